@@ -1,0 +1,1 @@
+"""A quality gate for assistants that answer from documents."""

@@ -1,0 +1,1 @@
+"""The deterministic checks of a claim against the evidence."""

@@ -1,0 +1,1 @@
+"""Cases, their recordings, and the gate over their outcomes."""
