@@ -1,0 +1,189 @@
+"""One case file: its layout, its defaults, and its cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from pytest_verity.models import Decision, Grade
+from pytest_verity.suite.case import Case, Expected
+from pytest_verity.suite.loader.evidence import EvidenceFiles, documents
+from pytest_verity.suite.loader.messages import explain, unknown_key
+from pytest_verity.suite.loader.problems import Problem, Unreadable, place, quoted
+from pytest_verity.suite.loader.schema import CaseSchema
+from pytest_verity.suite.loader.text import read_text
+from pytest_verity.suite.loader.tree import Map, Seq, parse
+
+_CASE_KEYS = frozenset(CaseSchema.model_fields)
+_SUITE_KEYS = ("cases", "defaults")
+
+
+@dataclass(slots=True)
+class CaseFile:
+    """The sound cases of a file, and what is wrong with the rest."""
+
+    path: Path
+    cases: list[Case] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    ignored: bool = False  # found in a directory, and has none of a case's keys
+
+
+def load_file(path: Path, root: Path, *, explicit: bool) -> CaseFile:
+    """Read a case file. `explicit` says that the user named it, so it can't be ignored."""
+    try:
+        text = read_text(path)
+    except Unreadable as error:
+        return _unreadable(path, error)
+    return load_text(text, path, root, explicit=explicit)
+
+
+def load_text(text: str, path: Path, root: Path, *, explicit: bool = True) -> CaseFile:
+    """Read cases as if `text` were saved at `path`."""
+    try:
+        tree = parse(text)
+    except Unreadable as error:
+        return _unreadable(path, error)
+    if not any(_has_case_keys(document) for _, document in tree.documents):
+        if not explicit:
+            return CaseFile(path, ignored=True)
+        return _unreadable(path, Unreadable("holds no case; one needs 'question' and 'expected'"))
+    reader = _Reader(path, root, tree.faults)
+    cases = reader.cases(tree.documents)
+    # A fault in the defaults or under an anchor is met once for each case that uses it.
+    faults = sorted(dict.fromkeys(tree.faults), key=lambda fault: fault[0])
+    return CaseFile(path, cases, [Problem(path, line, message) for line, message in faults])
+
+
+def duplicate_id(name: str, path: Path, line: int) -> str:
+    """Say that an id was first used at `path` and `line`."""
+    return f"duplicate id {quoted(name)}, first used at {place(path, line)}"
+
+
+def _unreadable(path: Path, error: Unreadable) -> CaseFile:
+    return CaseFile(path, problems=[Problem(path, error.line, f"the file {error}")])
+
+
+def _has_case_keys(document: Any) -> bool:
+    for entry in document if isinstance(document, Seq) else [document]:
+        if not isinstance(entry, Map):
+            continue
+        if any(key.lower() in _CASE_KEYS or key.lower() == "cases" for key in entry):
+            return True
+        # Cases under a key of another name must not be passed over in silence.
+        for value in entry.values():
+            inner = value[0] if isinstance(value, Seq) and value else value
+            if isinstance(inner, Map) and "question" in inner and "expected" in inner:
+                return True
+    return False
+
+
+class _Reader:
+    def __init__(self, path: Path, root: Path, faults: list[tuple[int, str]]) -> None:
+        self._path = path
+        self._files = EvidenceFiles(path.parent, root)
+        self._faults = faults
+        self._ids: dict[str, int] = {}
+
+    def cases(self, yaml_documents: list[tuple[int, Any]]) -> list[Case]:
+        entries = [
+            entry for line, document in yaml_documents for entry in self._entries(line, document)
+        ]
+        stem = self._path.stem if len(entries) == 1 else None
+        return [case for entry in entries if (case := self._case(entry, stem))]
+
+    def _entries(self, line: int, document: Any) -> Iterator[Map]:
+        if isinstance(document, Seq):
+            yield from self._mappings(document)
+        elif not isinstance(document, Map):
+            if document:
+                self._faults.append((line, "expected a case, a list of cases, or 'cases:'"))
+        elif "cases" in document or ("defaults" in document and "question" not in document):
+            yield from self._suite(document)
+        elif document:
+            yield document
+
+    def _mappings(self, items: Seq) -> Iterator[Map]:
+        for line, item in zip(items.lines, items, strict=True):
+            if isinstance(item, Map):
+                yield item
+            else:
+                self._faults.append((line, "a case must be a mapping, with 'question' in it"))
+
+    def _suite(self, suite: Map) -> Iterator[Map]:
+        for key, line in suite.lines.items():
+            if key in _CASE_KEYS:
+                message = f"unknown key '{key}' here; it belongs in a case, or under 'defaults'"
+                self._faults.append((line, message))
+            elif key not in _SUITE_KEYS and not key.startswith("x-"):
+                self._faults.append((line, unknown_key(key, _SUITE_KEYS)))
+        defaults, cases = suite.get("defaults"), suite.get("cases")
+        if defaults and not isinstance(defaults, Map):
+            self._faults.append((suite.lines["defaults"], "'defaults' must be a mapping"))
+            defaults = None
+        if isinstance(cases, Seq):
+            for entry in self._mappings(cases):
+                yield _with_defaults(entry, defaults) if defaults else entry
+        elif cases or "cases" not in suite:
+            line = suite.lines.get("cases", suite.line)
+            self._faults.append((line, "'cases' must be a list: start each case with '- '"))
+
+    def _case(self, entry: Map, stem: str | None) -> Case | None:
+        name = self._id(entry, stem)
+        try:
+            valid = CaseSchema.model_validate(entry, context=self._files)
+        except ValidationError as error:
+            self._faults.extend(explain(error, entry))
+            return None
+        if name is None:
+            return None
+        expected = valid.expected
+        return Case(
+            id=name,
+            path=self._path,
+            line=entry.line,
+            question=valid.question,
+            documents=documents(valid.evidence) if "evidence" in entry else None,
+            expected=Expected(
+                decisions=tuple(map(Decision, dict.fromkeys(expected.decision))),
+                grades=tuple(map(Grade, dict.fromkeys(expected.grade))),
+                contains=tuple(expected.contains),
+                excludes=tuple(expected.excludes),
+            ),
+            pressure=valid.pressure,
+            answer=valid.answer,
+            category=valid.category,
+            tags=tuple(filter(None, valid.tags)),
+            notes=valid.notes or None,
+        )
+
+    def _id(self, entry: Map, stem: str | None) -> str | None:
+        """Settled apart from the schema, so that a case with other faults has this one told."""
+        typed = entry.get("id") or ""
+        if not isinstance(typed, str):
+            return None
+        name = typed.strip() or stem
+        if name is None:
+            self._faults.append((entry.line, "the case needs 'id', since its file holds several"))
+        elif name in self._ids:
+            line = max(entry.line, entry.lines["id"])
+            self._faults.append((line, duplicate_id(name, self._path, self._ids[name])))
+        else:
+            self._ids[name] = entry.line
+            return name
+        return None
+
+
+def _with_defaults(entry: Map, defaults: Map) -> Map:
+    """`expected` is filled in key by key. A key with no value counts as left out."""
+    merged = defaults.under(entry)
+    for key, default in defaults.items():
+        value = merged[key]
+        if value is None:
+            merged[key], merged.lines[key] = default, defaults.lines[key]
+        elif key == "expected" and isinstance(value, Map) and isinstance(default, Map):
+            merged[key] = _with_defaults(value, default)
+    return merged
