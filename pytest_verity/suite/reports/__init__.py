@@ -1,0 +1,1 @@
+"""The reports. Each is drawn from the one that `json` builds."""
