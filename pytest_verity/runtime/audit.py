@@ -1,0 +1,140 @@
+"""An append-only trail of decisions, one JSON object a line."""
+
+from __future__ import annotations
+
+import json
+import logging
+import os
+import stat
+import sys
+import threading
+from collections import Counter
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+
+from pytest_verity.errors import SettingsError, VerityError
+from pytest_verity.models import Inquiry, Run
+from pytest_verity.runtime.result import Result
+from pytest_verity.settings import Settings
+
+if TYPE_CHECKING:
+    from pytest_verity.runtime.policy import Access, User
+
+VERSION = 1
+LOGGER = "pytest_verity.audit"
+
+
+class AuditError(VerityError):
+    """A decision could not be written to the audit file, so its answer was not handed out."""
+
+
+class Trail:
+    """Writes each line to a file or a logger. Safe to share between threads and processes."""
+
+    def __init__(self, destination: str | os.PathLike[str] | logging.Logger | None) -> None:
+        self._lock = threading.Lock()
+        self._destination: str | logging.Logger
+        if destination is None or isinstance(destination, logging.Logger):
+            self._destination = destination or logging.getLogger(LOGGER)
+            return
+        self._destination = os.path.abspath(destination)  # noqa: PTH100 (a link may be repointed)
+        try:
+            os.close(_open(self._destination))
+        except OSError as error:
+            raise SettingsError(f"the audit file can't be opened: {error}") from None
+
+    def write(self, line: Mapping[str, object]) -> None:
+        """Append one line."""
+        # ASCII only: no reader can then take a character of the text for a line break.
+        text = json.dumps(line)
+        if isinstance(self._destination, logging.Logger):
+            self._destination.info("%s", text)
+            return
+        try:
+            with self._lock:
+                _append(self._destination, text.encode() + b"\n")
+        except OSError as error:
+            raise AuditError(f"the audit file can't be written: {error}") from error
+
+
+def opening(
+    settings: Settings, user: User | None, app: str | None, access: Access | None
+) -> dict[str, Any]:
+    """The line of a request that has no result yet. Every line has these keys."""
+    return {
+        "version": VERSION,
+        "time": datetime.now(UTC).isoformat(timespec="milliseconds"),
+        "id": None,
+        "app": app,
+        "user": user and user.model_dump(mode="json"),
+        "policy": access and access.verify_reason,
+        "mode": settings.mode,
+        "model": settings.model,
+        "verifier_model": settings.verifier_model or settings.model,
+        "checked": False,
+        "decision": None,
+        "grade": None,
+        "confidence": None,
+        "claims": {},
+        "conflicts": 0,
+        "reprompted": False,
+        "improved": False,
+        "calls": 0,
+        "tokens": 0,
+        "duration_ms": 0,
+        "error": None,
+    }
+
+
+def outcome(result: Result, run: Run | None) -> dict[str, Any]:
+    """What a result adds to its line. Reasons and document ids may quote text, so they stay out."""
+    return {
+        "id": result.id,
+        "checked": result.checked,
+        "decision": result.decision,
+        "grade": result.grade,
+        "confidence": result.confidence,
+        "claims": Counter(claim.status.value for claim in result.claims),
+        "conflicts": len(result.conflicts),
+        "reprompted": result.reprompted,
+        "improved": run is not None and run.improved,
+    }
+
+
+def texts(inquiry: Inquiry, draft: str, answer: str) -> dict[str, Any]:
+    """What `audit_text` adds to a line."""
+    evidence = [{"id": document.id, "text": document.text} for document in inquiry.documents]
+    return {
+        "text": {
+            "question": inquiry.question,
+            "evidence": evidence,
+            "pressure": inquiry.pressure,
+            "draft": draft,
+            "answer": answer,
+        }
+    }
+
+
+def _open(path: str) -> int:
+    return os.open(path, os.O_RDWR | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0), 0o600)
+
+
+def _append(path: str, line: bytes) -> None:
+    # Opened for each line, so that the file can be rotated, and a forked worker shares no lock.
+    descriptor = _open(path)
+    try:
+        if sys.platform != "win32":
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        status = os.fstat(descriptor)
+        if stat.S_ISREG(status.st_mode) and status.st_size:
+            # A writer that was killed in mid-line must not spoil the next line too.
+            os.lseek(descriptor, -1, os.SEEK_END)
+            if os.read(descriptor, 1) != b"\n":
+                line = b"\n" + line
+        while line:
+            line = line[os.write(descriptor, line) :]
+    finally:
+        os.close(descriptor)

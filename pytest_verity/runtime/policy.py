@@ -1,0 +1,219 @@
+"""Who gets verified answers, who sees traces, and why."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic.alias_generators import to_camel
+
+from pytest_verity.errors import SettingsError
+from pytest_verity.models import Grade
+
+EXTERNAL = "external-user"
+
+Name = Annotated[str, StringConstraints(strict=True, strip_whitespace=True, min_length=1)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(lambda names: () if names is None else names)]
+
+
+class User(BaseModel):
+    """Who is asking. Only the policy and the audit trail see this, never a prompt."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+    id: str | None = None
+    type: Name = EXTERNAL
+    roles: Names = ()
+
+    @field_validator("id", "type", mode="before")
+    @classmethod
+    def _blank_is_unset(cls, value: object, info: Any) -> object:
+        blank = value is None or (isinstance(value, str) and not value.strip())
+        return cls.model_fields[info.field_name].default if blank else value
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """What a policy gives one user in one app, each with its reason."""
+
+    verify: bool
+    reprompt_threshold: Grade | None
+    traces: bool
+    others_traces: bool  # may see the traces of other users' answers
+    verify_reason: str
+    traces_reason: str
+    others_traces_reason: str
+
+
+class _Keys(BaseModel):
+    """Takes snake_case and camelCase keys, and refuses any other."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _spell(cls, given: object) -> object:
+        if not isinstance(given, Mapping):
+            return given
+        names = {key: name for name in cls.model_fields for key in (to_camel(name), name)}
+        values: dict[str, object] = {}
+        for key, value in given.items():
+            if key not in names:
+                near = difflib.get_close_matches(str(key), names, n=1)
+                hint = f"did you mean {near[0]!r}?" if near else f"use {list(cls.model_fields)}"
+                raise ValueError(f"unknown key {key!r}: {hint}")
+            if names[key] in values:
+                raise ValueError(f"{names[key]} is given twice, in two spellings")
+            values[names[key]] = value
+        return values
+
+
+class _Rule(_Keys):
+    enabled: StrictBool = False
+    user_types: Names = ()
+    user_roles: Names = ()
+    apply_rules_as: Annotated[
+        Literal["and", "or"], BeforeValidator(lambda word: str(word).lower())
+    ] = "and"
+
+    def refusal(self, user: User) -> str | None:
+        """Why this rule doesn't admit the user, or None if it does."""
+        if not self.enabled:
+            return "is not enabled"
+        if not self.user_types and not self.user_roles:
+            return "lists no user types and no roles, so it admits nobody"
+        misses = []
+        if self.user_types and user.type not in self.user_types:
+            misses.append(f"the user type {user.type!r} is not in user_types")
+        if self.user_roles and not set(user.roles) & set(self.user_roles):
+            misses.append("the user has none of user_roles")
+        lists = bool(self.user_types) + bool(self.user_roles)
+        admitted = not misses if self.apply_rules_as == "and" else len(misses) < lists
+        return None if admitted else f"doesn't admit the user: {', and '.join(misses)}"
+
+
+class _VerifyRule(_Rule):
+    auto_reprompt_threshold: Grade | None = None
+
+    @field_validator("auto_reprompt_threshold", mode="before")
+    @classmethod
+    def _threshold(cls, value: object) -> Grade | None:
+        # TOML has no null, and YAML reads `off` as false.
+        word = str(value).strip().upper()
+        if value is None or value is False or word == "OFF":
+            return None
+        if word not in ("B", "C", "F"):
+            why = ", which would reprompt every answer" if word == "A" else ""
+            raise ValueError(f"must be B, C, F or off, not {value!r}{why}")
+        return Grade(word)
+
+
+class _TracesRule(_Rule):
+    view_others_roles: Names = ()
+
+
+class _Sections(_Keys):
+    verify_response: _VerifyRule | None = None
+    traces: _TracesRule | None = None
+
+
+class Policy(_Sections):
+    """The site's rules and each app's overrides. An invalid policy raises `ValueError`."""
+
+    apps: Annotated[dict[Name, _Sections], BeforeValidator(lambda apps: apps or {})] = Field(
+        default_factory=dict
+    )
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a policy from a TOML, YAML or JSON file."""
+        from pytest_verity.runtime.policy_file import read
+
+        try:
+            return cls.model_validate(read(path))
+        except ValidationError as invalid:
+            problems = (
+                ": ".join(filter(None, (".".join(map(str, error["loc"])), error["msg"])))
+                for error in invalid.errors()
+            )
+            message = "\n".join(f"{os.fspath(path)}: {problem}" for problem in problems)
+            raise SettingsError(message.replace("Value error, ", "")) from None
+
+    def resolve(self, user: User | None = None, app: str | None = None) -> Access:
+        """What the user gets in the app. With no user, an anonymous external one is asking."""
+        user = asker(user, app)
+        verify_rules = self._rules("verify_response", app)
+        traces_rules = self._rules("traces", app)
+        verify, verify_reason = _admission(verify_rules, user)
+        traces, traces_reason = _admission(traces_rules, user)
+        others, others_reason = _oversight(traces_rules, user) if traces else (False, traces_reason)
+        return Access(
+            verify=verify,
+            reprompt_threshold=verify_rules[-1][1].auto_reprompt_threshold if verify else None,
+            traces=traces,
+            others_traces=others,
+            verify_reason=verify_reason,
+            traces_reason=traces_reason,
+            others_traces_reason=others_reason,
+        )
+
+    def _rules(self, section: str, app: str | None) -> list[tuple[str, Any]]:
+        """The site's rule, then the app's if it has one. A user must pass each."""
+        rules = [(f"the site's {section} rule", getattr(self, section) or _Rule())]
+        if app in self.apps and (override := getattr(self.apps[app], section)):
+            rules.append((f"the {section} rule of the app {app!r}", override))
+        return rules
+
+    @model_validator(mode="after")
+    def _overrides_are_whole(self) -> Self:
+        problems = []
+        for app, sections in self.apps.items():
+            for section in _Sections.model_fields:
+                site, override = getattr(self, section), getattr(sections, section)
+                if (
+                    site
+                    and override
+                    and (left := site.model_fields_set - override.model_fields_set)
+                ):
+                    problems.append(f"apps.{app}.{section} leaves out {', '.join(sorted(left))}")
+        if problems:
+            advice = "An override replaces the site's section whole, so give each of its settings"
+            raise ValueError(f"{'; '.join(problems)}. {advice}")
+        return self
+
+
+def asker(user: User | None, app: str | None) -> User:
+    """The user, or an anonymous one. A look-alike of either argument could slip past a rule."""
+    if not isinstance(user, User | None):
+        raise TypeError(f"user must be a pytest_verity.User, not {type(user).__name__}")
+    if not isinstance(app, str | None):
+        raise TypeError(f"app must be an app's name, not {type(app).__name__}")
+    return user or User()
+
+
+def _admission(rules: list[tuple[str, _Rule]], user: User) -> tuple[bool, str]:
+    for name, rule in rules:
+        if refusal := rule.refusal(user):
+            return False, f"{name} {refusal}"
+    return True, "the user is admitted by " + " and by ".join(name for name, _ in rules)
+
+
+def _oversight(rules: list[tuple[str, _TracesRule]], user: User) -> tuple[bool, str]:
+    for name, rule in rules:
+        if not set(user.roles) & set(rule.view_others_roles):
+            return False, f"the user has none of view_others_roles in {name}"
+    return True, "the user has one of view_others_roles"

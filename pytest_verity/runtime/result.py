@@ -1,0 +1,171 @@
+"""What a caller gets back, and how much of it each reader may be sent."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pytest_verity.models import Claim, Conflict, Decision, Grade, Part, Run, Verdict
+from pytest_verity.runtime.trace import Trace, trace_of, unchecked_trace
+
+if TYPE_CHECKING:
+    from pytest_verity.runtime.policy import Policy, User
+
+
+class Audience(NamedTuple):
+    """Who asked, and under which policy."""
+
+    policy: Policy
+    asker: User
+    app: str | None
+
+    def admits(self, viewer: User) -> bool:
+        """Whether `viewer` may see the trace of the asker's answer."""
+        access = self.policy.resolve(viewer, app=self.app)
+        # Two users who have no id are strangers, however alike.
+        own = viewer is self.asker or (viewer.id is not None and viewer.id == self.asker.id)
+        return access.traces if own else access.others_traces
+
+
+class Unchecked(NamedTuple):
+    """A draft that the policy kept from the verifier."""
+
+    draft: str
+    reason: str
+
+
+class Result:
+    """One answer and its verdict.
+
+    The attributes are for your code, and some hold the withheld draft. Send people `answer` or
+    `to_dict()`.
+    """
+
+    # No dataclass and no `__dict__`, so that no framework serialises the withheld draft by itself.
+    __slots__ = ("_answer", "_audience", "_id", "_reason", "_trace", "_verdict")
+
+    def __init__(
+        self, outcome: Run | Unchecked, *, mock: bool = False, audience: Audience | None = None
+    ) -> None:
+        self._id = os.urandom(16).hex()
+        self._audience = audience
+        self._verdict: Verdict | None
+        if isinstance(outcome, Run):
+            self._verdict = outcome.verdict
+            self._answer, self._reason = outcome.verdict.answer, outcome.verdict.rule
+            self._trace = trace_of(outcome, mock=mock)
+        else:
+            self._verdict = None
+            self._answer, self._reason = outcome
+            self._trace = unchecked_trace(outcome.reason)
+
+    @property
+    def id(self) -> str:
+        """A random id, which the audit trail has too."""
+        return self._id
+
+    @property
+    def answer(self) -> str:
+        """What the asker sees."""
+        return self._answer
+
+    @property
+    def checked(self) -> bool:
+        """Whether the draft was judged: not if the policy skipped it, or the verifier failed."""
+        return self.grade is not None
+
+    @property
+    def verified(self) -> bool:
+        """Whether the draft was accepted whole."""
+        return self.decision is Decision.ACCEPT
+
+    @property
+    def decision(self) -> Decision | None:
+        """The decision; None if the policy skipped verification."""
+        return self._verdict.decision if self._verdict else None
+
+    @property
+    def reason(self) -> str:
+        """The rule that decided, or why the policy skipped verification."""
+        return self._reason
+
+    @property
+    def grade(self) -> Grade | None:
+        """The draft's grade; None unless it was checked."""
+        return self._trace.grade
+
+    @property
+    def confidence(self) -> float | None:
+        """The chance that all the draft states is supported; None if the policy skipped it."""
+        return self._verdict.confidence if self._verdict else None
+
+    @property
+    def draft(self) -> str:
+        """What the model or the application wrote, unverified statements included."""
+        return self._verdict.draft if self._verdict else self._answer
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        """Every claim of the draft, verified or not."""
+        return self._verdict.claims if self._verdict else ()
+
+    @property
+    def conflicts(self) -> tuple[Conflict, ...]:
+        """Where the evidence disagrees with itself."""
+        return self._verdict.conflicts if self._verdict else ()
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """What the question asks, and whether each part was answered."""
+        return self._verdict.parts if self._verdict else ()
+
+    @property
+    def reprompted(self) -> bool:
+        """Whether the draft was asked for a second time."""
+        return len(self._trace.attempts) > 1
+
+    @property
+    def trace(self) -> Trace | None:
+        """The trace; None under a policy whose traces rule doesn't admit the asker."""
+        return self.trace_for(self._audience.asker) if self._audience else self._trace
+
+    def trace_for(self, viewer: User) -> Trace | None:
+        """The trace, if a policy lets `viewer` see it."""
+        return self._trace if self._audience and self._audience.admits(viewer) else None
+
+    def to_dict(self, viewer: User | None = None) -> dict[str, Any]:
+        """JSON-ready data that may be sent to `viewer`, by default the asker.
+
+        It has the answer, the verified claims that the answer shows, and their spans. It has the
+        key `trace` only for someone whom a policy's traces rule admits.
+        """
+        shown = _squeezed(self._answer)
+        data: dict[str, Any] = {
+            "id": self._id,
+            "answer": self._answer,
+            "decision": self.decision and self.decision.value,
+            "checked": self.checked,
+            "verified": self.verified,
+            # No reasons: they quote the draft, and spans that were weighed but not cited.
+            "claims": [
+                {"text": claim.text, "spans": [asdict(span) for span in claim.spans]}
+                for claim in self.claims
+                if claim.verified and _squeezed(claim.text) in shown
+            ],
+        }
+        if self._audience and (trace := self.trace_for(viewer or self._audience.asker)):
+            data["trace"] = trace.to_dict()
+        return data
+
+    def __str__(self) -> str:
+        return self._answer
+
+    def __repr__(self) -> str:
+        # A repr ends up in logs and error reports, so it holds no text and no grade.
+        decision = self.decision or "not verified"
+        return f"<Result {self._id[:8]}: {decision}>"
+
+
+def _squeezed(text: str) -> str:
+    return " ".join(text.split())
