@@ -51,11 +51,17 @@ def load_text(text: str, path: Path, root: Path, *, explicit: bool = True) -> Ca
         if not explicit:
             return CaseFile(path, ignored=True)
         return _unreadable(path, Unreadable("holds no case; one needs 'question' and 'expected'"))
-    reader = _Reader(path, root, tree.faults)
-    cases = reader.cases(tree.documents)
+    return load_values(tree.documents, tree.faults, path, root)
+
+
+def load_values(
+    values: list[tuple[int, Any]], faults: list[tuple[int, str]], path: Path, root: Path
+) -> CaseFile:
+    """Read cases from parsed documents. Each, like each fault so far, comes with its line."""
+    cases = _Reader(path, root, faults).cases(values)
     # A fault in the defaults or under an anchor is met once for each case that uses it.
-    faults = sorted(dict.fromkeys(tree.faults), key=lambda fault: fault[0])
-    return CaseFile(path, cases, [Problem(path, line, message) for line, message in faults])
+    distinct = sorted(dict.fromkeys(faults), key=lambda fault: fault[0])
+    return CaseFile(path, cases, [Problem(path, line, message) for line, message in distinct])
 
 
 def duplicate_id(name: str, path: Path, line: int) -> str:

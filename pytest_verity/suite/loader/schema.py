@@ -19,7 +19,7 @@ from pytest_verity.models import Decision, Grade
 from pytest_verity.suite.loader.evidence import EvidenceFiles, check
 from pytest_verity.suite.loader.problems import quoted, suggestion
 
-_FLAGS = {
+FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "y", "1", "1.0"), True),
     **dict.fromkeys(("false", "no", "off", "n", "0", "0.0", ""), False),
 }
@@ -48,7 +48,7 @@ def _grade(text: str) -> Grade:
 
 
 def _flag(value: object) -> bool:
-    flag = _FLAGS.get(value.strip().lower()) if isinstance(value, str) else None
+    flag = FLAGS.get(value.strip().lower()) if isinstance(value, str) else None
     if flag is None and value is not None:
         shown = f", not {quoted(value)}" if isinstance(value, str) else ""
         raise ValueError(f"'pressure' must be true or false{shown}")

@@ -114,7 +114,8 @@ class Tree:
     def _mapping(self, start: Any, depth: int) -> Map:
         mapping = Map()
         mapping.line = start.start_mark.line + 1
-        mapping.lines = lines = {}
+        lines: dict[str, int] = {}
+        mapping.lines = lines
         merged: list[Any] = []
         while type(event := self._next()) is not MappingEndEvent:
             plain = type(event) is ScalarEvent and not event.anchor

@@ -1,0 +1,67 @@
+"""The user's project as pytest sees it: its root directory, ini options and conftest hooks."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from pytest_verity.errors import SettingsError
+from pytest_verity.hooks import Hooks
+from pytest_verity.settings import SOURCES, Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    """What `pytest --verity` would run with, from here."""
+
+    root: Path
+    settings: Settings
+    hooks: Hooks
+    cassettes: Path
+
+
+def add_model_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that choose a model. They beat the environment and the ini options."""
+    parser.add_argument("--mode", help="mock, api or hf_api (default: LLM_MODE, verity_mode)")
+    parser.add_argument("--model", help="the model (default: MODEL_NAME, verity_model)")
+    parser.add_argument("--base-url", help="its server (default: LLM_BASE_URL, verity_base_url)")
+
+
+def load(arguments: argparse.Namespace, paths: Sequence[Path] = ()) -> Project:
+    """Let pytest find the project of `paths`, or of the working directory. It runs no test."""
+    reader = _Reader(arguments)
+    pytest.main(["--capture=no", *(str(path.absolute()) for path in paths)], plugins=[reader])
+    if reader.project is None:
+        raise SettingsError("pytest could not load this project's configuration; see above")
+    # pytest takes back its `pythonpath` as it ends, and hooks or the user's app may yet need it.
+    sys.path[:] = reader.import_path
+    return reader.project
+
+
+class _Reader:
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._arguments = arguments
+        self.project: Project | None = None
+        self.import_path: list[str] = []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> int:
+        self.import_path = list(sys.path)
+        flags = {
+            name: getattr(self._arguments, name, None) or config.getoption(f"verity_{name}", None)
+            for name in ("mode", "model", "base_url")
+        }
+        ini = {name: config.getini(f"verity_{name}") for name in SOURCES}
+        self.project = Project(
+            root=config.rootpath,
+            settings=Settings.resolve(flags, os.environ, ini),
+            hooks=Hooks(plugin for _, plugin in config.pluginmanager.list_name_plugin() if plugin),
+            cassettes=config.rootpath / (config.getini("verity_cassettes") or "cassettes"),
+        )
+        return 0
