@@ -1,0 +1,44 @@
+# Needs only Python 3.11 or later, and make. Each target sets up .venv with what it needs.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: gate test lint bench packaging test-lowest
+
+# Replay the gold cases: no key, no model, and only the package installed.
+gate: $(VENV)/.package
+	$(BIN)/pytest --verity cases/
+
+test: lint
+	$(BIN)/pytest
+
+lint: $(VENV)/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/.dev
+	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/recording.py
+
+# Install the last commit as a wheel, an sdist and a git URL, and run each outside the checkout.
+packaging:
+	PYTHON="$(PYTHON)" bash .ci/packaging
+
+# Run the gate and the tests with the lowest version of each dependency.
+test-lowest:
+	PYTHON="$(PYTHON)" bash .ci/lowest
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: run make PYTHON=python3.11")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.package: pyproject.toml | $(BIN)/pip
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
+	$(INSTALL) --editable '.[dev]'
+	@touch $@ $(VENV)/.package
