@@ -25,6 +25,7 @@ _TIGHT_COMMENT = re.compile(r"[ \t]#[^\s#]")
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.I)
 _STANDARD_TAG = re.compile(r"!|tag:yaml.org,2002:(str|int|float|bool|null|timestamp|seq|map|merge)")
 
+_TOO_DEEP = f"is nested too deeply: the limit is {limits.NESTING} levels"
 _HINTS = {
     "mapping values are not allowed": "put quotes around text that holds ': '",
     "cannot start any token": "indent with spaces, and quote text that starts with @, ` or %",
@@ -99,10 +100,7 @@ class Tree:
                 if value in _NULLS and (event.tag is None or event.tag.endswith(":null")):
                     value = None
         elif depth >= limits.NESTING:
-            raise Unreadable(
-                f"is nested too deeply: the limit is {limits.NESTING} levels",
-                event.start_mark.line + 1,
-            )
+            raise Unreadable(_TOO_DEEP, event.start_mark.line + 1)
         elif kind is MappingStartEvent:
             value = self._mapping(event, depth + 1)
         else:
@@ -205,6 +203,8 @@ def _syntax_error(error: yaml.YAMLError, text: str) -> Unreadable:
             text.count("\n", 0, found.start()) + 1,
         )
     line = min(error.problem_mark.line, text.rstrip().count("\n")) + 1
+    if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may get there first
+        return Unreadable(_TOO_DEEP, line)
     if re.search(r"^<{7} ", text, re.M):
         return Unreadable("holds merge conflict markers", line)
     message = f"is not valid YAML: {error.problem}"
