@@ -1,0 +1,69 @@
+"""The `--verity-html` report: one file that needs nothing else.
+
+Users' text reaches the page only as JSON, and the scripts put it into text nodes. Should that
+ever slip, the page's policy lets no other script run and nothing be fetched.
+"""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from pytest_verity.models import Grade
+
+_SCRIPTS = ("elements.js", "overview.js", "evidence.js", "case.js", "browser.js")
+_UNSAFE_IN_SCRIPT = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
+
+
+def render(report: Mapping[str, Any]) -> str:
+    """The page for a `--verity-json` report."""
+    style = _asset("page.css")
+    script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
+    gate = report["gate"]
+    return Template(_asset("page.html")).substitute(
+        verdict="passed" if gate["passed"] else "failed",
+        reasons="".join(f"<li>{_text(reason)}</li>" for reason in gate["reasons"]),
+        model=_text(report["model"]),
+        style=style,
+        style_digest=_digest(style),
+        script=script,
+        script_digest=_digest(script),
+        data=_UNSAFE_IN_SCRIPT.sub(lambda found: f"\\u{ord(found[0]):04x}", _data(report)),
+    )
+
+
+def _data(report: Mapping[str, Any]) -> str:
+    # Many cases cite one handbook, so each text is stored once and named by its position.
+    texts: dict[str, int] = {}
+    cases = [
+        {
+            **case,
+            "documents": [
+                {"id": document["id"], "text": texts.setdefault(document["text"], len(texts))}
+                for document in case["documents"]
+            ],
+        }
+        for case in report["cases"]
+    ]
+    grades = {grade.value: grade.meaning for grade in Grade}
+    data = {**report, "cases": cases, "texts": list(texts), "grades": grades}
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _asset(name: str) -> str:
+    return files(__name__).joinpath(name).read_text("utf-8")
+
+
+def _text(text: str) -> str:
+    return escape(text.encode("utf-8", "backslashreplace").decode())
+
+
+def _digest(source: str) -> str:
+    return "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()
