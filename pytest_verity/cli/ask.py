@@ -1,0 +1,144 @@
+"""`verity ask`: one question through the pipeline, and from there into a gold case."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import shutil
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import cast
+
+from pytest_verity.cli import project
+from pytest_verity.errors import VerityError
+from pytest_verity.models import Decision, Run, Span
+from pytest_verity.pipeline import flow
+from pytest_verity.pipeline.calls import drive
+from pytest_verity.providers import Models
+from pytest_verity.runtime.evidence import to_inquiry
+from pytest_verity.runtime.result import Result
+from pytest_verity.runtime.trace import Trace, trace_of
+from pytest_verity.suite.case import Case, Expected
+from pytest_verity.suite.files import safe_name, write_atomically
+from pytest_verity.suite.loader import SUFFIXES
+from pytest_verity.suite.loader.writer import to_yaml
+from pytest_verity.suite.reports.text import one_line, printable, wrapped
+
+# No decision, so the loader refuses the case: what a model did must never pass for what is right.
+UNCONFIRMED = "UNCONFIRMED"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("question")
+    parser.add_argument("evidence", nargs="+", type=Path, metavar="FILE", help="evidence, as text")
+    parser.add_argument("--answer", metavar="TEXT", help="verify this answer, and draft nothing")
+    parser.add_argument("--pressure", action="store_true", help="the asker pushes for a guess")
+    parser.add_argument("--json", action="store_true", help="print the result and trace as JSON")
+    parser.add_argument(
+        "--save",
+        type=Path,
+        metavar="PATH",
+        help="write a gold case for you to confirm, as this .yaml file or into this folder",
+    )
+    project.add_model_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        inquiry = to_inquiry(arguments.question, arguments.evidence, pressure=arguments.pressure)
+    except ValueError as error:
+        print(f"verity ask: {error}", file=sys.stderr)
+        return 2
+    if arguments.save and _is_taken(arguments.save) and arguments.save.suffix.lower() in SUFFIXES:
+        raise VerityError(f"{arguments.save} already exists; give --save another name")
+    found = project.load(arguments)
+    options = found.hooks.options(found.settings)
+    with closing(Models(found.settings, found.hooks)) as models:
+        done = drive(flow.answer(inquiry, options, arguments.answer), models.reply)
+    trace = trace_of(done, mock=options.mock)
+    if arguments.json:
+        print(json.dumps({**Result(done).to_dict(), "trace": trace.to_dict()}, indent=2))
+    else:
+        print(_shown(done, trace))
+    if arguments.save:
+        path = _case_path(arguments.save, done.inquiry.question)
+        write_atomically(path, _case_text(path, done, given=arguments.answer is not None))
+        print(
+            f"\nSaved {path}. The gate refuses it until you replace {UNCONFIRMED} "
+            "with the right decision.",
+            file=sys.stderr,
+        )
+    return 1 if done.verdict.decision is Decision.VERIFIER_ERROR else 0
+
+
+def _shown(done: Run, trace: Trace) -> str:
+    verdict = done.verdict
+    width = max(shutil.get_terminal_size().columns, 40)
+    lines = [verdict.answer, ""]
+
+    def add(label: str, text: str) -> None:
+        lines.extend(wrapped(f"{label:<10}", one_line(text), width))
+
+    def cite(*spans: Span) -> None:
+        for span in spans:
+            add("", f'{span.document}: "{span.text}"')
+
+    add("Grade", f"{trace.badge}. {trace.explanation}")
+    add("Decision", f"{verdict.decision}: {verdict.rule}")
+    if trace.reprompt_notice:
+        add("Reprompt", f"{trace.reprompt_notice} Reason: {trace.reprompt_reason}")
+    if verdict.draft.strip() != verdict.answer.strip():
+        add("Draft", verdict.draft)
+    for number, claim in enumerate(verdict.claims, 1):
+        add(f"Claim {number}", claim.text)
+        add("", f"{claim.status.replace('_', ' ')}: {claim.reason}")
+        cite(*claim.spans)
+    for conflict in verdict.conflicts:
+        add("Conflict", conflict.reason)
+        cite(conflict.first, conflict.second)
+    if trace.model_notice:
+        add("Note", trace.model_notice)
+    return printable("\n".join(lines))
+
+
+def _is_taken(path: Path) -> bool:
+    return path.exists() or path.is_symlink()
+
+
+def _case_path(target: Path, question: str) -> Path:
+    """A path that nothing has: `target` if it names a case file, or else one inside it."""
+    if target.suffix.lower() not in SUFFIXES:
+        words = re.findall(r"\w+", question.lower())[:8]
+        target /= f"{safe_name('-'.join(words) or 'question')}.yaml"
+    path, number = target, 1
+    while _is_taken(path):
+        number += 1
+        path = target.with_stem(f"{target.stem}-{number}")
+    return path
+
+
+def _case_text(path: Path, done: Run, *, given: bool) -> str:
+    # From the run, whose text is redacted: a case file gets committed.
+    inquiry, verdict = done.inquiry, done.verdict
+    case = Case(
+        id=path.stem,
+        path=path,
+        line=1,
+        question=inquiry.question,
+        documents=inquiry.documents,
+        expected=Expected(decisions=(cast(Decision, UNCONFIRMED),)),
+        pressure=inquiry.pressure,
+        answer=verdict.draft if given else None,
+        notes=None if given else f"When this was saved, the draft was: {verdict.draft}",
+    )
+    choices = ", ".join(each for each in Decision if each is not Decision.VERIFIER_ERROR)
+    comment = (
+        f"To confirm this case, replace {UNCONFIRMED} below with the decision that is right:\n"
+        f"{choices}.\n"
+        "Add grade, contains and excludes where they apply.\n"
+        f"The pipeline decided {verdict.decision}, with grade {verdict.grade or 'none'}. "
+        "It may be wrong."
+    )
+    return to_yaml([case], comment=comment)

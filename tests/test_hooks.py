@@ -1,0 +1,229 @@
+import functools
+import sys
+import types
+import warnings
+
+import pytest
+
+from pytest_verity import Finding, HookError, Span
+from pytest_verity.hooks import Hooks
+from pytest_verity.settings import Settings
+
+SPAN = Span("evidence", 0, 16, "The sky is blue.")
+
+
+def plugin(**functions):
+    module = types.ModuleType("plugin")
+    vars(module).update(functions)
+    return module
+
+
+def check(function):
+    findings = Hooks([plugin(verity_check=function)]).check("Zebras hum.", (SPAN,), "Why?")
+    return [finding for finding in findings if finding.reason == "mine"]
+
+
+def test_a_check_gets_the_arguments_that_it_names():
+    seen = []
+    check(lambda question, claim: seen.append((question, claim)))
+    check(lambda *, evidence=None, limit=3: seen.append((evidence, limit)))
+    check(lambda **everything: seen.append(sorted(everything)))
+    assert seen == [("Why?", "Zebras hum."), ((SPAN,), 3), ["claim", "evidence", "question"]]
+
+
+def test_sound_findings_are_kept():
+    assert check(lambda: Finding("objects", "mine")) == [Finding("objects", "mine")]
+    cited = check(lambda evidence: Finding("confirms", "mine", list(evidence)))
+    assert cited == [Finding("confirms", "mine", (SPAN,))]
+
+
+@pytest.mark.parametrize(
+    ("returned", "message"),
+    [
+        (True, "bool, not a Finding"),
+        (False, "bool, not a Finding"),
+        (Finding("confirms", "mine"), "confirms but cites no span"),
+        (Finding("refutes", "mine"), "refutes but cites no span"),
+        (Finding("confirms", "mine", (Span("evidence", 0, 16, "Invented."),)), "other than"),
+        (Finding("objects", "mine", (SPAN.text,)), "other than"),
+        (Finding("confirms", "mine", SPAN), "not a tuple"),
+        (Finding("object", "mine"), "the opinion 'object'"),
+        (Finding("objects", ""), "no reason"),
+    ],
+)
+def test_an_unsound_finding_is_an_error_that_names_its_hook(returned, message):
+    with pytest.raises(HookError, match=rf"verity_check hook \(.*test_hooks.py:\d+\).*{message}"):
+        check(lambda: returned)
+
+
+@pytest.mark.parametrize(
+    "action",
+    [lambda: 1 / 0, lambda: next(iter(())), sys.exit, pytest.skip, pytest.xfail, pytest.exit],
+)
+@pytest.mark.parametrize("hook", ["verity_check", "verity_redact", "verity_provider"])
+def test_whatever_a_hook_raises_is_an_error(hook, action):
+    hooks = Hooks([plugin(**{hook: lambda: action()})])
+    calls = {
+        "verity_check": lambda: hooks.check("A claim.", (SPAN,), "Why?"),
+        "verity_redact": lambda: hooks.redact("text"),
+        "verity_provider": lambda: hooks.call(hook, mode="api", settings=Settings()),
+    }
+    # Caught by hand: a skip that got through `pytest.raises` would hide this test's failure.
+    try:
+        outcome = calls[hook]()
+    except BaseException as error:
+        outcome = error
+    assert isinstance(outcome, HookError)
+
+
+def test_an_interrupt_stays_one():
+    def verity_check():
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        check(verity_check)
+
+
+def test_redactions_chain_in_order():
+    first = plugin(verity_redact=lambda text: text.replace("a", "b"))
+    second = plugin(verity_redact=lambda text: text.replace("b", "c"))
+    assert Hooks([first, second, first]).redact("ab") == "cc"
+
+
+def test_a_hook_that_two_modules_have_runs_once():
+    def verity_redact(text):
+        return text + "!"
+
+    modules = [plugin(verity_redact=verity_redact), plugin(verity_redact=verity_redact)]
+    assert Hooks(modules).redact("x") == "x!"
+
+
+@pytest.mark.parametrize(
+    "redact", [lambda text: None, lambda text: text.encode(), lambda text: int(text)]
+)
+def test_a_failed_redaction_is_an_error_that_does_not_quote_the_text(redact):
+    with pytest.raises(HookError, match="verity_redact") as caught:
+        Hooks([plugin(verity_redact=redact)]).redact("a secret")
+    assert "secret" not in str(caught.value)
+
+
+async def redact_later(text):
+    return text
+
+
+def test_async_hooks_are_refused():
+    with pytest.raises(HookError, match="is async"):
+        Hooks([plugin(verity_redact=redact_later)])
+    with pytest.raises(HookError, match="is async"):
+        Hooks([plugin(verity_redact=lambda text: redact_later(text))]).redact("x")
+
+
+@pytest.mark.parametrize(
+    ("name", "function", "message"),
+    [
+        ("verity_chekc", lambda: None, "did you mean verity_check"),
+        ("verity_metric", lambda: None, "did you mean verity_metrics"),
+        ("verity_redaction", lambda value: None, "did you mean verity_redact"),
+        ("verity_scrub", lambda text: None, "did you mean verity_redact"),
+        ("verify_redact", lambda text: None, "did you mean verity_redact"),
+        ("verity_check", lambda claims: None, "did you mean 'claim'"),
+        ("verity_check", lambda evidense=(): None, "did you mean 'evidence'"),
+        ("verity_check", lambda spans: None, "may take, by name: claim, evidence, question"),
+        ("verity_redact", lambda *texts: None, "may take, by name: text"),
+        ("verity_redact", functools.cache(lambda text: text), "write a plain function"),
+    ],
+)
+def test_a_hook_that_could_not_run_is_an_error(name, function, message):
+    with pytest.raises(HookError, match=message):
+        Hooks([plugin(**{name: function})])
+
+
+def test_fixtures_and_helpers_are_not_hooks():
+    module = plugin(
+        verity_redact=pytest.fixture(lambda tmp_path: None),
+        verity_checks=pytest.fixture(lambda request: None),
+        verity_client=lambda: None,
+        verify_metrics=lambda report: None,
+        verity_model="a name",
+    )
+    assert Hooks([module]).redact("kept") == "kept"
+
+
+def test_an_objects_methods_are_hooks_and_pluggy_has_no_complaint():
+    class Mask:
+        def verity_redact(self, text):
+            return "*" * len(text)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        hooks = Hooks([Mask()])
+        assert hooks.redact("abc") == "***"
+        assert hooks.call("verity_provider", mode="unknown", settings=Settings()) is None
+        assert hooks.call("verity_metrics")
+
+
+def test_a_users_provider_is_asked_before_the_built_in_one():
+    hooks = Hooks([plugin(verity_provider=lambda mode: "mine" if mode == "api" else None)])
+    settings = Settings(base_url="http://127.0.0.1:9/v1")
+    assert hooks.call("verity_provider", mode="api", settings=settings) == "mine"
+    assert hasattr(hooks.call("verity_provider", mode="hf_api", settings=settings), "complete")
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch):
+    def install(target, source):
+        info = tmp_path / "acme-1.0.dist-info"
+        info.mkdir()
+        (info / "METADATA").write_text("Metadata-Version: 2.1\nName: acme\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text(f"[pytest_verity]\nacme = {target}\n")
+        (tmp_path / "acme_hooks.py").write_text(source)
+        monkeypatch.syspath_prepend(tmp_path)
+
+    yield install
+    sys.modules.pop("acme_hooks", None)
+
+
+UPPER = "def verity_redact(text):\n    return text.upper()\n"
+
+
+def test_an_entry_point_adds_hooks(install):
+    install("acme_hooks", UPPER)
+    assert Hooks().redact("abc") == "ABC"
+
+
+@pytest.mark.parametrize(
+    ("target", "source", "message"),
+    [
+        ("acme_hooks", "import not_installed", "acme_hooks can't be loaded: ModuleNotFoundError"),
+        ("acme_hooks:verity_redact", UPPER, "has no hook"),
+    ],
+)
+def test_an_entry_point_that_adds_nothing_is_an_error(install, target, source, message):
+    install(target, source)
+    with pytest.raises(HookError, match=message):
+        Hooks()
+
+
+CASE = """
+question: When does the shop open?
+evidence: The shop opens at nine.
+expected: {decision: accept}
+"""
+
+
+@pytest.mark.parametrize(
+    ("conftest", "status", "shown"),
+    [
+        ("def verity_check(claim): return None", 0, "1 passed"),
+        ("def verity_check(): return Finding('objects', 'house style')", 1, "house style"),
+        ("def verity_check(): pytest.skip('later')", 1, "raised Skipped"),
+        ("def verity_redact(text): pass", 1, "returned NoneType"),
+        ("def verity_chek(claim): pass", 4, "did you mean verity_check"),
+    ],
+)
+def test_a_conftests_hooks_reach_the_gate(pytester, conftest, status, shown):
+    pytester.makeconftest(f"import pytest\nfrom pytest_verity import Finding\n{conftest}")
+    pytester.makefile(".yaml", case=CASE)
+    result = pytester.runpytest("--verity", "--verity-mode=mock")
+    assert result.ret == status
+    assert shown in " ".join(" ".join(result.outlines + result.errlines).split())
