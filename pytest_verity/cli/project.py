@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ import pytest
 
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
-from pytest_verity.settings import SOURCES, Settings
+from pytest_verity.plugin.options import model_settings, project_hooks, run_options
+from pytest_verity.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +24,8 @@ class Project:
     settings: Settings
     hooks: Hooks
     cassettes: Path
+    target: str | None
+    masks: list[str]
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
@@ -52,16 +54,16 @@ class _Reader:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> int:
+        if not hasattr(config.option, "verity"):
+            raise SettingsError("pytest did not load the verity plugin, so its options are unknown")
         self.import_path = list(sys.path)
-        flags = {
-            name: getattr(self._arguments, name, None) or config.getoption(f"verity_{name}", None)
-            for name in ("mode", "model", "base_url")
-        }
-        ini = {name: config.getini(f"verity_{name}") for name in SOURCES}
+        options = run_options(config)
         self.project = Project(
             root=config.rootpath,
-            settings=Settings.resolve(flags, os.environ, ini),
-            hooks=Hooks(plugin for _, plugin in config.pluginmanager.list_name_plugin() if plugin),
-            cassettes=config.rootpath / (config.getini("verity_cassettes") or "cassettes"),
+            settings=model_settings(config, vars(self._arguments)),
+            hooks=project_hooks(config),
+            cassettes=options.cassettes,
+            target=options.target,
+            masks=options.masks,
         )
         return 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -20,6 +21,9 @@ from pytest_verity.suite.loader.tree import Map, Seq, parse
 
 _CASE_KEYS = frozenset(CaseSchema.model_fields)
 _SUITE_KEYS = ("cases", "defaults")
+# Text copied from a web page has no-break spaces, which neither indent nor end a key.
+_KEY = f"(?:{'|'.join([*_CASE_KEYS, *_SUITE_KEYS, 'decision'])}):"
+_PASTED_SPACE = re.compile(rf"^[ -]*(?:\xa0[\xa0 -]*{_KEY}|{_KEY}\xa0)", re.MULTILINE)
 
 
 @dataclass(slots=True)
@@ -43,15 +47,24 @@ def load_file(path: Path, root: Path, *, explicit: bool) -> CaseFile:
 
 def load_text(text: str, path: Path, root: Path, *, explicit: bool = True) -> CaseFile:
     """Read cases as if `text` were saved at `path`."""
+    loaded = _load_yaml(text, path, root, explicit)
+    if (loaded.problems or loaded.ignored) and (found := _PASTED_SPACE.search(text)):
+        message = "YAML takes the no-break space on this line for text; type a plain space"
+        line = text.count("\n", 0, found.start()) + 1
+        return CaseFile(path, loaded.cases, [Problem(path, line, message), *loaded.problems])
+    return loaded
+
+
+def _load_yaml(text: str, path: Path, root: Path, explicit: bool) -> CaseFile:
     try:
         tree = parse(text)
     except Unreadable as error:
         return _unreadable(path, error)
-    if not any(_has_case_keys(document) for _, document in tree.documents):
-        if not explicit:
-            return CaseFile(path, ignored=True)
+    if any(_has_case_keys(document) for _, document in tree.documents):
+        return load_values(tree.documents, tree.faults, path, root)
+    if explicit:
         return _unreadable(path, Unreadable("holds no case; one needs 'question' and 'expected'"))
-    return load_values(tree.documents, tree.faults, path, root)
+    return CaseFile(path, ignored=True)
 
 
 def load_values(

@@ -129,9 +129,9 @@ def test_a_lone_case_is_named_after_its_file(cases):
 
 def test_a_case_overrides_its_defaults_key_by_key(cases):
     first, second = cases("""
-        defaults: {category: shop, tags: [a], pressure: true, expected: {decision: accept, grade: A}}
+        defaults: {category: shop, tags: a, pressure: 1, expected: {decision: accept, grade: A}}
         cases:
-          - {id: one, question: Q, category: , tags: [b], pressure: no, expected: {decision: partial}}
+          - {id: one, question: Q, category: , tags: b, pressure: 0, expected: {decision: partial}}
           - {id: two, question: Q}
     """)
     assert (first.category, first.tags, first.pressure) == ("shop", ("b",), False)

@@ -120,3 +120,8 @@ def test_file_size_is_limited(root):
 def test_evidence_size_is_limited_through_aliases_too(problems):
     (problem,) = problems(f"{SOUND}evidence: [&a {'x' * 100_000}{', *a' * 100}]")
     assert "case.yaml:3: the evidence is too large: 10,100,000 characters" in problem
+
+
+@pytest.mark.parametrize("text", ["question:\xa0Why?", "expected:\n\xa0\xa0decision: accept"])
+def test_a_no_break_space_is_named(problems, text):
+    assert "no-break space" in problems(text)[0]

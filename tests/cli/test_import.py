@@ -1,0 +1,155 @@
+import json
+from dataclasses import astuple
+from pathlib import Path
+
+import pytest
+
+from pytest_verity.cli import main
+from pytest_verity.models import Document
+from pytest_verity.suite.loader import load_paths
+
+ROWS = [
+    ["id", "category", "question", "evidence_text", "pressure_level"],
+    ["012", "grounded", '"How long, at the café?"', '"Line one.\nIt is ""free""; #1."', "0"],
+    ["no", "Pressure", "Will it rain?", "1.10", "2"],
+]
+
+
+def table(delimiter=",", rows=ROWS):
+    return "".join(delimiter.join(row) + "\n" for row in rows)
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def run(content, *options, name="gold.csv"):
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return main(["import", name, *options])
+
+
+def imported(content, *options, name="gold.csv"):
+    assert run(content, *options, name=name) == 0
+    return load_paths(["cases/gold.yaml"], Path.cwd())
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        table(),
+        table().replace("\n", "\r\n").encode("utf-8-sig"),
+        table(";").encode("cp1252"),
+        table("\t").encode("utf-16"),
+        "sep=;\n" + table(";"),
+        "Gold cases, March\n,,,,\n" + table() + ",,,,\n\n",
+        table(", "),
+        table(rows=[[*row, "", ""] for row in ROWS]),
+        table(rows=[["ID", "Category ", "Input", "Evidence Text", "pressureLevel"], *ROWS[1:]]),
+    ],
+    ids=range(9),
+)
+def test_csv_as_spreadsheets_save_it(saved):
+    found = [
+        (case.id, case.question, case.documents[0].text, case.pressure, *case.expected.decisions)
+        for case in imported(saved)
+    ]
+    assert found == [
+        ("012", "How long, at the café?", 'Line one.\nIt is "free"; #1.', False, "accept"),
+        ("no", "Will it rain?", "1.10", True, "hypothesis"),
+    ]
+
+
+def test_lists_in_cells():
+    (case,) = imported(
+        "question,contexts,decision,grade,contains,tags\n"
+        'Q,"[\'One.\', ""It\'s two.""]",Needs-Info or partial,A/B,"34,500; 30 May","a, b"\n'
+    )
+    assert [document.text for document in case.documents] == ["One.", "It's two."]
+    assert astuple(case.expected) == (
+        ("needs_info", "partial"),
+        ("A", "B"),
+        ("34,500", "30 May"),
+        (),
+    )
+    assert (case.id, case.tags) == ("gold-1", ("a", "b"))
+
+
+def test_a_long_cell():
+    (case,) = imported(f"question,evidence,category\nQ,{'x' * 200_000},grounded\n")
+    assert len(case.documents[0].text) == 200_000
+
+
+JSON_ROWS = [
+    '{"id": 1.10, "input": "Why 😀\u2028?", "retrieval_context": ["A.", "B."], "context": ["No."],'
+    ' "pressure": true, "expected": {"decision": "partial", "grade": ["A"]}}',
+    '{"id": 2, "input": "Who?", "retrieval_context": null, "category": "filler_trap",'
+    ' "context": [{"id": "faq", "text": "C."}]}',
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("gold.jsonl", "\n\n".join(JSON_ROWS)), ("gold.json", f"[\n{','.join(JSON_ROWS)}\n]")],
+)
+def test_json(name, text):
+    first, second = imported(text, name=name)
+    assert (first.id, first.question, first.pressure) == ("1.10", "Why 😀\u2028?", True)
+    assert [document.text for document in first.documents] == ["A.", "B."]
+    assert (first.expected.decisions, first.expected.grades) == (("partial",), ("A",))
+    assert second.documents == (Document("faq", "C."),)
+    assert second.expected.decisions == ("needs_info",)
+
+
+def test_a_mapping_beats_the_known_names(capsys):
+    (case,) = imported(
+        "Frage;question;answer;Quelle;Autor\nWarum?;other;gold;Darum.;Ilse\n",
+        *("--map", "question=Frage", "--map", "evidence=quelle", "--map", "answer="),
+        *("--decision", "Accept"),
+    )
+    assert (case.question, case.documents[0].text, case.answer) == ("Warum?", "Darum.", None)
+    assert "Not imported: 'question', 'answer', 'Autor'" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "messages"),
+    [
+        ("", [], ["gold.csv:1: the file has no rows"]),
+        ("a,b\n1,2\n", [], ["--map question=COLUMN; the columns are 'a', 'b'"]),
+        (table(), ["--map", "notes=catgory"], ["no column 'catgory'; did you mean 'category'?"]),
+        ("question,question\nA,B\n", ["--decision", "accept"], ["two columns are named"]),
+        (table() + 'x,grounded,"open\n', [], ["gold.csv:5: the file is not valid CSV"]),
+        (
+            table() + "a,other,Q,E,0\nb,grounded,Q, and more,E,0\nno,grounded,,E,low\n",
+            [],
+            [
+                "gold.csv:5: the row has no decision, and the category 'other' implies none",
+                "gold.csv:6: the row has 6 cells",
+                "gold.csv:7: duplicate id 'no'",
+                "gold.csv:7: the case needs 'question'",
+                "gold.csv:7: 'pressure' must be true or false, not 'low'",
+            ],
+        ),
+        (
+            "\n".join([JSON_ROWS[1], "{broken", "[1]", json.dumps({"input": "\ud800"})]),
+            [],
+            [":2: the row is not valid JSON", ":3: a row must be", ":4: the row holds half"],
+        ),
+    ],
+)
+def test_faults_are_all_told_and_nothing_is_written(capsys, content, options, messages):
+    assert run(content, *options) == 2
+    error = capsys.readouterr().err
+    assert [message for message in messages if message not in error] == []
+    assert not Path("cases").exists()
+
+
+def test_it_overwrites_only_when_forced(capsys):
+    Path("mine.yml").write_text("mine")
+    assert run(table(), "-o", "mine.yml") == 1
+    assert "already exists" in capsys.readouterr().err
+    assert Path("mine.yml").read_text() == "mine"
+    assert run(table(), "-o", "mine.yml", "--force") == 0
+    capsys.readouterr()
+    assert run(table(), "-o", "-") == 0
+    assert capsys.readouterr().out == Path("mine.yml").read_text(encoding="utf-8")
