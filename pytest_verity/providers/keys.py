@@ -1,0 +1,73 @@
+"""Reads keys, and keeps them out of everything that is shown or stored."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable
+from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
+
+HIDDEN = "REDACTED"
+
+# Stands in where an SDK insists on a key that no server will check. Hugging Face wants the prefix.
+PLACEHOLDER = "hf_placeholder"
+
+# Anything shorter, such as the "ollama" that people give local servers, also occurs in prose.
+_SHORTEST = 8
+
+_SECRET_NAME = re.compile(
+    r"(?:^|[-_.])(?:key|(?:api|access|secret|subscription)key|(?:access|auth|api|id|refresh)?token"
+    r"|(?:client)?secret|password|passwd|pwd|sig|signature|credentials?|auth|authorization"
+    r"|cookie|jwt|session_?id)$",
+    re.IGNORECASE,
+)
+
+
+def is_secret_name(name: str) -> bool:
+    """Whether a variable, header or parameter with this name is likely to hold a secret."""
+    return _SECRET_NAME.search(name) is not None
+
+
+def read_key(*variables: str) -> str | None:
+    """The first of these variables that is set, without the line break that pasting leaves."""
+    for variable in variables:
+        if (key := os.environ.get(variable, "").strip()) and key != PLACEHOLDER:
+            return key
+    return None
+
+
+class Secrets:
+    """Values that must never be shown."""
+
+    def __init__(self, values: Iterable[str | None] = ()) -> None:
+        self._values: frozenset[str] = frozenset()
+        self.add(*values)
+
+    @classmethod
+    def of_environment(cls) -> Secrets:
+        """The values of all environment variables that are named like a secret."""
+        return cls(
+            value
+            for name, value in os.environ.copy().items()
+            if is_secret_name(name) and name != "PWD"
+        )
+
+    def add(self, *values: str | None) -> None:
+        """Hide these values too, also where they are percent-encoded."""
+        for given in values:
+            value = (given or "").strip()
+            if len(value) >= _SHORTEST and value != PLACEHOLDER:
+                plain = value.encode(errors="replace")
+                self._values |= {value, quote(plain, safe=""), quote_plus(plain)}
+
+    def add_url(self, url: str) -> None:
+        """Hide a URL's password and secret parameters."""
+        parts = urlsplit(url)
+        self.add(unquote(parts.password or parts.username or ""))
+        self.add(*(value for name, value in parse_qsl(parts.query) if is_secret_name(name)))
+
+    def hide(self, text: str) -> str:
+        """The text without any of the values."""
+        for value in sorted(self._values, key=len, reverse=True):
+            text = text.replace(value, HIDDEN)
+        return text

@@ -1,0 +1,1 @@
+"""Recorded model calls and app traffic: their format, matching and replay."""

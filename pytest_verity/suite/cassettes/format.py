@@ -1,0 +1,147 @@
+"""The cassette file: vcrpy's YAML, with `verity` keys that vcrpy ignores."""
+
+from __future__ import annotations
+
+import base64
+import json
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from pytest_verity.suite.cassettes.errors import CassetteError, DamagedCassetteError
+from pytest_verity.suite.cassettes.text import one_line, scalar, spread
+from pytest_verity.suite.files import shown
+
+VERSION = 1
+
+_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+@dataclass(slots=True, eq=False)
+class Exchange:
+    """One request and its response. `notes` has its `kind`, and all else that HTTP doesn't say."""
+
+    notes: dict[str, Any]
+    method: str
+    uri: str
+    request: str | bytes
+    response: str | bytes
+    status: int = 200
+    reason: str = "OK"
+    headers: dict[str, list[str]] = field(default_factory=dict)  # of the response
+
+
+@dataclass(slots=True)
+class Cassette:
+    """What was recorded for one case or test."""
+
+    exchanges: list[Exchange]
+    reprompt: str | None = None  # the threshold that it was recorded under
+
+
+def dump(cassette: Cassette) -> str:
+    """The text of a cassette's file."""
+    lines = [f"verity: {VERSION}"]
+    if cassette.reprompt:
+        lines.append(f"reprompt: {cassette.reprompt}")
+    lines.append("interactions:" if cassette.exchanges else "interactions: []")
+    for exchange in cassette.exchanges:
+        lines += [
+            f"- verity: {scalar(spread(exchange.notes, 3), ' ' * 4)}",
+            "  request:",
+            f"    method: {one_line(exchange.method)}",
+            f"    uri: {one_line(exchange.uri)}",
+            "    headers: {}",
+            f"    body: {scalar(exchange.request, ' ' * 6)}",
+            "  response:",
+            f"    status: {{code: {exchange.status}, message: {one_line(exchange.reason)}}}",
+            f"    headers: {one_line(exchange.headers)}",
+            "    body:",
+            f"      string: {scalar(exchange.response, ' ' * 8)}",
+        ]
+    # vcrpy's own version comes last, so that a file which was cut short can be told.
+    return "\n".join([*lines, "version: 1", ""])
+
+
+def load(path: Path) -> Cassette | None:
+    """The cassette at `path`, or None if there is no file."""
+    try:
+        content = path.read_bytes()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise CassetteError(f"the cassette {shown(path)} can't be read: {error.strerror}") from None
+    try:
+        return _cassette(content)
+    except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise _diagnosis(content, shown(path)) from None
+
+
+def _cassette(content: bytes) -> Cassette:
+    document = _parse(content)
+    if int(document["verity"]) != VERSION or "version" not in document:
+        raise ValueError
+    exchanges = []
+    for interaction in document["interactions"]:
+        request, response = interaction["request"], interaction["response"]
+        notes = json.loads(interaction["verity"])
+        bodies = request["body"], response["body"]["string"]
+        if not isinstance(notes["kind"], str) or not all(
+            isinstance(b, str | bytes) for b in bodies
+        ):
+            raise ValueError
+        status = int(response["status"]["code"]), response["status"]["message"]
+        exchanges.append(
+            Exchange(
+                notes, request["method"], request["uri"], *bodies, *status, response["headers"]
+            )
+        )
+    return Cassette(exchanges, document.get("reprompt"))
+
+
+def _parse(content: bytes) -> Any:
+    """YAML as texts, lists and dicts. Built from events, at a quarter of `yaml.load`'s cost."""
+    next_event = _Loader(content).get_event
+    stack: list[list[Any]] = []
+    items: list[Any] = []
+    while (event := next_event()) is not None:
+        kind = type(event)
+        if kind is yaml.ScalarEvent:
+            binary = event.tag == "tag:yaml.org,2002:binary"
+            items.append(base64.b64decode(event.value) if binary else event.value)
+        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
+            stack.append(items)
+            items = []
+        elif kind is yaml.MappingEndEvent:
+            stack[-1].append(dict(zip(items[::2], items[1::2], strict=True)))
+            items = stack.pop()
+        elif kind is yaml.SequenceEndEvent:
+            stack[-1].append(items)
+            items = stack.pop()
+    (document,) = items
+    return document
+
+
+def _diagnosis(content: bytes, name: str) -> CassetteError:
+    if content.startswith(b"version https://git-lfs"):
+        return CassetteError(
+            f"the cassette {name} is a Git LFS pointer, not the recording. Run: git lfs pull"
+        )
+    version = re.search(rb"^verity: *(\d{1,9})\s", content, re.MULTILINE)
+    if version and int(version[1]) > VERSION:
+        return CassetteError(
+            f"the cassette {name} has a newer format ({int(version[1])}) than this release "
+            f"reads ({VERSION}). Upgrade pytest-verity"
+        )
+    if not content.strip():
+        problem = "it is empty"
+    elif re.search(rb"^(?:<{7}|>{7})(?: |\r?$)", content, re.MULTILINE):
+        problem = "it has merge conflict markers"
+    elif version is None:
+        problem = "it was not written by pytest-verity"
+    else:
+        problem = "it is cut short, or was edited"
+    return DamagedCassetteError(f"the cassette {name} is damaged: {problem}")

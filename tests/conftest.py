@@ -1,0 +1,41 @@
+import os
+
+import pytest
+
+from tests.loopback import Server
+
+pytest_plugins = ["pytester"]
+
+AMBIENT = (
+    "LLM_",
+    "MODEL_NAME",
+    "OPENAI_",
+    "AZURE_OPENAI_",
+    "HF_API_KEY",
+    "HF_TOKEN",
+    "GITHUB_",
+    "PYTEST_XDIST_",
+)
+
+
+@pytest.fixture(autouse=True)
+def _no_ambient_settings(monkeypatch):
+    """A developer's own model, keys and CI must not reach a test."""
+    for name in list(os.environ):
+        if name.startswith(AMBIENT):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def server():
+    """A chat server on loopback."""
+    with Server() as running:
+        yield running
+
+
+@pytest.fixture
+def api(server, monkeypatch):
+    """The same server, with LLM_MODE, MODEL_NAME and LLM_BASE_URL set to use it."""
+    for name, value in server.environment.items():
+        monkeypatch.setenv(name, value)
+    return server
