@@ -1,1 +1,81 @@
-"""The module that pytest loads in every run."""
+"""The module that pytest loads in every run. It declares the options, and imports nothing more."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from pytest_verity.plugin.fixture import RecordedVerity
+
+_SWITCHES = {
+    "--verity": "collect cases and gate the run, replaying cassettes",
+    "--verity-record": "call the model for missing and stale cassettes only",
+    "--verity-rerecord": "record the selected cases afresh",
+    "--verity-live": "call the model; read and write no cassette",
+    "--verity-update-baseline": "accept this run's results as the baseline",
+    "--verity-prune": "after a complete run, delete the cassettes that no case uses",
+}
+_REPORTS = {
+    "--verity-json": "write the full report as JSON",
+    "--verity-html": "write the report as one HTML file",
+    "--verity-markdown": "write the summary as Markdown",
+}
+_MODEL_FLAGS = {
+    "--verity-mode": ("MODE", "mock, api or hf_api"),
+    "--verity-model": ("NAME", "the model that drafts and verifies"),
+    "--verity-base-url": ("URL", "the model's server"),
+}
+
+# Before 9.2 an option has one type, and only text can be left blank.
+_NUMBER: Any = str | int | float if tuple(pytest.version_tuple[:2]) >= (9, 2) else "string"
+_INI: dict[str, tuple[Any, str]] = {
+    "verity_mode": ("string", "mock (the default), api or hf_api"),
+    "verity_model": ("string", "the model that drafts and verifies"),
+    "verity_base_url": ("string", "the model's server"),
+    "verity_verifier_model": ("string", "another model to verify with"),
+    "verity_trust": ("string", "full (the default) or confirmed"),
+    "verity_nli_model": ("string", "a local entailment model, as a second opinion"),
+    "verity_reprompt": ("string", "ask again at or below this grade: B, C, F or off"),
+    "verity_temperature": (_NUMBER, "the sampling temperature (0)"),
+    "verity_max_tokens": (_NUMBER, "the most tokens in a reply (2048)"),
+    "verity_timeout": (_NUMBER, "seconds to wait for a reply (120)"),
+    "verity_call_delay": (_NUMBER, "seconds between calls (2; 0 on loopback)"),
+    "verity_max_calls_per_minute": (_NUMBER, "the rate limit (30; none on loopback)"),
+    "verity_concurrency": (_NUMBER, "cases at a time, when calling a model (4)"),
+    "verity_cassettes": ("string", "the cassettes' folder (cassettes)"),
+    "verity_baseline": ("string", "the baseline's file (verity-baseline.json)"),
+    "verity_thresholds": ("linelist", "lines such as: grounded_accept >= 0.9"),
+    "verity_tolerance": ("string", "none (the default), or significant for --verity-live"),
+    "verity_target": ("string", "your own app, as package.module:function"),
+    "verity_masks": ("linelist", "regular expressions for volatile text in your app's requests"),
+}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("verity", "gating answers from documents")
+    for flag, text in _SWITCHES.items():
+        group.addoption(flag, action="store_true", help=text)
+    for flag, text in _REPORTS.items():
+        group.addoption(flag, metavar="PATH", help=text)
+    for flag, (metavar, text) in _MODEL_FLAGS.items():
+        group.addoption(flag, metavar=metavar, help=text)
+    for name, (kind, text) in _INI.items():
+        parser.addini(name, text, kind, default=[] if kind == "linelist" else "")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    if any(config.getoption(flag) not in (None, False) for flag in (*_SWITCHES, *_REPORTS)):
+        from pytest_verity.plugin.start import start
+
+        start(config)
+
+
+@pytest.fixture
+def verity(request: pytest.FixtureRequest) -> Iterator[RecordedVerity]:
+    """Ask and verify as `Verity` does, with the test's model traffic in a cassette of its own."""
+    from pytest_verity.plugin.fixture import for_test
+
+    yield from for_test(request)

@@ -52,6 +52,11 @@ class Outcome:
         """Whether the case met every expectation."""
         return self.error is None and not self.misses
 
+    @property
+    def extra_calls(self) -> int:
+        """The calls that a reprompt added to the usual two."""
+        return max(self.calls - 2, 0) if self.reprompted else 0
+
 
 def outcome_of(case: Case, path: str, run: Run | None, missed: Mapping[str, str]) -> Outcome:
     """The outcome of a case, still without its scores. Without a run, the caller sets `error`."""

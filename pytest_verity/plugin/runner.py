@@ -1,0 +1,148 @@
+"""Run each case, and put its outcome on pytest's report."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+
+import pytest
+
+from pytest_verity.errors import FatalProviderError, HookError, SettingsError, VerityError
+from pytest_verity.models import Run
+from pytest_verity.plugin.item import CaseFailed, CaseItem
+from pytest_verity.plugin.options import is_worker
+from pytest_verity.plugin.parcel import Parcel, attach
+from pytest_verity.plugin.schedule import Schedule
+from pytest_verity.plugin.workbench import Workbench
+from pytest_verity.suite import metrics
+from pytest_verity.suite.gate import Roster, Rules, Standing, standing
+from pytest_verity.suite.outcome import Outcome, misses, outcome_of
+from pytest_verity.suite.reports.explanation import explain, faults
+from pytest_verity.suite.reports.json import detail
+from pytest_verity.suite.reports.text import one_line, printable
+
+
+class Runner:
+    """The part of the plugin that works where the tests run: in each worker, under xdist."""
+
+    def __init__(self, bench: Workbench, rules: Rules) -> None:
+        self.roster: Roster | None = None  # until it has been sent
+        self._bench = bench
+        self._rules = rules
+        self._config = config = bench.config
+        self._is_worker = is_worker(config)
+        self._wants_detail = not bench.options.reports.keys().isdisjoint({"json", "html"})
+        self._wants_junit = bool(config.getoption("xmlpath", None))
+        self._metrics: list[metrics.Metric] = []
+        self._schedule: Schedule | None = None
+        self._checked: tuple[Outcome, Standing, Run | None] | None = None
+
+    def prepare(self, *, needs_recorder: bool) -> dict[str, bool]:
+        """Meet any bad hook or setting before the first case, and return the rates' directions."""
+        bench = self._bench
+        self._metrics = metrics.gather(bench.hooks.call("verity_metrics"))
+        if needs_recorder:
+            bench.recorder  # noqa: B018 (making it checks the mode, the target and the masks)
+            if bench.calls_a_model and bench.settings.concurrency > 1:
+                self._schedule = self._schedule or Schedule(bench)
+        return {metric.name: bool(metric.lower_is_better) for metric in self._metrics}
+
+    def check(self, item: CaseItem) -> None:
+        """Run a case, and raise `CaseFailed` unless its result is a pass or is excused."""
+        outcome, run = self._run(item)
+        stands = standing(outcome, self._rules)
+        self._checked = outcome, stands, run
+        if self._wants_junit:
+            item.user_properties += [
+                ("decision", outcome.decision or "error"),
+                ("grade", outcome.grade or "none"),
+            ]
+        if stands.status != "passed" and not self._excuse(stands):
+            headline = printable(one_line("; ".join(faults(outcome, stands))))
+            raise CaseFailed(headline, self._explain(outcome, stands, run)) from None
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        parcel = self._parcel(item, call, report) if isinstance(item, CaseItem) else Parcel()
+        if self.roster is not None:
+            parcel["roster"], self.roster = vars(self.roster), None
+        if self._bench.fatal is not None:
+            parcel["fatal"] = (
+                "setting" if isinstance(self._bench.fatal, SettingsError) else "provider"
+            )
+        if parcel:
+            attach(report, parcel, travels=self._is_worker)
+        if self._is_worker and self._bench.calls_a_model:
+            report.__dict__["verity_spent"] = self._bench.spent
+        return report
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self) -> None:
+        if self._is_worker:  # cases that were started early may have ended after the last report
+            self._config.workeroutput["verity_spent"] = self._bench.spent  # type: ignore[attr-defined]
+
+    def _run(self, item: CaseItem) -> tuple[Outcome, Run | None]:
+        bench, case = self._bench, item.case
+        try:
+            run = self._schedule.run(item) if self._schedule else bench.recorder.run_case(case)
+            own_app = bench.options.target is not None and case.answer is None
+            missed = misses(case.expected, run.verdict, own_app=own_app, redact=bench.hooks.redact)
+            outcome = outcome_of(case, item.shown_path, run, missed)
+            outcome.scores = metrics.score(self._metrics, outcome)
+        except VerityError as error:
+            if isinstance(error, FatalProviderError | SettingsError):
+                bench.stop(item.session, error)
+            return self._error(item, str(error)), None
+        return outcome, run
+
+    def _error(self, item: CaseItem, message: str) -> Outcome:
+        outcome = outcome_of(item.case, item.shown_path, None, {})
+        outcome.error = message
+        try:
+            outcome.scores = metrics.score(self._metrics, outcome)
+        except HookError:  # the case has its error already
+            outcome.scores = metrics.score(metrics.BUILT_IN, outcome)
+        return outcome
+
+    def _parcel(
+        self, item: CaseItem, call: pytest.CallInfo[None], report: pytest.TestReport
+    ) -> Parcel:
+        checked, self._checked = self._checked, None
+        raised = call.excinfo
+        run = None
+        if checked and (raised is None or raised.errisinstance(CaseFailed)):
+            outcome, stands, run = checked
+            if raised is None and stands.status != "passed":
+                # Set here, since raising for an xfail costs more than running the case does.
+                why = one_line("; ".join(faults(outcome, stands)))
+                report.outcome = "skipped"
+                report.wasxfail = printable(f"{self._excuse(stands)}: {why}")
+                if self._config.getoption("xfail_tb", False):
+                    report.longrepr = self._explain(outcome, stands, run)
+        elif report.failed and raised and not raised.errisinstance(pytest.xfail.Exception):
+            outcome = self._error(item, f"{raised.exconly()} (during {call.when})")
+        elif self._is_worker and call.when == "setup":
+            return {"if_crashed": vars(self._error(item, "its worker crashed"))}
+        else:
+            return {}
+        if self._wants_detail:
+            return {"outcome": vars(outcome), "detail": detail(item.case, run)}
+        return {"outcome": vars(outcome)}
+
+    def _excuse(self, stands: Standing) -> str | None:
+        """Why a case that didn't pass is an xfail, if it is one."""
+        if self._config.option.runxfail:
+            return None
+        if stands.status == "known_miss":
+            return "accepted miss" if self._rules.updating else "known miss"
+        if stands.change == "regressed" and self._rules.tolerant:
+            return "regressed, and judged with the whole run"
+        return None
+
+    def _explain(self, outcome: Outcome, stands: Standing, run: Run | None) -> str:
+        from shutil import get_terminal_size
+
+        width = max(60, min(get_terminal_size().columns, 120))
+        return explain(outcome, stands, run, width, in_full=self._config.option.verbose > 0)

@@ -1,0 +1,97 @@
+"""The cassettes that no case of the project uses any more."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_verity.errors import VerityError
+from pytest_verity.plugin.options import from_root
+from pytest_verity.plugin.workbench import Workbench
+from pytest_verity.suite import loader
+from pytest_verity.suite.baseline import Baseline
+from pytest_verity.suite.gate import Judgement, Roster
+
+_NEVER_OURS = frozenset({"node_modules", "__pycache__"})
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """Cassettes to list under a title, and why any were left alone."""
+
+    title: str = ""
+    paths: list[str] = field(default_factory=list)
+    note: str = ""
+
+
+def settle(
+    bench: Workbench, judgement: Judgement, roster: Roster, stored: Baseline | None
+) -> Findings:
+    """After a complete run, find the unused cassettes, and delete them if that was asked for."""
+    pruning, root = bench.options.pruning, bench.config.rootpath
+    if bench.options.source == "live":
+        return Findings()
+    if not judgement.complete or any(case.error is not None for case, _ in judgement.cases):
+        return Findings(
+            note="Nothing was pruned: that takes a complete run with no error." * pruning
+        )
+    try:
+        found = _unused(bench, judgement, roster, None if pruning else stored)
+    except VerityError as error:
+        return Findings(note=f"Nothing was pruned: {error}" * pruning)
+    if not pruning:
+        title = "Unused cassettes (--verity-prune deletes them):"
+        return Findings(title, [from_root(path, root) for path in found])
+    deleted, note = [], "" if found else "No cassette is unused."
+    for path in found:
+        try:
+            path.unlink()
+            deleted.append(from_root(path, root))
+        except OSError as error:
+            note = f"{from_root(path, root)} can't be deleted: {error.strerror}."
+    return Findings("Deleted unused cassettes:", deleted, note)
+
+
+def _unused(
+    bench: Workbench, judgement: Judgement, roster: Roster, stored: Baseline | None
+) -> list[Path]:
+    """A run may cover one folder of a project, and the cassettes serve all of its cases."""
+    names = set(roster.cases)
+    if stored:  # for a mere listing, it vouches for other folders and saves reading them
+        vanished = set(roster.vanished)
+        names.update(name for name in stored.cases if name not in vanished)
+    if not bench.recorder.unused(names):
+        return []
+    root = bench.config.rootpath
+    read = {case.path for case, _ in judgement.cases}
+    for path in _yaml_files(root, bench.options.cassettes):
+        if from_root(path, root) in read:
+            continue
+        file = loader.load_file(path, root, explicit=False)
+        if file.problems and _may_hold_cases(path):
+            raise VerityError(f"{file.problems[0]}, so its cassettes can't be told from the rest.")
+        names.update(case.id for case in file.cases)
+    return sorted(bench.recorder.unused(names))
+
+
+def _yaml_files(root: Path, cassettes: Path) -> Iterator[Path]:
+    seen = {cassettes.resolve()}
+    for folder, folders, files in os.walk(root, followlinks=True):
+        here = Path(folder)
+        if here.resolve() in seen or (here != root and "pyvenv.cfg" in files):
+            folders.clear()
+            continue
+        seen.add(here.resolve())
+        folders[:] = [name for name in folders if name[0] != "." and name not in _NEVER_OURS]
+        yield from (here / name for name in files if name.lower().endswith(loader.SUFFIXES))
+
+
+def _may_hold_cases(path: Path) -> bool:
+    """Whether a file that doesn't load might be ours, and not some other tool's template."""
+    try:
+        content = path.read_bytes().replace(b"\0", b"")  # UTF-16 too
+    except OSError:
+        return True
+    return b"question" in content and b"expected" in content

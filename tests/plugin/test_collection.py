@@ -1,0 +1,83 @@
+import pytest
+
+from tests.plugin.conftest import WRONG, last_line, said
+
+
+def test_cases_run_beside_ordinary_tests(shop):
+    shop.write("test_plain.py", "def test_plain(): pass")
+    result = shop.gate()
+    result.assert_outcomes(passed=4)
+    assert result.ret == 0
+    assert last_line(result) == "Gate passed in mock mode."
+    assert "Mock mode: no model was called" in said(result)
+
+
+def test_without_a_flag_no_case_is_collected(shop):
+    assert shop.pytest().ret == pytest.ExitCode.NO_TESTS_COLLECTED
+
+
+@pytest.mark.parametrize(
+    ("selection", "ran"),
+    [(["-k", "billing"], ["invoice"]), (["cases/shop.yaml::b"], ["b"]), (["-k", "refunds"], ["r"])],
+)
+def test_selection_makes_a_partial_run(shop, selection, ran):
+    shop.cases("invoice", file="cases/one.yml", tags=["billing"])
+    shop.cases("r", file="cases/two.YAML", category="refunds")
+    result = shop.gate(*selection)
+    assert (result.ret, list(shop.outcomes)) == (0, ran)
+    assert "Partial run: 1 of" in said(result)
+    assert not shop.report["run"]["complete"]
+
+
+def test_collect_only_lists_and_gives_no_verdict(shop):
+    result = shop.gate("--collect-only", "-q", "--verity-update-baseline")
+    assert result.ret == 0
+    assert result.outlines[:3] == [f"cases/shop.yaml::{name}" for name in "abc"]
+    assert "Gate" not in said(result)
+    assert not list(shop.path.glob("*baseline.json")) + list(shop.path.glob("report.json"))
+
+
+def test_last_failed_runs_the_failure_and_misses_no_case(shop):
+    shop.cases("d", file="cases/more.yaml")
+    shop.accept()
+    shop.answers(b=WRONG)
+    assert shop.gate().ret == 1
+    shop.answers()
+    assert shop.gate("--lf").ret == 0
+    assert (shop.outcomes, shop.report["vanished"]) == ({"b": "passed"}, [])
+
+
+def test_last_failed_is_partial_though_its_file_ran_whole(shop):
+    shop.cases("d", file="cases/more.yaml")
+    shop.answers(d=WRONG)
+    shop.gate()
+    shop.gate("--lf")
+    assert list(shop.outcomes) == ["d"]
+    assert not shop.report["run"]["complete"]
+
+
+def test_every_problem_in_a_suite_is_reported_at_once(shop):
+    shop.cases("z", "a", file="cases/twin.yaml")
+    shop.write("cases/typo.yaml", "question: Why?\nevidence: x\nexpceted: {decision: accept}\n")
+    shop.write("cases/broken.yaml", "question: [\n")
+    result = shop.gate()
+    assert result.ret == pytest.ExitCode.INTERRUPTED
+    for place in ("twin.yaml:2: duplicate id 'a'", "typo.yaml:3: unknown key", "broken.yaml:"):
+        assert place in said(result)
+    assert last_line(result) == "Gate failed: 3 files can't be collected. Fix the errors above."
+    assert not shop.report["gate"]["passed"]
+
+
+def test_other_yaml_is_listed_as_ignored_and_cassettes_are_not_read(shop):
+    shop.write("compose.yaml", "services: {}\n")
+    shop.write("cassettes/other/test.yaml", "question: [\n")
+    result = shop.gate()
+    assert result.ret == 0
+    assert "Ignored, since they hold no case: compose.yaml." in said(result)
+
+
+def test_an_id_with_colons_or_brackets_can_be_selected(shop):
+    shop.cases("x::y[1]", file="cases/odd.yaml")
+    node_id = shop.gate("--collect-only", "-q", "cases/odd.yaml").outlines[0]
+    assert shop.gate(node_id).ret == 0
+    assert list(shop.outcomes) == ["x::y[1]"]
