@@ -105,11 +105,11 @@ class Closing:
                 reporter.write_line(f"verity: {spent}")
             return
         if os.environ.get("GITHUB_ACTIONS") == "true":
-            from pytest_verity.suite.reports.github import annotations
+            from pytest_verity.suite.reports import github
 
             workspace = Path(os.environ.get("GITHUB_WORKSPACE") or self._config.rootpath)
-            for command in annotations(self._report, self._config.rootpath, workspace):
-                reporter.write_line(command)
+            for line in github.commands(self._report, self._config.rootpath, workspace):
+                reporter.write_line(line)
         reporter.write_sep("=", "verity")
         width = max(40, self._config.get_terminal_writer().fullwidth)
         for text, colour in self._lines(self._report, width, spent):

@@ -66,7 +66,7 @@ class Schedule:
         for plugin in self._config.pluginmanager.get_plugins():
             if type(plugin).__name__ == "WorkerInteractor":
                 try:
-                    with plugin.torun.lock() as queue:  # type: ignore[attr-defined]
+                    with plugin.torun.lock() as queue:
                         return [
                             each for each in islice(queue, 4 * self._share) if type(each) is int
                         ]

@@ -10,7 +10,7 @@ from pytest_verity.suite.reports.tables import Report
 from pytest_verity.suite.reports.text import printable
 
 
-def annotations(report: Report, root: Path, workspace: Path) -> Iterator[str]:
+def commands(report: Report, root: Path, workspace: Path) -> Iterator[str]:
     """One command for each case that failed or had an error. Paths start at `workspace`."""
     tolerated = set(report["gate"]["tolerated"])
     for case in report["cases"]:
