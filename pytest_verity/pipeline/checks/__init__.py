@@ -1,1 +1,93 @@
-"""The deterministic checks of a claim against the evidence."""
+"""The deterministic checks. Each module has one `check(comparison) -> Finding | None`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pytest_verity.models import Document, Finding, Span
+from pytest_verity.pipeline import inference
+from pytest_verity.pipeline.checks import names, negation, support, values
+from pytest_verity.pipeline.checks.comparison import Comparison
+from pytest_verity.pipeline.evidence import Evidence
+from pytest_verity.pipeline.text import polarity
+from pytest_verity.pipeline.text.reading import Reading, segments
+from pytest_verity.pipeline.text.values import Match, compare
+
+OBJECTORS = (values.check, names.check, negation.check)
+
+_REPLY = re.compile(r"(yes|no)(?:\s*[,.!:;—–-]+\s*|\Z)", re.IGNORECASE)
+
+
+def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding | None:
+    """The built-in checks, as one implementation of the hook."""
+    if not isinstance(evidence, Evidence):
+        evidence = Evidence(Document(span.document, span.text) for span in evidence)
+    asked = evidence.read(question)
+    reply = _REPLY.match(claim)
+    if reply and reply.end() == len(claim):
+        return _bare_reply(reply[1].lower() == "yes", evidence, question)
+    said = claim[reply.end() :] if reply else claim
+    reading = evidence.read(inference.without_markers(said))
+    finding = _judge(reading, evidence, asked)
+    if reply and finding and finding.opinion == "confirms":
+        return finding if _bears_out(reply[1].lower() == "yes", reading, asked) else None
+    return finding
+
+
+def _judge(claim: Reading, evidence: Evidence, question: Reading) -> Finding | None:
+    findings: list[Finding | None] = []
+    for number, part in enumerate(segments(claim)):
+        terms = part.terms | (claim.subject if number and not part.terms else frozenset())
+        nearest = evidence.nearest(terms or question.terms)
+        comparison = Comparison(part, terms, nearest, evidence, question)
+        # What one span states, another can only dispute: that is a conflict, found elsewhere.
+        confirmed = support.check(comparison)
+        findings += [confirmed] if confirmed else [check(comparison) for check in OBJECTORS]
+    for opinion in ("refutes", "objects"):
+        for finding in findings:
+            if finding and finding.opinion == opinion:
+                return finding
+    if None in findings:
+        return _verbatim(claim, evidence)
+    spans = dict.fromkeys(span for finding in findings if finding for span in finding.spans)
+    return Finding("confirms", "the evidence states it", tuple(spans))
+
+
+def _verbatim(claim: Reading, evidence: Evidence) -> Finding | None:
+    def spelt(reading: Reading) -> list[str]:
+        return [word.low for word in reading.source if word.low not in ".!。"]
+
+    for fact in evidence.nearest(claim.terms):
+        if fact.whole.terms == claim.terms and spelt(fact.whole) == spelt(claim):
+            if support.unreserved(claim, fact):
+                return Finding("confirms", "the evidence states it", (fact.span,))
+    return None
+
+
+def _bare_reply(affirms: bool, evidence: Evidence, question: str) -> Finding | None:
+    """ "Yes." claims what the question asks about, and "No." denies it."""
+    asked = evidence.read(question)
+    proposition = evidence.read(question.rstrip("?？ "))
+    proposition = replace(proposition, subject=frozenset())
+    if not affirms:
+        negated = () if proposition.negated else tuple(_predicate_first(proposition, evidence))
+        proposition = replace(proposition, negated=negated)
+    return _judge(proposition, evidence, asked)
+
+
+def _predicate_first(proposition: Reading, evidence: Evidence) -> list[str]:
+    """The question's terms, led by the one that the closest fact says of its subject."""
+    subjects = [fact.reading.subject for fact in evidence.nearest(proposition.terms, 1)]
+    terms = [word.stem for word in proposition.words if word.sort == "term"]
+    return sorted(terms, key=lambda term: any(term in subject for subject in subjects))
+
+
+def _bears_out(affirms: bool, reading: Reading, question: Reading) -> bool:
+    """Whether a leading "Yes" or "No" adds nothing to the confirmed words after it."""
+    for asked in question.values:
+        if all(compare(asked, value) < Match.COMPATIBLE for value in reading.values):
+            return False
+    opposed = polarity.opposed(reading, question) is not None or bool(reading.negated)
+    return opposed != affirms

@@ -1,0 +1,142 @@
+"""Objects to a name that the evidence doesn't give. English only, apart from codes such as D20."""
+
+from __future__ import annotations
+
+import re
+
+from pytest_verity.models import Finding
+from pytest_verity.pipeline import likeness
+from pytest_verity.pipeline.checks.comparison import Comparison
+from pytest_verity.pipeline.evidence import Fact
+from pytest_verity.pipeline.text import english
+from pytest_verity.pipeline.text.attribution import NAMES_SOURCE
+from pytest_verity.pipeline.text.reading import Reading
+from pytest_verity.pipeline.text.words import Word
+
+Name = tuple[Word, ...]
+
+_ASKS_FOR_NAME = frozenset({"who", "whom", "where", "which", "what"})
+_ONE_OF_MANY = re.compile(r"\b(?:(?:is|are|was|were|has|have) an?|one of|also|among|includ\w+)\b")
+
+
+def check(comparison: Comparison) -> Finding | None:
+    """Refute where the evidence names someone else for the same thing."""
+    for name in _candidates(comparison):
+        terms = frozenset(word.stem for word in name)
+        if any(
+            terms <= fact.keys and comparison.covered_by(fact) == 1 for fact in comparison.nearest
+        ):
+            continue
+        for fact in comparison.nearest:
+            if other := _other_holder(comparison, terms, fact):
+                reason = (
+                    f"the evidence names {likeness.spelling(other)}, not {likeness.spelling(name)}"
+                )
+                return Finding("refutes", reason, (fact.span,))
+        if unknown := [word for word in name if not _known(comparison, word, name)]:
+            # One unknown word in a longer name is often a title or a fuller form.
+            if len(unknown) == len(name) or _swapped(comparison, terms):
+                return Finding("objects", f"{likeness.spelling(name)} is not in the evidence")
+    return None
+
+
+def _candidates(comparison: Comparison) -> list[Name]:
+    claim = comparison.claim
+    colon = next((at for at, word in enumerate(claim.words[:8]) if word.low == ":"), 0)
+    titles = {word.stem for word in claim.words[:colon]}  # "Price: …" has a capital anyway
+    names = [
+        name
+        for name in claim.names
+        if name[0].stem not in titles and not NAMES_SOURCE.fullmatch(name[0].low)
+    ]
+    return names + leading_name(claim, comparison.question)
+
+
+def leading_name(reading: Reading, question: Reading) -> list[Name]:
+    """A first word has a capital anyway. It is taken for a name where one was asked for."""
+    first, *rest = reading.words or [None]
+    if not (first and first.capital and first.sort == "term" and reading.english):
+        return []
+    if first.stem in reading.name_terms | question.terms or first.low.endswith(("ing", "ly")):
+        return []
+    following = [word.low for word in rest[:2]]
+    defines = following in (["is", "the"], ["was", "the"]) or not any(
+        w.sort == "term" for w in rest
+    )
+    acts = bool(rest) and rest[0].verb and "who" in question.lows and not first.low.endswith("s")
+    asked = not _ASKS_FOR_NAME.isdisjoint(question.lows)
+    return [(first,)] if asked and not reading.values and (defines or acts) else []
+
+
+def _known(comparison: Comparison, word: Word, name: Name) -> bool:
+    vocabulary = comparison.evidence.vocabulary
+    if word.stem in vocabulary or word.stem in comparison.question.terms:
+        return True
+    if not word.stem.isalpha():
+        return word.stem.isdecimal() and _numbers_a_source(name)
+    if len(word.stem) >= 4 and any(
+        known.startswith(word.stem[: max(4, len(word.stem) - 2)]) for known in vocabulary
+    ):
+        return True  # "Canadian" and "Canada"
+    initials = "".join(each.low[0] for each in name)
+    return (len(name) > 1 and initials in vocabulary) or (
+        word.text.isupper() and _abbreviates(comparison, word)
+    )
+
+
+def _numbers_a_source(name: Name) -> bool:
+    return len(name) > 1 and bool(NAMES_SOURCE.fullmatch(name[0].low))
+
+
+def _abbreviates(comparison: Comparison, acronym: Word) -> bool:
+    return any(
+        acronym.low in "".join(word.low[0] for word in fact.reading.words if word.sort == "term")
+        for fact in comparison.evidence.facts
+    )
+
+
+def _swapped(comparison: Comparison, terms: frozenset[str]) -> bool:
+    """ "John Smith" where the evidence has "Mary Smith", or "Model X3" for "Model X2"."""
+    return any(
+        len(theirs) == len(terms) and theirs & terms and theirs != terms
+        for fact in comparison.nearest
+        for theirs in ({word.stem for word in name} for name in fact.reading.names)
+    )
+
+
+def _other_holder(comparison: Comparison, terms: frozenset[str], fact: Fact) -> Name | None:
+    claim, question = comparison.claim, comparison.question
+    if claim.negated or fact.reading.negated or not (exclusive(claim) and exclusive(fact.reading)):
+        return None
+    if terms <= fact.keys or terms & question.terms or (claim.values and terms & claim.subject):
+        return None  # another subject, not another answer
+    theirs = [
+        name
+        for name in fact.reading.names + leading_name(fact.reading, question)
+        if (own := {word.stem for word in name}) - comparison.terms - question.terms
+        and not own <= terms
+    ]
+    if len(theirs) != 1 or likeness.other_time(comparison.times, fact.times):
+        return None
+    answers = not _ASKS_FOR_NAME.isdisjoint(question.lows) or not terms & claim.subject
+    apart = terms | {word.stem for word in theirs[0]}
+    same_slot = slot(claim, terms) == slot(fact.reading, apart - terms)
+    return theirs[0] if answers and same_slot and comparison.same_matter(fact, apart) else None
+
+
+def slot(reading: Reading, name: frozenset[str] | set[str]) -> str:
+    """How a name is joined to its clause: by a preposition of place or direction, or otherwise."""
+    before = ""
+    for word in reading.words:
+        if word.stem in name:
+            break
+        if word.low not in english.DETERMINERS:
+            before = word.low
+    if before in ("in", "at", "on"):
+        return "place"
+    return before if before in ("to", "from", "for", "with") else ""
+
+
+def exclusive(reading: Reading) -> bool:
+    """Whether the clause leaves no room for a second name: "is the owner", not "is a member"."""
+    return not _ONE_OF_MANY.search(" ".join(word.low for word in reading.words))

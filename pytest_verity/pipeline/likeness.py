@@ -1,0 +1,108 @@
+"""Whether two clauses speak of the same subject, property and time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from pytest_verity.pipeline.text import english
+from pytest_verity.pipeline.text.reading import Reading
+from pytest_verity.pipeline.text.values import Match, Value, compare
+from pytest_verity.pipeline.text.words import Word, stems
+
+# Words that only say that a value follows. The value's kind already tells which property it is.
+MEASURES = stems(
+    "cost charge price fee pay amount total worth last take length period duration window time "
+    "date day weigh weight number figure stand come set currently equal long value sum"
+)
+FILLERS = stems("all every need able still actually currently total")
+INTENDED = stems(
+    "target goal aim forecast projected expected planned budgeted budget estimate estimated "
+    "proposed guidance quota scheduled hope"
+)
+_QUALIFYING = frozenset("for on in at during to from with without by per under within".split())
+_CONDITIONS = frozenset("if unless when whenever except provided otherwise".split())
+
+
+def modifiers(reading: Reading) -> dict[str, set[str]]:
+    """For each term, the terms that stand right before it: "express" for "shipping"."""
+    found: dict[str, set[str]] = {}
+    shown = [word for word in reading.words if word.low not in ("-", "non")]
+    for at, (before, head) in enumerate(pairwise(shown)):
+        if before.sort == head.sort == "term":
+            attributive = at == 0 or shown[at - 1].low in english.DETERMINERS | _QUALIFYING
+            finite = (
+                head.verb and head.stem not in reading.subject and before.stem in reading.subject
+            )
+            if (not before.verb or (attributive and before.stem in reading.subject)) and not finite:
+                found.setdefault(head.stem, set()).add(before.stem)
+    return found
+
+
+def objects(reading: Reading) -> dict[str, set[str]]:
+    """For each preposition that narrows a statement, the terms that follow it."""
+    found: dict[str, set[str]] = {}
+    governing = None
+    for word in reading.words:
+        if word.low in _QUALIFYING:
+            governing = word.low
+        elif word.sort == "term" and governing and not (word.verb and found.get(governing)):
+            found.setdefault(governing, set()).add(word.stem)
+        elif word.low not in english.DETERMINERS and word.low != "-":
+            governing = None
+    return found
+
+
+def rivals(
+    first: Reading, first_keys: frozenset[str], second: Reading, second_keys: frozenset[str]
+) -> set[str]:
+    """The first clause's terms whose place the second fills otherwise: "express" and "standard"."""
+    found: set[str] = set()
+    for slots in (modifiers, objects):
+        ours, theirs = slots(first), slots(second)
+        for slot in ours.keys() & theirs.keys():
+            own = ours[slot] - second_keys - MEASURES - FILLERS
+            if own and theirs[slot] - first_keys - MEASURES - FILLERS:
+                found |= own
+    return found
+
+
+def narrowed(reading: Reading, known: frozenset[str]) -> bool:
+    """Whether the clause holds only for some of what the `known` terms speak of."""
+    known = known | MEASURES | FILLERS
+    for head, before in modifiers(reading).items():
+        # A name in front is an owner ("Acme refunds"); one behind is a variant ("Sonavo Pro").
+        if (
+            head in known
+            and head in reading.terms - MEASURES
+            and before - known - reading.name_terms
+        ):
+            return True
+        if head in reading.name_terms - known and before & known & reading.name_terms:
+            return True
+    for preposition, terms in objects(reading).items():
+        unknown = terms - known - (reading.name_terms if preposition == "at" else set())
+        if unknown and preposition in ("for", "on", "in", "during", "with", "without", "at"):
+            return True
+    return not _CONDITIONS.isdisjoint(reading.lows)
+
+
+def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:
+    """Whether some date or day of the first is one that the second gives differently."""
+    for value in first:
+        matches = [compare(value, other) for other in second]
+        if Match.DIFFERENT in matches and max(matches) < Match.COMPATIBLE:
+            return True
+    return False
+
+
+def tense(reading: Reading) -> str:
+    """ "past", "future", or "" where the clause has no such auxiliary."""
+    if not reading.lows.isdisjoint(("will", "would")):
+        return "future"
+    return "past" if not reading.lows.isdisjoint(("was", "were", "had", "did")) else ""
+
+
+def spelling(name: Sequence[Word]) -> str:
+    """A name as it was written."""
+    return " ".join(word.text for word in name)

@@ -1,0 +1,51 @@
+"""A draft without a model: the spans that best fit the question."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pytest_verity.pipeline import conflicts, coverage, question
+from pytest_verity.pipeline.evidence import Evidence, Fact
+
+ABSTENTION = "The evidence does not say."
+_CANDIDATES = 24
+
+
+def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
+    """For each part of the question, the closest fact that answers it; for a conflict, both sides."""
+    asks = question.parts(asked)
+    chosen: list[Fact] = []
+    for ask in asks:
+        near = (
+            evidence.nearest(_wide(ask.topic, evidence), _CANDIDATES)
+            or evidence.facts[:_CANDIDATES]
+        )
+        fitting = [fact for fact in near if not coverage.objection(ask, [fact], evidence)]
+        chosen += _latest(fitting)[:1]
+    for conflict in conflicts.find(asks, evidence):
+        chosen += evidence.within([conflict.first, conflict.second])
+    if not chosen and (pressure or question.speculation(asked, asks)):
+        chosen = evidence.nearest(evidence.read(asked).terms, 2)
+    lines = dict.fromkeys(_line(fact) for fact in sorted(chosen, key=lambda fact: fact.place))
+    return "\n".join(lines) or ABSTENTION
+
+
+def _wide(topic: frozenset[str], evidence: Evidence) -> frozenset[str]:
+    return topic | coverage.matched(evidence.vocabulary, topic) if len(evidence) < 200 else topic
+
+
+def _latest(fitting: Sequence[Fact]) -> list[Fact]:
+    """Where dated entries answer equally, the last one is today's state."""
+    dated = [fact for fact in fitting if any(time.kind == "date" for time in fact.times)]
+    if (
+        len(dated) > 1
+        and fitting[0] is dated[0]
+        and not any(v.kind != "date" for f in dated for v in f.reading.values)
+    ):
+        return sorted(dated, key=lambda fact: [time.date for time in fact.times], reverse=True)
+    return list(fitting)
+
+
+def _line(fact: Fact) -> str:
+    text = " ".join((fact.text if "|" in fact.span.text else fact.span.text).split())
+    return text if text.endswith(tuple(".!。！")) else text.rstrip(":") + "."

@@ -1,0 +1,126 @@
+"""Which parts of the question the verified claims answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from pytest_verity.models import Claim, Part
+from pytest_verity.pipeline import coverage
+from pytest_verity.pipeline.coverage import Objection
+from pytest_verity.pipeline.evidence import Evidence, Fact
+from pytest_verity.pipeline.question import Ask
+from pytest_verity.pipeline.review import Coverage
+from pytest_verity.pipeline.text.reading import segments
+from pytest_verity.pipeline.text.values import Match, compare
+
+
+def assess(
+    asks: Sequence[Ask],
+    claims: Sequence[Claim],
+    abstentions: Sequence[str],
+    reported: Sequence[Coverage],
+    evidence: Evidence,
+    *,
+    trusted: bool,
+) -> list[Part]:
+    """One part for each thing asked. A trusted verifier may split a part further."""
+    verified = [claim for claim in claims if claim.verified]
+    facts = [fact for claim in verified for fact in _as_said(claim, evidence, trusted=trusted)]
+    doubted = {_closest(text, asks, evidence) for text in abstentions}
+    parts = []
+    for number, ask in enumerate(asks):
+        objection = Objection("nothing in the draft was verified", firm=True)
+        if facts:
+            objection = coverage.objection(ask, facts, evidence, doubted=number in doubted)
+        findings = _about(number, asks, reported, evidence) if trusted else []
+        for finding in findings:
+            # The verifier's wording is shown only if it is the asker's own.
+            own_words = evidence.read(finding.part).terms <= ask.reading.terms
+            text = finding.part if len(findings) > 1 and own_words else ask.text
+            parts.append(_by_verifier(text, finding, verified, objection))
+        if not findings:
+            parts.append(_by_checks(ask.text, objection))
+    return parts
+
+
+def _by_checks(text: str, objection: Objection | None) -> Part:
+    if objection is None:
+        return Part(text, True, "a verified claim answers it")
+    return Part(text, False, objection.reason)
+
+
+def _by_verifier(
+    text: str, finding: Coverage, verified: Sequence[Claim], objection: Objection | None
+) -> Part:
+    if not finding.spans:
+        return Part(text, False, "the verifier finds no answer in the evidence")
+    addressed = any(span in claim.spans for claim in verified for span in finding.spans)
+    if addressed:
+        return _by_checks(text, objection if objection and objection.firm else None)
+    if objection is None:
+        return _by_checks(text, None)
+    return Part(text, False, "the evidence answers it, but the draft doesn't", finding.spans)
+
+
+def _closest(text: str, asks: Sequence[Ask], evidence: Evidence) -> int:
+    """The part of the question that some words are about."""
+    terms = evidence.read(text).terms
+
+    def likeness(number: int) -> tuple[int, int, float]:
+        ask = asks[number]
+        own = len(coverage.matched(ask.own, terms))
+        return (
+            own,
+            len(coverage.matched(ask.reading.terms, terms)),
+            fuzz.token_set_ratio(text.lower(), ask.text.lower()),
+        )
+
+    return max(range(len(asks)), key=likeness)
+
+
+def _about(
+    number: int, asks: Sequence[Ask], reported: Sequence[Coverage], evidence: Evidence
+) -> list[Coverage]:
+    found = [each for each in reported if _closest(each.part, asks, evidence) == number]
+    if found or not asks[number].own:
+        return found
+    # The verifier may rightly take "terms and conditions" for one thing.
+    return [each for each in reported if asks[number].own <= evidence.read(each.part).terms][:1]
+
+
+def _as_said(claim: Claim, evidence: Evidence, *, trusted: bool) -> list[Fact]:
+    """The facts behind a claim, each with no more values than the claim passes on."""
+    reading = evidence.read(claim.text)
+    sources = evidence.within(claim.spans)
+    vouched = claim.settled_by == "nli" or (trusted and claim.settled_by == "verifier")
+    if claim.settled_by == "verifier" and not trusted:
+        sources += evidence.nearest(reading.terms, 1)  # a small model's citations are often off
+    facts = []
+    for said in segments(reading):
+
+        def fit(fact: Fact, said=said) -> tuple[int, int]:
+            values = sum(
+                any(compare(value, each) >= Match.COMPATIBLE for each in fact.reading.values)
+                for value in said.values
+            )
+            return values, len(said.terms & fact.keys)
+
+        if source := max(sources, key=fit, default=None):
+            if vouched:
+                facts.append(
+                    replace(source, reading=said, whole=reading, keys=source.keys | said.terms)
+                )
+            else:
+                told = replace(
+                    source.reading,
+                    values=[
+                        each
+                        for each in source.reading.values
+                        if any(compare(value, each) >= Match.COMPATIBLE for value in said.values)
+                    ],
+                )
+                facts.append(replace(source, reading=told))
+    return facts

@@ -1,0 +1,253 @@
+"""Take a question apart: what each part is about, and what kind of answer it wants."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from pytest_verity.pipeline.text import english, foreign, sentences
+from pytest_verity.pipeline.text.reading import Reading, read
+from pytest_verity.pipeline.text.values import TEMPORAL
+from pytest_verity.pipeline.text.words import Word, normalise, stems, word
+
+Wants = Literal[
+    "money", "duration", "frequency", "moment", "percent", "temperature", "quantity",
+    "person", "place", "reason", "thing", "truth",
+]  # fmt: skip
+
+_WH = r"what|which|who|whom|whose|when|where|why|how"
+_AUXILIARY = "|".join(sorted(english.AUXILIARIES))
+_REQUEST = r"tell|give|list|explain|state|describe|name|show|summari[sz]e|compare|provide|find"
+_PREPOSITION = r"(?:(?:at|in|on|by|for|from|to|up to|until|with|under) )?"
+_ASKS = re.compile(rf"(?:please )?(?:{_PREPOSITION}(?:{_WH})|{_AUXILIARY}|{_REQUEST})\b", re.I)
+_NEXT_PART = re.compile(
+    rf"(?:[,;]? (?:and|or|also|plus)(?: also)?(?:,? if so,)?|[,;]) "
+    rf"(?={_PREPOSITION}(?:{_WH}|whether)\b|(?:{_AUXILIARY}|{_REQUEST})\b(?! not\b))"
+    rf"|,? (?:{foreign.CONJUNCTION}) (?=(?:{foreign.OPENERS})(?!\w))|[，、](?=.*[？?])",
+    re.IGNORECASE,
+)
+_POLITE = re.compile(
+    rf"^(?:(?:can|could|would) you |please |do you know |I (?:would like|want|need) to know )*"
+    rf"(?:(?:{_REQUEST})(?: me| us)?(?: about)? )?",
+    re.IGNORECASE,
+)
+_AND = re.compile(r",? and |, ")
+
+# The first pattern that fits says what is wanted. The words that it matches are no topic.
+_WANTS: list[tuple[Wants, str]] = [
+    ("frequency", r"how (?:often|frequently)"),
+    ("duration", r"how (?:long|soon|quickly|old)|how (?:many|much) (?:business |working )?"
+                 r"(?:seconds|minutes|hours|days|weeks|months|years|time)"),
+    ("percent", r"what (?:\w+ )?(?:percent(?:age)?|proportion|share)"),
+    ("temperature", r"(?:what|the) (?:\w+ )?temperature|how (?:hot|cold|warm)"),
+    ("money", r"how much(?= (?:is|are|was|were|do|does|did|will|would)\b.*\b(?:costs?|pay|charge|worth))"
+              r"|^what(?=.*\b(?:do|does|did|will)\b.*\b(?:cost|pay|charge)\W*$)"),
+    ("quantity", r"how (?:many|much|far|big|large|small|heavy|tall|high|wide|deep|fast|loud)"
+                 r"|what (?:amount|size|age|number)"),
+    ("moment", r"^(?:by |until |since )?when|(?:what|which) (?:time|date|day|year|month)s?\b(?! zone)"),
+    ("person", r"^(?:\w+ )?who(?:m|se)?"),
+    ("place", r"^where"),
+    ("reason", r"^why|how come"),
+]  # fmt: skip
+_WANT_PATTERNS = [(wants, re.compile(rf"\b(?:{cue})\b", re.I)) for wants, cue in _WANTS]
+# "What is the fee?" wants money. These words stay in the topic: a fee is no deposit.
+_WANTING_NOUNS: dict[Wants, frozenset[str]] = {
+    "money": stems("price cost fee fare salary rent revenue profit budget deposit tuition wage"),
+    "moment": stems("deadline date hours time"),
+    "duration": stems("duration period lifespan"),
+    "quantity": stems(
+        "rate limit size age weight height length capacity maximum minimum max population number "
+        "amount dose dosage speed distance percentage volume"
+    ),
+}
+_EMPTY = stems("need want know like able possible kind type sort much many thing way currently now")
+
+_JUDGEMENT = re.compile(
+    r"\b(?:do you (?:think|believe|reckon|expect)|would you (?:say|recommend|advise|bet|choose|pick)|"
+    r"(?:your|a|best) (?:best |honest )?(?:guess|opinion|prediction|gut|hunch|bet)|speculate|^predict|"
+    r"(?:can|could) you (?:predict|guess|estimate|forecast)|how likely|likely to|is it likely|"
+    r"what are the (?:chances|odds)|what would happen|what if|(?:a )?good (?:idea|investment|bet)|"
+    r"worth (?:it|buying|investing)|(?:which|who) (?:\w+ ){0,3}(?:is|would be) (?:the )?(?:better|best))\b",
+    re.IGNORECASE,
+)
+_OUTCOME = (
+    r"succeed|successful|win|lose|rise|fall|grow|fail|beat|recover|improve|survive|increase|drop|"
+    r"decline|profitable|go (?:up|down|bankrupt)|outperform|hit|reach|meet|keep \w+ing|become|replace"
+)
+_PREDICTION = re.compile(
+    rf"\b(?:will|going to|would|could|might)\b(?! (?:you|I need|I have)\b).*"
+    rf"\b(?:next (?:year|quarter|month|season|decade)|in the (?:future|long)|in (?:20\d\d|\w+ years)|"
+    rf"by (?:20\d\d|the end)|ever|again|eventually|on time|{_OUTCOME})\b|^would\b.*\bif\b"
+    r"|^should (?:I|we|they|the)\b",
+    re.IGNORECASE,
+)
+_MOST_PARTS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """One part of a question."""
+
+    text: str
+    reading: Reading
+    wants: Wants
+    topic: frozenset[str]  # what it is about
+    own: frozenset[str]  # of "price and weight", the one that this part stands for
+
+    @property
+    def wants_value(self) -> bool:
+        """Whether only an amount or a date can answer it."""
+        return self.wants not in ("person", "place", "reason", "thing", "truth")
+
+    @property
+    def kinds(self) -> frozenset[str] | None:
+        """The kinds of value that answer it, or None for any amount."""
+        return _KINDS.get(self.wants)
+
+
+_KINDS: dict[Wants, frozenset[str]] = {
+    "money": frozenset({"money", "percent", "number"}),
+    "duration": frozenset({"duration", "length"}),
+    "frequency": frozenset({"duration", "number", "weekday"}),
+    "moment": TEMPORAL | {"duration"},
+    "percent": frozenset({"percent", "points"}),
+    "temperature": frozenset({"temperature", "number"}),
+}
+
+
+def parts(question: str) -> list[Ask]:
+    """The things that a question asks. Sentences that only set the scene are left out."""
+    said = [question[piece.start : piece.end] for piece in sentences.split(question)]
+    said = [" ".join(normalise(text).split()) for text in said]
+    asking = [text for text in said if text.endswith("?") or _ASKS.match(text)] or said
+    found = [
+        _ask(text, own)
+        for sentence in asking
+        for clause in _clauses(sentence)
+        for text, own in _conjuncts(clause)
+    ]
+    return found[:_MOST_PARTS] + _rest(found[_MOST_PARTS:]) or [_ask(question, frozenset())]
+
+
+def _rest(asks: list[Ask]) -> list[Ask]:
+    return [_ask(" ".join(ask.text for ask in asks), frozenset())] if asks else []
+
+
+def speculation(question: str, asks: list[Ask]) -> Literal["certain", "possible"] | None:
+    """Whether it asks for a judgement. A question about the future is one unless it's documented."""
+    if _JUDGEMENT.search(question):
+        return "certain"
+    return "possible" if any(_PREDICTION.search(ask.text[:400]) for ask in asks) else None
+
+
+def _clauses(sentence: str) -> list[str]:
+    sentence = sentence.rstrip("?.! ")
+    found: list[str] = []
+    start = 0
+    for joint in _NEXT_PART.finditer(sentence):
+        left = sentence[start : joint.start()]
+        if (
+            _ASKS.match(left)
+            or not joint[0].isascii()
+            or joint[0].strip(",; ") in ("y", "et", "und", "e")
+        ):
+            relative = joint[0] == ", " and re.match("which|who|where", sentence[joint.end() :])
+            if relative and " and " not in sentence[joint.end() :]:
+                continue
+            found.append(left)
+            start = joint.end()
+        elif joint[0] in (", ", "; "):
+            start = joint.end() if not read(left).name_terms and not read(left).values else start
+    found.append(sentence[start:])
+    # "When and where is it held?"
+    for at in range(len(found) - 2, -1, -1):
+        if found[at].lower() in english.QUESTION_WORDS and " " in found[at + 1]:
+            found[at] += " " + found[at + 1].split(" ", 1)[1]
+    return found
+
+
+def _conjuncts(clause: str) -> list[tuple[str, frozenset[str]]]:
+    """ "The price and weight of X" asks for two things."""
+    if " and " not in clause or re.search(r"\b(?:between|difference|if|when I|both)\b", clause):
+        return [(clause, frozenset())]
+    pieces = [piece.split() for piece in _AND.split(clause)]
+    if not all(pieces) or any(
+        a[-1].istitle() and b[0].istitle() and len(b[0]) > 1 and _is_title(a, b)
+        for a, b in zip(pieces, pieces[1:], strict=False)
+    ):
+        return [(clause, frozenset())]
+    first, *middle, last = pieces
+    if last[0].lower() in ("i", "we", "you", "it", "they", "then"):
+        return [(clause, frozenset())]
+    if last[0].lower() in english.DETERMINERS:
+        cut = next((at for at, each in enumerate(first) if each.lower() in english.DETERMINERS), 1)
+        lead, tail = first[:cut], []
+        items = [first[cut:], *middle, last]
+    else:
+        cut = len(first) - _run(first[::-1], most=_run(last, 3))
+        end = _run(last, 3)
+        lead, tail = first[:cut], last[end:]
+        items = [first[cut:], *middle, last[:end]]
+    terms = [read(" ".join(["the", *item])).terms for item in items]
+    if not all(terms) or max(map(len, middle), default=0) > 4:
+        return [(clause, frozenset())]
+    common = frozenset.intersection(*terms)
+    return [
+        (" ".join(lead + item + tail), own - common) for item, own in zip(items, terms, strict=True)
+    ]
+
+
+def _is_title(before: list[str], after: list[str]) -> bool:
+    """ "Pride and Prejudice" is one name; "the Basic and Pro plans" are two."""
+    return len(after) == 1 or not _content(after[1]) or after[1].istitle()
+
+
+def _content(text: str) -> bool:
+    token: Word = word(text)
+    return token.sort in ("term", "number") or text == "A"
+
+
+def _run(tokens: list[str], most: int) -> int:
+    """How many content words these tokens start with."""
+    count = 0
+    while count < min(most, len(tokens)) and _content(tokens[count]):
+        if count and tokens[count].endswith(("'", "'s")):
+            break
+        count += 1
+    return count
+
+
+def _ask(text: str, own: frozenset[str]) -> Ask:
+    plain = _POLITE.sub("", text) or text
+    reading = read(plain)
+    wants, cue = _wants(plain, reading)
+    topic = reading.terms - read(cue).terms if cue else reading.terms
+    return Ask(text, reading, wants, topic - _EMPTY, own - _EMPTY)
+
+
+def _wants(text: str, reading: Reading) -> tuple[Wants, str]:
+    if foreign.ASKS_FOR_NUMBER.search(text):
+        return "quantity", ""
+    first = reading.words[0].low if reading.words else ""
+    if first in english.AUXILIARIES:
+        return "truth", ""
+    for wants, pattern in _WANT_PATTERNS:
+        if cue := pattern.search(text):
+            return wants, cue[0]
+    if first not in ("how", "which") and (head := _head(reading)):
+        for wants, nouns in _WANTING_NOUNS.items():
+            if head[-1] in nouns:
+                return wants, ""
+    return "thing", ""
+
+
+def _head(reading: Reading) -> list[str]:
+    """The first run of terms: "monthly fee" in "what is the monthly fee for…"."""
+    run: list[str] = []
+    for each in reading.words:
+        if each.sort == "term":
+            run.append(each.stem)
+        elif run and each.low not in ("'", "-", "#"):
+            break
+    return run

@@ -1,0 +1,99 @@
+"""Split a sentence where it makes several statements."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from pytest_verity.pipeline.text import english
+from pytest_verity.pipeline.text.reading import verb_at
+from pytest_verity.pipeline.text.words import Word, words
+
+_JOINT = re.compile(
+    r"(?P<firm>[;；]\s*|，|\s[—–-]{1,2}\s(?!\d)|(?<=[a-z])—(?=[a-zA-Z]))(?:(?:and|but|however,?) )?"
+    r"|(?P<comma>,)? (?P<word>and|but|yet|whereas|while|although|though|however,?) "
+    r"|, (?=(?P<kept>so|which (?:means|suggests|implies|indicates)|meaning|suggesting|therefore) )"
+    r"|(?P<loose>(?:,? (?:because|since|as|so|only that|except that|other than that)|[,:]) )"
+)
+_CONDITION = re.compile(r"\b(?:if|unless|when|assuming|provided|whether|between|both)\b", re.I)
+_SUBORDINATE = re.compile(r"\b(?:that|who|which|where|because|think|guess|believe)\b", re.I)
+_CONCESSION = re.compile(r"(?:although|though|while|whereas)\b", re.IGNORECASE)
+_MOST_JOINTS = 40
+
+
+class Clause(NamedTuple):
+    """A stretch of a sentence. `subject` is the text that it leaves out, if it starts at a verb."""
+
+    start: int
+    end: int
+    subject: str = ""
+
+
+def split(sentence: str, *, eagerly: bool = False) -> list[Clause]:
+    """The sentence's clauses. `eagerly` also cuts at "because" and at commas."""
+    clauses: list[Clause] = []
+    start, subject = 0, ""
+    for count, joint in enumerate(_JOINT.finditer(sentence)):
+        left, right = sentence[start : joint.start()], sentence[joint.end() :]
+        conceded = joint[0] == ", " and _CONCESSION.match(left)
+        if joint["loose"] and not (eagerly or conceded):
+            continue
+        if count > _MOST_JOINTS or left.count("(") > left.count(")"):
+            continue
+        if _CONDITION.search(left) and not (eagerly and (joint["comma"] or joint["word"] != "and")):
+            if not joint["firm"]:
+                continue
+        if joint["word"] == "and" and not joint["comma"] and _SUBORDINATE.search(left):
+            continue
+        before, after = words(left), words(right[:120])
+        if not (before and after):
+            continue
+        if (
+            joint["kept"]
+            or joint[0] in ("，", "；")
+            or (eagerly and _stands_alone(joint, before, after))
+        ):
+            elided = ""
+        elif not (subject or verb_at(before)):
+            continue
+        elif _opens_with_verb(after, before) and not _CONDITION.search(right):
+            elided = subject or _subject_text(left, before)
+        elif _has_subject_and_verb(after, joint):
+            elided = ""
+        else:
+            continue
+        clauses.append(Clause(start, joint.start(), subject))
+        start, subject = joint.end(), elided
+    return [*clauses, Clause(start, len(sentence), subject)]
+
+
+def _stands_alone(joint: re.Match[str], before: list[Word], after: list[Word]) -> bool:
+    if joint["firm"] or (joint["word"] and joint["word"] != "and"):
+        return not _opens_with_verb(after, before)
+    attached = after[0].low in ("which", "namely", "probably", "perhaps", "maybe", "likely", "only")
+    return bool(joint["loose"]) and (attached or "that" in joint[0])
+
+
+def _opens_with_verb(after: list[Word], before: list[Word]) -> bool:
+    first = after[0]
+    if not first.verb or first.capital or len(after) < 2 or not verb_at(before):
+        return False
+    if first.sort == "function":
+        return True
+    finite = first.low.endswith(("s", "ed")) or first.low in english.IRREGULAR
+    # "Fees and charges apply" and "washed and dried daily" share one predicate.
+    return finite and not after[1].verb and not before[-1].verb
+
+
+def _has_subject_and_verb(after: list[Word], joint: re.Match[str]) -> bool:
+    verb = verb_at(after[:9])
+    if not verb or any(each.low in ("that", "which", "who", ",") for each in after[:verb]):
+        return False
+    marked = joint["word"] != "and" or joint["comma"]
+    return bool(marked) or after[verb].sort == "function" or verb + 1 < len(after)
+
+
+def _subject_text(left: str, before: list[Word]) -> str:
+    verb = before[verb_at(before) or 0].text
+    found = re.search(rf"\b{re.escape(verb)}(?:n['’]t|not)?\b", left)
+    return left[: found.start()].strip() if found else ""

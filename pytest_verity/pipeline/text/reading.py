@@ -1,0 +1,203 @@
+"""What a clause says, as far as rules can tell: its terms, values, names and negation."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pytest_verity.pipeline.text import english, foreign, scan
+from pytest_verity.pipeline.text.values import Value
+from pytest_verity.pipeline.text.words import Word, word, words
+
+_HONORIFICS = frozenset("mr mrs ms mx dr prof".split())
+_ENDS_NEGATION = frozenset(
+    ", ; : ( ) but if because that which when unless so while although though".split()
+)
+_SEPARATORS = frozenset(
+    ", ; ( / and but while whereas or versus vs against compared y et und".split()
+)
+_ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_VALUE = Word("#", "#", "#", "mark")
+NOTHING: frozenset[str] = frozenset()
+
+
+@dataclass(slots=True)
+class Reading:
+    """Terms are the stems of content words outside any value."""
+
+    words: list[Word]  # with each word of a value blanked
+    values: list[Value]
+    terms: frozenset[str]
+    lows: frozenset[str]  # every word, in lower case
+    names: list[tuple[Word, ...]]
+    name_terms: frozenset[str]
+    subject: frozenset[str]  # the terms before the verb
+    negated: tuple[str, ...]  # the terms after a "not", in order
+    lacking: frozenset[str]  # the terms after "without" or "non-"
+    english: bool
+    source: Sequence[Word]  # the words as they were
+
+
+def read(text: str) -> Reading:
+    """Read one clause."""
+    return read_words(words(text))
+
+
+def read_words(source: Sequence[Word], in_english: bool | None = None) -> Reading:
+    """Read one clause that has been split into words."""
+    values, labels = scan.values(source)
+    shown = list(source)
+    for value in values:
+        shown[value.start : value.end] = [_VALUE] * (value.end - value.start)
+    for at in labels:
+        shown[at] = shown[at]._replace(sort="term", capital=True)
+    lows = frozenset([each.low for each in shown])
+    if in_english is None:
+        in_english = _is_english(source, lows)
+    if not in_english:
+        shown = [_as_foreign(each) for each in shown]
+    if values and not lows.isdisjoint(_ORDINAL_SUFFIXES):
+        values = _without_ordinals(values, shown)
+    if "a" in lows or "i" in lows:
+        _keep_letters(shown)
+    names = _names(shown, in_english)
+    negated, lacking = ((), NOTHING) if lows.isdisjoint(english.NEGATORS) else _negation(shown)
+    return Reading(
+        words=shown,
+        values=values,
+        terms=frozenset([each.stem for each in shown if each.sort == "term"]) - _HONORIFICS,
+        lows=lows,
+        names=names,
+        name_terms=frozenset([each.stem for name in names for each in name]),
+        subject=_subject(shown),
+        negated=negated,
+        lacking=lacking,
+        english=in_english,
+        source=source,
+    )
+
+
+def segments(reading: Reading) -> list[Reading]:
+    """Cut "$10 for adults and $5 for children" in two, so that each value has its own words."""
+    cuts = [0]
+    seen: dict[str, Value] = {}
+    for value in reading.values:
+        earlier = seen.get(value.kind)
+        rivals = earlier and not (earlier.noun and value.noun and earlier.noun != value.noun)
+        if earlier and rivals and value.bound != "to":
+            gap = range(max(earlier.end, cuts[-1] + 1), value.start)
+            if cut := max((at for at in gap if reading.words[at].low in _SEPARATORS), default=0):
+                cuts.append(cut)
+                seen = {other.kind: other for other in seen.values() if other.start > cut}
+        seen[value.kind] = value
+    if len(cuts) == 1:
+        return [reading]
+    edges = pairwise([*cuts, len(reading.source)])
+    return [read_words(reading.source[start:end], reading.english) for start, end in edges]
+
+
+def verb_at(shown: Sequence[Word]) -> int | None:
+    """Where the main verb seems to be."""
+    guess = None
+    for at, each in enumerate(shown):
+        if not each.verb or (each.capital and at > 0):
+            continue
+        if each.sort == "function":
+            return at if guess is None or at - guess <= 2 else guess
+        before = shown[at - 1].low if at else "the"
+        if (
+            guess is None
+            and before not in english.DETERMINERS
+            and before not in english.PREPOSITIONS
+        ):
+            guess = at
+    return guess
+
+
+def _subject(shown: Sequence[Word]) -> frozenset[str]:
+    verb = verb_at(shown)
+    if not verb:
+        return NOTHING
+    start = max((at for at in range(verb - 1) if shown[at].low in (",", ":")), default=0)
+    return frozenset([each.stem for each in shown[start:verb] if each.sort == "term"]) - _HONORIFICS
+
+
+def _is_english(source: Sequence[Word], lows: frozenset[str]) -> bool:
+    ours = len(lows & english.FUNCTION_WORDS)
+    if len(lows & foreign.FUNCTION_WORDS) > ours:
+        return False
+    return ours > 0 or all(each.text.isascii() for each in source if each.sort == "term")
+
+
+def _as_foreign(each: Word) -> Word:
+    if each.low in foreign.FUNCTION_WORDS:
+        return each._replace(sort="function", verb=False)
+    return each._replace(verb=False) if each.verb else each
+
+
+def _without_ordinals(values: list[Value], shown: list[Word]) -> list[Value]:
+    """Make "2nd" the term "second"."""
+    kept = []
+    for value in values:
+        if value.noun in _ORDINAL_SUFFIXES or (
+            value.end < len(shown) and shown[value.end].low in _ORDINAL_SUFFIXES
+        ):
+            rank = int(value.figure)
+            shown[value.end] = word(_ORDINALS[rank - 1] if 1 <= rank <= 10 else f"n{rank}th")
+        else:
+            kept.append(value)
+    return kept
+
+
+def _keep_letters(shown: list[Word]) -> None:
+    """In "line A" and "phase I" the letter is a name."""
+    for at in range(1, len(shown)):
+        before = shown[at - 1]
+        named = before.low in scan.LABEL_NOUNS or (before.capital and before.sort == "term")
+        if shown[at].text == "A" and named or shown[at].text == "I" and before.low == "phase":
+            shown[at] = shown[at]._replace(sort="term")
+
+
+def _names(shown: Sequence[Word], in_english: bool) -> list[tuple[Word, ...]]:
+    names: list[tuple[Word, ...]] = []
+    last = -2
+    for at, each in enumerate(shown):
+        if each.sort != "term" or each.low in _HONORIFICS:
+            continue
+        coded = not each.stem.isalpha() and each.stem.isascii() and not each.low.endswith("th")
+        if not (coded or (each.capital and in_english)):
+            continue
+        opens = at == 0 or shown[at - 1].low in (":", '"', "(", ".", "|", "-", "—", "–", "•")
+        if opens and not coded and each.text[1:] == each.text[1:].lower():
+            after = shown[at + 1] if at + 1 < len(shown) else _VALUE
+            # Any word has a capital here: it's a name only if another follows, or it owns something.
+            if not ((after.capital and after.sort == "term" and not each.verb) or "'" in each.text):
+                continue
+        if last == at - 1:
+            names[-1] = (*names[-1], each)
+        else:
+            names.append((each,))
+        last = at
+    return names
+
+
+def _negation(shown: Sequence[Word]) -> tuple[tuple[str, ...], frozenset[str]]:
+    negated: list[str] = []
+    lacking: list[str] = []
+    for at, each in enumerate(shown):
+        following = shown[at + 1].low if at + 1 < len(shown) else ""
+        if each.sort != "negator" or (each.low == "not" and following in ("only", "just")):
+            continue
+        scope = []
+        for later in shown[at + 1 : at + 16]:
+            if later.low in _ENDS_NEGATION:
+                break
+            if later.sort == "term" or later is _VALUE:
+                scope.append(later.stem)
+        if each.low in ("without", "non"):
+            lacking += scope[: 1 if each.low == "non" else 2]
+        elif scope or (at and following not in (",", ";")):
+            negated += scope or [earlier.stem for earlier in shown[:at] if earlier.sort == "term"]
+    return tuple(negated), frozenset(lacking)
