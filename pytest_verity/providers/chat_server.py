@@ -103,17 +103,15 @@ class ChatServer(ABC):
         while True:
             body = request_body(request, refused)
             reply = yield body
+            reply = reply._replace(text=self._secrets.hide(reply.text))
             if reply.status == 200:
                 break
-            reply = self._without_secrets(reply)
             if (parameter := _refused_parameter(reply, body)) is None:
                 raise self._failure(reply, request.model)
             refused |= {parameter}
         with self._lock:
             self._refused[request.model] = refused | self._refused.get(request.model, refused)
-        # A word that stands in for a key, such as "anything", must not be cut out of an answer.
-        wordlike = self._key is not None and self._key.isalpha() and len(self._key) < 16
-        yield read_completion(reply if wordlike else self._without_secrets(reply), request)
+        yield read_completion(reply, request)
 
     def _check_key(self) -> None:
         if self._key is None and self._url is None:
@@ -124,9 +122,6 @@ class ChatServer(ABC):
             raise FatalProviderError(
                 f"the key in {self._key_variables} has a line break or a character that isn't ASCII"
             )
-
-    def _without_secrets(self, reply: HttpReply) -> HttpReply:
-        return reply._replace(text=self._secrets.hide(reply.text))
 
     def _failure(self, reply: HttpReply, model: str) -> ProviderError:
         answered = f"{self._name} answered {reply.status}"

@@ -12,8 +12,8 @@ HIDDEN = "REDACTED"
 # Stands in where an SDK insists on a key that no server will check. Hugging Face wants the prefix.
 PLACEHOLDER = "hf_placeholder"
 
-# Anything shorter, such as the "ollama" that people give local servers, also occurs in prose.
-_SHORTEST = 8
+# Stand-ins such as "ollama" and "anything" occur in prose too, and must not be cut out of it.
+_WORD = re.compile(r".{0,7}|[A-Za-z][a-z]{0,14}")
 
 _SECRET_NAME = re.compile(
     r"(?:^|[-_.])(?:key|(?:api|access|secret|subscription)key|(?:access|auth|api|id|refresh)?token"
@@ -56,7 +56,7 @@ class Secrets:
         """Hide these values too, also where they are percent-encoded."""
         for given in values:
             value = (given or "").strip()
-            if len(value) >= _SHORTEST and value != PLACEHOLDER:
+            if not _WORD.fullmatch(value) and value != PLACEHOLDER:
                 plain = value.encode(errors="replace")
                 self._values |= {value, quote(plain, safe=""), quote_plus(plain)}
 

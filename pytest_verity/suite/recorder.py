@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
@@ -28,7 +28,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_TESTS = "tests"  # a folder of its own, so that a run of the cases alone never calls them unused
+# Folders of their own, so that a run of the cases alone never calls these cassettes unused.
+_TESTS = "tests"
+_STARTUP = "startup"
 
 
 class Spent(NamedTuple):
@@ -91,10 +93,13 @@ class Recorder:
                     "this case has no evidence: add it, or let a verity_target retrieve it"
                 )
             return self.run(case.id, inquiry, case.answer)
+        self._start(self._target)
         with self._tape(self.path(case.id)) as tape:
-            with self._traffic(tape, self._target.load) as traffic:
+            with self._traffic(tape) as traffic:
                 answer, documents = self._target.ask(case.question, case.documents)
-            run = self._session(tape).run(replace(inquiry, documents=documents), answer)
+            documents = tuple(replace(each, text=traffic.hide(each.text)) for each in documents)
+            inquiry = replace(inquiry, documents=documents)
+            run = self._session(tape).run(inquiry, traffic.hide(answer))
         return replace(
             run, tokens=run.tokens + traffic.tokens, latency_ms=run.latency_ms + traffic.latency_ms
         )
@@ -139,34 +144,42 @@ class Recorder:
     @contextmanager
     def _tape(self, path: Path) -> Iterator[Tape]:
         tape = Tape(path, self._mode, self._command)
-        try:
-            yield tape
-        except FatalProviderError as error:
-            self._models.stop(error)
-            raise
+        yield tape
         tape.save(self._settings.reprompt)
 
     def _session(self, tape: Tape) -> Session:
         return Session(tape, self._settings, self._options, self._call)
 
-    def _traffic(
-        self, tape: Tape, prepare: Callable[[], object] = lambda: None
-    ) -> AbstractContextManager[Traffic]:
+    def _start(self, target: Target) -> None:
+        """Import the app. What it requests as it starts belongs to no case in particular."""
+        if not target.loaded:
+            path = self._folder / _STARTUP / f"{safe_name(target.module)}.yaml"
+            with self._tape(path) as tape, self._traffic(tape):
+                target.load()
+
+    @contextmanager
+    def _traffic(self, tape: Tape) -> Iterator[Traffic]:
         from pytest_verity.suite.cassettes.interception import intercept
+        from pytest_verity.suite.cassettes.scrubbing import Scrubber
         from pytest_verity.suite.cassettes.traffic import Traffic
 
-        def ready() -> None:
-            self._models.raise_if_stopped()
-            prepare()
+        scrubber = Scrubber(self._masks, self._hooks.redact)
+        traffic = Traffic(tape, scrubber, self._count, self._models.raise_if_stopped)
+        with intercept(traffic), self._stopping(), traffic.judged():
+            yield traffic
 
-        return intercept(Traffic(tape, self._masks, self._hooks.redact, self._count), ready)
-
-    def _call(self, call: Call) -> Reply:
+    @contextmanager
+    def _stopping(self) -> Iterator[None]:
+        """Let a failure that every call would share stop the other threads too."""
         try:
-            reply = self._models.reply(call)
+            yield
         except FatalProviderError as error:
             self._models.stop(error)
             raise
+
+    def _call(self, call: Call) -> Reply:
+        with self._stopping():
+            reply = self._models.reply(call)
         if isinstance(call, ChatCall):
             self._count(reply.tokens)
         return reply

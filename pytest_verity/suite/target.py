@@ -29,10 +29,15 @@ class Target:
         found = _NAME.fullmatch(name.strip())
         if found is None:
             raise SettingsError(f"verity_target must be package.module:function, not {name!r}")
-        self._name, self._module, self._attribute = found[0], found[1], found[2]
+        self._name, self.module, self._attribute = found[0], found[1], found[2]
         self._root = root
         self._function: Callable[..., object] | None = None
         self._loop: Any = None
+
+    @property
+    def loaded(self) -> bool:
+        """Whether the function has been imported."""
+        return self._function is not None
 
     def load(self) -> Callable[..., object]:
         """Import the function. It is a `SettingsError` if there is none of that name."""
@@ -40,10 +45,12 @@ class Target:
             if self._root is not None and str(self._root) not in sys.path:
                 sys.path.append(str(self._root))
             try:
-                found: Any = importlib.import_module(self._module)
-            except (Exception, SystemExit) as error:
+                found: Any = importlib.import_module(self.module)
+            except KeyboardInterrupt:
+                raise
+            except BaseException as error:
                 absent = error.name if isinstance(error, ModuleNotFoundError) else None
-                if absent and f"{self._module}.".startswith(f"{absent}."):
+                if absent and f"{self.module}.".startswith(f"{absent}."):
                     raise SettingsError(
                         f"verity_target {self._name}: there is no module {absent}. "
                         "Install it, or add its folder to pytest's pythonpath option"
@@ -53,7 +60,7 @@ class Target:
                 found = getattr(found, attribute, None)
             if not callable(found):
                 raise SettingsError(
-                    f"verity_target {self._name}: {self._module} has no function {self._attribute}"
+                    f"verity_target {self._name}: {self.module} has no function {self._attribute}"
                 )
             self._function = found
         return self._function
@@ -69,7 +76,9 @@ class Target:
             answer = self._settle(answer)
             if isinstance(retrieved, Iterable) and not isinstance(retrieved, str | Mapping):
                 retrieved = list(retrieved)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # `sys.exit` and `pytest.skip` too: neither is an answer
             raise self._failure("raised an exception", error) from None
         if not isinstance(answer, str):
             raise TargetError(

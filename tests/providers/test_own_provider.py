@@ -1,0 +1,63 @@
+"""A provider that comes through the `verity_provider` hook."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from pytest_verity.errors import HookError, ProviderError, SettingsError
+from pytest_verity.hooks import Hooks
+from pytest_verity.providers import Completion, Models, TransientProviderError
+from pytest_verity.settings import Settings
+from tests.providers.conftest import chat, reply_once
+
+OWN = Settings("own", "tiny", call_delay=0)
+
+
+def hooks_with(provider):
+    return Hooks(
+        [SimpleNamespace(verity_provider=lambda mode: provider if mode == "own" else None)]
+    )
+
+
+def models_with(complete):
+    return Models(OWN, hooks_with(SimpleNamespace(complete=complete)))
+
+
+@pytest.mark.parametrize("style", ["sync", "async"])
+def test_one_method_is_enough_and_it_is_retried(style):
+    asked = []
+
+    def complete(request):
+        asked.append(request)
+        if len(asked) == 1:
+            raise TransientProviderError("busy")
+        return Completion(f"{request.model}: {request.messages[0]['content']}", tokens=5)
+
+    reply = reply_once(models_with(complete), chat("Hi"), style)
+    assert (reply.text, reply.tokens, len(asked)) == ("tiny: Hi", 5, 2)
+
+
+def test_its_exception_is_a_provider_error_without_the_key(monkeypatch):
+    monkeypatch.setenv("ACME_API_KEY", "acme-1234-5678")
+
+    def complete(request):
+        raise RuntimeError("acme-1234-5678 is wrong")
+
+    with pytest.raises(ProviderError, match="own provider raised RuntimeError: REDACTED is wrong"):
+        models_with(complete).reply(chat())
+
+
+@pytest.mark.parametrize("returned", [None, "text", Completion(None)])
+def test_it_must_return_a_completion(returned):
+    with pytest.raises(ProviderError, match="not a Completion with a text"):
+        models_with(lambda request: returned).reply(chat())
+
+
+def test_the_hook_must_return_a_provider():
+    with pytest.raises(HookError, match="no complete"):
+        Models(OWN, hooks_with("provider"))
+
+
+def test_an_unknown_mode():
+    with pytest.raises(SettingsError, match="unknown mode 'own'"):
+        Models(OWN, Hooks())
