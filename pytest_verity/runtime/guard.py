@@ -16,7 +16,7 @@ from pytest_verity.pipeline.options import Options
 from pytest_verity.runtime import audit
 from pytest_verity.runtime.drivers import Step, Steps
 from pytest_verity.runtime.evidence import Evidence, to_inquiry
-from pytest_verity.runtime.own_app import Author, read_reply
+from pytest_verity.runtime.own_app import OwnApp
 from pytest_verity.runtime.policy import Policy, User, asker
 from pytest_verity.runtime.result import Audience, Result, Unchecked
 from pytest_verity.settings import Settings
@@ -33,7 +33,7 @@ class Request(NamedTuple):
     pressure: bool
     user: User | None
     app: str | None
-    source: str | Author | None = None  # the answer, or who writes it; None: our own draft prompt
+    source: str | OwnApp | None = None  # the answer, or who writes it; None: our own draft prompt
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,11 +81,11 @@ class Guard:
         return result
 
 
-def _verified(inquiry: Inquiry, source: str | Author | None, options: Options) -> Stage[Run]:
-    if not isinstance(source, Author):
+def _verified(inquiry: Inquiry, source: str | OwnApp | None, options: Options) -> Stage[Run]:
+    if not isinstance(source, OwnApp):
         return (yield from flow.answer(inquiry, options, source))
     first = yield from _own_attempt(inquiry, source, options)
-    reprompting = options.reprompt and "feedback" in source.takes
+    reprompting = options.reprompt and "feedback" in source.names
     if not reprompting or not (reason := flow.wants_reprompt(first.verdict, options.reprompt)):
         return first
     try:
@@ -97,24 +97,24 @@ def _verified(inquiry: Inquiry, source: str | Author | None, options: Options) -
 
 
 def _own_attempt(
-    inquiry: Inquiry, author: Author, options: Options, feedback: str | None = None
+    inquiry: Inquiry, author: OwnApp, options: Options, feedback: str | None = None
 ) -> Stage[Run]:
     draft, inquiry = yield from _own_draft(inquiry, author, options, feedback)
     return (yield from flow.answer(inquiry, options, draft))
 
 
 def _own_draft(
-    inquiry: Inquiry, author: Author, options: Options, feedback: str | None = None
+    inquiry: Inquiry, author: OwnApp, options: Options, feedback: str | None = None
 ) -> Stage[tuple[str, Inquiry]]:
     # The function will send what it is given to a provider of its own.
-    draft, retrieved = read_reply((yield author.call(_redacted(inquiry, options), feedback)))
+    draft, retrieved = yield author.given({}, feedback=feedback).step(_redacted(inquiry, options))
     return draft, inquiry if retrieved is None else replace(inquiry, documents=retrieved)
 
 
 def _plain(
-    inquiry: Inquiry, source: str | Author | None, options: Options
+    inquiry: Inquiry, source: str | OwnApp | None, options: Options
 ) -> Stage[tuple[str, Inquiry]]:
-    if isinstance(source, Author):
+    if isinstance(source, OwnApp):
         return (yield from _own_draft(inquiry, source, options))
     if source is None:
         return (yield from flow.draft_only(inquiry, options)), inquiry

@@ -7,7 +7,7 @@ import inspect
 import logging
 import os
 import warnings
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Self, TypedDict, Unpack, overload
 
@@ -154,7 +154,7 @@ class Verity:
 
     @overload
     def wrap(  # type: ignore[overload-overlap]
-        self, function: Callable[..., Awaitable[object]]
+        self, function: Callable[..., Awaitable[object] | AsyncIterator[str]]
     ) -> Callable[..., Coroutine[Any, Any, Result]]: ...
 
     @overload
@@ -166,7 +166,7 @@ class Verity:
         The new function takes the arguments of `ask`, hands any other keyword on, and returns a
         `Result`. A function that takes `feedback` can be reprompted.
         """
-        own = OwnApp(function)
+        own = OwnApp.of(function)
 
         def request(
             question: str,
@@ -177,7 +177,7 @@ class Verity:
             app: str | None = None,
             **others: object,
         ) -> Request:
-            author = own.bound(others, pressure=pressure, user=user, app=app)
+            author = own.given(others, pressure=pressure, user=user, app=app)
             return Request(question, evidence, pressure, user, app, author)
 
         def guarded(*arguments: Any, **keywords: Any) -> Result:
