@@ -43,7 +43,7 @@ class Spent(NamedTuple):
 class Recorder:
     """The cassettes under `directory`, used as `mode` says. Safe to share between threads.
 
-    `target` and `masks` are the values of `verity_target` and `verity_mask`; a bad one is a
+    `target` and `masks` are the values of `verity_target` and `verity_masks`; a bad one is a
     `SettingsError`. The target is looked for under `root` too. Errors name `command` as the fix.
     """
 

@@ -11,7 +11,7 @@ MASKED = "<masked>"
 
 
 class Masks:
-    """The regular expressions of `verity_mask`."""
+    """The regular expressions of `verity_masks`."""
 
     def __init__(self, patterns: Sequence[str]) -> None:
         self._patterns = []
@@ -20,10 +20,10 @@ class Masks:
                 compiled = re.compile(pattern)
             except re.error as error:
                 raise SettingsError(
-                    f"verity_mask {pattern!r} is no regular expression: {error}"
+                    f"verity_masks {pattern!r} is no regular expression: {error}"
                 ) from None
             if compiled.fullmatch(""):
-                raise SettingsError(f"verity_mask {pattern!r} matches the empty text")
+                raise SettingsError(f"verity_masks {pattern!r} matches the empty text")
             self._patterns.append(compiled)
 
     def apply(self, text: str) -> str:
