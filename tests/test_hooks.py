@@ -206,7 +206,7 @@ def test_an_entry_point_that_adds_nothing_is_an_error(install, target, source, m
 
 CASE = """
 question: When does the shop open?
-evidence: The shop opens at nine.
+evidence: The shop opens at 9:00.
 expected: {decision: accept}
 """
 

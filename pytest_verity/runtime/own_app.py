@@ -1,6 +1,6 @@
 """An application's own answer function: how it is called, and what it may return.
 
-`Verity.wrap` and `verity_target` both go by this, so a function that passes the gate can be shipped.
+`Verity.wrap` and `verity_target` both go by this, so what passes the gate can be shipped.
 """
 
 from __future__ import annotations

@@ -1,0 +1,112 @@
+import asyncio
+import inspect
+from types import SimpleNamespace
+
+import pytest
+
+from pytest_verity import EmptyDraftError
+from tests.runtime.scripted import (
+    EVIDENCE,
+    POLICY,
+    QUESTION,
+    STAFF,
+    STRANGER,
+    TRUE,
+    WRONG,
+    HideNames,
+    Script,
+    review,
+)
+
+
+def test_the_function_gets_redacted_texts_and_what_else_it_names():
+    seen = []
+
+    @Script(review("supported")).verity([HideNames()]).wrap
+    def answer(question, evidence, user, history):
+        """Our assistant."""
+        seen.append((question, evidence, user, history))
+        return TRUE
+
+    result = answer(f"Ada Lovelace: {QUESTION}", [TRUE, "Ada Lovelace"], user=STAFF, history=[1])
+    assert result.verified
+    assert seen == [(f"[name]: {QUESTION}", [TRUE, "[name]"], STAFF, [1])]
+    assert (answer.__name__, answer.__doc__) == ("answer", "Our assistant.")
+
+
+@pytest.mark.parametrize(
+    "returned",
+    [
+        (TRUE, [EVIDENCE]),
+        {"answer": TRUE, "evidence": EVIDENCE},
+        SimpleNamespace(answer=TRUE, evidence=[{"id": "faq", "text": EVIDENCE}]),
+    ],
+)
+def test_an_async_function_may_retrieve_its_own_evidence(returned):
+    @Script(review("supported")).verity().wrap
+    async def answer(question):
+        await asyncio.sleep(0)
+        return returned
+
+    assert inspect.iscoroutinefunction(answer)
+    result = asyncio.run(answer(QUESTION))
+    assert (result.decision, result.claims[0].spans[0].text) == ("accept", TRUE)
+
+
+@pytest.mark.parametrize(
+    ("second", "label", "grade", "kept"),
+    [(TRUE, "supported", "A", 1), (WRONG, "contradicted", "F", 0)],
+)
+def test_a_function_that_takes_feedback_is_reprompted(second, label, grade, kept):
+    told = []
+
+    @Script(review("contradicted"), review(label)).verity(reprompt="F").wrap
+    def answer(question, evidence, feedback):
+        told.append(feedback)
+        return second if feedback else WRONG
+
+    result = answer(QUESTION, EVIDENCE)
+    assert (result.grade, result.trace.kept) == (grade, kept)
+    assert [attempt.draft for attempt in result.trace.attempts] == [WRONG, second]
+    assert told[0] is None
+    assert "90 days" in told[1]
+
+
+def test_a_streamed_answer_is_joined_before_it_is_verified():
+    verity = Script(review("supported"), review("supported")).verity()
+
+    def stream(query, passages):
+        yield from (passages[0][:9], passages[0][9:])
+
+    async def stream_later(question, evidence):
+        for piece in stream(question, evidence):
+            yield piece
+
+    assert verity.wrap(stream)(QUESTION, TRUE).answer == TRUE
+    assert asyncio.run(verity.wrap(stream_later)(QUESTION, TRUE)).answer == TRUE
+
+
+def test_one_that_takes_none_is_asked_once():
+    answer = Script(review("contradicted")).verity(reprompt="F").wrap(lambda question: WRONG)
+    assert not answer(QUESTION, EVIDENCE).reprompted
+
+
+def test_a_user_who_is_not_admitted_gets_the_functions_answer():
+    answer = Script().verity(policy=POLICY).wrap(lambda question: WRONG)
+    result = answer(QUESTION, EVIDENCE, user=STRANGER)
+    assert (result.answer, result.checked) == (WRONG, False)
+
+
+@pytest.mark.parametrize(
+    ("function", "error", "message"),
+    [
+        (lambda question: {}["key"], KeyError, "key"),
+        (lambda question: None, EmptyDraftError, "no text"),
+        (lambda question: 30, TypeError, "must return a text"),
+        (lambda question: asyncio.sleep(0), TypeError, "async def"),
+        (lambda: TRUE, TypeError, "question"),
+    ],
+)
+def test_a_function_that_gives_no_answer_raises(function, error, message):
+    with pytest.raises(error, match=message):
+        Script().verity().wrap(function)(QUESTION, EVIDENCE)
