@@ -1,47 +1,23 @@
-"""Whether some facts answer a part of the question: the subject is there, and the kind of value."""
+"""Whether some facts answer a part of the question: its subject is there, and its kind of answer."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from pytest_verity.pipeline import likeness
+from pytest_verity.pipeline import kinds, likeness
 from pytest_verity.pipeline.evidence import Evidence, Fact
+from pytest_verity.pipeline.likeness import matched
 from pytest_verity.pipeline.question import Ask
 from pytest_verity.pipeline.text import polarity
 from pytest_verity.pipeline.text.reading import Reading
-from pytest_verity.pipeline.text.values import CALENDAR, TEMPORAL, Match, Value, compare
+from pytest_verity.pipeline.text.values import CALENDAR, Match, compare
 from pytest_verity.pipeline.text.words import stems
 
-# Words that answer in place of a value.
-_INSTEAD = {
-    "money": "free nothing complimentary waived no",
-    "duration": "until indefinitely forever immediately instantly lifetime overnight permanently "
-    "unlimited never same next",
-    "frequency": "hourly daily nightly weekly monthly quarterly yearly annually every each never "
-    "whenever continuously",
-    "moment": "after before once upon when whenever immediately today tomorrow yesterday tonight "
-    "never daily nightly every each next last anytime morning evening afternoon spring summer "
-    "autumn winter century during until q1 q2 q3 q4",
-    "quantity": "unlimited free no none half double",
-    "percent": "half third quarter",
-    "temperature": "room frozen",
-}
-_WORDS_INSTEAD = {wants: frozenset(listed.split()) for wants, listed in _INSTEAD.items()}
-_CAUSAL = re.compile(
-    r"\b(?:because|due to|owing to|caus\w+|reasons?|since|as|so|result\w*|thanks to|triggered|"
-    r"led to|after|following|for|when|to [a-z])"
-)
-_WANT_NAMES = {
-    "money": "price", "duration": "length of time", "frequency": "frequency", "percent": "percentage",
-    "moment": "date or time", "temperature": "temperature", "quantity": "amount",
-    "person": "person", "place": "place", "reason": "reason",
-}  # fmt: skip
-_PLACING = frozenset("in at on near from to inside outside behind under via through by".split())
-_GENERAL = likeness.MEASURES | stems(
+# Words that nearly any answer may leave out.
+GENERAL = likeness.MEASURES | stems(
     "use make happen go give receive allow offer provide apply require located based available "
-    "max maximum minimum limit size actual"
+    "max maximum minimum limit size actual deadline people due hold run keep"
 )
 
 
@@ -49,178 +25,177 @@ class Objection(NamedTuple):
     """A `firm` objection holds against any verifier. The others rest on wording alone."""
 
     reason: str
-    firm: bool
+    firm: bool = False
 
 
-def matched(topic: frozenset[str], keys: frozenset[str]) -> frozenset[str]:
-    """The topic's terms that are among the keys, or share a root with one: "fund", "funder"."""
-    found = topic & keys
-    return found.union(
-        term
-        for term in topic - found
-        if len(term) >= 4 and term.isalpha()
-        for key in keys
-        if len(key) >= 4 and key[:4] == term[:4] and _one_root(term, key)
-    )
-
-
-def _one_root(first: str, second: str) -> bool:
-    short, long = sorted((first, second), key=len)
-    return long.startswith(short[: max(4, len(short) - 1)]) and len(long) - len(short) <= 4
-
-
-def answers(ask: Ask, fact: Fact) -> list[Value]:
-    """The fact's values of the kind that was asked for, and not given by the asker."""
-    kinds = ask.kinds
-    return [
-        value
-        for value in fact.reading.values
-        if _of_kind(ask, value, kinds)
-        and all(compare(value, given) is not Match.SAME for given in ask.reading.values)
-    ]
-
-
-def _of_kind(ask: Ask, value: Value, kinds: frozenset[str] | None) -> bool:
-    if kinds is None:
-        return value.kind not in TEMPORAL or not ask.reading.english
-    if ask.wants == "duration" and value.kind in TEMPORAL:
-        return value.interval is not None
-    if ask.wants in ("money", "temperature") and value.kind == "number":
-        return not value.noun
-    return value.kind in kinds or (ask.wants == "frequency" and bool(value.per))
+def topic(ask: Ask, evidence: Evidence) -> frozenset[str]:
+    """What a part is about. "When is the deadline?" is about what the asker said before it."""
+    specific = ask.topic - GENERAL
+    if specific or not ask.wants_value:
+        return specific or ask.topic
+    named = ask.topic & evidence.vocabulary
+    return named or (ask.context - GENERAL) & evidence.vocabulary
 
 
 def objection(
     ask: Ask, facts: Sequence[Fact], evidence: Evidence, *, doubted: bool = False
 ) -> Objection | None:
     """Why these facts don't answer this part. Where it is `doubted`, more of it must be there."""
-    fitting = [fact for fact in facts if _has_kind(ask, fact)]
+    fitting = [fact for fact in facts if kinds.fits(ask, fact)]
     if not fitting:
-        wanted = _WANT_NAMES.get(ask.wants)
-        reason = f"it gives no {wanted}" if wanted else "it only repeats the question"
-        return Objection(reason, firm=ask.wants_value and ask.reading.english)
+        return Objection(kinds.lack(ask), firm=kinds.is_plain(ask))
     together = frozenset().union(*[fact.keys for fact in facts])
-    found = [_subject(ask, fact, together, evidence, doubted) for fact in fitting]
-    return None if None in found else min(filter(None, found), key=lambda each: each.firm)
-
-
-def _has_kind(ask: Ask, fact: Fact) -> bool:
-    reading = fact.reading
-    if ask.wants_value:
-        if answers(ask, fact) or (ask.wants == "moment" and fact.times and not ask.reading.values):
-            return True
-        coded = ask.wants == "quantity" and any(
-            not term.isalpha() for term in reading.name_terms - ask.topic
+    objections = []
+    for fact in fitting:
+        keys = fact.keys | _same_status(ask.reading, fact.reading)
+        found = (
+            _other_case(ask, fact)
+            or _other_name(ask, fact, evidence)
+            or _other_subject(ask, fact, keys, evidence)
+            or _off_topic(ask, fact, keys, together, evidence, doubted=doubted)
         )
-        return coded or not _WORDS_INSTEAD[ask.wants].isdisjoint(reading.lows - ask.reading.lows)
-    if ask.wants == "truth":
-        return True
-    new = (reading.terms | fact.borrowed) - ask.reading.terms
-    if not (ask.reading.english and reading.english):
-        return bool(new or reading.values)
-    if ask.wants == "reason":
-        said = " ".join(word.low for word in fact.whole.words)
-        return bool(new) and bool(_CAUSAL.search(said) or not reading.values)
-    if ask.wants == "place":
-        return bool(new) and bool(
-            fact.names & new or reading.lows & _PLACING or ":" in reading.lows
-        )
-    if ask.wants == "person":
-        return bool(
-            fact.names & new
-            or reading.subject & new
-            or (new and reading.lows & {"by", ":", "is", "was", "to"})
-        )
-    return bool(new or reading.values)
-
-
-def _subject(
-    ask: Ask, fact: Fact, together: frozenset[str], evidence: Evidence, doubted: bool
-) -> Objection | None:
-    reading = ask.reading
-    asked_times = [value for value in reading.values if value.kind in CALENDAR]
-    if ask.wants not in ("truth", "moment") and likeness.other_time(asked_times, fact.times):
-        return Objection("it is about another time", firm=True)
-    if ask.wants == "moment" and likeness.other_time(asked_times, fact.times):
-        return Objection("it is about another day", firm=True)
-    for name in reading.names:
-        terms = frozenset(word.stem for word in name)
-        missing = terms - matched(terms, fact.keys)
-        if missing and (found := _other_name(terms, missing, ask, fact, evidence)):
-            return Objection(f"it isn't about {likeness.spelling(name)}", firm=found == "firm")
-    keys = fact.keys | _same_status(reading, fact.reading)
-    rivals = likeness.rivals(reading, ask.topic, fact.reading, keys) & ask.topic
-    if rivals - matched(rivals, keys) - _GENERAL - reading.name_terms and _distinct(
-        ask, rivals, fact, evidence
-    ):
-        return Objection(f"it isn't about {_words(reading, rivals)}", firm=False)
-    if ask.own and not matched(ask.own, keys) and ask.own - likeness.MEASURES:
-        return Objection(f"it isn't about {_words(reading, ask.own)}", firm=False)
-    return _topic(ask, fact, keys, together, evidence, doubted)
-
-
-def _other_name(
-    terms: frozenset[str], missing: frozenset[str], ask: Ask, fact: Fact, evidence: Evidence
-) -> str | None:
-    """How surely the fact is about something other than the name that was asked about."""
-    theirs = (fact.names or fact.topic) - ask.reading.terms
-    sibling = terms & (fact.names | fact.topic) or any(
-        not term.isalpha() for term in missing | theirs
-    )
-    if missing <= fact.topic and not fact.names - ask.reading.terms - fact.reading.name_terms:
-        return None
-    if theirs and sibling and (fact.names | fact.topic) - terms - ask.reading.terms:
-        return "firm"
-    if missing <= evidence.vocabulary:
-        subjects = [each.reading.subject for each in evidence.facts if missing & each.reading.terms]
-        return (
-            "soft"
-            if theirs & fact.reading.subject and any(missing & each for each in subjects)
-            else None
-        )
-    return None if len(missing) < len(terms) else "soft"
+        if found is None:
+            return None
+        objections.append(found)
+    return min(objections, key=lambda each: each.firm)
 
 
 def _same_status(asked: Reading, stated: Reading) -> frozenset[str]:
-    """ "Is it open?" is answered by "it is closed"."""
-    ours, theirs = polarity.statuses(asked), polarity.statuses(stated)
+    """The question's "open", where the fact says "closed"."""
+    ours = polarity.statuses(asked)
+    theirs = polarity.statuses(stated) if ours else {}
     return frozenset().union(*[ours[axis][1] for axis in ours.keys() & theirs.keys()])
 
 
-def _distinct(ask: Ask, rivals: set[str], fact: Fact, evidence: Evidence) -> bool:
-    return True
+def _other_case(ask: Ask, fact: Fact) -> Objection | None:
+    """Another year or day, or the other side of a limit."""
+    for value in ask.reading.values:
+        if value.kind in CALENDAR:
+            # "Is it on 5 May?" is answered by "it is on 6 May".
+            disputable = ask.wants == "truth" and value.kind == "date" and value.date[1]
+            if not disputable and likeness.other_time([value], fact.times):
+                return Objection(f"it isn't about {value.text}", firm=ask.wants != "truth")
+        elif value.bound:
+            matches = [compare(value, other) for other in fact.whole.values if other.bound]
+            if any(matches) and not _same_limit(ask, fact) and ask.wants != "truth":
+                return Objection(f"it isn't about {value.text}")
+    return None
 
 
-def _topic(
+def _same_limit(ask: Ask, fact: Fact) -> bool:
+    return all(
+        any(compare(value, other) is Match.SAME for other in fact.whole.values)
+        for value in ask.reading.values
+        if value.bound
+    )
+
+
+def _other_name(ask: Ask, fact: Fact, evidence: Evidence) -> Objection | None:
+    own = fact.names & (fact.reading.subject | fact.borrowed)
+    theirs = fact.names if own else fact.names | fact.topic
+    others = theirs - ask.reading.terms
+    for name in ask.reading.names:
+        terms = frozenset(word.stem for word in name)
+        missing = terms - matched(terms, fact.keys | theirs)
+        if not missing:
+            continue
+        reason = f"it isn't about {likeness.spelling(name)}"
+        coded = not any(map(str.isalpha, missing)) and not all(map(str.isalpha, others))
+        if coded or (others and _shares_name(terms, fact, theirs)):
+            return Objection(reason, firm=True)  # a sibling: the D20 for the D30
+        if missing <= evidence.vocabulary:
+            if others & fact.reading.subject and _is_subject(missing, evidence):
+                return Objection(reason)
+        elif missing == terms and not (name[-1].low != name[-1].text.lower() and not others):
+            return Objection(reason)  # but "Acme's fee" may be asked of Acme's own documents
+    return None
+
+
+def _shares_name(terms: frozenset[str], fact: Fact, theirs: frozenset[str]) -> bool:
+    groups = [{word.stem for word in name} for name in fact.reading.names]
+    groups.append(set(theirs - fact.reading.name_terms))
+    return any(group & terms and group - terms for group in groups)
+
+
+def _is_subject(terms: Set[str], evidence: Evidence) -> bool:
+    return any(terms & fact.reading.subject for fact in evidence.nearest(frozenset(terms)))
+
+
+def _other_subject(
+    ask: Ask, fact: Fact, keys: frozenset[str], evidence: Evidence
+) -> Objection | None:
+    missing = ask.topic - matched(ask.topic, keys) - GENERAL
+    if not missing:
+        return None
+    if (ask.own - GENERAL) & missing and not matched(ask.own - GENERAL, keys):
+        return Objection(f"it isn't about {_words(ask.reading, ask.own)}")
+    rivals = likeness.rivals(ask.reading, ask.topic, fact.reading, keys) & missing
+    if rivals - ask.reading.name_terms - fact.topic:
+        return Objection(f"it isn't about {_words(ask.reading, rivals)}")
+    subject = fact.reading.subject | fact.borrowed
+    own = fact.reading.terms - ask.reading.terms - GENERAL
+    for other in evidence.nearest(missing):
+        elsewhere = missing & other.reading.terms - ask.reading.name_terms
+        if other.span == fact.span or not elsewhere:
+            continue
+        # "Contractors" is the subject of another sentence, and this one has its own.
+        asked_of = ask.subject & elsewhere & other.reading.subject
+        if asked_of and subject & own and not subject & (ask.topic | other.keys):
+            return Objection(f"it isn't about {_words(ask.reading, asked_of)}")
+        # "Defect rate" goes with another sentence's figure, and this one measures something else.
+        theirs, ours = kinds.values(ask, other), kinds.values(ask, fact)
+        if ours and theirs and own and not any(compare(a, b) for a in ours for b in theirs):
+            return Objection(f"it says nothing of {_words(ask.reading, elsewhere)}")
+    return None
+
+
+def _off_topic(
     ask: Ask,
     fact: Fact,
     keys: frozenset[str],
     together: frozenset[str],
     evidence: Evidence,
+    *,
     doubted: bool,
 ) -> Objection | None:
-    topic = ask.topic - _GENERAL or (frozenset() if ask.wants_value else ask.topic)
-    if not topic:
-        return None
-    found = matched(topic, keys if ask.wants_value else keys | together)
-    missing = topic - found
+    wanted = topic(ask, evidence)
+    if not wanted:
+        lacking = ask.topic - likeness.MEASURES and len(kinds.holders(ask, evidence)) > 1
+        return (
+            Objection(f"it says nothing of {_words(ask.reading, ask.topic)}") if lacking else None
+        )
+    found = matched(wanted, keys if ask.wants_value else keys | together)
+    if not matched(wanted, keys) and not (ask.wants_value and ask.topic & keys - likeness.MEASURES):
+        found = frozenset()
+    missing = wanted - found
     if not missing:
         return None
-    elsewhere = matched(missing, evidence.vocabulary)
-    common = topic - ask.reading.name_terms
-    share = (len(found) + 0.5 * len(elsewhere)) / len(topic)
-    if ask.wants_value:
-        enough = bool(found) and share > (0.5 if doubted else 0.3)
-    else:
-        enough = bool(found & common or not common) and share > (0.7 if doubted else 0.5)
-    if enough:
-        return None
-    return Objection(f"it says nothing of {_words(ask.reading, missing)}", firm=False)
-
-
-def _words(reading: Reading, terms: frozenset[str] | set[str]) -> str:
-    return (
-        '"'
-        + " ".join(dict.fromkeys(word.text for word in reading.words if word.stem in terms))
-        + '"'
+    echoed = sum(
+        any(compare(value, other) is Match.SAME for other in fact.whole.values + fact.times)
+        for value in ask.reading.values
     )
+    # A term from elsewhere in the evidence counts half: the fact may take it as understood.
+    known = len(found) + echoed + 0.5 * len(matched(missing, evidence.vocabulary))
+    share = known / (len(wanted) + echoed)
+    if ask.wants_value:
+        enough = bool(found) and share > (0.6 if doubted else 0.3)
+    else:
+        common = wanted - ask.reading.name_terms
+        enough = bool(found & common or not common) and share > (0.75 if doubted else 0.5)
+        enough = enough and not _rather(wanted, matched(wanted, keys), together, evidence)
+    return None if enough else Objection(f"it says nothing of {_words(ask.reading, missing)}")
+
+
+def _rather(
+    wanted: frozenset[str], found: frozenset[str], together: frozenset[str], evidence: Evidence
+) -> bool:
+    """Whether a fact that the draft passed over has all of these terms of the topic, and more."""
+    return any(
+        found < wanted & other.keys and not wanted & other.keys <= together
+        for other in evidence.nearest(wanted, 3)
+    )
+
+
+def _words(reading: Reading, terms: Set[str]) -> str:
+    spelt = dict.fromkeys(word.text for word in reading.words if word.stem in terms)
+    return f'"{" ".join(spelt)}"' if spelt else "what was asked"

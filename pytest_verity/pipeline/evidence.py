@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import overload
 
 from pytest_verity.models import Document, Span
 from pytest_verity.pipeline.text import attribution, clauses, english, sentences, tables
-from pytest_verity.pipeline.text.reading import NOTHING, Reading, read, segments
+from pytest_verity.pipeline.text.reading import NOTHING, Reading, left_out, read, segments
 from pytest_verity.pipeline.text.values import CALENDAR, Value
 
 
@@ -29,7 +29,8 @@ class Fact:
     heading: frozenset[str]  # terms of the nearest heading, or of the line that opens its list
     topic: frozenset[str]  # the last names that its paragraph spoke of
     keys: frozenset[str]  # every term that it may be about
-    times: list[Value]  # its own dates, or else those that it stands under
+    times: list[Value]  # its own dates, or else those that it stands under; and its row's values
+    row: str = ""  # the first cell, in a table
 
 
 @dataclass(slots=True)
@@ -146,29 +147,38 @@ class Evidence(Sequence[Span]):
         if piece.kind == "header":
             setting.header = span.text
         if piece.kind == "row":
-            cited, said = (
-                tables.cells(setting.header)[0],
-                tables.sentences(span.text, setting.header),
-            )
-        else:
-            cited, rest = attribution.split(span.text)
-            said = [
-                f"{subject} {rest[start:end]}".lstrip()
-                for start, end, subject in clauses.split(rest)
-            ]
+            return list(self._cells(span, place, setting))
+        cited, rest = attribution.split(span.text)
+        said = [f"{subject} {rest[a:b]}".lstrip() for a, b, subject in clauses.split(rest)]
         readings = [self.read(text) for text in said]
         frames = setting.frames() + ([self.read(cited)] if cited else [])
         lows = readings[0].lows.union(*[each.lows for each in (*readings[1:], *frames[-1:])])
         facts = []
         for text, whole in zip(said, readings, strict=True):
             facts += _facts(span, place, text, whole, lows, frames, setting)
-            if piece.kind != "row":
-                frames = frames + _opening_time(whole)
+            frames = frames + _opening_time(whole)
         if piece.kind == "heading":
             setting.headings.append((piece.level, readings[0]))
         elif piece.kind == "sentence" and _opens_list(span.text, readings[-1]):
             setting.opener = readings[-1]
         return facts
+
+    def _cells(self, span: Span, place: int, setting: _Setting) -> Iterator[Fact]:
+        """A row's first cell is the subject of each of the others."""
+        label = self.read(tables.cells(span.text)[0])
+        frames = [*setting.frames(), self.read(tables.cells(setting.header)[0])]
+        for text, said in tables.sentences(span.text, setting.header):
+            whole, cell = self.read(text), self.read(said)
+            for fact in _facts(span, place, text, cell, whole.lows, frames, _Setting()):
+                yield replace(
+                    fact,
+                    whole=whole,
+                    borrowed=fact.borrowed | label.terms,
+                    names=fact.names | label.name_terms,
+                    keys=fact.keys | label.terms,
+                    times=label.values + fact.times,
+                    row=tables.cells(span.text)[0].casefold(),
+                )
 
 
 def _opens_list(text: str, reading: Reading) -> bool:
@@ -213,7 +223,7 @@ def _facts(
     facts = []
     parts = segments(whole)
     for number, reading in enumerate(parts):
-        shared = borrowed | _left_out(parts[0], reading) if number else borrowed
+        shared = borrowed | left_out(parts[0], reading) if number else borrowed
         own = [value for value in reading.values if value.kind in CALENDAR]
         facts.append(
             Fact(
@@ -232,25 +242,3 @@ def _facts(
             )
         )
     return facts
-
-
-def _left_out(first: Reading, later: Reading) -> frozenset[str]:
-    """The terms of a sentence's first segment that a later one shares without repeating them."""
-
-    def before_value(reading: Reading) -> list[str]:
-        end = max(
-            (value.start for value in reading.values if value.kind not in CALENDAR), default=None
-        )
-        end = reading.values[0].start if end is None and reading.values else end
-        return [word.stem for word in reading.words[:end] if word.sort == "term"]
-
-    lead, own = before_value(first), frozenset(before_value(later))
-    if not own:
-        return frozenset(lead)  # "Tickets cost $10 for adults and $5 for children"
-    if first.subject and not later.subject and set(lead) - first.subject <= _verbs(first):
-        return frozenset(lead) - first.subject  # "Adults pay $10, children $5"
-    return first.subject if not later.subject else NOTHING  # "Acme made $10 and a profit of $5"
-
-
-def _verbs(reading: Reading) -> set[str]:
-    return {word.stem for word in reading.words if word.verb}

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from pytest_verity.pipeline.text import english
-from pytest_verity.pipeline.text.reading import Reading
+from pytest_verity.pipeline.text.reading import Reading, verb_at
 from pytest_verity.pipeline.text.values import Match, Value, compare
 from pytest_verity.pipeline.text.words import Word, stems
 
@@ -21,20 +21,37 @@ INTENDED = stems(
     "proposed guidance quota scheduled hope"
 )
 _QUALIFYING = frozenset("for on in at during to from with without by per under within".split())
+_BEFORE_NOUNS = english.DETERMINERS | _QUALIFYING - {"to"} | {"of", "#", ","}
 _CONDITIONS = frozenset("if unless when whenever except provided otherwise".split())
+
+
+def matched(terms: frozenset[str], keys: frozenset[str]) -> frozenset[str]:
+    """The terms that are among the keys, or share a root with one: "fund" and "funder"."""
+    found = terms & keys
+    return found.union(
+        term
+        for term in terms - found
+        if len(term) >= 4 and term.isalpha()
+        for key in keys
+        if key.startswith(term[:4]) and _one_root(term, key)
+    )
+
+
+def _one_root(first: str, second: str) -> bool:
+    short, long = sorted((first, second), key=len)
+    return long.startswith(short[: max(4, len(short) - 1)]) and len(long) - len(short) <= 3
 
 
 def modifiers(reading: Reading) -> dict[str, set[str]]:
     """For each term, the terms that stand right before it: "express" for "shipping"."""
     found: dict[str, set[str]] = {}
     shown = [word for word in reading.words if word.low not in ("-", "non")]
+    verb = verb_at(shown) if reading.subject else None
     for at, (before, head) in enumerate(pairwise(shown)):
-        if before.sort == head.sort == "term":
-            attributive = at == 0 or shown[at - 1].low in english.DETERMINERS | _QUALIFYING
-            finite = (
-                head.verb and head.stem not in reading.subject and before.stem in reading.subject
-            )
-            if (not before.verb or (attributive and before.stem in reading.subject)) and not finite:
+        if before.sort == head.sort == "term" and verb not in (at, at + 1):
+            leads = at == 0 or shown[at - 1].low in _BEFORE_NOUNS
+            inflected = head.verb and head.low.endswith(("s", "ed")) and not leads
+            if (leads or not before.verb) and not inflected:
                 found.setdefault(head.stem, set()).add(before.stem)
     return found
 

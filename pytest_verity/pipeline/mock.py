@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pytest_verity.pipeline import conflicts, coverage, question
+from pytest_verity.pipeline import conflicts, coverage, kinds, likeness, question
 from pytest_verity.pipeline.evidence import Evidence, Fact
 
 ABSTENTION = "The evidence does not say."
@@ -17,8 +17,8 @@ def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
     chosen: list[Fact] = []
     for ask in asks:
         near = (
-            evidence.nearest(_wide(ask.topic, evidence), _CANDIDATES)
-            or evidence.facts[:_CANDIDATES]
+            evidence.nearest(_wide(ask, evidence), _CANDIDATES)
+            or kinds.holders(ask, evidence)[:_CANDIDATES]
         )
         fitting = [fact for fact in near if not coverage.objection(ask, [fact], evidence)]
         chosen += _latest(fitting)[:1]
@@ -30,8 +30,10 @@ def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
     return "\n".join(lines) or ABSTENTION
 
 
-def _wide(topic: frozenset[str], evidence: Evidence) -> frozenset[str]:
-    return topic | coverage.matched(evidence.vocabulary, topic) if len(evidence) < 200 else topic
+def _wide(ask: question.Ask, evidence: Evidence) -> frozenset[str]:
+    """The part's terms, and the evidence's other forms of them."""
+    topic = ask.topic | coverage.topic(ask, evidence)
+    return topic | likeness.matched(evidence.vocabulary, topic - evidence.vocabulary)
 
 
 def _latest(fitting: Sequence[Fact]) -> list[Fact]:
@@ -47,5 +49,5 @@ def _latest(fitting: Sequence[Fact]) -> list[Fact]:
 
 
 def _line(fact: Fact) -> str:
-    text = " ".join((fact.text if "|" in fact.span.text else fact.span.text).split())
+    text = " ".join((fact.text if fact.row else fact.span.text).split())
     return text if text.endswith(tuple(".!。！")) else text.rstrip(":") + "."

@@ -11,6 +11,7 @@ from pytest_verity.models import Claim, Part
 from pytest_verity.pipeline import coverage
 from pytest_verity.pipeline.coverage import Objection
 from pytest_verity.pipeline.evidence import Evidence, Fact
+from pytest_verity.pipeline.likeness import matched
 from pytest_verity.pipeline.question import Ask
 from pytest_verity.pipeline.review import Coverage
 from pytest_verity.pipeline.text.reading import segments
@@ -71,10 +72,10 @@ def _closest(text: str, asks: Sequence[Ask], evidence: Evidence) -> int:
 
     def likeness(number: int) -> tuple[int, int, float]:
         ask = asks[number]
-        own = len(coverage.matched(ask.own, terms))
+        own = len(matched(ask.own, terms))
         return (
             own,
-            len(coverage.matched(ask.reading.terms, terms)),
+            len(matched(ask.reading.terms, terms)),
             fuzz.token_set_ratio(text.lower(), ask.text.lower()),
         )
 

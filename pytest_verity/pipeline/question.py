@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pytest_verity.pipeline.text import english, foreign, sentences
-from pytest_verity.pipeline.text.reading import Reading, read
-from pytest_verity.pipeline.text.values import TEMPORAL
+from pytest_verity.pipeline.text.reading import NOTHING, Reading, read
 from pytest_verity.pipeline.text.words import Word, normalise, stems, word
 
 Wants = Literal[
@@ -94,26 +93,15 @@ class Ask:
     wants: Wants
     topic: frozenset[str]  # what it is about
     own: frozenset[str]  # of "price and weight", the one that this part stands for
+    focus: frozenset[str]  # the noun in "which port" or "what is the capital"
+    subject: frozenset[str]  # "contractors" in "how much do contractors get"
+    context: frozenset[str]  # the terms of the rest of the question
+    explicit: bool  # `wants` comes from words such as "how many", not from a noun
 
     @property
     def wants_value(self) -> bool:
         """Whether only an amount or a date can answer it."""
         return self.wants not in ("person", "place", "reason", "thing", "truth")
-
-    @property
-    def kinds(self) -> frozenset[str] | None:
-        """The kinds of value that answer it, or None for any amount."""
-        return _KINDS.get(self.wants)
-
-
-_KINDS: dict[Wants, frozenset[str]] = {
-    "money": frozenset({"money", "percent", "number"}),
-    "duration": frozenset({"duration", "length"}),
-    "frequency": frozenset({"duration", "number", "weekday"}),
-    "moment": TEMPORAL | {"duration"},
-    "percent": frozenset({"percent", "points"}),
-    "temperature": frozenset({"temperature", "number"}),
-}
 
 
 def parts(question: str) -> list[Ask]:
@@ -121,17 +109,11 @@ def parts(question: str) -> list[Ask]:
     said = [question[piece.start : piece.end] for piece in sentences.split(question)]
     said = [" ".join(normalise(text).split()) for text in said]
     asking = [text for text in said if text.endswith("?") or _ASKS.match(text)] or said
-    found = [
-        _ask(text, own)
-        for sentence in asking
-        for clause in _clauses(sentence)
-        for text, own in _conjuncts(clause)
-    ]
-    return found[:_MOST_PARTS] + _rest(found[_MOST_PARTS:]) or [_ask(question, frozenset())]
-
-
-def _rest(asks: list[Ask]) -> list[Ask]:
-    return [_ask(" ".join(ask.text for ask in asks), frozenset())] if asks else []
+    found = [each for text in asking for clause in _clauses(text) for each in _conjuncts(clause)]
+    if len(found) > _MOST_PARTS:
+        found[_MOST_PARTS:] = [(" ".join(text for text, _ in found[_MOST_PARTS:]), NOTHING)]
+    context = read(question).terms - _EMPTY if len(said) + len(found) > 2 else NOTHING
+    return [_ask(text, own, context) for text, own in found or [(question, NOTHING)]]
 
 
 def speculation(question: str, asks: list[Ask]) -> Literal["certain", "possible"] | None:
@@ -218,15 +200,25 @@ def _run(tokens: list[str], most: int) -> int:
     return count
 
 
-def _ask(text: str, own: frozenset[str]) -> Ask:
+def _ask(text: str, own: frozenset[str], context: frozenset[str]) -> Ask:
     plain = _POLITE.sub("", text) or text
     reading = read(plain)
-    wants, cue = _wants(plain, reading)
-    topic = reading.terms - read(cue).terms if cue else reading.terms
-    return Ask(text, reading, wants, topic - _EMPTY, own - _EMPTY)
+    head = _first_run(reading.words)
+    wants, cue = _wants(plain, reading, head)
+    return Ask(
+        text=text,
+        reading=reading,
+        wants=wants,
+        topic=reading.terms - _EMPTY - {word(each).stem for each in cue.split()},
+        own=own - _EMPTY,
+        focus=frozenset(head[-1:]) - _EMPTY,
+        subject=_subject(reading),
+        context=context - reading.terms,
+        explicit=bool(cue),
+    )
 
 
-def _wants(text: str, reading: Reading) -> tuple[Wants, str]:
+def _wants(text: str, reading: Reading, head: list[str]) -> tuple[Wants, str]:
     if foreign.ASKS_FOR_NUMBER.search(text):
         return "quantity", ""
     first = reading.words[0].low if reading.words else ""
@@ -234,20 +226,38 @@ def _wants(text: str, reading: Reading) -> tuple[Wants, str]:
         return "truth", ""
     for wants, pattern in _WANT_PATTERNS:
         if cue := pattern.search(text):
-            return wants, cue[0]
-    if first not in ("how", "which") and (head := _head(reading)):
+            # In "what uptime percentage", the word between is the topic.
+            return wants, re.sub(
+                r"^(what|the) \w+ (?=temp|perc|prop|share)", "", cue[0], flags=re.I
+            )
+    if first != "how" and head:
         for wants, nouns in _WANTING_NOUNS.items():
             if head[-1] in nouns:
                 return wants, ""
     return "thing", ""
 
 
-def _head(reading: Reading) -> list[str]:
-    """The first run of terms: "monthly fee" in "what is the monthly fee for…"."""
+def _first_run(shown: list[Word]) -> list[str]:
+    """The first noun phrase: "monthly fee" in "what is the monthly fee for…"."""
     run: list[str] = []
-    for each in reading.words:
-        if each.sort == "term":
+    for each in shown:
+        if each.sort == "term" and not (run and each.verb and each.low.endswith(("s", "ed"))):
             run.append(each.stem)
-        elif run and each.low not in ("'", "-", "#"):
+        elif each.low in ("do", "does", "did") or (run and each.low not in ("'", "-", "#")):
             break
     return run
+
+
+def _subject(reading: Reading) -> frozenset[str]:
+    """The terms between "do" or "can" and the verb."""
+    shown = reading.words
+    start = next(
+        (at for at, each in enumerate(shown) if each.low in english.AUXILIARIES), len(shown)
+    )
+    found = []
+    for each in shown[start + 1 :]:
+        if each.sort == "term" and not (found and each.verb):
+            found.append(each.stem)
+        elif each.low not in english.DETERMINERS:
+            break
+    return frozenset(found)

@@ -56,7 +56,7 @@ def _stretches(draft: str) -> Iterator[tuple[int, int, str]]:
         if piece.kind == "header":
             header = text
         elif piece.kind == "row":
-            for said in tables.sentences(text, header):
+            for said, _ in tables.sentences(text, header):
                 yield piece.start, piece.end, said
         elif leads and _is_title(text):
             continue

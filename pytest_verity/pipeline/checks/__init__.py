@@ -12,7 +12,7 @@ from pytest_verity.pipeline.checks import names, negation, support, values
 from pytest_verity.pipeline.checks.comparison import Comparison
 from pytest_verity.pipeline.evidence import Evidence
 from pytest_verity.pipeline.text import polarity
-from pytest_verity.pipeline.text.reading import Reading, segments
+from pytest_verity.pipeline.text.reading import NOTHING, Reading, left_out, segments
 from pytest_verity.pipeline.text.values import Match, compare
 
 OBJECTORS = (values.check, names.check, negation.check)
@@ -37,22 +37,28 @@ def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding
 
 
 def _judge(claim: Reading, evidence: Evidence, question: Reading) -> Finding | None:
+    if quoted := _verbatim(claim, evidence):
+        return quoted
     findings: list[Finding | None] = []
-    for number, part in enumerate(segments(claim)):
-        terms = part.terms | (claim.subject if number and not part.terms else frozenset())
+    parts = segments(claim)
+    for number, part in enumerate(parts):
+        terms = part.terms | (left_out(parts[0], part) if number else NOTHING)
         nearest = evidence.nearest(terms or question.terms)
-        comparison = Comparison(part, terms, nearest, evidence, question)
+        comparison = Comparison(part, claim, terms, nearest, evidence, question)
         # What one span states, another can only dispute: that is a conflict, found elsewhere.
         confirmed = support.check(comparison)
         findings += [confirmed] if confirmed else [check(comparison) for check in OBJECTORS]
+    given = [finding for finding in findings if finding]
     for opinion in ("refutes", "objects"):
-        for finding in findings:
-            if finding and finding.opinion == opinion:
+        for finding in given:
+            if finding.opinion == opinion:
                 return finding
-    if None in findings:
-        return _verbatim(claim, evidence)
-    spans = dict.fromkeys(span for finding in findings if finding for span in finding.spans)
-    return Finding("confirms", "the evidence states it", tuple(spans))
+    spans = tuple(dict.fromkeys(span for finding in given for span in finding.spans))
+    # "For 2 years' service, leave is 26 days" can't take its halves from two sentences.
+    pieced = len(spans) > 1 and not all(part.subject or number for number, part in enumerate(parts))
+    return (
+        None if None in findings or pieced else Finding("confirms", "the evidence states it", spans)
+    )
 
 
 def _verbatim(claim: Reading, evidence: Evidence) -> Finding | None:

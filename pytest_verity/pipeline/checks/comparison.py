@@ -12,9 +12,10 @@ from pytest_verity.pipeline.text.values import CALENDAR, Value
 
 @dataclass(slots=True)
 class Comparison:
-    """`terms` leaves out the claim's hedges, which say how sure it is and not what it says."""
+    """`terms` has the claim's subject too, where this segment leaves it out."""
 
     claim: Reading
+    whole: Reading  # the claim before it was cut at its values
     terms: frozenset[str]
     nearest: list[Fact]
     evidence: Evidence

@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-import re
-
 from pytest_verity.models import Finding
 from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.checks.comparison import Comparison
 from pytest_verity.pipeline.evidence import Fact
-from pytest_verity.pipeline.text import english
+from pytest_verity.pipeline.text import naming
 from pytest_verity.pipeline.text.attribution import NAMES_SOURCE
-from pytest_verity.pipeline.text.reading import Reading
+from pytest_verity.pipeline.text.naming import Name
 from pytest_verity.pipeline.text.words import Word
-
-Name = tuple[Word, ...]
-
-_ASKS_FOR_NAME = frozenset({"who", "whom", "where", "which", "what"})
-_ONE_OF_MANY = re.compile(r"\b(?:(?:is|are|was|were|has|have) an?|one of|also|among|includ\w+)\b")
 
 
 def check(comparison: Comparison) -> Finding | None:
     """Refute where the evidence names someone else for the same thing."""
     for name in _candidates(comparison):
-        terms = frozenset(word.stem for word in name)
+        terms = naming.terms(name)
         if any(
             terms <= fact.keys and comparison.covered_by(fact) == 1 for fact in comparison.nearest
         ):
@@ -49,23 +42,7 @@ def _candidates(comparison: Comparison) -> list[Name]:
         for name in claim.names
         if name[0].stem not in titles and not NAMES_SOURCE.fullmatch(name[0].low)
     ]
-    return names + leading_name(claim, comparison.question)
-
-
-def leading_name(reading: Reading, question: Reading) -> list[Name]:
-    """A first word has a capital anyway. It is taken for a name where one was asked for."""
-    first, *rest = reading.words or [None]
-    if not (first and first.capital and first.sort == "term" and reading.english):
-        return []
-    if first.stem in reading.name_terms | question.terms or first.low.endswith(("ing", "ly")):
-        return []
-    following = [word.low for word in rest[:2]]
-    defines = following in (["is", "the"], ["was", "the"]) or not any(
-        w.sort == "term" for w in rest
-    )
-    acts = bool(rest) and rest[0].verb and "who" in question.lows and not first.low.endswith("s")
-    asked = not _ASKS_FOR_NAME.isdisjoint(question.lows)
-    return [(first,)] if asked and not reading.values and (defines or acts) else []
+    return names + naming.leading(claim, comparison.question)
 
 
 def _known(comparison: Comparison, word: Word, name: Name) -> bool:
@@ -100,43 +77,28 @@ def _swapped(comparison: Comparison, terms: frozenset[str]) -> bool:
     return any(
         len(theirs) == len(terms) and theirs & terms and theirs != terms
         for fact in comparison.nearest
-        for theirs in ({word.stem for word in name} for name in fact.reading.names)
+        for theirs in (naming.terms(name) for name in fact.reading.names)
     )
 
 
 def _other_holder(comparison: Comparison, terms: frozenset[str], fact: Fact) -> Name | None:
     claim, question = comparison.claim, comparison.question
-    if claim.negated or fact.reading.negated or not (exclusive(claim) and exclusive(fact.reading)):
+    if (
+        claim.negated
+        or fact.reading.negated
+        or not (naming.exclusive(claim) and naming.exclusive(fact.reading))
+    ):
         return None
     if terms <= fact.keys or terms & question.terms or (claim.values and terms & claim.subject):
         return None  # another subject, not another answer
     theirs = [
         name
-        for name in fact.reading.names + leading_name(fact.reading, question)
-        if (own := {word.stem for word in name}) - comparison.terms - question.terms
-        and not own <= terms
+        for name in fact.reading.names + naming.leading(fact.reading, question)
+        if (own := naming.terms(name)) - comparison.terms - question.terms and not own <= terms
     ]
     if len(theirs) != 1 or likeness.other_time(comparison.times, fact.times):
         return None
-    answers = not _ASKS_FOR_NAME.isdisjoint(question.lows) or not terms & claim.subject
-    apart = terms | {word.stem for word in theirs[0]}
-    same_slot = slot(claim, terms) == slot(fact.reading, apart - terms)
+    answers = not naming.ASKS_FOR_NAME.isdisjoint(question.lows) or not terms & claim.subject
+    apart = terms | naming.terms(theirs[0])
+    same_slot = naming.slot(claim, terms) == naming.slot(fact.reading, apart - terms)
     return theirs[0] if answers and same_slot and comparison.same_matter(fact, apart) else None
-
-
-def slot(reading: Reading, name: frozenset[str] | set[str]) -> str:
-    """How a name is joined to its clause: by a preposition of place or direction, or otherwise."""
-    before = ""
-    for word in reading.words:
-        if word.stem in name:
-            break
-        if word.low not in english.DETERMINERS:
-            before = word.low
-    if before in ("in", "at", "on"):
-        return "place"
-    return before if before in ("to", "from", "for", "with") else ""
-
-
-def exclusive(reading: Reading) -> bool:
-    """Whether the clause leaves no room for a second name: "is the owner", not "is a member"."""
-    return not _ONE_OF_MANY.search(" ".join(word.low for word in reading.words))

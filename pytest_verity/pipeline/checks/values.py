@@ -26,7 +26,7 @@ def check(comparison: Comparison) -> Finding | None:
 
 
 def _match(value: Value, fact: Fact) -> Match:
-    stated = fact.reading.values + fact.times if value.kind in CALENDAR else fact.reading.values
+    stated = fact.reading.values + fact.times
     best = max((compare(value, other) for other in stated), default=Match.UNRELATED)
     if best < Match.COMPATIBLE and value.kind == "number" and value.text in fact.names:
         return Match.COMPATIBLE  # "the port is 22" and "port 22"
@@ -120,7 +120,9 @@ def _refutation(comparison: Comparison, value: Value, rival: Fact) -> Finding | 
         return None
     if _other_time(comparison, rival, value) or not comparison.same_matter(rival):
         return None
-    if polarity.opposed(claim, rival.reading) is not None:
+    if polarity.opposed(claim, rival.reading) is not None or _other_bracket(
+        comparison, rival, stated
+    ):
         return None
     if value.kind in CALENDAR and not _same_event(comparison, value, rival):
         return None
@@ -135,6 +137,18 @@ def _refutation(comparison: Comparison, value: Value, rival: Fact) -> Finding | 
             "objects", f"the evidence says {stated.text}, not {value.text}", (rival.span,)
         )
     return Finding("refutes", f"the evidence says {stated.text}, not {value.text}", (rival.span,))
+
+
+def _other_bracket(comparison: Comparison, rival: Fact, stated: Value) -> bool:
+    """Whether the fact holds under a limit, such as "over $50", that the claim doesn't name."""
+    given = comparison.whole.values + comparison.question.values
+    return any(
+        all(compare(limit, value) is not Match.SAME for value in given)
+        for limit in rival.whole.values
+        if (limit.bound or (rival.row and limit.kind not in CALENDAR))
+        and limit.text != stated.text
+        and not stated.interval
+    )
 
 
 def _same_event(comparison: Comparison, date: Value, rival: Fact) -> bool:

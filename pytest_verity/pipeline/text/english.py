@@ -23,7 +23,8 @@ FUNCTION_WORDS = (BE | AUXILIARIES | DETERMINERS | PRONOUNS | PREPOSITIONS | QUE
     "i me we us you mine yours ours there here and or but so yet if then also too very just "
     "however though although while whereas please yes such ones one own itself themselves "
     "someone anyone something anything additionally furthermore moreover indeed really simply "
-    "unfortunately fortunately exactly having get gets got getting therefore thus hence"
+    "unfortunately fortunately exactly having get gets got getting therefore thus hence "
+    "mr mrs ms mx dr prof"
 )
 
 _IRREGULAR_FORMS = (

@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pytest_verity.pipeline.text import english, foreign, scan
-from pytest_verity.pipeline.text.values import Value
+from pytest_verity.pipeline.text.values import CALENDAR, Value
 from pytest_verity.pipeline.text.words import Word, word, words
 
-_HONORIFICS = frozenset("mr mrs ms mx dr prof".split())
 _ENDS_NEGATION = frozenset(
     ", ; : ( ) but if because that which when unless so while although though".split()
 )
@@ -67,7 +66,7 @@ def read_words(source: Sequence[Word], in_english: bool | None = None) -> Readin
     return Reading(
         words=shown,
         values=values,
-        terms=frozenset([each.stem for each in shown if each.sort == "term"]) - _HONORIFICS,
+        terms=frozenset([each.stem for each in shown if each.sort == "term"]),
         lows=lows,
         names=names,
         name_terms=frozenset([each.stem for name in names for each in name]),
@@ -98,6 +97,28 @@ def segments(reading: Reading) -> list[Reading]:
     return [read_words(reading.source[start:end], reading.english) for start, end in edges]
 
 
+def left_out(first: Reading, later: Reading) -> frozenset[str]:
+    """The terms of a sentence's first segment that a later one shares without repeating them."""
+
+    def before_value(reading: Reading) -> list[str]:
+        end = max(
+            (value.start for value in reading.values if value.kind not in CALENDAR), default=None
+        )
+        end = reading.values[0].start if end is None and reading.values else end
+        return [word.stem for word in reading.words[:end] if word.sort == "term"]
+
+    lead, own = before_value(first), frozenset(before_value(later))
+    if not own:
+        return frozenset(lead)  # "Tickets cost $10 for adults and $5 for children"
+    if first.subject and not later.subject and set(lead) - first.subject <= _verbs(first):
+        return frozenset(lead) - first.subject  # "Adults pay $10, children $5"
+    return first.subject if not later.subject else NOTHING  # "Acme made $10 and a profit of $5"
+
+
+def _verbs(reading: Reading) -> set[str]:
+    return {word.stem for word in reading.words if word.verb}
+
+
 def verb_at(shown: Sequence[Word]) -> int | None:
     """Where the main verb seems to be."""
     guess = None
@@ -121,7 +142,7 @@ def _subject(shown: Sequence[Word]) -> frozenset[str]:
     if not verb:
         return NOTHING
     start = max((at for at in range(verb - 1) if shown[at].low in (",", ":")), default=0)
-    return frozenset([each.stem for each in shown[start:verb] if each.sort == "term"]) - _HONORIFICS
+    return frozenset([each.stem for each in shown[start:verb] if each.sort == "term"])
 
 
 def _is_english(source: Sequence[Word], lows: frozenset[str]) -> bool:
@@ -164,7 +185,7 @@ def _names(shown: Sequence[Word], in_english: bool) -> list[tuple[Word, ...]]:
     names: list[tuple[Word, ...]] = []
     last = -2
     for at, each in enumerate(shown):
-        if each.sort != "term" or each.low in _HONORIFICS:
+        if each.sort != "term":
             continue
         coded = not each.stem.isalpha() and each.stem.isascii() and not each.low.endswith("th")
         if not (coded or (each.capital and in_english)):

@@ -12,14 +12,13 @@ def cells(row: str) -> list[str]:
     return [cell.strip() for cell in _BAR.split(row.strip().removeprefix("|").removesuffix("|"))]
 
 
-def sentences(row: str, header: str) -> list[str]:
-    """ "D20, Weight: 12 kg" and so on: the first cell says what the others describe."""
+def sentences(row: str, header: str) -> list[tuple[str, str]]:
+    """Each cell with its row's label ("D20, Weight: 12 kg"), and without ("Weight: 12 kg")."""
     label, *rest = cells(row)
-    titles = cells(header)[1:] if header else []
-    titles += [""] * (len(rest) - len(titles))
+    titles = cells(header)[1:] + [""] * len(rest)
     said = [
-        f"{label}, {title}: {cell}" if title else f"{label}: {cell}"
+        (f"{label}, {title}: {cell}", f"{title}: {cell}") if title else (f"{label}: {cell}", cell)
         for title, cell in zip(titles, rest, strict=False)
         if cell.strip("-–— ")
     ]
-    return said or [label]
+    return said or [(label, label)]

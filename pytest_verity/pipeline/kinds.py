@@ -1,0 +1,155 @@
+"""Whether a fact gives the kind of answer that was asked for: a price, a date, a person…"""
+
+from __future__ import annotations
+
+import re
+
+from pytest_verity.pipeline import likeness
+from pytest_verity.pipeline.evidence import Evidence, Fact
+from pytest_verity.pipeline.question import Ask
+from pytest_verity.pipeline.text import english
+from pytest_verity.pipeline.text.values import TEMPORAL, Match, Value, compare
+
+_VALUE_KINDS = {
+    "money": {"money", "percent"},
+    "duration": {"duration", "length"},
+    "frequency": {"duration", "weekday"},
+    "moment": TEMPORAL | {"duration"},
+    "percent": {"percent", "points"},
+    "temperature": {"temperature"},
+}
+# Words that answer in place of a value.
+_INSTEAD = {
+    wants: frozenset(listed.split())
+    for wants, listed in {
+        "money": "free nothing complimentary waived",
+        "duration": "until indefinitely forever immediately instantly lifetime overnight "
+        "permanently unlimited never",
+        "frequency": "hourly daily nightly weekly monthly quarterly yearly annually every each "
+        "never whenever continuously",
+        "moment": "after before once upon whenever immediately today tomorrow yesterday tonight "
+        "never daily nightly every each next end start anytime morning evening afternoon spring "
+        "summer autumn winter century q1 q2 q3 q4",
+        "quantity": "unlimited free none half",
+        "percent": "half third quarter",
+        "temperature": "ambient frozen",
+    }.items()
+}
+_NAMES = {
+    "money": "amount of money",
+    "duration": "length of time",
+    "moment": "date or time",
+    "percent": "percentage",
+    "quantity": "amount",
+}
+_CAUSAL = re.compile(
+    r"\b(?:because|due to|owing to|caus\w+|reasons?|since|as|so|result\w*|thanks to|triggered|"
+    r"blam\w+|attribut\w+|trac\w+|led to|after|following|for [a-z]|when|to [a-z])"
+)
+_PLACING = frozenset("in at on near from to inside outside behind under via through by :".split())
+_NAMING = english.BE | {"by", ":", "to", "contact", ","}
+
+
+def values(ask: Ask, fact: Fact) -> list[Value]:
+    """The fact's values of the kind that was asked for, less those that the asker gave."""
+    return [
+        value
+        for value in fact.reading.values
+        if _of_kind(ask, value)
+        and all(compare(value, given) is not Match.SAME for given in ask.reading.values)
+    ]
+
+
+def holders(ask: Ask, evidence: Evidence) -> list[Fact]:
+    """Every fact with a value of the kind that was asked for."""
+    return [fact for fact in evidence.facts if fact.reading.values and values(ask, fact)]
+
+
+def fits(ask: Ask, fact: Fact) -> bool:
+    """Whether the fact says something of the right kind, beyond the question's own words."""
+    reading = fact.reading
+    if ask.wants_value:
+        if values(ask, fact) or (ask.wants == "moment" and fact.times and not ask.reading.values):
+            return True
+        if ask.wants == "money" and reading.negated and reading.negated[0] in likeness.MEASURES:
+            return True  # "no charge"
+        return not _INSTEAD[ask.wants].isdisjoint(reading.lows - ask.reading.lows)
+    if ask.wants == "truth":
+        return True
+    new = (reading.terms | fact.borrowed) - ask.reading.terms
+    if not (new or reading.values):
+        return False
+    if not (ask.reading.english and reading.english):
+        return True
+    if ask.wants == "reason":
+        return not reading.values or bool(_CAUSAL.search(" ".join(w.low for w in fact.whole.words)))
+    if ask.wants == "thing":
+        return _says_what(ask, fact)
+    # "The Hollin moth survey" has a name in it, but names no one.
+    attached = [before for head, before in likeness.modifiers(reading).items() if head in ask.topic]
+    describing = {
+        word.stem
+        for name in reading.names
+        if any(name[-1].stem in before for before in attached)
+        for word in name
+    }
+    new -= describing.union(*attached)
+    if ask.wants == "place":
+        return bool(new) and bool(fact.names & new or reading.lows & _PLACING)
+    return bool(new & (fact.names | reading.subject) or (new and reading.lows & _NAMING))
+
+
+def is_plain(ask: Ask) -> bool:
+    """Whether no wording but a figure, or a word such as "free", could answer this part."""
+    return (
+        ask.reading.english
+        and ask.wants_value
+        and ask.wants not in ("moment", "frequency")
+        and ask.explicit
+    )
+
+
+def lack(ask: Ask) -> str:
+    """What a fact that doesn't fit is short of."""
+    if ask.wants == "thing":
+        return "it mentions the subject, but doesn't say what was asked"
+    return f"it gives no {_NAMES.get(ask.wants, ask.wants)}"
+
+
+def _of_kind(ask: Ask, value: Value) -> bool:
+    wanted = _VALUE_KINDS.get(ask.wants)
+    if wanted is None:
+        return value.kind not in TEMPORAL or not ask.reading.english
+    if value.kind == "number" and ask.wants != "duration":
+        return (
+            not value.noun
+            or (ask.wants == "frequency" and value.noun == "time")
+            or (
+                ask.wants == "money"
+                and "cost" in ask.reading.terms
+                and value.noun not in ask.topic
+                and not value.weak
+            )
+        )
+    if ask.wants == "duration" and value.kind in TEMPORAL:
+        return value.interval is not None
+    return value.kind in wanted or (ask.wants == "frequency" and bool(value.per))
+
+
+def _says_what(ask: Ask, fact: Fact) -> bool:
+    """ "Which port…?" needs the port or a name; "what is the capital?" more than "in the capital"."""
+    reading = fact.reading
+    if not ask.focus or reading.values or ask.reading.words[0].low == "how":
+        return True
+    if not likeness.matched(ask.focus, fact.keys):
+        named = reading.name_terms - ask.reading.terms - reading.subject
+        rest = ask.topic - ask.focus
+        return bool(named) or likeness.matched(rest, fact.keys) == rest
+    for at, word in enumerate(reading.words):
+        if word.stem in ask.focus and not reading.subject & ask.topic:
+            before = [each.low for each in reading.words[max(0, at - 2) : at]]
+            after = reading.words[at + 1 : at + 4]
+            governed = len(before) == 2 and before[0] in ("in", "at", "to") and before[1] == "the"
+            if governed and not any(each.capital and each.stem not in ask.topic for each in after):
+                return False
+    return True
