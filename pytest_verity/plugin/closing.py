@@ -112,8 +112,11 @@ class Closing:
                 reporter.write_line(line)
         reporter.write_sep("=", "verity")
         width = max(40, self._config.get_terminal_writer().fullwidth)
+        previous = ""
         for text, colour in self._lines(self._report, width, spent):
-            reporter.write_line(printable(text), **({colour: True} if colour else {}))
+            if text or previous:  # one blank line between parts, whichever of them are there
+                reporter.write_line(printable(text), **({colour: True} if colour else {}))
+            previous = text
 
     def _lines(self, report: dict[str, Any], width: int, spent: str | None) -> Iterator[Line]:
         everything = self._config.option.verbose > 0

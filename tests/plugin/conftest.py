@@ -1,10 +1,10 @@
 import json
 
 import pytest
-import pytest_verity.pipeline.flow
 
 # Imported here, or each in-process run would import them afresh.
 import pytest_verity.pipeline.checks
+import pytest_verity.pipeline.flow
 import pytest_verity.plugin.fixture
 import pytest_verity.plugin.start  # noqa: F401
 
@@ -65,9 +65,10 @@ class Project:
         self.write("answers.json", json.dumps({question(n): a for n, a in by_case.items()}))
         self.ini(target="app:answer")
 
-    def pytest(self, *arguments, plugins=(), **how):
-        loaded = [f"-p{name}" for name in ("pytest_verity.plugin.entry", *plugins)]
-        return self.pytester.runpytest_inprocess(*loaded, *arguments, **how)
+    def pytest(self, *arguments, **how):
+        # The second plugin would collect this whole process's garbage several times a run.
+        plugins = ["-ppytest_verity.plugin.entry", "-pno:unraisableexception"]
+        return self.pytester.runpytest_inprocess(*plugins, *arguments, **how)
 
     def gate(self, *arguments, **how):
         return self.pytest("--verity", "--verity-json=report.json", *arguments, **how)
@@ -106,9 +107,7 @@ def last_line(result):
 
 @pytest.fixture
 def project(pytester, monkeypatch):
-    for name in ("LLM_MODE", "MODEL_NAME", "LLM_BASE_URL", "CI", "BUILD_NUMBER"):
-        monkeypatch.delenv(name, raising=False)
-    for name in ("GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE"):
+    for name in ("CI", "BUILD_NUMBER"):  # with either, pytest stops trimming its lines
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     monkeypatch.setenv("COLUMNS", "80")

@@ -92,7 +92,9 @@ def test_github_gets_annotations_and_a_summary(shop, monkeypatch):
 def test_text_stays_text_everywhere(shop, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     typed = HOSTILE[:-1]
-    shop.cases("a", category=typed, expected={"decision": "accept", "contains": [typed]})
+    shop.cases(
+        "a", category="::warning::<b>x</b>", expected={"decision": "accept", "contains": [typed]}
+    )
     shop.answers(a=HOSTILE)
     result = shop.gate("--verity-markdown=r.md", "--verity-html=r.html", "--junitxml=r.xml", "-v")
     assert result.ret == 1
