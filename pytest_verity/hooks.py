@@ -1,8 +1,7 @@
-"""The extension points, and the one place that calls them."""
+"""The one place that calls hooks, and checks what they return."""
 
 from __future__ import annotations
 
-import difflib
 import importlib
 import importlib.metadata
 import inspect
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 import pluggy
 
 from pytest_verity.errors import HookError, VerityError
+from pytest_verity.hookspecs import ARGUMENTS, Specs, describe, is_hook, wanted_arguments
 from pytest_verity.models import Finding, Grade, Span
 from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
@@ -27,40 +27,11 @@ _BUILT_IN = {
     "verity_metrics": "pytest_verity.suite.metrics",
 }
 
-hookspec = pluggy.HookspecMarker("verity")
-
-
-class Specs:
-    """Implement a hook as a plain function of the same name, with the arguments that you need."""
-
-    @hookspec
-    def verity_check(self, claim: str, evidence: Sequence[Span], question: str) -> Finding | None:
-        """Give an opinion of one claim, or None for no opinion. Any objection stands."""
-
-    @hookspec(firstresult=True)
-    def verity_provider(self, mode: str, settings: Settings) -> Any:
-        """Return the provider for `mode`, or None if the mode isn't yours."""
-
-    @hookspec
-    def verity_redact(self, text: str) -> Any:
-        """Return `text` as a provider or a cassette may see it."""
-
-    @hookspec
-    def verity_metrics(self) -> Any:
-        """Return further metrics for the gate."""
-
-
-_ARGUMENTS = {
-    name: tuple(inspect.signature(spec).parameters)[1:]
-    for name, spec in vars(Specs).items()
-    if name.startswith("verity_")
-}
-
 
 class _Manager(pluggy.PluginManager):
     def parse_hookimpl_opts(self, plugin: object, name: str) -> Any:
         # Like pytest, know a hook by its name, so that a conftest.py needs no decorator.
-        return {} if _is_hook(plugin, name) else None
+        return {} if is_hook(plugin, name) else None
 
 
 class _Implementation(NamedTuple):
@@ -70,7 +41,7 @@ class _Implementation(NamedTuple):
     built_in: bool
 
     def __str__(self) -> str:
-        return _describe(self.hook, self.function)
+        return describe(self.hook, self.function)
 
     def call(self, arguments: Mapping[str, object]) -> Any:
         try:
@@ -113,11 +84,11 @@ class Hooks:
 
     def register(self, plugin: object, *, required: bool = False) -> None:
         """Add a module's or an object's hooks, once. With `required`, it must have one."""
-        if not [name for name in dir(plugin) if _is_hook(plugin, name)]:
+        if not [name for name in dir(plugin) if is_hook(plugin, name)]:
             if required:
                 raise HookError(
                     f"the plugin {getattr(plugin, '__name__', type(plugin).__name__)} has no hook: "
-                    f"give a module or an object that has one of {', '.join(_ARGUMENTS)}"
+                    f"give a module or an object that has one of {', '.join(ARGUMENTS)}"
                 )
             return
         with self._lock:
@@ -183,81 +154,12 @@ class Hooks:
             for found in sorted(registered, key=lambda found: found.plugin is not built_in):
                 # A conftest.py may import a hook that an entry point has too.
                 if all(found.function != each.function for each in ordered):
-                    arguments = _wanted(hook, found.function)
+                    arguments = wanted_arguments(hook, found.function)
                     ordered.append(
                         _Implementation(hook, found.function, arguments, found.plugin is built_in)
                     )
             self._ordered[hook] = ordered
         return ordered
-
-
-def _is_hook(plugin: object, name: str) -> bool:
-    """Whether the attribute is a hook. One that was meant as a hook, but can't run, is an error."""
-    if not name.startswith(("verity", "verify_")):
-        return False
-    if isinstance(inspect.getattr_static(plugin, name, None), property):
-        return False
-    function = getattr(plugin, name, None)
-    if not callable(function) or _is_fixture(function):
-        return False
-    plain = inspect.isfunction(function) or inspect.ismethod(function)
-    if name not in _ARGUMENTS:
-        if plain and (meant := _meant(name, function)):
-            raise HookError(
-                f"{name}{_place(function)} is no hook: did you mean {meant}? "
-                "If it is a function of your own, give it another name"
-            )
-        return False
-    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
-        raise HookError(f"{_describe(name, function)} is async: write it as a plain function")
-    if not plain:
-        raise HookError(
-            f"the {name} hook is a {type(function).__name__}: write a plain function that calls it"
-        )
-    _wanted(name, function)
-    return True
-
-
-def _is_fixture(function: object) -> bool:
-    # Asked by name, since the library doesn't import pytest.
-    return type(function).__module__.startswith("_pytest.") or hasattr(
-        function, "_pytestfixturefunction"
-    )
-
-
-def _meant(name: str, function: Callable[..., object]) -> str | None:
-    """The hook that a function resembles, in its name or its arguments."""
-    parameters = set(inspect.signature(function).parameters)
-    fitting = [hook for hook, given in _ARGUMENTS.items() if parameters and parameters <= {*given}]
-    if name.startswith("verify_"):  # a common slip, but a common name for a helper too
-        meant = name.replace("verify_", "verity_", 1)
-        return meant if meant in fitting else None
-    ending = name.removeprefix("verity").strip("_").lower()
-    for hook in _ARGUMENTS:
-        stem = hook.removeprefix("verity_")
-        if difflib.SequenceMatcher(None, ending, stem).ratio() >= 0.75:
-            return hook
-    return fitting[0] if fitting else None
-
-
-def _wanted(hook: str, function: Callable[..., object]) -> tuple[str, ...]:
-    """The hook's arguments that the function takes."""
-    offered = _ARGUMENTS[hook]
-    wanted: list[str] = []
-    for name, parameter in inspect.signature(function).parameters.items():
-        by_name = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
-        near = difflib.get_close_matches(name, offered, n=1, cutoff=0.75)
-        if parameter.kind is parameter.VAR_KEYWORD:
-            return offered
-        if by_name and name in offered:
-            wanted.append(name)
-        elif near or parameter.default is parameter.empty:
-            hint = f"did you mean {near[0]!r}? " if near and by_name else ""
-            raise HookError(
-                f"{_describe(hook, function)} can't be given the argument {name!r}: {hint}"
-                f"It may take, by name: {', '.join(offered) or 'nothing'}"
-            )
-    return tuple(wanted)
 
 
 def _sound_finding(finding: object, evidence: Sequence[Span], author: _Implementation) -> Finding:
@@ -276,12 +178,3 @@ def _sound_finding(finding: object, evidence: Sequence[Span], author: _Implement
     else:
         return replace(finding, spans=tuple(finding.spans))
     raise HookError(f"{author} returned {problem}")
-
-
-def _describe(hook: str, function: Callable[..., object]) -> str:
-    return f"the {hook} hook{_place(function)}"
-
-
-def _place(function: Callable[..., object]) -> str:
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    return f" ({code.co_filename}:{code.co_firstlineno})" if code else ""

@@ -12,7 +12,8 @@ import pytest
 
 from pytest_verity import Metric, Policy, Verity
 from pytest_verity.cli import build_parser
-from pytest_verity.hooks import Hooks, Specs
+from pytest_verity.hooks import Hooks
+from pytest_verity.hookspecs import Specs
 from pytest_verity.suite.loader import load_text
 
 ROOT = Path(__file__).parents[1]

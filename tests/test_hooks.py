@@ -5,6 +5,8 @@ import warnings
 
 import pytest
 
+# Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
+import pytest_verity.plugin.start  # noqa: F401
 from pytest_verity import Finding, HookError, Span
 from pytest_verity.hooks import Hooks
 from pytest_verity.settings import Settings
@@ -205,8 +207,8 @@ def test_an_entry_point_that_adds_nothing_is_an_error(install, target, source, m
 
 
 CASE = """
-question: When does the shop open?
-evidence: The shop opens at 9:00.
+question: What colour is the door?
+evidence: The door's colour is green.
 expected: {decision: accept}
 """
 

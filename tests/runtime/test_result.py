@@ -63,7 +63,17 @@ def test_anyone_else_is_sent_the_answer_and_its_sources_alone():
     }
 
 
-@pytest.mark.parametrize("verdict", ["I can't say.", review("unsupported")])
+@pytest.mark.parametrize(
+    "verdict",
+    [
+        f"I can't say: {INVENTED} {EVIDENCE}",
+        review("unsupported"),
+        review("unsupported").replace(
+            '"how many days", "spans": [1]', f'"{EVIDENCE}", "spans": []'
+        ),
+    ],
+    ids=["unreadable", "unsupported", "quoted in a part"],
+)
 def test_a_withheld_draft_and_uncited_evidence_are_in_no_serialised_form(verdict):
     result = Script(INVENTED, verdict).verity(policy=POLICY).ask(QUESTION, EVIDENCE, user=CUSTOMER)
     assert result.draft == INVENTED
