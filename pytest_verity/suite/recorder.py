@@ -14,6 +14,7 @@ from pytest_verity.errors import FatalProviderError, ProviderError, VerityError
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Inquiry, Run
 from pytest_verity.pipeline.calls import Call, ChatCall, Flow, Reply
+from pytest_verity.pipeline.flow import Style
 from pytest_verity.providers import Models
 from pytest_verity.settings import Settings
 from pytest_verity.suite.case import Case
@@ -21,10 +22,10 @@ from pytest_verity.suite.cassettes.masks import Masks
 from pytest_verity.suite.cassettes.session import Session
 from pytest_verity.suite.cassettes.tape import Mode, Tape
 from pytest_verity.suite.files import TEMPORARY_FILES, safe_name
-from pytest_verity.suite.target import Target
 
 if TYPE_CHECKING:
     from pytest_verity.suite.cassettes.traffic import Traffic
+    from pytest_verity.suite.target import Target
 
 T = TypeVar("T")
 
@@ -68,12 +69,16 @@ class Recorder:
         self._mode = mode
         self._command = command
         self._masks = Masks(masks)
-        self._target = Target(target, root) if target else None
+        self._target: Target | None = None
+        if target:
+            from pytest_verity.suite import target as own_app
+
+            self._target = own_app.Target(target, root)
         self._started = time.time()
         self._lock = threading.Lock()
 
     def run(
-        self, name: str, inquiry: Inquiry, given: str | None = None, *, style: str = "draft"
+        self, name: str, inquiry: Inquiry, given: str | None = None, *, style: Style = "draft"
     ) -> Run:
         """Draft an answer, unless one is `given`, and verify it, with the cassette `name`."""
         with self._tape(self.path(name)) as tape:

@@ -13,9 +13,12 @@ from typing import Any
 
 from pytest_verity.errors import SettingsError, VerityError
 from pytest_verity.models import Document
+from pytest_verity.runtime import own_app
+from pytest_verity.runtime.evidence import to_documents
+from pytest_verity.runtime.own_app import awaited, call_app, unpack
 
 _NAME = re.compile(r"(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
-_OUR_FRAMES = (__file__, importlib.__file__, "<frozen importlib")
+_OUR_FRAMES = (__file__, own_app.__file__, importlib.__file__, "<frozen importlib")
 
 
 class TargetError(VerityError):
@@ -72,7 +75,7 @@ class Target:
         function = self.load()
         evidence = [document.text for document in documents or ()]
         try:
-            answer, retrieved = _unpack(self._settle(_call(function, question, evidence)))
+            answer, retrieved = unpack(self._settle(call_app(function, question, evidence)))
             answer = self._settle(answer)
             if isinstance(retrieved, Iterable) and not isinstance(retrieved, str | Mapping):
                 retrieved = list(retrieved)
@@ -107,12 +110,10 @@ class Target:
 
             # One loop for all cases: a client that the app keeps is tied to the loop it first used.
             self._loop = self._loop or asyncio.Runner(loop_factory=asyncio.new_event_loop)
-            value = self._loop.run(_awaited(value))
+            value = self._loop.run(awaited(value))
         return "".join(value) if isinstance(value, Iterator) else value
 
     def _documents(self, retrieved: object) -> tuple[Document, ...]:
-        from pytest_verity.runtime.evidence import to_documents
-
         try:
             return to_documents(retrieved)  # type: ignore[arg-type]
         except (TypeError, ValueError, OSError) as error:
@@ -123,36 +124,3 @@ class Target:
         ours = [i for i, frame in enumerate(report.stack) if frame.filename.startswith(_OUR_FRAMES)]
         del report.stack[: max(ours, default=-1) + 1]
         return TargetError(f"{self._name} {what}:\n{''.join(report.format()).rstrip()}")
-
-
-def _call(function: Callable[..., object], question: str, evidence: list[str]) -> object:
-    """Pass the arguments by name, or failing that in order. `evidence` may be left out."""
-    signature = inspect.signature(function)
-    ways: list[tuple[tuple[object, ...], dict[str, object]]] = [
-        ((), {"question": question, "evidence": evidence}),
-        ((question,), {"evidence": evidence}),
-        ((), {"question": question}),
-        ((question, evidence), {}),
-        ((question,), {}),
-    ]
-    for positional, named in ways:
-        try:
-            signature.bind(*positional, **named)
-        except TypeError:
-            continue
-        return function(*positional, **named)
-    return function(question=question, evidence=evidence)  # Python says what doesn't fit
-
-
-def _unpack(result: object) -> tuple[object, object]:
-    if isinstance(result, tuple | list) and len(result) == 2:
-        return result[0], result[1]
-    if isinstance(result, Mapping) and "answer" in result:
-        return result["answer"], result.get("evidence")
-    return getattr(result, "answer", result), getattr(result, "evidence", None)
-
-
-async def _awaited(value: object) -> object:
-    if inspect.isawaitable(value):
-        value = await value
-    return "".join([piece async for piece in value]) if isinstance(value, AsyncIterator) else value

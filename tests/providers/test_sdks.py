@@ -66,10 +66,10 @@ def test_content_may_come_in_parts(ask, server):
         completion("Half an ans", finish="content_filter"),
     ],
 )
-def test_a_200_that_is_no_completion_is_an_error(ask, server, response):
+def test_a_200_that_is_no_completion_is_an_error(models, server, response):
     server.script(response)
     with pytest.raises(ProviderError, match="is no completion"):
-        ask()
+        reply_once(models(), chat())
     assert len(server.requests) == 1
 
 

@@ -32,7 +32,9 @@ class Session:
         self._options = options
         self._live = live
 
-    def run(self, inquiry: Inquiry, given: str | None = None, *, style: str = "draft") -> Run:
+    def run(
+        self, inquiry: Inquiry, given: str | None = None, *, style: flow.Style = "draft"
+    ) -> Run:
         """Draft an answer, unless one is `given`, and verify it."""
         mock_draft = self._options.mock and given is None
         steps = flow.answer(inquiry, self._options, given, style=style)
@@ -42,14 +44,19 @@ class Session:
             return self.run_flow(flow.answer(inquiry, self._options, recorded.args[0]))
 
     def run_flow(self, steps: Flow[T], *, mock_draft: bool = False) -> T:
-        """Run any flow. After a failure, the cassette stays as it was."""
+        """Run any flow. If it fails once it has made a call, the cassette stays as it was."""
+        made = []
+
+        def reply(call: Call) -> Reply:
+            made.append(call)
+            return self._reply(call, mock_draft)
+
+        self._tape.raise_fault()
         try:
-            self._tape.raise_fault()
-            return drive(steps, lambda call: self._reply(call, mock_draft))
-        except _DraftedOtherwise:
-            raise
-        except BaseException:
-            self._tape.spoiled = True
+            return drive(steps, reply)
+        except BaseException as error:
+            if made and not isinstance(error, _DraftedOtherwise):
+                self._tape.spoiled = True
             raise
 
     def cut_short(self) -> None:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -33,17 +35,19 @@ class Tape:
         self._loaded = mode in ("rerecord", "live")
         self._old: Cassette | None = None
         self._kept: list[Exchange] = []
+        self._lock = threading.RLock()  # a test may ask from several threads
 
     @property
     def recorded(self) -> Cassette | None:
         """What may be replayed, if anything."""
-        if not self._loaded:
-            try:
-                self._old = format.load(self._path)
-            except DamagedCassetteError as damage:
-                if self.mode == "replay":
-                    raise DamagedCassetteError(f"{damage}.\n{self._fix}") from None
-            self._loaded = True
+        with self._lock:
+            if not self._loaded:
+                try:
+                    self._old = format.load(self._path)
+                except DamagedCassetteError as damage:
+                    if self.mode == "replay":
+                        raise DamagedCassetteError(f"{damage}.\n{self._fix}") from None
+                self._loaded = True
         return self._old
 
     def unplayed(self) -> list[Exchange]:
@@ -53,10 +57,11 @@ class Tape:
 
     def play(self, fits: Callable[[Exchange], bool], *, again: bool = False) -> Exchange | None:
         """Take the first unplayed exchange that fits; with `again`, a played one failing that."""
-        for exchange in self.unplayed():
-            if fits(exchange):
-                self._kept.append(exchange)
-                return exchange
+        with self._lock:
+            for exchange in self.unplayed():
+                if fits(exchange):
+                    self._kept.append(exchange)
+                    return exchange
         return next(filter(fits, self._old.exchanges), None) if again and self._old else None
 
     def add(self, exchange: Exchange) -> None:
@@ -103,8 +108,15 @@ class Tape:
             unchanged = old.reprompt == reprompt and not self.unplayed()
             if unchanged or self.cut_short:
                 return
+        exchanges = self._kept
+        if self.cut_short:
+            if self.mode == "rerecord":
+                with suppress(CassetteError):
+                    self._old = format.load(self._path)
+            asked = {exchange.request for exchange in self._kept}
+            exchanges = self._kept + [old for old in self.unplayed() if old.request not in asked]
         try:
-            write_atomically(self._path, format.dump(Cassette(self._kept, reprompt)))
+            write_atomically(self._path, format.dump(Cassette(exchanges, reprompt)))
         except OSError as error:
             problem = f"the cassette {shown(self._path)} can't be written: {error.strerror}"
             raise CassetteError(problem) from None

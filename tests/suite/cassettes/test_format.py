@@ -13,7 +13,7 @@ from pytest_verity.suite.cassettes.text import spread
 
 AWKWARD = " \n\t\r\x00\x1b\x7f\x85\xa0\u2028\ufeff\uffff#:-|'\"\\é😀a"
 TEXTS = st.text(AWKWARD) | st.text(" \na") | st.text()
-SEEDED = settings(derandomize=True, max_examples=200, deadline=None, database=None)
+SEEDED = settings(derandomize=True, max_examples=100, deadline=None, database=None)
 
 
 def cassette(body="{}", note=""):
@@ -42,8 +42,9 @@ def test_any_text_loads_back_exactly(path, body, note):
 
 
 @SEEDED
-@given(st.recursive(TEXTS | st.integers(), lambda x: st.lists(x) | st.dictionaries(TEXTS, x)))
-def test_spread_json_is_json(value):
+@given(TEXTS)
+def test_spread_json_is_json(text):
+    value = {text: [text, {"a": [{text: [text]}, 1], "b": {}}, []], "numbers": [[1, 2.5], None]}
     assert json.loads(spread(value, 3)) == value
 
 

@@ -12,7 +12,13 @@ from types import SimpleNamespace
 import pytest
 import requests
 
-from pytest_verity.errors import FatalProviderError, HookError, ProviderError, SettingsError
+from pytest_verity.errors import (
+    EmptyDraftError,
+    FatalProviderError,
+    HookError,
+    ProviderError,
+    SettingsError,
+)
 from pytest_verity.suite.cassettes.errors import MissingCassetteError, StaleCassetteError
 from pytest_verity.suite.target import TargetError
 from tests.loopback import DRAFT, HANG_UP, TOKENS, Response, completion, failure
@@ -370,3 +376,19 @@ def test_a_session_that_went_wrong_keeps_its_cassette(recorder, server):
         with pytest.raises(ProviderError):
             session.run(INQUIRY)
     assert path.read_text() == before
+
+
+def test_a_test_that_fails_halfway_keeps_the_calls_it_did_not_get_to(recorder, server):
+    a_test(recorder("record"), server)
+    with recorder("rerecord").session("test_app.py::test_it") as session:
+        session.run(INQUIRY)
+        session.cut_short()
+    assert a_test(recorder("replay"), server)[1].verdict.draft == DRAFT
+
+
+def test_an_error_that_a_test_expects_does_not_cost_it_its_cassette(recorder):
+    for how in ("record", "replay"):
+        with recorder(how).session("test_it") as session:
+            with pytest.raises(EmptyDraftError):
+                session.run(INQUIRY, "")
+            assert session.run(INQUIRY).verdict.draft == DRAFT
