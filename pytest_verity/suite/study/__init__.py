@@ -1,0 +1,1 @@
+"""What verification buys: one suite, answered three ways and scored by one set of rules."""

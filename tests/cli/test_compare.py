@@ -1,0 +1,85 @@
+import json
+
+import pytest
+
+from pytest_verity.cli import main
+from pytest_verity.suite.compare import Difference, compare
+
+RIGHT, WRONG = "The fee is $5.", "The fee is $9."
+
+
+@pytest.fixture
+def report(pytester):
+    """Run cases with these given answers, and return the path of the report."""
+
+    def report(name, answers, *options, evidence=RIGHT):
+        cases = [{"id": key, "answer": answer} for key, answer in answers.items()]
+        defaults = {
+            "question": "What is the fee?",
+            "evidence": evidence,
+            "expected": {"decision": "accept"},
+        }
+        pytester.makefile(".yaml", suite=json.dumps({"defaults": defaults, "cases": cases}))
+        pytester.runpytest("--verity", "suite.yaml", f"--verity-json={name}.json", *options)
+        return pytester.path / f"{name}.json"
+
+    return report
+
+
+def printed(capsys, *words, status=0):
+    capsys.readouterr()
+    assert main(["compare", *map(str, words)]) == status
+    out, error = capsys.readouterr()
+    return out + error
+
+
+def test_a_drop_and_the_cases_that_flipped(report, capsys):
+    lost = [f"lost-{number}" for number in range(8)]
+    a = report("a", {**dict.fromkeys(lost, RIGHT), "1.10": WRONG, "same": RIGHT, "old": RIGHT})
+    b = report("b", {**dict.fromkeys(lost, WRONG), "1.10": RIGHT, "same": RIGHT, "new": RIGHT})
+    text = printed(capsys, a.name, b.name)
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    assert "pass_rate 10 0.900 0.200 -0.700 1 8 0.039 worse" in lines
+    assert "draft_unsupported_rate* 10 0.100 0.800 +0.700 1 8 0.039 worse" in lines
+    assert "lost-0 accept (A) contradiction (F)" in lines
+    assert lines[lines.index("Passed in B only") + 3] == "1.10 contradiction (F) accept (A)"
+    assert {"Left out, only in A (1): old", "Left out, only in B (1): new"} < set(lines)
+    assert "B is significantly worse" in text
+    assert max(map(len, text.splitlines())) <= 80
+    assert "B is significantly better" in printed(capsys, b, a)
+
+
+def test_one_flip_is_noise_and_ids_stay_text(report, capsys):
+    name = "<b>|*x*"
+    text = printed(capsys, report("a", {name: RIGHT}), report("b", {name: WRONG}), "--markdown")
+    assert "The difference is not significant" in text
+    assert r"| &lt;b&gt;\|\*x\* | accept (A) |" in text
+
+
+def test_a_known_miss_and_an_error_are_misses(report):
+    a = report("a", {"one": RIGHT, "two": RIGHT})
+    report("b", {"one": WRONG, "two": RIGHT}, "--verity-update-baseline")
+    b = report("b", {"one": WRONG, "two": " "})
+    first, second = (json.loads(path.read_text()) for path in (a, b))
+    assert [case["outcome"] for case in second["cases"]] == ["known_miss", "error"]
+    assert compare(first, second).rates["pass_rate"] == Difference(2, 2, 0, 2, 0, False)
+
+
+def test_an_edited_case_is_no_pair(report, capsys):
+    a, b = report("a", {"one": RIGHT}), report("b", {"one": RIGHT}, evidence=WRONG)
+    assert "share no case, once those that were edited" in printed(capsys, a, b, status=1)
+    assert "No case flipped" in printed(capsys, a, a)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "[]",
+        '{"version": 99}',
+        '{"version": 1, "metrics": {}, "gate": {}, "cases": [{"id": [], "outcome": 1}]}',
+    ],
+)
+def test_a_file_that_is_no_report(tmp_path, capsys, text):
+    (tmp_path / "other.json").write_text(text)
+    assert "other.json" in printed(capsys, *[tmp_path / "other.json"] * 2, status=1)
