@@ -12,12 +12,14 @@ from contextlib import suppress
 from typing import Any
 
 import yaml
-from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from pytest_verity.suite.loader import limits
 from pytest_verity.suite.loader.problems import Unreadable, quoted
 
-_Parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# The C parser is loaded once a process, and keeps the classes of the `yaml` that it first saw.
+# After an in-process pytester run has dropped that one, a fresh import has other classes.
+_yaml: Any = getattr(getattr(yaml, "_yaml", None), "yaml", yaml)
+_Parser = getattr(_yaml, "CBaseLoader", _yaml.BaseLoader)
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 _PROSE_KEYS = frozenset({"question", "evidence", "answer", "text", "contains", "excludes"})
@@ -78,21 +80,21 @@ class Tree:
         try:
             self._next = _Parser(text).get_event
             while event := self._next():
-                if type(event) is yaml.DocumentStartEvent:
+                if type(event) is _yaml.DocumentStartEvent:
                     first = self._next()
                     self.documents.append((first.start_mark.line + 1, self._value(first, "", 0)))
-        except yaml.YAMLError as error:
+        except _yaml.YAMLError as error:
             raise _syntax_error(error, text) from None
 
     def _value(self, event: Any, key: str, depth: int) -> Any:
         kind = type(event)
-        if kind is AliasEvent:
+        if kind is _yaml.AliasEvent:
             return self._alias(event)
         before = self._values
         self._values += 1
         if event.tag and not _STANDARD_TAG.fullmatch(event.tag):
             self._fault(event, f"the YAML tag {quoted(event.tag)} is not supported; quote the text")
-        if kind is ScalarEvent:
+        if kind is _yaml.ScalarEvent:
             value = event.value
             if not event.style:
                 if self._lines and key in _PROSE_KEYS:
@@ -101,7 +103,7 @@ class Tree:
                     value = None
         elif depth >= limits.NESTING:
             raise Unreadable(_TOO_DEEP, event.start_mark.line + 1)
-        elif kind is MappingStartEvent:
+        elif kind is _yaml.MappingStartEvent:
             value = self._mapping(event, depth + 1)
         else:
             value = self._sequence(key, depth + 1)
@@ -115,8 +117,8 @@ class Tree:
         lines: dict[str, int] = {}
         mapping.lines = lines
         merged: list[Any] = []
-        while type(event := self._next()) is not MappingEndEvent:
-            plain = type(event) is ScalarEvent and not event.anchor
+        while type(event := self._next()) is not _yaml.MappingEndEvent:
+            plain = type(event) is _yaml.ScalarEvent and not event.anchor
             key = event.value if plain else self._value(event, "", depth)
             if not isinstance(key, str):
                 self._fault(event, "a key must be text; quote text that starts with { or [")
@@ -143,9 +145,9 @@ class Tree:
     def _sequence(self, key: str, depth: int) -> Seq:
         items = Seq()
         items.lines = []
-        while type(event := self._next()) is not SequenceEndEvent:
+        while type(event := self._next()) is not _yaml.SequenceEndEvent:
             item = self._value(event, key, depth)
-            if item is None and type(event) is ScalarEvent:
+            if item is None and type(event) is _yaml.ScalarEvent:
                 # In a list, `null` is a word like any other. Only a bare dash is nothing.
                 item = event.value or None
             if item is not None:
@@ -193,8 +195,8 @@ def parse(text: str) -> Tree:
     return Tree(_SURROGATE_PAIR.sub(lambda m: bytes.fromhex(m[1] + m[2]).decode("utf-16-be"), text))
 
 
-def _syntax_error(error: yaml.YAMLError, text: str) -> Unreadable:
-    if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
+def _syntax_error(error: Any, text: str) -> Unreadable:
+    if getattr(error, "problem_mark", None) is None:
         found = yaml.reader.Reader.NON_PRINTABLE.search(text)
         if found is None:
             return Unreadable(f"is not valid YAML: {error}")

@@ -2,6 +2,8 @@
 
 import codecs
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -161,3 +163,16 @@ def test_a_file_of_five_megabytes(cases):
     text = "A sentence of evidence. " * 220_000
     (case,) = cases(f"question: Q\nevidence: {text}\nexpected: {{decision: accept}}")
     assert case.documents[0].text == text.strip()
+
+
+def test_loading_after_pytester_has_dropped_the_yaml_modules():
+    script = """if True:
+        import sys, pathlib, yaml
+        for name in [name for name in sys.modules if name.partition(".")[0] == "yaml"]:
+            del sys.modules[name]
+        from pytest_verity.suite.loader import load_text
+        path = pathlib.Path("case.yaml")
+        assert load_text("{question: Q, expected: {decision: accept}}", path, path.parent).cases
+        assert load_text("question: [", path, path.parent).problems
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)
