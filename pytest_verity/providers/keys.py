@@ -18,7 +18,7 @@ _WORD = re.compile(r".{0,7}|[A-Za-z][a-z]{0,14}")
 _SECRET_NAME = re.compile(
     r"(?:^|[-_.])(?:key|(?:api|access|secret|subscription)key|(?:access|auth|api|id|refresh)?token"
     r"|(?:client)?secret|password|passwd|pwd|sig|signature|credentials?|auth|authorization"
-    r"|cookie|jwt|session_?id)$",
+    r"|cookie|jwt|session_?id|appid)$",
     re.IGNORECASE,
 )
 
