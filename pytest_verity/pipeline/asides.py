@@ -6,7 +6,7 @@ import re
 from typing import Literal
 
 from pytest_verity.pipeline.text import foreign
-from pytest_verity.pipeline.text.attribution import SOURCE
+from pytest_verity.pipeline.text.attribution import NUMBERED_SOURCE, SOURCE
 from pytest_verity.pipeline.text.words import normalise
 
 _TELL = (
@@ -78,7 +78,8 @@ _COURTESY = re.compile(
     | (?:(?:for|if\ you\ (?:need|have))\ [^,;]*,\ )?(?:so\ )?
         (?:please\ |you\ (?:may|might|could|should|can|would|will)\ (?:want\ to\ |need\ to\ |wish\ to\ )?
           |I\ (?:would\ )?(?:recommend|suggest)\ |it\ is\ (?:best\ to|worth)\ )
-        (?:contact|check\ with|checking\ with|consult|ask|reach\ out|reaching\ out|confirm|share)(?:ing)?\b[^,;]*
+        (?:contact|check\ with|checking\ with|consult|ask|reach\ out|reaching\ out|confirm|share)(?:ing)?\b
+        (?:(?!\ for\ )[^,;]){{0,60}}(?:\ for\ (?:\w+\ ){{0,3}}(?:{_KNOWLEDGE}|help|assistance|advice|clarification)\b[^,;]*)?
     | (?:here\ (?:is|are)|below\ (?:is|are))\ (?:what|the\ answer|a\ summary|my\ answer)\b[^,;:]*:?
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -89,7 +90,6 @@ _INTRODUCES = re.compile(
     re.IGNORECASE,
 )
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
-_SOURCE_NUMBER = re.compile(rf"\b{SOURCE} \d+(?:(?:,| and|, and| or) \d+)*", re.IGNORECASE)
 _MAY_BE_ASIDE = re.compile(
     r"\b(?:no|not|none|nothing|neither|never|un\w+|in(?:suff|cons)\w+|impossible|hard|difficult|"
     r"silent|lacks?|need|fails?|n/a|conflict\w*|dis\w+|differ\w*|contradict\w*)\b",
@@ -104,7 +104,7 @@ def role(text: str, known: str) -> Literal["claim", "abstention", "dispute", "co
     plain = normalise(text)
     found = _kind(plain)
     if found != "claim" and not _OPEN_QUESTION.search(plain):
-        figures = _FIGURE.findall(_SOURCE_NUMBER.sub("", plain))
+        figures = _FIGURE.findall(NUMBERED_SOURCE.sub("", plain))
         if figures and not set(figures) <= set(_FIGURE.findall(normalise(known))):
             return "claim"
     return found
@@ -120,7 +120,8 @@ def _kind(plain: str) -> Literal["claim", "abstention", "dispute", "courtesy"]:
             return "dispute"
     if foreign.ABSTENTION.search(plain):
         return "abstention"
-    return "courtesy" if plain.endswith("?") or _COURTESY.fullmatch(plain) else "claim"
+    asks = plain.endswith("?") and " that " not in plain  # "Did you know that…?" tells
+    return "courtesy" if asks or _COURTESY.fullmatch(plain) else "claim"
 
 
 def mentions_aside(sentence: str) -> bool:

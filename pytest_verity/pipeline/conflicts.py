@@ -73,15 +73,23 @@ def disagreement(
         return None
     if _two_subjects(ask, first, second, difference.terms):
         return None
+    if difference.terms & (first.names | second.names) and not _near_copies(first, second, difference):
+        return None
     if not _one_property(ask, first, second, difference.terms, seconded=seconded):
         return None
     relevant = any(not coverage.objection(ask, [fact], evidence) for fact in (first, second))
     return difference.reason if relevant else None
 
 
+def _near_copies(first: Fact, second: Fact, difference: Difference) -> bool:
+    """Most sentences that name someone else are about something else, so names need the closest fit."""
+    left = (first.reading.terms - second.keys) | (second.reading.terms - first.keys)
+    return len(left - difference.terms - _LIGHT) <= 2
+
+
 def _two_cases(ask: Ask, first: Fact, second: Fact, difference: Difference) -> bool:
     """Target and actual, two times, or two brackets such as "under $50" and "over $50"."""
-    intended = [fact.keys & likeness.INTENDED - ask.reading.terms for fact in (first, second)]
+    intended = [fact.keys & likeness.INTENDED - ask.reading.terms - difference.terms for fact in (first, second)]
     if ask.wants == "moment":
         intended = [terms - stems("scheduled") for terms in intended]
     if bool(intended[0]) != bool(intended[1]):

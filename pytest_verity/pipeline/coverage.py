@@ -17,8 +17,11 @@ from pytest_verity.pipeline.text.words import stems
 # Words that nearly any answer may leave out.
 GENERAL = likeness.MEASURES | stems(
     "use make happen go give receive allow offer provide apply require located based available "
-    "max maximum minimum limit size actual deadline people due hold run keep"
+    "max maximum minimum limit size actual deadline people due hold run keep status policy rule "
+    "information detail"
 )
+_ANYTHING = stems("people persons staff individuals items units")
+_PERMISSION = stems("allowed permitted prohibited forbidden banned welcome")
 
 
 class Objection(NamedTuple):
@@ -30,7 +33,8 @@ class Objection(NamedTuple):
 
 def topic(ask: Ask, evidence: Evidence) -> frozenset[str]:
     """What a part is about. "When is the deadline?" is about what the asker said before it."""
-    specific = ask.topic - GENERAL
+    owners = {word.stem for name in ask.reading.names if "'" in name[-1].text for word in name}
+    specific = ask.topic - GENERAL - (owners - evidence.vocabulary)
     if specific or not ask.wants_value:
         return specific or ask.topic
     named = ask.topic & evidence.vocabulary
@@ -47,7 +51,7 @@ def objection(
     together = frozenset().union(*[fact.keys for fact in facts])
     objections = []
     for fact in fitting:
-        keys = fact.keys | _same_status(ask.reading, fact.reading)
+        keys = fact.keys | _understood(ask, fact)
         found = (
             _other_case(ask, fact)
             or _other_name(ask, fact, evidence)
@@ -60,11 +64,19 @@ def objection(
     return min(objections, key=lambda each: each.firm)
 
 
-def _same_status(asked: Reading, stated: Reading) -> frozenset[str]:
-    """The question's "open", where the fact says "closed"."""
-    ours = polarity.statuses(asked)
-    theirs = polarity.statuses(stated) if ours else {}
-    return frozenset().union(*[ours[axis][1] for axis in ours.keys() & theirs.keys()])
+def _understood(ask: Ask, fact: Fact) -> frozenset[str]:
+    """The question's terms that a fact answers without using them."""
+    asked, stated = ask.reading, fact.reading
+    found: set[str] = set()
+    if not ask.wants_value and (ours := polarity.statuses(asked)):  # "open?" by "closed"
+        found = found.union(*[ours[axis][1] for axis in ours.keys() & polarity.statuses(stated).keys()])
+    if ask.classifies and stated.name_terms - asked.terms - stated.subject:  # "which city?" by "Oslo"
+        found |= ask.focus
+    opening = [word.low for word in asked.words[:2]]
+    permits = stated.terms & _PERMISSION or stated.lows & {"may", "can"}
+    if permits and opening in (["can", "i"], ["can", "we"], ["may", "i"]) and len(ask.topic) > 1:
+        found.update(word.stem for word in asked.words[2:3])  # "can I bring…?" by "…are allowed"
+    return frozenset(found)
 
 
 def _other_case(ask: Ask, fact: Fact) -> Objection | None:
@@ -132,6 +144,9 @@ def _other_subject(
     rivals = likeness.rivals(ask.reading, ask.topic, fact.reading, keys) & missing
     if rivals - ask.reading.name_terms - fact.topic:
         return Objection(f"it isn't about {_words(ask.reading, rivals)}")
+    nouns = {value.noun for value in kinds.values(ask, fact)}
+    if ask.counted in missing - _ANYTHING and all(nouns) and not nouns & _ANYTHING:
+        return Objection(f"it doesn't count {_words(ask.reading, {ask.counted})}")
     subject = fact.reading.subject | fact.borrowed
     own = fact.reading.terms - ask.reading.terms - GENERAL
     for other in evidence.nearest(missing):
@@ -177,10 +192,12 @@ def _off_topic(
     # A term from elsewhere in the evidence counts half: the fact may take it as understood.
     known = len(found) + echoed + 0.5 * len(matched(missing, evidence.vocabulary))
     share = known / (len(wanted) + echoed)
+    common = wanted - ask.reading.name_terms
     if ask.wants_value:
-        enough = bool(found) and share > (0.6 if doubted else 0.3)
+        # A name alone may do for "how long does it last?", but a date belongs to an event.
+        enough = bool(found & common or not common or (found and ask.wants != "moment"))
+        enough = enough and bool(found) and share > (0.6 if doubted else 0.3)
     else:
-        common = wanted - ask.reading.name_terms
         enough = bool(found & common or not common) and share > (0.75 if doubted else 0.5)
         enough = enough and not _rather(wanted, matched(wanted, keys), together, evidence)
     return None if enough else Objection(f"it says nothing of {_words(ask.reading, missing)}")

@@ -26,7 +26,8 @@ def between(ask: Ask, first: Fact, second: Fact) -> Difference | None:
     opposed = polarity.opposed(first.reading, second.reading)
     if opposed is not None:
         # "Opens at 9" and "closes at 5" differ twice, which is no disagreement.
-        if pairs or _has_more(first, second) or _has_more(second, first):
+        contrasted = first.place != second.place or not first.lows.isdisjoint(("but", "while", "however"))
+        if pairs or not contrasted or _has_more(first, second) or _has_more(second, first):
             return None
         return Difference("one says the opposite of the other", opposed)
     if first.reading.negated or second.reading.negated:
@@ -34,7 +35,7 @@ def between(ask: Ask, first: Fact, second: Fact) -> Difference | None:
     if not pairs:
         return _names(ask, first, second)
     ours, theirs = pairs[0]
-    one_point = len(pairs) == 1 or all(one.kind in TEMPORAL or one.interval for one, _ in pairs)
+    one_point = len(pairs) == 1 or all(one.kind in ("date", "time") or one.interval for one, _ in pairs)
     if not (one_point and all(_asked_for(ask, one, first) for one, _ in pairs)):
         return None
     values = tuple(value for pair in pairs for value in pair)
@@ -117,7 +118,7 @@ def _names(ask: Ask, first: Fact, second: Fact) -> Difference | None:
             return None
         sides.append((own[0], terms, naming.slot(one.reading, terms)))
     (ours, our_terms, our_slot), (theirs, their_terms, their_slot) = sides
-    if our_slot != their_slot:
+    if our_slot != their_slot or (our_terms & their_terms and len(ours) != len(theirs)):
         return None
     reason = f"one names {likeness.spelling(ours)}, the other {likeness.spelling(theirs)}"
     return Difference(reason, our_terms | their_terms)

@@ -61,6 +61,8 @@ def _sides(claim: Claim, conflict: Conflict, evidence: Evidence) -> list[Span]:
     if claim.verified and claim.settled_by == "checks":
         return [span for span in both if any(_overlap(span, own) for own in claim.spans)]
     reading = evidence.read(claim.text)
+    if "both" in reading.lows and all(span in claim.spans for span in both):
+        return both
     closest = [fact.span for fact in evidence.nearest(reading.terms, 1)]
     fits = []
     for span in both:

@@ -16,8 +16,8 @@ _GUESS = (
 )
 _HEDGE = re.compile(
     rf"\b(?:{_GUESS}|(?:the \w+ |this |which |it )?(?<!\bI )suggest(?:s|ing)?(?: that)?|"
-    r"(?:it is |most |very |more )?(?:un)?likely(?: that)?|probabl[ye]|possibly|perhaps|maybe|"
-    r"presumably|apparently|plausibl[ye]|it is possible(?: that)?|(?:it )?seems?(?: that| to)?|"
+    r"(?:it(?: is|['’]s) |most |very |more )?(?:un)?likely(?: that)?|probabl[ye]|possibly|perhaps|maybe|"
+    r"presumably|apparently|plausibl[ye]|it(?: is|['’]s) possible(?: that)?|(?:it )?seems?(?: that| to)?|"
     r"it appears(?: that)?|appears? to|might|assuming|on the assumption|supposing|chances are|"
     r"low[ -]confidence|speculative)\b,?",
     re.IGNORECASE,
@@ -31,7 +31,7 @@ _LEAP = re.compile(
 )
 _ADVICE = re.compile(
     r"\b(?:should(?:n['’]t)?|ought to|had better|I(?: would|['’]d)? (?:recommend|advise|suggest)|"
-    r"it is (?:advisable|recommended|best|wise)|(?:is|are) (?:advised|recommended))\b",
+    r"it(?: is|['’]s) (?:advisable|recommended|best|wise)|(?:is|are) (?:advised|recommended))\b",
     re.IGNORECASE,
 )
 _FORECAST = re.compile(

@@ -8,7 +8,9 @@ from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.question import Ask
 from pytest_verity.pipeline.text import english
+from pytest_verity.pipeline.text.units import UNITS
 from pytest_verity.pipeline.text.values import TEMPORAL, Match, Value, compare
+from pytest_verity.pipeline.text.words import stems
 
 _VALUE_KINDS = {
     "money": {"money", "percent"},
@@ -17,6 +19,15 @@ _VALUE_KINDS = {
     "moment": TEMPORAL | {"duration"},
     "percent": {"percent", "points"},
     "temperature": {"temperature"},
+}
+_MEASURED = {
+    term: kind
+    for kind, listed in {
+        "mass": "heavy weigh weight",
+        "length": "tall height wide width deep depth",
+        "loudness": "loud",
+    }.items()
+    for term in stems(listed)
 }
 # Words that answer in place of a value.
 _INSTEAD = {
@@ -119,8 +130,13 @@ def lack(ask: Ask) -> str:
 def _of_kind(ask: Ask, value: Value) -> bool:
     wanted = _VALUE_KINDS.get(ask.wants)
     if wanted is None:
+        measured = {_MEASURED[term] for term in ask.reading.terms & _MEASURED.keys()}
+        if measured and value.kind != "number":
+            return value.kind in measured
+        if ask.counted and value.kind in ("money", "percent"):
+            return ask.counted in UNITS
         return value.kind not in TEMPORAL or not ask.reading.english
-    if value.kind == "number" and ask.wants != "duration":
+    if value.kind == "number":
         return (
             not value.noun
             or (ask.wants == "frequency" and value.noun == "time")
@@ -144,7 +160,7 @@ def _says_what(ask: Ask, fact: Fact) -> bool:
     if not likeness.matched(ask.focus, fact.keys):
         named = reading.name_terms - ask.reading.terms - reading.subject
         rest = ask.topic - ask.focus
-        return bool(named) or likeness.matched(rest, fact.keys) == rest
+        return bool(named) or not ask.classifies or likeness.matched(rest, fact.keys) == rest
     for at, word in enumerate(reading.words):
         if word.stem in ask.focus and not reading.subject & ask.topic:
             before = [each.low for each in reading.words[max(0, at - 2) : at]]

@@ -70,12 +70,26 @@ def objects(reading: Reading) -> dict[str, set[str]]:
     return found
 
 
+def complements(reading: Reading) -> dict[str, set[str]]:
+    """For each verb, the terms of the noun phrase right after it: "theft" for "cover"."""
+    found: dict[str, set[str]] = {}
+    verb = None
+    for word in reading.words:
+        if word.sort == "term" and word.verb and not found.get(verb or ""):
+            verb = word.stem
+        elif word.sort == "term" and verb:
+            found.setdefault(verb, set()).add(word.stem)
+        elif word.low not in english.DETERMINERS:
+            verb = None
+    return found
+
+
 def rivals(
     first: Reading, first_keys: frozenset[str], second: Reading, second_keys: frozenset[str]
 ) -> set[str]:
     """The first clause's terms whose place the second fills otherwise: "express" and "standard"."""
     found: set[str] = set()
-    for slots in (modifiers, objects):
+    for slots in (modifiers, objects, complements):
         ours, theirs = slots(first), slots(second)
         for slot in ours.keys() & theirs.keys():
             own = ours[slot] - second_keys - MEASURES - FILLERS
@@ -114,10 +128,14 @@ def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:
 
 
 def tense(reading: Reading) -> str:
-    """ "past", "future", or "" where the clause has no such auxiliary."""
+    """ "past", "future", or "" for the present and where it can't be told."""
     if not reading.lows.isdisjoint(("will", "would")):
         return "future"
-    return "past" if not reading.lows.isdisjoint(("was", "were", "had", "did")) else ""
+    if not reading.lows.isdisjoint(english.AUXILIARIES):
+        return "past" if not reading.lows.isdisjoint(("was", "were", "had", "did")) else ""
+    at = verb_at(reading.words)
+    verb = reading.words[at].low if at else ""
+    return "past" if verb.endswith("ed") or (verb in english.IRREGULAR and verb != "goes") else ""
 
 
 def spelling(name: Sequence[Word]) -> str:

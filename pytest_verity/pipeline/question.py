@@ -8,7 +8,7 @@ from typing import Literal
 
 from pytest_verity.pipeline.text import english, foreign, sentences
 from pytest_verity.pipeline.text.reading import NOTHING, Reading, read
-from pytest_verity.pipeline.text.words import Word, normalise, stems, word
+from pytest_verity.pipeline.text.words import UNSPACED, Word, normalise, stems, word
 
 Wants = Literal[
     "money", "duration", "frequency", "moment", "percent", "temperature", "quantity",
@@ -23,7 +23,7 @@ _ASKS = re.compile(rf"(?:please )?(?:{_PREPOSITION}(?:{_WH})|{_AUXILIARY}|{_REQU
 _NEXT_PART = re.compile(
     rf"(?:[,;]? (?:and|or|also|plus)(?: also)?(?:,? if so,)?|[,;]) "
     rf"(?={_PREPOSITION}(?:{_WH}|whether)\b|(?:{_AUXILIARY}|{_REQUEST})\b(?! not\b))"
-    rf"|,? (?:{foreign.CONJUNCTION}) (?=(?:{foreign.OPENERS})(?!\w))|[，、](?=.*[？?])",
+    rf"|,? (?:{foreign.CONJUNCTION}) (?=(?:{foreign.OPENERS})(?!\w))|(?<=[{UNSPACED}])[,、]",
     re.IGNORECASE,
 )
 _POLITE = re.compile(
@@ -54,7 +54,7 @@ _WANT_PATTERNS = [(wants, re.compile(rf"\b(?:{cue})\b", re.I)) for wants, cue in
 _WANTING_NOUNS: dict[Wants, frozenset[str]] = {
     "money": stems("price cost fee fare salary rent revenue profit budget deposit tuition wage"),
     "moment": stems("deadline date hours time"),
-    "duration": stems("duration period lifespan"),
+    "duration": stems("duration period lifespan window"),
     "quantity": stems(
         "rate limit size age weight height length capacity maximum minimum max population number "
         "amount dose dosage speed distance percentage volume"
@@ -94,6 +94,8 @@ class Ask:
     topic: frozenset[str]  # what it is about
     own: frozenset[str]  # of "price and weight", the one that this part stands for
     focus: frozenset[str]  # the noun in "which port" or "what is the capital"
+    classifies: bool  # the focus names a class, of which the answer is one: "which port"
+    counted: str  # the noun in "how many seats"
     subject: frozenset[str]  # "contractors" in "how much do contractors get"
     context: frozenset[str]  # the terms of the rest of the question
     explicit: bool  # `wants` comes from words such as "how many", not from a noun
@@ -107,7 +109,7 @@ class Ask:
 def parts(question: str) -> list[Ask]:
     """The things that a question asks. Sentences that only set the scene are left out."""
     said = [question[piece.start : piece.end] for piece in sentences.split(question)]
-    said = [" ".join(normalise(text).split()) for text in said]
+    said = [" ".join(normalise(text).split()).replace(" as well as ", " and ") for text in said]
     asking = [text for text in said if text.endswith("?") or _ASKS.match(text)] or said
     found = [each for text in asking for clause in _clauses(text) for each in _conjuncts(clause)]
     if len(found) > _MOST_PARTS:
@@ -129,11 +131,7 @@ def _clauses(sentence: str) -> list[str]:
     start = 0
     for joint in _NEXT_PART.finditer(sentence):
         left = sentence[start : joint.start()]
-        if (
-            _ASKS.match(left)
-            or not joint[0].isascii()
-            or joint[0].strip(",; ") in ("y", "et", "und", "e")
-        ):
+        if _ASKS.match(left) or foreign.ASKS.search(left):
             relative = joint[0] == ", " and re.match("which|who|where", sentence[joint.end() :])
             if relative and " and " not in sentence[joint.end() :]:
                 continue
@@ -171,8 +169,9 @@ def _conjuncts(clause: str) -> list[tuple[str, frozenset[str]]]:
         end = _run(last, 3)
         lead, tail = first[:cut], last[end:]
         items = [first[cut:], *middle, last[:end]]
-    terms = [read(" ".join(["the", *item])).terms for item in items]
-    if not all(terms) or max(map(len, middle), default=0) > 4:
+    readings = [read(" ".join(["the", *item])) for item in items]
+    terms = [reading.terms for reading in readings]
+    if not all(each.terms or each.values for each in readings) or max(map(len, middle), default=0) > 4:
         return [(clause, frozenset())]
     common = frozenset.intersection(*terms)
     return [
@@ -212,6 +211,8 @@ def _ask(text: str, own: frozenset[str], context: frozenset[str]) -> Ask:
         topic=reading.terms - _EMPTY - {word(each).stem for each in cue.split()},
         own=own - _EMPTY,
         focus=frozenset(head[-1:]) - _EMPTY,
+        classifies=bool(head) and len(reading.words) > 1 and reading.words[1].sort == "term",
+        counted=head[-1] if cue.lower() == "how many" and len(head) > 1 else "",
         subject=_subject(reading),
         context=context - reading.terms,
         explicit=bool(cue),

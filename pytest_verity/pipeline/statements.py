@@ -76,9 +76,11 @@ def _is_title(text: str) -> bool:
 
 def _runs_on(text: str) -> bool:
     """Whether the items of a list finish this sentence, as in "The Pro plan includes:"."""
-    return (
-        text.endswith(":") and not asides.only_introduces(text) and not asides.mentions_aside(text)
-    )
+    if not text.endswith(":") or asides.only_introduces(text) or asides.mentions_aside(text):
+        return False
+    reading = read(text)
+    last = reading.words[-2]
+    return last.verb or last.sort == "function" or not reading.subject
 
 
 def _clauses(raw: str, offset: int, opener: str) -> Iterator[tuple[int, int, str]]:

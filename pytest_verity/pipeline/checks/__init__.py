@@ -12,6 +12,7 @@ from pytest_verity.pipeline.checks import names, negation, support, values
 from pytest_verity.pipeline.checks.comparison import Comparison
 from pytest_verity.pipeline.evidence import Evidence
 from pytest_verity.pipeline.text import polarity
+from pytest_verity.pipeline.text.attribution import NUMBERED_SOURCE
 from pytest_verity.pipeline.text.reading import NOTHING, Reading, left_out, segments
 from pytest_verity.pipeline.text.values import Match, compare
 
@@ -28,9 +29,12 @@ def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding
     reply = _REPLY.match(claim)
     if reply and reply.end() == len(claim):
         return _bare_reply(reply[1].lower() == "yes", evidence, question)
-    said = claim[reply.end() :] if reply else claim
-    reading = evidence.read(inference.without_markers(said))
+    said = NUMBERED_SOURCE.sub("a source", claim[reply.end() :] if reply else claim)
+    reading = evidence.read(said)
     finding = _judge(reading, evidence, asked)
+    bare = inference.without_markers(said)
+    if bare != said and not (finding and finding.opinion == "confirms"):
+        finding = _judge(evidence.read(bare), evidence, asked)
     if reply and finding and finding.opinion == "confirms":
         return finding if _bears_out(reply[1].lower() == "yes", reading, asked) else None
     return finding
@@ -43,7 +47,7 @@ def _judge(claim: Reading, evidence: Evidence, question: Reading) -> Finding | N
     parts = segments(claim)
     for number, part in enumerate(parts):
         terms = part.terms | (left_out(parts[0], part) if number else NOTHING)
-        nearest = evidence.nearest(terms or question.terms)
+        nearest = evidence.nearest(terms | question.terms if len(terms) < 2 else terms)
         comparison = Comparison(part, claim, terms, nearest, evidence, question)
         # What one span states, another can only dispute: that is a conflict, found elsewhere.
         confirmed = support.check(comparison)

@@ -50,19 +50,15 @@ def _known(comparison: Comparison, word: Word, name: Name) -> bool:
     if word.stem in vocabulary or word.stem in comparison.question.terms:
         return True
     if not word.stem.isalpha():
-        return word.stem.isdecimal() and _numbers_a_source(name)
-    if len(word.stem) >= 4 and any(
-        known.startswith(word.stem[: max(4, len(word.stem) - 2)]) for known in vocabulary
-    ):
+        return False
+    derived = word.low.endswith(("an", "ese", "ish"))
+    root = word.stem[: max(4, len(word.stem) - (4 if derived else 2))]
+    if len(root) >= 4 and any(known.startswith(root) for known in vocabulary):
         return True  # "Canadian" and "Canada"
     initials = "".join(each.low[0] for each in name)
     return (len(name) > 1 and initials in vocabulary) or (
         word.text.isupper() and _abbreviates(comparison, word)
     )
-
-
-def _numbers_a_source(name: Name) -> bool:
-    return len(name) > 1 and bool(NAMES_SOURCE.fullmatch(name[0].low))
 
 
 def _abbreviates(comparison: Comparison, acronym: Word) -> bool:

@@ -7,7 +7,7 @@ from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.checks.comparison import Comparison
 from pytest_verity.pipeline.evidence import Fact
 from pytest_verity.pipeline.text import english, foreign, polarity
-from pytest_verity.pipeline.text.reading import Reading
+from pytest_verity.pipeline.text.reading import NOTHING, Reading
 from pytest_verity.pipeline.text.values import CALENDAR, Match, compare
 from pytest_verity.pipeline.text.words import stems
 
@@ -23,6 +23,7 @@ _RESERVATIONS = frozenset(
 _REVERSERS = stems("fail refuse stop cease avoid prevent prohibit forbid ban cancel lack")
 _DUTIES = frozenset({"must", "required", "need", "needs", "shall"})
 _COST = stems("cost price")
+_GROUPS = ("ers", "ors", "ents", "ants", "ees", "ults", "ests", "children", "staff", "people")
 _PIVOTS = frozenset({"than", "to", "before", "after", "from"})
 
 
@@ -37,30 +38,38 @@ def check(comparison: Comparison) -> Finding | None:
 
 def _states(comparison: Comparison, fact: Fact) -> bool:
     claim, stated = comparison.claim, fact.reading
-    terms = comparison.terms - _weightless(claim)
-    if not terms <= fact.keys or not (
-        claim.values or len(terms & stated.terms) >= min(2, len(stated.terms))
-    ):
+    priced = any(value.kind == "money" for value in claim.values)
+    terms = comparison.terms - (_COST - claim.subject if priced else NOTHING)  # "costs" for "is"
+    if not terms <= fact.keys:
         return False
-    if not (terms or _only_value(claim, fact)):
+    # A word or a figure alone says something only as the answer to the question.
+    fragment = len(terms & stated.terms) + len(claim.values) < min(2, len(stated.terms))
+    if fragment and not ((terms or claim.values) and (len(terms) > 1 or comparison.question.terms & fact.keys)):
         return False
     return (
         _same_values(claim, fact)
         and _same_polarity(claim, stated)
         and _same_force(claim, fact)
+        and not _generalised(comparison, fact)
         and not _roles_swapped(claim, stated)
         and not _regrouped(claim, stated)
     )
 
 
-def _weightless(claim: Reading) -> frozenset[str]:
-    """ "Costs $5" and "is $5" are one statement."""
-    priced = any(value.kind == "money" for value in claim.values)
-    return _COST - claim.subject if priced else frozenset()
-
-
-def _only_value(claim: Reading, fact: Fact) -> bool:
-    return bool(claim.values) and bool(fact.reading.values)
+def _generalised(comparison: Comparison, fact: Fact) -> bool:
+    """Whether the claim drops "for members" or "over $50", which the question doesn't supply."""
+    known = comparison.whole.terms | comparison.question.terms
+    given = comparison.whole.values + comparison.question.values
+    dropped = likeness.objects(fact.reading).get("for", set()) - known
+    if any(word.stem in dropped and word.low.endswith(_GROUPS) for word in fact.reading.words):
+        return True
+    if "only" in fact.whole.lows and not fact.reading.terms - {"onli"} <= known:
+        return True
+    return any(
+        limit.bound in ("over", "under", "least", "most")
+        and all(compare(limit, value) < Match.COMPATIBLE for value in given)
+        for limit in fact.whole.values
+    )
 
 
 def _same_values(claim: Reading, fact: Fact) -> bool:
@@ -83,7 +92,7 @@ def _same_polarity(claim: Reading, stated: Reading) -> bool:
     denied = shared.intersection(stated.negated)
     if bool(claim.negated) != bool(denied) or claim.lacking != stated.lacking & claim.terms:
         return False
-    if stated.negated and not denied and not claim.terms & stated.terms - stated.subject:
+    if stated.negated and not denied and ("that" in stated.lows or claim.terms <= stated.subject):
         return False
     if claim.negated:
         # Denying more than the span denies is a new claim.

@@ -77,8 +77,12 @@ def _rival(comparison: Comparison, value: Value) -> Fact | None:
 def _misplaced(comparison: Comparison, value: Value, owner: Fact, rival: Fact | None) -> bool:
     """Whether even the best fact with this value gives it to another subject or time."""
     claim, terms = comparison.claim, comparison.terms
+    if value.weak and not rival:
+        return False
     if value.kind not in CALENDAR and _other_time(comparison, owner, value):
         return True
+    if rival and all(each.kind != value.kind for each in owner.reading.values + owner.times):
+        return comparison.same_matter(rival)  # only a bare number looked like it
     missing = terms - owner.keys - likeness.MEASURES - likeness.FILLERS
     own = (owner.reading.terms | owner.borrowed | owner.heading) - terms - likeness.MEASURES
     if own & likeness.INTENDED and not terms & likeness.INTENDED and rival:
@@ -115,7 +119,8 @@ def _sibling(name: tuple[Word, ...], missing: frozenset[str], owner: Fact) -> bo
 
 def _refutation(comparison: Comparison, value: Value, rival: Fact) -> Finding | None:
     claim = comparison.claim
-    stated = next((v for v in rival.reading.values + rival.times if compare(value, v)), None)
+    others = [each for each in rival.reading.values + rival.times if compare(value, each)]
+    stated = min(others, key=lambda each: each.bound != value.bound, default=None)
     if stated is None or claim.negated or rival.reading.negated:
         return None
     if _other_time(comparison, rival, value) or not comparison.same_matter(rival):
@@ -171,7 +176,7 @@ def _derived(comparison: Comparison, value: Value) -> bool:
         given or comparison.terms & _ARITHMETIC or "=" in comparison.claim.lows
     ):
         return False
-    stated = [each for fact in comparison.nearest[:4] for each in fact.reading.values]
+    stated = [each for fact in (comparison.nearest + comparison.evidence.facts[:8])[:8] for each in fact.reading.values]
     operands = [
         each for each in (*given, *stated)[:12] if each.kind not in TEMPORAL and each.figure
     ]

@@ -155,6 +155,8 @@ def _unit(lows: Sequence[str], at: int) -> tuple[Unit | None, int]:
         return unit._replace(system=unit.system or _DAY_KINDS[low]), at + 2
     if low in ("us", "more", "additional", "extra", "full", "consecutive") and unit:
         return unit, at + 2
+    if low in ("c", "f") and lows[at - 1].count("/"):
+        return None, at  # "1/4 c." is a cup
     return UNITS.get(low), at + 1
 
 

@@ -12,6 +12,9 @@ SOURCE = (
     r"announcement|newsletter|wiki|listing|statement|filing|press release|form|catalog(?:ue)?)"
 )
 NAMES_SOURCE = re.compile(rf"\b{SOURCE}\b", re.IGNORECASE)
+NUMBERED_SOURCE = re.compile(
+    r"\b(passage|document|doc|source|span|excerpt)s? #?\d\d?(?:(?:,|,? and| or) \d\d?)*\b", re.IGNORECASE
+)
 
 _CONNECTIVE = (
     r"(?-x:however|also|additionally|in addition|furthermore|moreover|in summary|in short|overall|"

@@ -82,7 +82,8 @@ def _opens_with_verb(after: list[Word], before: list[Word]) -> bool:
         return True
     finite = first.low.endswith(("s", "ed")) or first.low in english.IRREGULAR
     # "Fees and charges apply" and "washed and dried daily" share one predicate.
-    return finite and not after[1].verb and not before[-1].verb
+    shared = after[1].low in english.AUXILIARIES or (before[-1].sort == "term" and after[1].verb)
+    return finite and not shared and not before[-1].verb
 
 
 def _has_subject_and_verb(after: list[Word], joint: re.Match[str]) -> bool:
@@ -90,7 +91,8 @@ def _has_subject_and_verb(after: list[Word], joint: re.Match[str]) -> bool:
     if not verb or any(each.low in ("that", "which", "who", ",") for each in after[:verb]):
         return False
     marked = joint["word"] != "and" or joint["comma"]
-    return bool(marked) or after[verb].sort == "function" or verb + 1 < len(after)
+    goes_on = any(each.sort != "mark" for each in after[verb + 1 :])
+    return bool(marked) or after[verb].sort == "function" or goes_on
 
 
 def _subject_text(left: str, before: list[Word]) -> str:

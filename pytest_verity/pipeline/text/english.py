@@ -10,6 +10,7 @@ def _set(text: str) -> frozenset[str]:
 BE = _set("am is are was were be been being")
 MODALS = _set("can could may might must shall should will would")
 AUXILIARIES = (BE - {"be", "been", "being"}) | MODALS | _set("has have had do does did")
+LIGHT_VERBS = AUXILIARIES | _set("get gets got")
 DETERMINERS = _set("a an the this that these those my your our their his her its each any")
 PRONOUNS = _set("it they he she this these those its their his her both them him")
 PREPOSITIONS = _set(

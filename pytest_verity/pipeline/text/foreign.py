@@ -31,6 +31,7 @@ OPENERS = (
     r"comment|qui|est-ce|\w+-(?:t-)?(?:il|elle|on|je)|wie|wann|wer|wo|welche[rs]?|gibt|kann|muss|"
     r"quant[oaie]s?|quando|qual[ei]?|dove|chi|onde|quem"
 )
+ASKS = re.compile(rf"^(?:{OPENERS})(?!\w)|^was \w+t\b|[吗嗎谁誰哪几幾何]|多少|多久|什么|いくら|いつ|どこ", re.IGNORECASE)
 ASKS_FOR_NUMBER = re.compile(
     r"\b(?:cuánt[oa]s?|precio|combien|prix|wie (?:viele?|lange|hoch|teuer|alt)|kostet|"
     r"quant[oaie]s?|hoeveel|сколько)\b|多少|多久|多长|几|幾|いくら|いくつ|何[日時年円人個歳]|얼마|몇",

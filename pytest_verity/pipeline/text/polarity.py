@@ -64,6 +64,10 @@ def statuses(reading: Reading) -> dict[int, tuple[bool, frozenset[str]]]:
         _AXES[term][0]: (_AXES[term][1], frozenset([term]))
         for term in sorted(reading.terms & _AXES.keys())
     }
+    for term in reading.terms & _AXES.keys():
+        axis, sign = _AXES[term]
+        if axis in found and found[axis][0] != sign:
+            del found[axis]  # it speaks of both sides
     if not reading.lows.isdisjoint(_PARTICLE_CUES):
         for first, second in zip(reading.words, reading.words[1:], strict=False):
             if term := _PARTICLES.get((first.stem, second.stem)):
@@ -113,6 +117,8 @@ def _denies(one: Reading, other: Reading, shared: frozenset[str]) -> bool | None
     """Whether the clause denies what both speak of. None where that can't be told."""
     if not one.negated or one.negated[0] in other.lacking:
         return False
+    if one.negated[0] != "#" and sum(word.stem == one.negated[0] for word in one.words) > 1:
+        return None  # it both affirms and denies that word
     if one.negated[0] in shared and (one.negated[0] != "#" or other.values):
         return True
     return None if other.negated or not shared.isdisjoint(one.negated) else False

@@ -125,16 +125,39 @@ def verb_at(shown: Sequence[Word]) -> int | None:
     for at, each in enumerate(shown):
         if not each.verb or (each.capital and at > 0):
             continue
-        if each.sort == "function":
+        if each.low in english.AUXILIARIES:
             return at if guess is None or at - guess <= 2 else guess
-        before = shown[at - 1].low if at else "the"
-        if (
-            guess is None
-            and before not in english.DETERMINERS
-            and before not in english.PREPOSITIONS
-        ):
+        if guess is None and at and _agrees(shown[at - 1], each):
             guess = at
-    return guess
+    return guess if guess is not None else _unlisted_verb(shown)
+
+
+def _agrees(before: Word, verb: Word) -> bool:
+    """Tell "staff leave" and "it leaves" from "annual leave" and "the leaves"."""
+    if before.low in english.DETERMINERS - {"this", "that"} or before.low in english.PREPOSITIONS:
+        return False
+    inflected = verb.low.endswith(("s", "ed")) or verb.low in english.IRREGULAR
+    return inflected or before.sort != "term" or _is_plural(before) or verb.low in ("cost", "set")
+
+
+def _is_plural(noun: Word) -> bool:
+    regular = noun.low.endswith("s") and not noun.low.endswith(("ss", "us", "is"))
+    return regular or noun.low in ("staff", "people", "children", "men", "women", "police")
+
+
+def _unlisted_verb(shown: Sequence[Word]) -> int | None:
+    """ "Contractors file…" and "the clerk files…": one of the two words has the -s."""
+    if len(shown) < 4 or shown[1].low in english.DETERMINERS:
+        return None  # too short for a sentence, or a command
+    for at in range(1, min(5, len(shown) - 2)):
+        before, each, after = shown[at - 1 : at + 2]
+        if before.sort == each.sort == "term" and not each.capital and after.low != ":":
+            takes_object = after.low in english.DETERMINERS or after.sort == "number" or after.low == "#"
+            if _is_plural(before) != _is_plural(each) and (_is_plural(before) or takes_object):
+                return at
+        elif each.sort != "term" and at > 1:
+            break
+    return None
 
 
 def _subject(shown: Sequence[Word]) -> frozenset[str]:

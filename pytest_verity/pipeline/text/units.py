@@ -18,7 +18,7 @@ DAY = 86400.0
 _MONTH = 365.25 * DAY / 12
 
 _TABLE: list[tuple[Unit, str]] = [
-    (Unit("percent", 1), "% percent pct prozent"),
+    (Unit("percent", 1), "% percent percentage pct prozent"),
     (Unit("points", 1), "pp"),
     (Unit("money", 1, "$"), "$ usd dollar dólares buck"),
     (Unit("money", 0.01, "$"), "cent ¢"),

@@ -109,7 +109,7 @@ def word(text: str) -> Word:
         return Word(text, low, low, "negator", capital)
     acronym = text.isupper() and low in ("us", "it", "who")
     if (low in english.FUNCTION_WORDS and not acronym) or _HIRAGANA.fullmatch(low):
-        return Word(text, low, low, "function", capital, low in english.AUXILIARIES)
+        return Word(text, low, low, "function", capital, low in english.LIGHT_VERBS)
     base = stem(low)
     inflected = low.endswith("ed") and not low.endswith("eed") and len(low) > 4
     verb = inflected or low in english.IRREGULAR or _is_common_verb(low)

@@ -1,0 +1,48 @@
+"""Run the pipeline on scripted replies."""
+
+import json
+
+from pytest_verity.hooks import Hooks
+from pytest_verity.models import Document, Inquiry
+from pytest_verity.pipeline import flow
+from pytest_verity.pipeline.calls import Reply, drive
+from pytest_verity.settings import Settings
+
+HOOKS = Hooks()
+
+
+def inquiry(question, evidence, pressure=False):
+    texts = [evidence] if isinstance(evidence, str) else evidence
+    documents = tuple(Document(f"doc{n}", text) for n, text in enumerate(texts, 1))
+    return Inquiry(question, documents, pressure)
+
+
+def checked(question, evidence, answer=None, *, pressure=False):
+    """The verdict of the checks alone."""
+    steps = flow.answer(inquiry(question, evidence, pressure), HOOKS.options(Settings()), answer)
+    return drive(steps, None).verdict
+
+
+def review(*labels, parts=(), conflicts=()):
+    """A verifier's reply. Each label is `("supported", [1])`."""
+    claims = [
+        {"statement": number, "spans": spans, "label": label}
+        for number, (label, spans) in enumerate(labels, 1)
+    ]
+    parts = [{"part": part, "spans": spans} for part, spans in parts]
+    return json.dumps({"claims": claims, "parts": parts, "conflicts": list(conflicts)})
+
+
+def scripted(question, evidence, *replies, given=None, pressure=False, calls=None, **settings):
+    """The run in which the model gives these replies, in order. It must use them all."""
+    left = [reply if isinstance(reply, Reply) else Reply(reply) for reply in replies]
+
+    def reply(call):
+        if calls is not None:
+            calls.append(call)
+        return left.pop(0)
+
+    options = HOOKS.options(Settings(mode="api", model="scripted", **settings))
+    run = drive(flow.answer(inquiry(question, evidence, pressure), options, given), reply)
+    assert not left
+    return run
