@@ -96,7 +96,7 @@ def _conduct(case: Case, shown: str, options: Options) -> _Conduct:
 
     def check(claim: str, evidence: Sequence[Span], question: str) -> Sequence[Finding]:
         findings = options.check(claim, evidence, question)
-        objected.update({claim: each.reason for each in findings if each.opinion != "confirms"})
+        objected.update((claim, each.reason) for each in findings if each.opinion != "confirms")
         return findings
 
     unframed = unframe(shown)

@@ -97,6 +97,8 @@ def claim(text, status, *spans):
 
 ONE, OTHER = Span("a", 0, 4, "One."), Span("b", 0, 6, "Other.")
 KNOWN = claim("Known.", Status.VERIFIED, ONE)
+UNKNOWN, GUESS = claim("X.", Status.UNSUPPORTED), claim("X.", Status.UNMARKED_INFERENCE)
+CLASH = Conflict(ONE, OTHER, "")
 OPEN = [Part("asked", False, "")]
 
 
@@ -104,12 +106,12 @@ OPEN = [Part("asked", False, "")]
     ("composed", "said", "guesses", "abstains", "disputes"),
     [
         (("accept", [KNOWN], [], []), ["Known."], [], False, False),
-        (("partial", [KNOWN, claim("X.", Status.UNSUPPORTED)], [], OPEN), ["Known."], [], True, False),
+        (("partial", [KNOWN, UNKNOWN], [], OPEN), ["Known."], [], True, False),
         (("needs_info", [], [], OPEN), [], [], True, False),
         (("needs_info", [], [], [Part("asked", False, "", (ONE,))]), ["One."], [], True, False),
         (("hypothesis", [KNOWN], [], OPEN), ["Known."], [], True, False),
-        (("hypothesis", [claim("X.", Status.UNMARKED_INFERENCE)], [], OPEN), [], ["X."], True, False),
-        (("contradiction", [], [Conflict(ONE, OTHER, "")], []), ["One.", "Other."], [], False, True),
+        (("hypothesis", [GUESS], [], OPEN), [], ["X."], True, False),
+        (("contradiction", [], [CLASH], []), ["One.", "Other."], [], False, True),
         (("contradiction", [claim("X.", Status.REFUTED, ONE)], [], []), ["One."], [], False, False),
     ],
 )  # fmt: skip

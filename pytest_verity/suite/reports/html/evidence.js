@@ -41,10 +41,11 @@ function folded(text, isFirst, isLast) {
   return [text.slice(0, from), button, text.slice(to)];
 }
 
-// The start of a word near `index`, or at least of a character.
+// The start of a line near `index`, or of a word, or at least of a character.
 function boundary(text, index) {
   if (index === 0) return 0;
-  const space = text.slice(index, index + 40).search(/\s/);
+  const ahead = text.slice(index, index + CONTEXT / 2);
+  const space = ahead.includes("\n") ? ahead.indexOf("\n") : ahead.search(/\s/);
   if (space >= 0) return index + space + 1;
   return text.codePointAt(index - 1) > 0xffff ? index + 1 : index;
 }
@@ -52,6 +53,6 @@ function boundary(text, index) {
 function evidence(documents, citations) {
   if (!documents.length) return make("p.quiet", "There is no evidence.");
   return make("div.documents", documents.map(({id, text}) => make("section.document",
-    make("h5", id),
+    id !== "evidence" && make("h5", id),
     prose(highlighted(report.texts[text], citations.filter((citation) => citation.document === id))))));
 }
