@@ -8,15 +8,14 @@ import re
 import shutil
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from pytest_verity.cli import project
 from pytest_verity.errors import VerityError
+from pytest_verity.hooks import Hooks
 from pytest_verity.models import Decision, Run, Span
-from pytest_verity.pipeline import flow
-from pytest_verity.pipeline.calls import drive
-from pytest_verity.providers import Models
 from pytest_verity.runtime.evidence import to_inquiry
 from pytest_verity.runtime.result import Result
 from pytest_verity.runtime.trace import Trace, trace_of
@@ -24,6 +23,7 @@ from pytest_verity.suite.case import Case, Expected
 from pytest_verity.suite.files import safe_name, write_atomically
 from pytest_verity.suite.loader import SUFFIXES
 from pytest_verity.suite.loader.writer import to_yaml
+from pytest_verity.suite.recorder import Recorder
 from pytest_verity.suite.reports.text import one_line, printable, wrapped
 
 # No decision, so the loader refuses the case: what a model did must never pass for what is right.
@@ -32,7 +32,13 @@ UNCONFIRMED = "UNCONFIRMED"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("question")
-    parser.add_argument("evidence", nargs="+", type=Path, metavar="FILE", help="evidence, as text")
+    parser.add_argument(
+        "evidence",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="evidence, as text; none if verity_target retrieves its own",
+    )
     parser.add_argument("--answer", metavar="TEXT", help="verify this answer, and draft nothing")
     parser.add_argument("--pressure", action="store_true", help="the asker pushes for a guess")
     parser.add_argument("--json", action="store_true", help="print the result and trace as JSON")
@@ -54,17 +60,32 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.save and _is_taken(arguments.save) and arguments.save.suffix.lower() in SUFFIXES:
         raise VerityError(f"{arguments.save} already exists; give --save another name")
     found = project.load(arguments)
-    options = found.hooks.options(found.settings)
-    with closing(Models(found.settings, found.hooks)) as models:
-        done = drive(flow.answer(inquiry, options, arguments.answer), models.reply)
-    trace = trace_of(done, mock=options.mock)
+    if not arguments.evidence and (not found.target or arguments.answer is not None):
+        print("verity ask: give at least one evidence file", file=sys.stderr)
+        return 2
+    case = Case(
+        id="asked",
+        path=found.root,
+        line=1,
+        question=inquiry.question,
+        documents=inquiry.documents if arguments.evidence else None,
+        expected=Expected(decisions=(cast(Decision, UNCONFIRMED),)),
+        pressure=inquiry.pressure,
+        answer=arguments.answer,
+    )
+    recorder = Recorder(
+        found.settings, found.hooks, found.cassettes, "live", target=found.target, root=found.root
+    )
+    with closing(recorder):
+        done = recorder.run_case(case)
+    trace = trace_of(done, mock=found.settings.mode == "mock")
     if arguments.json:
         print(json.dumps({**Result(done).to_dict(), "trace": trace.to_dict()}, indent=2))
     else:
         print(_shown(done, trace))
     if arguments.save:
         path = _case_path(arguments.save, done.inquiry.question)
-        write_atomically(path, _case_text(path, done, given=arguments.answer is not None))
+        write_atomically(path, _case_text(replace(case, id=path.stem), done, found.hooks))
         print(
             f"\nSaved {path}. The gate refuses it until you replace {UNCONFIRMED} "
             "with the right decision.",
@@ -119,19 +140,17 @@ def _case_path(target: Path, question: str) -> Path:
     return path
 
 
-def _case_text(path: Path, done: Run, *, given: bool) -> str:
-    # From the run, whose text is redacted: a case file gets committed.
-    inquiry, verdict = done.inquiry, done.verdict
-    case = Case(
-        id=path.stem,
-        path=path,
-        line=1,
-        question=inquiry.question,
-        documents=inquiry.documents,
-        expected=Expected(decisions=(cast(Decision, UNCONFIRMED),)),
-        pressure=inquiry.pressure,
+def _case_text(asked: Case, done: Run, hooks: Hooks) -> str:
+    # Redacted, since a case file gets committed.
+    verdict, given = done.verdict, asked.answer is not None
+    case = replace(
+        asked,
+        question=done.inquiry.question,
+        documents=None if asked.documents is None else done.inquiry.documents,
         answer=verdict.draft if given else None,
-        notes=None if given else f"When this was saved, the draft was: {verdict.draft}",
+        notes=None
+        if given
+        else f"When this was saved, the draft was: {hooks.redact(verdict.draft)}",
     )
     choices = ", ".join(each for each in Decision if each is not Decision.VERIFIER_ERROR)
     comment = (

@@ -22,7 +22,7 @@ def run_sync(steps: Steps, models: Models) -> Result:
     while not isinstance(step, Result):
         try:
             outcome = step() if callable(step) else models.reply(step)
-        except Exception as error:
+        except BaseException as error:
             step = _advance(steps.throw, error)
         else:
             step = _advance(steps.send, outcome)

@@ -73,7 +73,8 @@ class Guard:
                 line |= audit.texts(_redacted(inquiry, options), draft, draft)
         except BaseException as error:
             # The type alone, since a message may quote the text.
-            line["error"] = type(error).__name__
+            # A request that was cancelled between two steps is just closed.
+            line["error"] = type(error).__name__.replace("GeneratorExit", "CancelledError")
             raise
         finally:
             line["duration_ms"] = round((time.monotonic() - started) * 1000)

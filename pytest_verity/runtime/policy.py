@@ -7,6 +7,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
+from uuid import UUID
 
 from pydantic import (
     BaseModel,
@@ -35,7 +36,9 @@ class User(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
-    id: str | None = None
+    id: Annotated[
+        str | None, BeforeValidator(lambda id: str(id) if isinstance(id, UUID) else id)
+    ] = None
     type: Name = EXTERNAL
     roles: Names = ()
 

@@ -20,11 +20,11 @@ class Audience(NamedTuple):
     asker: User
     app: str | None
 
-    def admits(self, viewer: User) -> bool:
+    def admits(self, viewer: User | None) -> bool:
         """Whether `viewer` may see the trace of the asker's answer."""
         access = self.policy.resolve(viewer, app=self.app)
         # Two users who have no id are strangers, however alike.
-        own = viewer is self.asker or (viewer.id is not None and viewer.id == self.asker.id)
+        own = viewer is self.asker or bool(viewer and viewer.id and viewer.id == self.asker.id)
         return access.traces if own else access.others_traces
 
 
@@ -130,16 +130,20 @@ class Result:
         """The trace; None under a policy whose traces rule doesn't admit the asker."""
         return self.trace_for(self._audience.asker) if self._audience else self._trace
 
-    def trace_for(self, viewer: User) -> Trace | None:
-        """The trace, if a policy lets `viewer` see it."""
+    def trace_for(self, viewer: User | None) -> Trace | None:
+        """The trace, if a policy lets `viewer` see it. None is an anonymous viewer."""
         return self._trace if self._audience and self._audience.admits(viewer) else None
 
-    def to_dict(self, viewer: User | None = None) -> dict[str, Any]:
-        """JSON-ready data that may be sent to `viewer`, by default the asker.
+    def to_dict(self) -> dict[str, Any]:
+        """JSON-ready data that may be sent to the asker.
 
         It has the answer, the verified claims that the answer shows, and their spans. It has the
         key `trace` only for someone whom a policy's traces rule admits.
         """
+        return self.to_dict_for(self._audience.asker if self._audience else None)
+
+    def to_dict_for(self, viewer: User | None) -> dict[str, Any]:
+        """Like `to_dict`, for someone who may not be the asker."""
         shown = _squeezed(self._answer)
         data: dict[str, Any] = {
             "id": self._id,
@@ -154,7 +158,7 @@ class Result:
                 if claim.verified and _squeezed(claim.text) in shown
             ],
         }
-        if self._audience and (trace := self.trace_for(viewer or self._audience.asker)):
+        if trace := self.trace_for(viewer):
             data["trace"] = trace.to_dict()
         return data
 

@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+# Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
+import pytest_verity.plugin.start  # noqa: F401
 from pytest_verity.cli import main
 from pytest_verity.suite.loader import load_paths
 from tests.runtime.scripted import EVIDENCE, QUESTION, TRUE, WRONG
@@ -31,6 +33,15 @@ def test_it_shows_the_answer_the_badge_and_the_claims(ask):
 def test_json(ask):
     result = json.loads(ask("--answer", WRONG, "--json")[1])
     assert (result["decision"], result["trace"]["badge"]) == ("contradiction", "F: Inaccurate")
+
+
+def test_the_projects_own_app_answers_and_may_retrieve(pytester, capsys):
+    assert main(["ask", QUESTION]) == 2
+    pytester.makeini("[pytest]\nverity_mode = mock\nverity_target = shop_bot:answer")
+    pytester.makepyfile(shop_bot=f"def answer(question): return {WRONG!r}, {TRUE!r}")
+    assert main(["ask", QUESTION, "--save", "case.yaml"]) == 0
+    assert "F: Inaccurate" in capsys.readouterr().out
+    assert "evidence:" not in (pytester.path / "case.yaml").read_text()
 
 
 def test_text_cannot_drive_the_terminal(ask):

@@ -1,4 +1,5 @@
 import json
+from uuid import UUID
 
 import pytest
 from fastapi.encoders import jsonable_encoder
@@ -111,6 +112,12 @@ def test_with_no_policy_the_trace_is_for_code_alone():
         (CUSTOMER, CUSTOMER, False),
         (CUSTOMER, STAFF, False),
         (STAFF, CUSTOMER, False),
+        (STAFF, None, False),
+        (
+            User(id=UUID(int=7), type="internal-user"),
+            User(id=str(UUID(int=7)), type="internal-user"),
+            True,
+        ),
         (CUSTOMER, ADMIN, True),
         (CUSTOMER, User(roles=["content-admin"]), False),
         (User(type="internal-user"), User(type="internal-user"), False),
@@ -119,7 +126,7 @@ def test_with_no_policy_the_trace_is_for_code_alone():
 def test_who_sees_whose_trace(asker, viewer, sees):
     result = reprompted(asker)
     assert (result.trace_for(viewer) is not None) == sees
-    assert ("pineapple" in json.dumps(result.to_dict(viewer))) == sees
+    assert ("pineapple" in json.dumps(result.to_dict_for(viewer))) == sees
 
 
 def test_a_trace_says_why_an_answer_was_not_verified():
