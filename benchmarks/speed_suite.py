@@ -4,16 +4,15 @@ import json
 import random
 import re
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 CASES_PER_FILE = 25
 
-_STEMS = ["Al", "Bren", "Cor", "Dun", "El", "Fen", "Gar", "Hal", "Ing", "Jor", "Kel", "Lan", "Mor", "Nor", "Os", "Pen", "Quil", "Ros", "Sel", "Tor"]
-_MIDDLES = ["a", "e", "i", "o", "u", "ar", "en", "il", "or", "um", "ab", "ed", "ig", "om", "ut", "as", "et", "ix", "ol", "un", "ap", "ev", "ir", "oz", "ul"]
-_ENDS = ["by", "ton", "wick", "ford", "mere", "dale", "holm", "stead", "wood", "brook", "field", "gate", "ham", "ley", "well"]
-_ENDS += ["mouth", "bury", "cliff", "moor", "worth", "shaw", "thorpe", "ridge", "bourne", "croft"]
-_GOODS = ["jackets", "kettles", "lamps", "bicycles", "tents", "printers", "boots", "rugs", "speakers", "cameras"]
-_CITIES = ["Leeds", "Porto", "Ghent", "Turin", "Lyon", "Malmo", "Graz", "Cork", "Bergen", "Utrecht"]
+_STEMS = ["Al", "Bren", "Cor", "Dun", "Fen", "Gar", "Hal", "Kel", "Mor", "Pen", "Ros", "Tor"]
+_ENDS = ["by", "ton", "wick", "ford", "mere", "dale", "holm", "stead", "wood", "brook", "field"]
+_GOODS = ["jackets", "kettles", "lamps", "bicycles", "tents", "printers", "boots", "cameras"]
+_CITIES = ["Leeds", "Porto", "Ghent", "Turin", "Lyon", "Malmo", "Graz", "Cork", "Bergen"]
 _MONTHS = ["January", "March", "April", "June", "July", "September", "October", "November"]
 _SHOP = re.compile(r"\b[A-Z][a-z]+ Supplies\b")
 
@@ -36,8 +35,8 @@ def shop_in(prompt: str) -> str:
 def generate(count: int) -> list[Scripted]:
     """Cases that share no name, and so no question, evidence or draft."""
     chance = random.Random(7)
-    shops = [f"{a}{b}{c} Supplies" for a in _STEMS for b in _MIDDLES for c in _ENDS]
-    shops = chance.sample(sorted(set(shops)), count)
+    syllables = product(_STEMS, "aeiou", "lmnrs", "aeiou", _ENDS)
+    shops = chance.sample(sorted({"".join(each) + " Supplies" for each in syllables}), count)
     return [_case(number, shop, chance) for number, shop in enumerate(shops)]
 
 
@@ -62,7 +61,7 @@ def _case(number: int, shop: str, chance: random.Random) -> Scripted:
         fee,
         f"Its warehouse in {chance.choice(_CITIES)} opened on {pick(1, 28)} "
         f"{chance.choice(_MONTHS)} {pick(1995, 2024)} and employs {pick(20, 900)} people.",
-        f"Members of the {shop} loyalty scheme get {pick(2, 30)}% off orders above ${pick(50, 500)}.",
+        f"Members of the {shop} club get {pick(2, 30)}% off orders above ${pick(50, 500)}.",
         f"Parcels over {pick(5, 60)} kg travel by freight, which takes {pick(3, 21)} working days.",
     ][: pick(3, 5)]
     how_long = f"How long do I have to return {goods} to {shop}?"

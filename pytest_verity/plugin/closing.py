@@ -10,9 +10,9 @@ from typing import Any
 
 import pytest
 
-from pytest_verity.plugin import unused
 from pytest_verity.plugin.notes import notes
 from pytest_verity.plugin.options import command, from_root
+from pytest_verity.plugin.unused import Unused, settle_unused
 from pytest_verity.plugin.workbench import Workbench
 from pytest_verity.suite.baseline import Baseline
 from pytest_verity.suite.files import write_atomically
@@ -33,7 +33,7 @@ class Closing:
         self._report: dict[str, Any] | None = None
         self._reasons: list[Reason] = []
         self._changes: list[tuple[str, str, str]] | None = None  # None: not updated
-        self._unused = unused.Findings()
+        self._unused = Unused()
 
     def conclude(
         self, judgement: Judgement, roster: Roster, details: Mapping[str, Mapping[str, Any]]
@@ -43,7 +43,7 @@ class Closing:
         self._reasons = list(judgement.reasons)
         if options.updating and not self._reasons:
             self._update(judgement, roster)
-        self._unused = unused.settle(self._bench, judgement, roster, self._stored)
+        self._unused = settle_unused(self._bench, judgement, roster, self._stored)
 
         def write_reports() -> list[Reason]:
             self._report = json.build(

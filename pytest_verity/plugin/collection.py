@@ -15,10 +15,11 @@ from pytest_verity.plugin.item import CaseItem
 from pytest_verity.plugin.options import from_root, is_worker
 from pytest_verity.plugin.runner import Runner
 from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite import loader, thresholds
 from pytest_verity.suite.case import Case
 from pytest_verity.suite.gate import Roster, Rules
+from pytest_verity.suite.loader import SUFFIXES, Problem, duplicate_ids, load_file
 from pytest_verity.suite.reports.text import one_line, printable
+from pytest_verity.suite.thresholds import check_names
 
 
 class CaseFile(pytest.File):
@@ -35,7 +36,9 @@ class CaseFile(pytest.File):
             raise self.CollectError(printable("\n".join(map(str, problems))))
         shown = from_root(self.path, self.config.rootpath)
         for case in cases:
-            name = one_line(case.id).replace("::", ":_")  # pytest splits a node id at "::"
+            name = printable(one_line(case.id)).replace(
+                "::", ":_"
+            )  # pytest splits a node id at "::"
             yield CaseItem.from_parent(
                 self, name=name, case=case, shown_path=shown, check=collection.runner.check
             )
@@ -50,7 +53,7 @@ class Collection:
         self._rules = rules
         self._config = bench.config
         self._offered: set[Path] = set()
-        self._loaded: dict[Path, tuple[list[Case], list[loader.Problem]]] = {}
+        self._loaded: dict[Path, tuple[list[Case], list[Problem]]] = {}
         self._ignored: list[Path] = []
         self._by_id: dict[str, Case] = {}
 
@@ -58,19 +61,19 @@ class Collection:
         return True if collection_path == self._bench.options.cassettes else None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
-        if file_path.suffix.lower() not in loader.SUFFIXES:
+        if file_path.suffix.lower() not in SUFFIXES:
             return None
         self._offered.add(file_path)
         return CaseFile.from_parent(parent, path=file_path, collection=self)
 
-    def load(self, path: Path, *, explicit: bool) -> tuple[list[Case], list[loader.Problem]]:
+    def load(self, path: Path, *, explicit: bool) -> tuple[list[Case], list[Problem]]:
         """A file's cases and problems, among them the ids that an earlier file took."""
         if path not in self._loaded:
-            file = loader.load_file(path, self._config.rootpath, explicit=explicit)
+            file = load_file(path, self._config.rootpath, explicit=explicit)
             problems = list(file.problems)
             for case in file.cases:
                 if (first := self._by_id.setdefault(case.id, case)) is not case:
-                    problems += loader.duplicate_ids([first, case])
+                    problems += duplicate_ids([first, case])
             self._loaded[path] = file.cases, problems
             if file.ignored:
                 self._ignored.append(path)
@@ -83,7 +86,7 @@ class Collection:
         yield
         try:
             rates = self.runner.prepare(needs_recorder=bool(self._by_id))
-            thresholds.check_names(self._rules.thresholds, rates)
+            check_names(self._rules.thresholds, rates)
         except VerityError as error:
             raise pytest.UsageError(str(error)) from None
         self.runner.roster = self._roster(rates)
@@ -100,7 +103,7 @@ class Collection:
 
         # `--lf` takes a file and never reads it, and `--ignore` keeps it from being offered.
         passed_over = {path for path in self._offered - self._loaded.keys() if lies_within(path)}
-        vanished = []
+        vanished, gone = [], []
         absent: dict[str, list[str]] = {}
         for name, entry in self._rules.baseline.cases.items() if self._rules.baseline else ():
             if name not in self._by_id:
@@ -108,9 +111,11 @@ class Collection:
         for shown, names in absent.items():
             path = Path(os.path.normpath(root / shown))
             broken = path in self._loaded and self._loaded[path][1]
-            if not lies_within(path) or path in passed_over or broken:
+            if path in passed_over or broken:
                 continue
-            if path.exists() and path not in self._loaded and self._ignored_by_flag(path):
+            if not lies_within(path):
+                gone += [] if path.exists() else [shown]
+            elif path.exists() and path not in self._loaded and self._ignored_by_flag(path):
                 passed_over.add(path)
             else:
                 vanished += names
@@ -119,6 +124,7 @@ class Collection:
             passed_over=sorted(from_root(path, root) for path in passed_over),
             vanished=sorted(vanished),
             ignored=sorted(from_root(path, root) for path in self._ignored),
+            gone=sorted(gone),
             rates=rates,
         )
 

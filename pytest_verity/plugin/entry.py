@@ -1,8 +1,13 @@
-"""The module that pytest loads in every run. It declares the options, and imports nothing more."""
+"""The module that pytest loads in every run. It declares the options, and imports nothing more.
+
+PYTEST_DONT_REWRITE
+"""
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator
+from importlib.machinery import ModuleSpec, PathFinder
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -54,6 +59,23 @@ _INI: dict[str, tuple[Any, str]] = {
 }
 
 
+class _PlainImports:
+    """Imports our modules from their installed bytecode.
+
+    pytest would parse and rewrite each module of a plugin's package, in every fresh CI job.
+    """
+
+    @classmethod
+    def install(cls, config: pytest.Config) -> None:
+        if cls not in sys.meta_path:
+            sys.meta_path.insert(0, cls)
+            config.add_cleanup(lambda: sys.meta_path.remove(cls) if cls in sys.meta_path else None)
+
+    @staticmethod
+    def find_spec(name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, path) if name.startswith("pytest_verity.") else None
+
+
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("verity", "gating answers from documents")
     for flag, text in _SWITCHES.items():
@@ -68,6 +90,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if any(config.getoption(flag) not in (None, False) for flag in (*_SWITCHES, *_REPORTS)):
+        _PlainImports.install(config)
         from pytest_verity.plugin.start import start
 
         start(config)
@@ -76,6 +99,7 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def verity(request: pytest.FixtureRequest) -> Iterator[RecordedVerity]:
     """Ask and verify as `Verity` does, with the test's model traffic in a cassette of its own."""
+    _PlainImports.install(request.config)
     from pytest_verity.plugin.fixture import for_test
 
     yield from for_test(request)

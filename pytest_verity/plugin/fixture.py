@@ -15,7 +15,7 @@ from pytest_verity.plugin.options import model_settings, run_options
 from pytest_verity.plugin.workbench import WORKBENCH, Workbench
 from pytest_verity.runtime.evidence import Evidence, to_inquiry
 from pytest_verity.runtime.result import Result
-from pytest_verity.suite import baseline
+from pytest_verity.suite.baseline import read_baseline
 
 T = TypeVar("T")
 
@@ -126,5 +126,5 @@ def for_test(request: pytest.FixtureRequest) -> Iterator[RecordedVerity]:
 def _ungated(config: pytest.Config) -> Workbench:
     options, settings = run_options(config), model_settings(config)
     if not settings.mode_is_set:
-        require_mode(settings, options.cassettes, baseline.read(options.baseline))
+        require_mode(settings, options.cassettes, read_baseline(options.baseline))
     return Workbench(config, options, settings)

@@ -18,6 +18,8 @@ def notes(
     """Each note that applies, as a sentence or two."""
     if roster.ignored:
         yield f"Ignored, since they hold no case: {listed(roster.ignored)}."
+    if roster.gone:  # as when a shell pattern gave the paths
+        yield f"Deleted, but in the baseline and outside this run's paths: {listed(roster.gone)}."
     if not judgement.cases:
         return
     outcomes = [outcome for outcome, _ in judgement.cases]
@@ -46,8 +48,8 @@ def notes(
         )
     if older := sum(outcome.older_prompts for outcome in outcomes):
         yield (
-            f"{counted(older, 'cassette')} recorded with older prompts. They still replay; "
-            "--verity-rerecord renews them."
+            f"{counted(older, 'cassette')} recorded with older prompts, which is no fault; "
+            "--verity-rerecord uses the current ones."
         )
 
 

@@ -23,7 +23,7 @@ def attach(report: pytest.TestReport, parcel: Parcel, *, travels: bool) -> None:
     report.__dict__["verity"] = json.dumps(parcel) if travels else parcel
 
 
-def take(report: pytest.TestReport) -> Parcel | None:
+def detach(report: pytest.TestReport) -> Parcel | None:
     """Remove a report's parcel, since pytest keeps every report to the end of the run."""
     found = report.__dict__.pop("verity", None)
     parcel: Parcel | None = json.loads(found) if isinstance(found, str) else found

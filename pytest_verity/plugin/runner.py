@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from shutil import get_terminal_size
 
 import pytest
 
@@ -13,12 +14,19 @@ from pytest_verity.plugin.options import is_worker
 from pytest_verity.plugin.parcel import Parcel, attach
 from pytest_verity.plugin.schedule import Schedule
 from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite import metrics
+from pytest_verity.suite.cassettes.errors import (
+    DamagedCassetteError,
+    MissingCassetteError,
+    StaleCassetteError,
+)
 from pytest_verity.suite.gate import Roster, Rules, Standing, standing
+from pytest_verity.suite.metrics import BUILT_IN, Metric, gather_metrics, score
 from pytest_verity.suite.outcome import Outcome, misses, outcome_of
 from pytest_verity.suite.reports.explanation import explain, faults
 from pytest_verity.suite.reports.json import detail
 from pytest_verity.suite.reports.text import one_line, printable
+
+_UNRECORDED = (MissingCassetteError, StaleCassetteError, DamagedCassetteError)
 
 
 class Runner:
@@ -32,14 +40,14 @@ class Runner:
         self._is_worker = is_worker(config)
         self._wants_detail = not bench.options.reports.keys().isdisjoint({"json", "html"})
         self._wants_junit = bool(config.getoption("xmlpath", None))
-        self._metrics: list[metrics.Metric] = []
+        self._metrics: list[Metric] = []
         self._schedule: Schedule | None = None
         self._checked: tuple[Outcome, Standing, Run | None] | None = None
 
     def prepare(self, *, needs_recorder: bool) -> dict[str, bool]:
         """Meet any bad hook or setting before the first case, and return the rates' directions."""
         bench = self._bench
-        self._metrics = metrics.gather(bench.hooks.call("verity_metrics"))
+        self._metrics = gather_metrics(bench.hooks.call("verity_metrics"))
         if needs_recorder:
             bench.recorder  # noqa: B018 (making it checks the mode, the target and the masks)
             if bench.calls_a_model and bench.settings.concurrency > 1:
@@ -90,20 +98,22 @@ class Runner:
             own_app = bench.options.target is not None and case.answer is None
             missed = misses(case.expected, run.verdict, own_app=own_app, redact=bench.hooks.redact)
             outcome = outcome_of(case, item.shown_path, run, missed)
-            outcome.scores = metrics.score(self._metrics, outcome)
+            outcome.scores = score(self._metrics, outcome)
         except VerityError as error:
             if isinstance(error, FatalProviderError | SettingsError):
                 bench.stop(item.session, error)
-            return self._error(item, str(error)), None
+            outcome = self._error(item, str(error))
+            outcome.unrecorded = isinstance(error, _UNRECORDED)
+            return outcome, None
         return outcome, run
 
     def _error(self, item: CaseItem, message: str) -> Outcome:
         outcome = outcome_of(item.case, item.shown_path, None, {})
         outcome.error = message
         try:
-            outcome.scores = metrics.score(self._metrics, outcome)
+            outcome.scores = score(self._metrics, outcome)
         except HookError:  # the case has its error already
-            outcome.scores = metrics.score(metrics.BUILT_IN, outcome)
+            outcome.scores = score(BUILT_IN, outcome)
         return outcome
 
     def _parcel(
@@ -142,7 +152,5 @@ class Runner:
         return None
 
     def _explain(self, outcome: Outcome, stands: Standing, run: Run | None) -> str:
-        from shutil import get_terminal_size
-
         width = max(60, min(get_terminal_size().columns, 120))
         return explain(outcome, stands, run, width, in_full=self._config.option.verbose > 0)

@@ -8,9 +8,9 @@ from typing import Any
 
 import pytest
 
-from pytest_verity.plugin import parcel
 from pytest_verity.plugin.closing import Closing
 from pytest_verity.plugin.item import CaseItem
+from pytest_verity.plugin.parcel import detach
 from pytest_verity.plugin.spending import Spending
 from pytest_verity.plugin.workbench import Workbench
 from pytest_verity.suite.baseline import Baseline
@@ -54,7 +54,7 @@ class GateSession:
         self._interrupted = True
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if contents := parcel.take(report):
+        if contents := detach(report):
             self._fatal = self._fatal or contents.get("fatal")
             if "roster" in contents:
                 self._roster = Roster(**contents["roster"])
@@ -81,7 +81,8 @@ class GateSession:
         if any(config.getoption(name, False) for name in _LISTINGS):
             self._finish_listing(session)
             return
-        if not (self._bench.options.needs_cases or self._roster.cases or self._roster.vanished):
+        cut_off = self._interrupted and self._roster.cases
+        if not (self._bench.options.needs_cases or outcomes or cut_off):
             return
         stopped = bool(session.shouldfail or self._fatal)
         judgement = judge(outcomes, self._roster, self._rules, self._mishaps(session, stopped))

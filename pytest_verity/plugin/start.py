@@ -17,8 +17,9 @@ from pytest_verity.plugin.session import GateSession
 from pytest_verity.plugin.spending import Spending
 from pytest_verity.plugin.workbench import Workbench
 from pytest_verity.settings import Settings
-from pytest_verity.suite import baseline, thresholds
+from pytest_verity.suite.baseline import Baseline, json, read_baseline
 from pytest_verity.suite.gate import Rules
+from pytest_verity.suite.thresholds import Threshold, parse_thresholds
 
 
 def start(config: pytest.Config) -> None:
@@ -30,7 +31,7 @@ def start(config: pytest.Config) -> None:
             settings, rules = _unpack(config.workerinput["verity"])  # type: ignore[attr-defined]
             bench = Workbench(config, options, settings)
         else:
-            settings, stored = model_settings(config), baseline.read(options.baseline)
+            settings, stored = model_settings(config), read_baseline(options.baseline)
             require_mode(settings, options.cassettes, stored)
             rules = _rules(config, options, settings, stored)
             bench = Workbench(config, options, settings)
@@ -46,13 +47,13 @@ def start(config: pytest.Config) -> None:
 
 
 def _rules(
-    config: pytest.Config, options: RunOptions, settings: Settings, stored: baseline.Baseline | None
+    config: pytest.Config, options: RunOptions, settings: Settings, stored: Baseline | None
 ) -> Rules:
     comparable = stored and (stored.mode, stored.model) == (settings.mode, settings.model)
     if options.updating and stored and settings.mode == "mock" and stored.mode != "mock":
         raise SettingsError(
             f"a mock run can't replace the baseline of {stored.model}. Give it its own: "
-            "-o verity_baseline=mock-baseline.json"
+            "-o verity_baseline=mock-json"
         )
     tolerance = ini(config, "tolerance").strip().lower() or "none"
     if tolerance not in ("none", "significant"):
@@ -60,7 +61,7 @@ def _rules(
     strict = config.getini("xfail_strict")
     return Rules(
         baseline=stored if comparable else None,
-        thresholds=thresholds.parse(ini(config, "thresholds")),
+        thresholds=parse_thresholds(ini(config, "thresholds")),
         updating=options.updating,
         tolerant=tolerance == "significant" and options.source == "live",
         strict=bool(config.getini("strict") if strict is None else strict),
@@ -86,6 +87,6 @@ class _Briefing:
 
 
 def _unpack(briefing: dict[str, Any]) -> tuple[Settings, Rules]:
-    stored = briefing["baseline"] and baseline.Baseline.from_data(json.loads(briefing["baseline"]))
-    bounds = [thresholds.Threshold(*each) for each in briefing["thresholds"]]
+    stored = briefing["baseline"] and Baseline.from_data(json.loads(briefing["baseline"]))
+    bounds = [Threshold(*each) for each in briefing["thresholds"]]
     return Settings(**briefing["settings"]), Rules(stored, bounds, *briefing["switches"])

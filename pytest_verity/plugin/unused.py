@@ -10,15 +10,15 @@ from pathlib import Path
 from pytest_verity.errors import VerityError
 from pytest_verity.plugin.options import from_root
 from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite import loader
 from pytest_verity.suite.baseline import Baseline
 from pytest_verity.suite.gate import Judgement, Roster
+from pytest_verity.suite.loader import SUFFIXES, load_file
 
 _NEVER_OURS = frozenset({"node_modules", "__pycache__"})
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class Unused:
     """Cassettes to list under a title, and why any were left alone."""
 
     title: str = ""
@@ -26,24 +26,22 @@ class Findings:
     note: str = ""
 
 
-def settle(
+def settle_unused(
     bench: Workbench, judgement: Judgement, roster: Roster, stored: Baseline | None
-) -> Findings:
+) -> Unused:
     """After a complete run, find the unused cassettes, and delete them if that was asked for."""
     pruning, root = bench.options.pruning, bench.config.rootpath
     if bench.options.source == "live":
-        return Findings()
+        return Unused()
     if not judgement.complete or any(case.error is not None for case, _ in judgement.cases):
-        return Findings(
-            note="Nothing was pruned: that takes a complete run with no error." * pruning
-        )
+        return Unused(note="Nothing was pruned: that takes a complete run with no error." * pruning)
     try:
         found = _unused(bench, judgement, roster, None if pruning else stored)
     except VerityError as error:
-        return Findings(note=f"Nothing was pruned: {error}" * pruning)
+        return Unused(note=f"Nothing was pruned: {error}" * pruning)
     if not pruning:
         title = "Unused cassettes (--verity-prune deletes them):"
-        return Findings(title, [from_root(path, root) for path in found])
+        return Unused(title, [from_root(path, root) for path in found])
     deleted, note = [], "" if found else "No cassette is unused."
     for path in found:
         try:
@@ -51,7 +49,7 @@ def settle(
             deleted.append(from_root(path, root))
         except OSError as error:
             note = f"{from_root(path, root)} can't be deleted: {error.strerror}."
-    return Findings("Deleted unused cassettes:", deleted, note)
+    return Unused("Deleted unused cassettes:", deleted, note)
 
 
 def _unused(
@@ -69,7 +67,7 @@ def _unused(
     for path in _yaml_files(root, bench.options.cassettes):
         if from_root(path, root) in read:
             continue
-        file = loader.load_file(path, root, explicit=False)
+        file = load_file(path, root, explicit=False)
         if file.problems and _may_hold_cases(path):
             raise VerityError(f"{file.problems[0]}, so its cassettes can't be told from the rest.")
         names.update(case.id for case in file.cases)
@@ -85,7 +83,7 @@ def _yaml_files(root: Path, cassettes: Path) -> Iterator[Path]:
             continue
         seen.add(here.resolve())
         folders[:] = [name for name in folders if name[0] != "." and name not in _NEVER_OURS]
-        yield from (here / name for name in files if name.lower().endswith(loader.SUFFIXES))
+        yield from (here / name for name in files if name.lower().endswith(SUFFIXES))
 
 
 def _may_hold_cases(path: Path) -> bool:

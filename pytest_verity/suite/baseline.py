@@ -105,7 +105,7 @@ class Baseline:
         return cls(mode, model, {name: _entry(name, stored) for name, stored in cases.items()})
 
 
-def read(path: Path) -> Baseline | None:
+def read_baseline(path: Path) -> Baseline | None:
     """The baseline at `path`, or None if there is no such file. A damaged one is an error."""
     if not path.exists() and not path.is_symlink():
         return None

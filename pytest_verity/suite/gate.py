@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
-from pytest_verity.suite import metrics
 from pytest_verity.suite.baseline import Baseline, Entry
+from pytest_verity.suite.metrics import BUILT_IN, BUILT_IN_NAMES, amounts, rate, score
 from pytest_verity.suite.outcome import Outcome
 from pytest_verity.suite.reports.text import counted, listed
 from pytest_verity.suite.statistics import SIGNIFICANCE, mcnemar
 from pytest_verity.suite.thresholds import Threshold
 
-ACCEPT = "Fix that, or add --verity-update-baseline."
+_ACCEPT = "Fix that, or add --verity-update-baseline."
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +35,7 @@ class Roster:
     passed_over: list[str] = field(default_factory=list)  # case files that pytest left unread
     vanished: list[str] = field(default_factory=list)  # ids that only the baseline still has
     ignored: list[str] = field(default_factory=list)  # YAML files that hold no case
+    gone: list[str] = field(default_factory=list)  # the baseline's deleted files, elsewhere
     rates: dict[str, bool] = field(default_factory=dict)  # by name: is lower better?
 
     def is_covered_by(self, outcomes: Sequence[Outcome]) -> bool:
@@ -108,14 +109,17 @@ def judge(
     reasons = list(mishaps)
     if not cases and not mishaps:
         reasons.append(Reason("no case ran", "Check the paths and the selection."))
-    if errors := [case.id for case, stands in cases if stands.status == "error"]:
-        reasons.append(_about(errors, "had an error", "Each error above says what to do."))
+    errors = [case for case in ordered if case.error is not None]
+    if ids := [case.id for case in errors if not case.unrecorded]:
+        reasons.append(_about(ids, "had an error", "Each error above says what to do."))
+    if ids := [case.id for case in errors if case.unrecorded]:
+        reasons.append(_about(ids, "had no usable cassette", "Add --verity-record."))
     if not rules.updating:
         reasons += [*_failures(cases, roster, excused=bool(tolerated)), *drops, *breaches]
     return Judgement(cases, table, complete, reasons, tolerated)
 
 
-def _about(ids: Sequence[str], what: str, advice: str = ACCEPT) -> Reason:
+def _about(ids: Sequence[str], what: str, advice: str = _ACCEPT) -> Reason:
     return Reason(f"{counted(len(ids), 'case')} {what}", advice, listed(ids))
 
 
@@ -143,12 +147,12 @@ def _measure(
     table: dict[str, dict[str, Any]] = {}
     drops = []
     for name, lower_is_better in roster.rates.items():
-        row = metrics.rate([case.scores[name] for case, _ in cases if name in case.scores])
+        row = rate([case.scores[name] for case, _ in cases if name in case.scores])
         row = table[name] = _row(row, "rate", lower_is_better)
         pairs = [(case, old[name]) for case, old in shared if name in case.scores and name in old]
         if pairs and (drop := _compare(name, row, pairs, rules)):
             drops.append(drop)
-    for name, row in metrics.amounts(case for case, _ in cases).items():
+    for name, row in amounts(case for case, _ in cases).items():
         table[name] = _row(row, "amount", True)
     for threshold in rules.thresholds:
         if threshold.metric in table:
@@ -189,17 +193,19 @@ def _compare(
             row["verdict"] = "tolerated"
             return None
         detail += f", p = {chance:.2g}"
-    return Reason(f"{name} got worse", ACCEPT, f"{detail} ({listed(ids, 3)})")
+    return Reason(
+        f"{name} got worse", "Fix it, or update the baseline.", f"{detail} ({listed(ids, 3)})"
+    )
 
 
 def _scores_before(case: Outcome, entry: Entry) -> dict[str, bool]:
     result = (case.decision, case.grade, sorted(case.misses))
     if result == (entry.decision, entry.grade, entry.misses):
-        ours = {name: hit for name, hit in case.scores.items() if name in metrics.BUILT_IN_NAMES}
+        ours = {name: hit for name, hit in case.scores.items() if name in BUILT_IN_NAMES}
     else:
         misses = dict.fromkeys(entry.misses, "")
         old = replace(case, decision=entry.decision, grade=entry.grade, misses=misses, error=None)
-        ours = metrics.score(metrics.BUILT_IN, old)
+        ours = score(BUILT_IN, old)
     return entry.scores | ours
 
 

@@ -79,7 +79,7 @@ def verity_metrics() -> Sequence[Metric]:
     return BUILT_IN
 
 
-def gather(results: Iterable[object]) -> list[Metric]:
+def gather_metrics(results: Iterable[object]) -> list[Metric]:
     """The metrics in the results of the `verity_metrics` hook: ours first, then others by name."""
     metrics: dict[str, Metric] = {}
     for result in results:

@@ -39,6 +39,7 @@ class Outcome:
     confidence: float | None = None
     misses: dict[str, str] = field(default_factory=dict)  # as `misses` gives them
     error: str | None = None
+    unrecorded: bool = False  # the error is one that recording mends
     calls: int = 0
     tokens: int = 0
     latency_ms: int = 0

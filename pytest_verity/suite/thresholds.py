@@ -36,7 +36,7 @@ class Threshold:
         return f"{self.comparison} {self.bound:.15g}"
 
 
-def parse(lines: Iterable[str]) -> list[Threshold]:
+def parse_thresholds(lines: Iterable[str]) -> list[Threshold]:
     """One threshold for each line that is more than a comment."""
     texts = (line.partition("#")[0].strip() for line in lines)
     return [_parse(text) for text in texts if text]

@@ -1,12 +1,20 @@
+import importlib
 import json
 
 import pytest
 
-# Imported here, or each in-process run would import them afresh.
-import pytest_verity.pipeline.checks
-import pytest_verity.pipeline.flow
-import pytest_verity.plugin.fixture
-import pytest_verity.plugin.start  # noqa: F401
+# An in-process run forgets what it imported, so each would import these afresh.
+for name in (
+    "openai.resources.chat",
+    "requests",
+    "pytest_verity.pipeline.checks",
+    "pytest_verity.plugin.fixture",
+    "pytest_verity.plugin.start",
+    "pytest_verity.providers.builtin",
+    "pytest_verity.suite.cassettes.interception",
+    "vcr.stubs.requests_stubs",
+):
+    importlib.import_module(name)
 
 EVIDENCE = "Shoes can be returned within 30 days."
 RIGHT = EVIDENCE

@@ -72,6 +72,13 @@ def test_a_vanished_case_fails_until_the_baseline_is_updated(shop, lose):
     assert shop.gate().ret == 0
 
 
+def test_a_deleted_file_outside_the_given_paths_is_noted(shop):
+    shop.cases("d", file="cases/more.yaml")
+    shop.accept()
+    (shop.path / "cases/more.yaml").unlink()
+    assert "outside this run's paths: cases/more.yaml." in said(shop.gate("cases/shop.yaml"))
+
+
 def test_a_moved_case_is_the_same_case(shop):
     shop.answers(b=WRONG)
     shop.accept()

@@ -1,4 +1,3 @@
-import openai.resources.chat  # noqa: F401 (or each in-process run would import it afresh)
 import pytest
 
 from tests.loopback import failure
@@ -48,7 +47,8 @@ def test_mock_mode_needs_no_flag_and_says_so(project):
 
 def test_record_then_replay_without_the_gate(project, api):
     project.write("test_it.py", TESTS)
-    result = project.pytest("--verity-record")
+    project.cases("unselected")
+    result = project.pytest("--verity-record", "-k", "test_it")
     assert result.ret == 0
     assert "Spent 6 calls" in said(result)
     assert project.pytest().ret == 0

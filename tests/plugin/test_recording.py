@@ -3,7 +3,6 @@ import subprocess
 import sys
 import threading
 
-import openai.resources.chat  # noqa: F401 (or each in-process run would import it afresh)
 import pytest
 
 from pytest_verity.plugin import spending
@@ -43,6 +42,7 @@ def test_a_missing_cassette(project, api):
     assert (result.ret, project.outcomes, api.requests) == (1, {"a": "error"}, [])
     assert "is missing" in said(result)
     assert "pytest --verity-record cases" in said(result)
+    assert last_line(result) == "Gate failed: 1 case had no usable cassette. Add --verity-record."
 
 
 def test_a_stale_cassette(recorded, api):

@@ -1,10 +1,13 @@
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pytest_verity.errors import VerityError
 from pytest_verity.models import Decision
 from pytest_verity.suite.reports import json
+from pytest_verity.suite.reports.text import printable
 from tests.plugin.conftest import EVIDENCE, WRONG, said
 
 HOSTILE = "<b>x</b> | [a](http://b) \x1b[31m\n::error::boo ##[error]boo \ud83d"
@@ -106,3 +109,12 @@ def test_text_stays_text_everywhere(shop, monkeypatch):
     assert "<b>x" not in markdown + (shop.path / "r.html").read_text()
     assert ElementTree.parse(shop.path / "r.xml").find(".//failure") is not None
     assert typed.strip() in shop.report["cases"][0]["draft"]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.text(alphabet=":#[ a\n\r\t\x1b\x85\xa0\u2028\u202e"))
+def test_printed_text_is_never_a_command(text):
+    for line in printable(text).split("\n"):
+        assert line.isprintable()
+        assert not line.lstrip().startswith("::")
+        assert "##[" not in line

@@ -37,7 +37,7 @@ def baseline(*cases):
 
 def judged(cases, before=None, bounds=(), **rules):
     roster = Roster([each.id for each in cases], rates=RATES)
-    return judge(cases, roster, Rules(before, thresholds.parse(bounds), **rules))
+    return judge(cases, roster, Rules(before, thresholds.parse_thresholds(bounds), **rules))
 
 
 def reasons(judgement):
@@ -170,7 +170,7 @@ def test_unreported_tokens_pass_no_threshold():
 @pytest.mark.parametrize("bound", ["nan", "inf", "-1", "90", "0,9", "", "0.9 0.8"])
 def test_a_bound_that_checks_nothing_is_refused(bound):
     with pytest.raises(SettingsError, match="verity_thresholds"):
-        thresholds.parse([f"pass_rate >= {bound}"])
+        thresholds.parse_thresholds([f"pass_rate >= {bound}"])
 
 
 @pytest.mark.parametrize(
@@ -179,4 +179,4 @@ def test_a_bound_that_checks_nothing_is_refused(bound):
 )
 def test_a_bad_metric_is_refused(extra):
     with pytest.raises(HookError):
-        metrics.gather([BUILT_IN, extra])
+        metrics.gather_metrics([BUILT_IN, extra])

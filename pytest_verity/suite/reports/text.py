@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Sequence
 
 _JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in several scripts
-_WORKFLOW_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
+_WORKFLOW_COMMAND = re.compile(r"^( *:)(?=:)|(##)(?=\[)", re.MULTILINE)
 
 
 def one_line(text: str, limit: int | None = None) -> str:
