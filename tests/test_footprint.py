@@ -115,7 +115,7 @@ def imported(*folders):
                 names.add(node.module)
     scripts = [path.stem for path in files if not path.with_name("__init__.py").exists()]
     ours = {"pytest_verity", *folders, *scripts}
-    distributions = packages_distributions() | {"_pytest": ["pytest"]}
+    distributions = packages_distributions() | {"_pytest": ["pytest"], "Stemmer": ["pystemmer"]}
     return {
         plain(distributions.get(top, [top])[0])
         for top in {name.partition(".")[0] for name in names} - ours - sys.stdlib_module_names
