@@ -17,7 +17,7 @@ from pytest_verity.plugin.session import GateSession
 from pytest_verity.plugin.spending import Spending
 from pytest_verity.plugin.workbench import Workbench
 from pytest_verity.settings import Settings
-from pytest_verity.suite.baseline import Baseline, json, read_baseline
+from pytest_verity.suite.baseline import Baseline, read_baseline
 from pytest_verity.suite.gate import Rules
 from pytest_verity.suite.thresholds import Threshold, parse_thresholds
 
@@ -53,7 +53,7 @@ def _rules(
     if options.updating and stored and settings.mode == "mock" and stored.mode != "mock":
         raise SettingsError(
             f"a mock run can't replace the baseline of {stored.model}. Give it its own: "
-            "-o verity_baseline=mock-json"
+            "-o verity_baseline=mock-baseline.json"
         )
     tolerance = ini(config, "tolerance").strip().lower() or "none"
     if tolerance not in ("none", "significant"):
