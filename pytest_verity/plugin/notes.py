@@ -25,6 +25,8 @@ def notes(
     outcomes = [outcome for outcome, _ in judgement.cases]
     if bench.settings.mode == "mock":
         yield _mock_notice(bench)
+    if any(outcome.error is not None for outcome in outcomes):
+        yield "A case with an error counts against every rate that it is in."
     yield from _about_the_baseline(rules, stored, judgement)
     if not judgement.complete:
         unread = f", and {counted(len(roster.passed_over), 'file')} went unread"

@@ -186,6 +186,9 @@ def _compare(
     ids = [case.id for case in worse if case.error is None]
     if len(ids) <= better:
         return None  # the errors made the drop, and they are a reason already
+    stands = (standing(case, rules) for case in worse if case.error is None)
+    if not rules.tolerant and all(each.change == "regressed" for each in stands):
+        return None  # likewise the cases that regressed
     detail = f"{before} -> {now} of {len(pairs)}"
     if rules.tolerant:
         chance = mcnemar(len(ids), better)

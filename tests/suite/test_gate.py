@@ -115,6 +115,12 @@ def test_new_cases_neither_make_nor_mask_a_drop():
     assert judgement.metrics["pass_rate"]["change"] == -1
 
 
+def test_a_drop_that_regressions_explain_is_no_further_reason():
+    judgement = judged([case("a", got="partial")], baseline(case("a")))
+    assert judgement.metrics["pass_rate"]["verdict"] == "worse"
+    assert reasons(judgement) == ["1 case regressed"]
+
+
 def test_a_fix_does_not_pay_for_a_regression():
     before = baseline(case("a"), case("b", got="partial"))
     assert reasons(judged([case("a", got="partial"), case("b")], before)) == ["1 case regressed"]
