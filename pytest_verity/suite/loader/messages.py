@@ -25,9 +25,10 @@ def unknown_key(key: str, known: Collection[str]) -> str:
     """Name the key, and the nearest one that exists."""
     if nearest := suggestion(key, known):
         return f"unknown key {quoted(key)}; did you mean '{nearest}'?"
-    if " " in key.strip():
-        return f"unknown key {quoted(key)}; put quotes around text that holds ': '"
-    return f"unknown key {quoted(key)}; the keys here are {', '.join(known)}"
+    advice = f"the keys here are {', '.join(known)}"
+    if " " in key or not key.islower():  # it reads like prose
+        advice += ", and text that holds ': ' needs quotes"
+    return f"unknown key {quoted(key)}; {advice}"
 
 
 def explain(error: ValidationError, case: Map) -> Iterator[tuple[int, str]]:

@@ -33,6 +33,7 @@ TAIL = "expected: {decision: accept}\n"
         (SOUND + "evidence: Order #123 has shipped.\n", 3, "cuts the text short"),
         (SOUND + "evidence: !include notes.md\n", 3, "tag '!include' is not supported"),
         (SOUND + "evidence: Note: it is late\n", 3, "put quotes around text"),
+        (SOUND + "evidence:\n- Warning: it is late\n", 4, "holds ': ' needs quotes"),
         (SOUND + "evidence: 'open\n\n", 3, "is not valid YAML"),
         (SOUND + "evidence: *bold*\n", 3, "is not valid YAML"),
         (SOUND + "evidence: *gone\n", 3, "no finished anchor"),
