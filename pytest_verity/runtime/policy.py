@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import difflib
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from uuid import UUID
 
 from pydantic import (
@@ -28,7 +28,12 @@ from pytest_verity.models import Grade
 EXTERNAL = "external-user"
 
 Name = Annotated[str, StringConstraints(strict=True, strip_whitespace=True, min_length=1)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(lambda names: () if names is None else names)]
+if TYPE_CHECKING:  # a list or a set may be given
+    Names = Collection[str]
+else:
+    Names = Annotated[
+        tuple[Name, ...], BeforeValidator(lambda names: () if names is None else names)
+    ]
 
 
 class User(BaseModel):
