@@ -18,10 +18,11 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# All three run, even where one misses its target.
 bench: $(VENV)/.dev
-	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/scaling.py
-	$(BIN)/python benchmarks/recording.py
+	@status=0; for name in speed scaling recording; do \
+		echo "== benchmarks/$$name.py"; $(BIN)/python benchmarks/$$name.py || status=1; \
+	done; exit $$status
 
 # Install the last commit as a wheel, an sdist and a git URL, and run each outside the checkout.
 packaging:
