@@ -153,4 +153,6 @@ class Runner:
 
     def _explain(self, outcome: Outcome, stands: Standing, run: Run | None) -> str:
         width = max(60, min(get_terminal_size().columns, 120))
-        return explain(outcome, stands, run, width, in_full=self._config.option.verbose > 0)
+        return explain(
+            outcome, stands, run, width, in_full=self._config.getoption("verbose", 0) > 0
+        )

@@ -36,7 +36,7 @@ def settle_unused(
     if not judgement.complete or any(case.error is not None for case, _ in judgement.cases):
         return Unused(note="Nothing was pruned: that takes a complete run with no error." * pruning)
     try:
-        found = _unused(bench, judgement, roster, None if pruning else stored)
+        found = _unused(bench, judgement, roster, stored)
     except VerityError as error:
         return Unused(note=f"Nothing was pruned: {error}" * pruning)
     if not pruning:
@@ -57,7 +57,7 @@ def _unused(
 ) -> list[Path]:
     """A run may cover one folder of a project, and the cassettes serve all of its cases."""
     names = set(roster.cases)
-    if stored:  # for a mere listing, it vouches for other folders and saves reading them
+    if stored:  # it vouches for other folders' cases, which mostly saves reading them
         vanished = set(roster.vanished)
         names.update(name for name in stored.cases if name not in vanished)
     if not bench.recorder.unused(names):

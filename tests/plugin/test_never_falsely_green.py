@@ -115,5 +115,7 @@ def test_a_report_that_cannot_be_written(shop):
 
 def test_the_gate_needs_no_terminal(shop):
     shop.ini(thresholds="partial_coverage >= 0.5")
+    shop.answers(b=WRONG)
     assert shop.gate("-p", "no:terminal", "-p", "no:cacheprovider").ret == 1
-    assert "nothing to count" in shop.report["gate"]["reasons"][0]
+    assert shop.outcomes["b"] == "failed"
+    assert "nothing to count" in shop.report["gate"]["reasons"][1]
