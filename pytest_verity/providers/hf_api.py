@@ -70,9 +70,10 @@ class HuggingFaceProvider(ChatServer):
         if isinstance(error, OfflineModeIsEnabled):
             raise FatalProviderError("HF_HUB_OFFLINE is set, so no model can be called") from None
         # By name, since the SDK's HTTP library is httpx or httpx2, depending on its version.
-        lost = any(kind.__name__ == "RequestError" for kind in type(error).__mro__)
-        if lost or isinstance(error, TimeoutError):
-            raise self._unreachable(error, timed_out=isinstance(error, TimeoutError)) from None
+        kinds = {kind.__name__ for kind in type(error).__mro__}
+        timed_out = bool(kinds & {"TimeoutError", "TimeoutException"})
+        if timed_out or "RequestError" in kinds:
+            raise self._unreachable(error, timed_out=timed_out) from None
         if isinstance(error, json.JSONDecodeError):
             return HttpReply(200, {}, error.doc)
         if isinstance(error, ValueError | TypeError | AttributeError):

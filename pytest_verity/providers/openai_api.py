@@ -81,16 +81,16 @@ class OpenAIProvider(ChatServer):
         }
 
     def _request(self, body: Body) -> dict[str, Any]:
-        from openai import omit
+        from openai import Omit
 
         url = urlsplit(self._url or _HOSTED)
         path = url.path.rstrip("/").removesuffix("/chat/completions")
         query = dict(parse_qsl(url.query))
         headers: dict[str, object] = {}
         if self._azure or self._key is None:
-            headers["Authorization"] = omit
+            headers["Authorization"] = Omit()
         if self._azure:
-            headers["api-key"] = self._key or omit
+            headers["api-key"] = self._key or Omit()
             version = query.get("api-version") or os.environ.get("OPENAI_API_VERSION")
             if path in ("", "/openai"):
                 deployment = quote(body["model"], safe="")

@@ -99,11 +99,15 @@ class Recorder:
                 )
             return self.run(case.id, inquiry, case.answer)
         self._start(self._target)
+        # The app passes its arguments on to a provider, so it gets them redacted, as in production.
+        redact = self._hooks.redact
+        given = case.documents and tuple(replace(d, text=redact(d.text)) for d in case.documents)
         with self._tape(self.path(case.id)) as tape:
             with self._traffic(tape) as traffic:
-                answer, documents = self._target.ask(case.question, case.documents)
-            documents = tuple(replace(each, text=traffic.hide(each.text)) for each in documents)
-            inquiry = replace(inquiry, documents=documents)
+                answer, retrieved = self._target.ask(redact(case.question), given)
+            if retrieved is not None:
+                documents = tuple(replace(d, text=traffic.hide(d.text)) for d in retrieved)
+                inquiry = replace(inquiry, documents=documents)
             run = self._session(tape).run(inquiry, traffic.hide(answer))
         return replace(
             run, tokens=run.tokens + traffic.tokens, latency_ms=run.latency_ms + traffic.latency_ms

@@ -15,7 +15,7 @@ from pytest_verity.errors import SettingsError, VerityError
 from pytest_verity.models import Document
 from pytest_verity.runtime import own_app
 from pytest_verity.runtime.evidence import to_documents
-from pytest_verity.runtime.own_app import awaited, call_app, unpack
+from pytest_verity.runtime.own_app import Answered, awaited, call_app, unpack
 
 _NAME = re.compile(r"(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
 _OUR_FRAMES = (__file__, own_app.__file__, importlib.__file__, "<frozen importlib")
@@ -68,10 +68,8 @@ class Target:
             self._function = found
         return self._function
 
-    def ask(
-        self, question: str, documents: tuple[Document, ...] | None
-    ) -> tuple[str, tuple[Document, ...]]:
-        """The application's answer, and the evidence to hold it to."""
+    def ask(self, question: str, documents: tuple[Document, ...] | None) -> Answered:
+        """The application's answer, and the evidence that it retrieved, if it did."""
         function = self.load()
         evidence = [document.text for document in documents or ()]
         try:
@@ -89,13 +87,13 @@ class Target:
                 f"but its answer is a {type(answer).__name__}"
             )
         if retrieved is not None:
-            documents = self._documents(retrieved)
+            return answer, self._documents(retrieved)
         if documents is None:
             raise TargetError(
                 f"the case has no evidence, and {self._name} returned none: "
                 "return (answer, evidence), or give the case its evidence"
             )
-        return answer, documents
+        return answer, None
 
     def close(self) -> None:
         """Close the event loop of an async application."""

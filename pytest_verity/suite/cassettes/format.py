@@ -2,22 +2,36 @@
 
 from __future__ import annotations
 
-import base64
 import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from pytest_verity.suite.cassettes.errors import CassetteError, DamagedCassetteError
-from pytest_verity.suite.cassettes.text import one_line, scalar, spread
+from pytest_verity.suite.cassettes.text import one_line, parse, scalar, spread
 from pytest_verity.suite.files import shown
 
 VERSION = 1
 
-_Loader: Any = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+# Just what `dump` writes for our own calls. Reading that as YAML takes three times as long.
+_HEAD = re.compile(rf"verity: {VERSION}\n(?:reprompt: ([A-Z])\n)?interactions:\n")
+_OWN_CALL = re.compile(
+    r"""- verity: \|-
+((?:    .++\n)++)  request:
+    method: "POST"
+    uri: "([\w:/.]+)"
+    headers: \{\}
+    body: \|-
+      (\S.*+(?:\n      .++)*+)
+  response:
+    status: \{code: 200, message: "OK"\}
+    headers: \{"content-type": \["application/json"\]\}
+    body:
+      string: \|-
+        (\S.*+(?:\n        .++)*+)
+"""
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -75,23 +89,46 @@ def load(path: Path) -> Cassette | None:
     except OSError as error:
         raise CassetteError(f"the cassette {shown(path)} can't be read: {error.strerror}") from None
     try:
-        return _cassette(content)
-    except (yaml.YAMLError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return _as_dumped(content) or _as_yaml(content)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise _diagnosis(content, shown(path)) from None
 
 
-def _cassette(content: bytes) -> Cassette:
-    document = _parse(content)
+def _as_dumped(content: bytes) -> Cassette | None:
+    """A cassette of our own calls that nothing has reformatted. None for any other."""
+    try:
+        text = content.decode()
+    except UnicodeDecodeError:
+        return None
+    if (head := _HEAD.match(text)) is None:
+        return None
+    exchanges, position = [], head.end()
+    while found := _OWN_CALL.match(text, position):
+        request, response = found[3].replace("\n      ", "\n"), found[4].replace("\n        ", "\n")
+        headers = {"content-type": ["application/json"]}
+        notes = _notes(found[1])
+        exchanges.append(Exchange(notes, "POST", found[2], request, response, headers=headers))
+        position = found.end()
+    return Cassette(exchanges, head[1]) if exchanges and text[position:] == "version: 1\n" else None
+
+
+def _notes(text: str) -> dict[str, Any]:
+    notes: dict[str, Any] = json.loads(text)
+    if not isinstance(notes["kind"], str):
+        raise ValueError
+    return notes
+
+
+def _as_yaml(content: bytes) -> Cassette:
+    document = parse(content)
     if int(document["verity"]) != VERSION or "version" not in document:
         raise ValueError
     exchanges = []
     for interaction in document["interactions"]:
         request, response = interaction["request"], interaction["response"]
-        notes = json.loads(interaction["verity"])
+        notes = _notes(interaction["verity"])
         bodies = request["body"], response["body"]["string"]
-        if not isinstance(notes["kind"], str) or not all(
-            isinstance(b, str | bytes) for b in bodies
-        ):
+        if not all(isinstance(body, str | bytes) for body in bodies):
             raise ValueError
         status = int(response["status"]["code"]), response["status"]["message"]
         exchanges.append(
@@ -100,29 +137,6 @@ def _cassette(content: bytes) -> Cassette:
             )
         )
     return Cassette(exchanges, document.get("reprompt"))
-
-
-def _parse(content: bytes) -> Any:
-    """YAML as texts, lists and dicts. Built from events, at a quarter of `yaml.load`'s cost."""
-    next_event = _Loader(content).get_event
-    stack: list[list[Any]] = []
-    items: list[Any] = []
-    while (event := next_event()) is not None:
-        kind = type(event)
-        if kind is yaml.ScalarEvent:
-            binary = event.tag == "tag:yaml.org,2002:binary"
-            items.append(base64.b64decode(event.value) if binary else event.value)
-        elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
-            stack.append(items)
-            items = []
-        elif kind is yaml.MappingEndEvent:
-            stack[-1].append(dict(zip(items[::2], items[1::2], strict=True)))
-            items = stack.pop()
-        elif kind is yaml.SequenceEndEvent:
-            stack[-1].append(items)
-            items = stack.pop()
-    (document,) = items
-    return document
 
 
 def _diagnosis(content: bytes, name: str) -> CassetteError:

@@ -1,4 +1,4 @@
-"""Writes text as YAML and JSON that people can read, and that loads back exactly.
+"""YAML and JSON that people can read, and that load back exactly.
 
 PyYAML's C emitter escapes emoji, and its Python emitter takes longer than a fast model's reply.
 """
@@ -8,6 +8,7 @@ from __future__ import annotations
 import base64
 import json
 import re
+from typing import Any
 
 # What YAML forbids in a file, or reads as a line break.
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -46,3 +47,33 @@ def scalar(value: str | bytes, indent: str) -> str:
     chomping = "+" if value.endswith("\n\n") else "" if value.endswith("\n") else "-"
     lines = value.removesuffix("\n").split("\n")
     return f"|{chomping}\n" + "\n".join(line and indent + line for line in lines)
+
+
+def parse(content: bytes) -> Any:
+    """One YAML document as texts, bytes, lists and dicts. Raises `ValueError`."""
+    import yaml
+
+    stack: list[list[Any]] = []
+    items: list[Any] = []
+    event: Any
+    # pytester imports yaml afresh for each run, while the C parser keeps the first one's classes.
+    first: Any = getattr(getattr(yaml, "_yaml", None), "yaml", yaml)
+    try:
+        for event in yaml.parse(content, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+            kind = type(event).__name__
+            if kind == "ScalarEvent":
+                binary = event.tag == "tag:yaml.org,2002:binary"
+                items.append(base64.b64decode(event.value) if binary else event.value)
+            elif kind in ("MappingStartEvent", "SequenceStartEvent"):
+                stack.append(items)
+                items = []
+            elif kind == "MappingEndEvent":
+                stack[-1].append(dict(zip(items[::2], items[1::2], strict=True)))
+                items = stack.pop()
+            elif kind == "SequenceEndEvent":
+                stack[-1].append(items)
+                items = stack.pop()
+    except (yaml.YAMLError, first.YAMLError) as error:
+        raise ValueError from error
+    (document,) = items
+    return document

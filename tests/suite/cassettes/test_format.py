@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict
 
 import pytest
 import yaml
@@ -46,6 +47,20 @@ def test_any_text_loads_back_exactly(path, body, note):
 def test_spread_json_is_json(text):
     value = {text: [text, {"a": [{text: [text]}, 1], "b": {}}, []], "numbers": [[1, 2.5], None]}
     assert json.loads(spread(value, 3)) == value
+
+
+@SEEDED
+@given(TEXTS)
+def test_the_quick_reader_agrees_with_yaml(text):
+    body = spread({"messages": [{"content": text}]}, 2)
+    headers = {"content-type": ["application/json"]}
+    notes = {"kind": "draft", "inputs": {"question": text}}
+    exchange = Exchange(notes, "POST", "http://model.invalid/v1", body, body, headers=headers)
+    content = format.dump(Cassette([exchange, exchange], "B")).encode()
+    quick, full = format._as_dumped(content), format._as_yaml(content)
+    assert asdict(quick) == asdict(full)
+    for damaged in (content[:-12], content.replace(b"\n      }", b"\n=======\n      }")):
+        assert format._as_dumped(damaged) is None
 
 
 def test_bodies_are_readable():

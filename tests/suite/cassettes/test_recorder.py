@@ -68,7 +68,7 @@ def test_a_replay_is_the_recorded_run(recorder, server, folder, go_offline, mode
 def test_replay_imports_no_sdk(recorder, server, folder):
     recorder("record").run("shoes", INQUIRY)
     loaded = subprocess.check_output(script(server, folder, "replay"), text=True).split()
-    assert "yaml" in loaded
+    assert "pytest_verity.suite.cassettes.format" in loaded
     assert not {"openai", "huggingface_hub", "vcr", "httpx2", "asyncio"} & set(loaded)
 
 

@@ -236,9 +236,19 @@ def test_the_redaction_hook_covers_an_apps_traffic(app, server, record, replay, 
     assert replay(target, plugins=plugins).verdict.draft == "Ask NAME."
 
 
+def test_the_app_is_given_redacted_text(app, server, record):
+    plugins = [SimpleNamespace(verity_redact=lambda text: re.sub("(?i)shoes", "GOODS", text))]
+    source = (
+        f"{REQUESTS}\nask = answer\nanswer = lambda question, evidence: ask([question, evidence])"
+    )
+    record(app(source), plugins=plugins)
+    assert server.requests[0].prompt.count("GOODS") == 2
+
+
 def test_a_redaction_hook_that_raises_stops_the_request(app, server, record):
+    plugin = SimpleNamespace(verity_redact=lambda text: 1 / 0 if "Be brief" in text else text)
     with pytest.raises(HookError):
-        record(app(FORGIVING), plugins=[SimpleNamespace(verity_redact=lambda text: 1 / 0)])
+        record(app(FORGIVING), plugins=[plugin])
     assert not server.requests
 
 
