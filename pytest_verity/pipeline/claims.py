@@ -57,7 +57,7 @@ def gather(
 
 
 def claims_nothing(opinions: Opinions, evidence: Evidence, question: str) -> bool:
-    """Whether the verifier's "no claim" can be taken: the statement has no figure or name to hide."""
+    """Whether the verifier's "no claim" can be taken: there is no figure or name to hide."""
     if opinions.finding or not opinions.label or opinions.label.label != "no_claim":
         return False
     reading = evidence.read(opinions.text)

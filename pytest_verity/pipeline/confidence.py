@@ -1,21 +1,52 @@
-"""The chance that everything a draft states is supported."""
+"""The chance that everything a draft states is supported: a logistic model over a few signs.
+
+No sign counts words or sentences. `python -m benchmarks.accuracy DATA` prints the weights.
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 
+from pytest_verity.models import Claim, Status
 from pytest_verity.pipeline.claims import Opinions
 from pytest_verity.pipeline.evidence import Evidence
+from pytest_verity.pipeline.likeness import matched
+
+# The constant comes first, then one weight for each of `signs`.
+WEIGHTS = (2.8, -4.6, -2.7, -1.8)
+WEIGHTS_WITH_ENTAILMENT = (2.8, -4.6, -2.7, -1.8, 0.0)
+
+_SMOOTHING = 2  # one unknown word of two says less than five of ten
+REFUTED = 0.05  # the most that a draft with a refuted claim gets
+
+
+def signs(claims: Sequence[Opinions], evidence: Evidence, question: str) -> list[float]:
+    """What speaks against a draft, each from 0 to 1. The entailment model's sign comes last."""
+    asked = evidence.read(question).terms
+    sizes, unknown = [], []
+    for claim in claims:
+        terms = evidence.read(claim.text).terms - asked
+        sizes.append(len(terms) + _SMOOTHING)
+        unknown.append(0 if claim.confirmed else len(terms - matched(terms, evidence.vocabulary)))
+    shares = [count / size for count, size in zip(unknown, sizes, strict=True)]
+    objected = any(claim.finding and not claim.confirmed for claim in claims)
+    found = [max(shares), sum(unknown) / sum(sizes), float(objected)]
+    if any(claim.score for claim in claims):
+        doubts = [1 - claim.score.entailment if claim.score else 1.0 for claim in claims]
+        found.append(max(doubt * share for doubt, share in zip(doubts, shares, strict=True)))
+    return found
 
 
 def estimate(
-    claims: Sequence[Opinions], evidence: Evidence, question: str, *, trusted: bool
+    opinions: Sequence[Opinions], settled: Sequence[Claim], evidence: Evidence, question: str
 ) -> float:
-    """From 0 to 1."""
-    shares = [
-        len(terms & evidence.vocabulary) / len(terms)
-        for claim in claims
-        if (terms := evidence.read(claim.text).terms)
-    ]
-    return round(1 / (1 + math.exp(3 - 6 * min(shares, default=1))), 3)
+    """From 0 to 1. A draft that claims nothing states nothing unsupported."""
+    if not opinions:
+        return 1.0
+    found = signs(opinions, evidence, question)
+    constant, *weights = WEIGHTS if len(found) < len(WEIGHTS) else WEIGHTS_WITH_ENTAILMENT
+    odds = constant + sum(weight * sign for weight, sign in zip(weights, found, strict=True))
+    chance = round(1 / (1 + math.exp(-odds)), 3)
+    refuted = any(claim.status is Status.REFUTED for claim in settled)
+    return min(chance, REFUTED) if refuted else chance

@@ -10,15 +10,16 @@ from pytest_verity.pipeline.differences import Difference
 from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.likeness import matched
 from pytest_verity.pipeline.question import Ask
+from pytest_verity.pipeline.text import listed
 from pytest_verity.pipeline.text.values import Match, Value, compare
 from pytest_verity.pipeline.text.words import stems
 
 # With one of these on one side only, the two are a before and an after, or both hold.
-_SEQUENCE = frozenset(
+_SEQUENCE = listed(
     "now previously formerly originally initially later earlier then since until effective longer "
-    "updated revised changed moved postponed rescheduled extended raised increased reduced lowered "
-    "rose fell grew dropped new old again reopened resumed restored subsequently eventually also "
-    "another other additional further last next former previous ago first second".split()
+    "updated revised changed moved postponed rescheduled extended raised increased reduced "
+    "lowered rose fell grew dropped new old again reopened resumed restored subsequently "
+    "eventually also another other additional further last next former previous ago first second"
 )
 _GENERIC_HEADINGS = stems(
     "summary overview introduction details notes terms conditions general faq appendix background "
@@ -45,21 +46,29 @@ def find(asks: Sequence[Ask], evidence: Evidence) -> list[Conflict]:
 
 def _pairs(ask: Ask, evidence: Evidence) -> Iterator[tuple[Fact, Fact]]:
     topic = coverage.topic(ask, evidence)
-    spelt = topic | matched(evidence.vocabulary, topic - evidence.vocabulary)
-    distinct: dict[object, tuple[int, Fact]] = {}
+    spelt = evidence.forms(topic)
+    distinct: dict[object, tuple[int, set[str], Fact]] = {}
     for fact in evidence.facts:
         score = len(spelt & fact.keys)
         if score or not topic or fact.topic & topic:
-            distinct.setdefault((id(fact.reading), fact.keys, fact.row), (score, fact))
+            key = (id(fact.reading), fact.keys, fact.row)
+            distinct.setdefault(key, (score, differences.points(ask, fact), fact))
     ranked = sorted(distinct.values(), key=lambda entry: -entry[0])
-    for at, (score, one) in enumerate(ranked[:_LEADERS]):
+    for at, (score, points, one) in enumerate(ranked[:_LEADERS]):
         if score * 3 < ranked[0][0]:
             break
-        for other_score, other in ranked[at + 1 :]:
+        for other_score, other_points, other in ranked[at + 1 :]:
             if other_score * 3 < score:
                 break
-            if one.whole is not other.whole:
+            comparable = points & other_points or differences.SIDE in points | other_points
+            if comparable and one.whole is not other.whole and _alike(one, other):
                 yield (one, other) if one.place <= other.place else (other, one)
+
+
+def _alike(one: Fact, other: Fact) -> bool:
+    """A quick first test: each of two unlike facts has many terms of its own."""
+    own = min(len(one.reading.terms - other.keys), len(other.reading.terms - one.keys))
+    return own <= 2 + len((one.keys & other.keys) - one.names)
 
 
 def disagreement(
@@ -73,7 +82,9 @@ def disagreement(
         return None
     if _two_subjects(ask, first, second, difference.terms):
         return None
-    if difference.terms & (first.names | second.names) and not _near_copies(first, second, difference):
+    if difference.terms & (first.names | second.names) and not _near_copies(
+        first, second, difference
+    ):
         return None
     if not _one_property(ask, first, second, difference.terms, seconded=seconded):
         return None
@@ -82,16 +93,16 @@ def disagreement(
 
 
 def _near_copies(first: Fact, second: Fact, difference: Difference) -> bool:
-    """Most sentences that name someone else are about something else, so names need the closest fit."""
+    """A sentence that names someone else is mostly about something else: names need a close fit."""
     left = (first.reading.terms - second.keys) | (second.reading.terms - first.keys)
     return len(left - difference.terms - _LIGHT) <= 2
 
 
 def _two_cases(ask: Ask, first: Fact, second: Fact, difference: Difference) -> bool:
     """Target and actual, two times, or two brackets such as "under $50" and "over $50"."""
-    intended = [fact.keys & likeness.INTENDED - ask.reading.terms - difference.terms for fact in (first, second)]
-    if ask.wants == "moment":
-        intended = [terms - stems("scheduled") for terms in intended]
+    # A date that is "scheduled" is still the date.
+    usual = ask.reading.lows | ({"scheduled"} if ask.wants == "moment" else set())
+    intended = [likeness.intended(fact.reading) - usual for fact in (first, second)]
     if bool(intended[0]) != bool(intended[1]):
         return True
     tenses = {likeness.tense(first.reading), likeness.tense(second.reading)}
@@ -158,7 +169,10 @@ def _one_property(
     if not shared:
         return not (own[0] or own[1])
     if not all(left):
-        return len(left[0] | left[1]) <= len(shared) + 2
+        whole_topic = (
+            len(ask.topic) >= 3 and ask.wants_value and ask.topic <= first.keys & second.keys
+        )
+        return whole_topic or len(left[0] | left[1]) <= len(shared) + 2
     # Each says something that the other doesn't. What was asked must then be common to them.
     asked = [matched(ask.topic - _LIGHT - apart, fact.keys) for fact in facts]
     subjects = [fact.reading.subject - apart - _LIGHT for fact in facts]

@@ -1,4 +1,4 @@
-"""Whether some facts answer a part of the question: its subject is there, and its kind of answer."""
+"""Whether some facts answer a part of the question: they have its subject and kind of answer."""
 
 from __future__ import annotations
 
@@ -38,7 +38,10 @@ def topic(ask: Ask, evidence: Evidence) -> frozenset[str]:
     if specific or not ask.wants_value:
         return specific or ask.topic
     named = ask.topic & evidence.vocabulary
-    return named or (ask.context - GENERAL) & evidence.vocabulary
+    return (
+        named
+        or (evidence.read(ask.question).terms - ask.reading.terms - GENERAL) & evidence.vocabulary
+    )
 
 
 def objection(
@@ -67,10 +70,9 @@ def objection(
 def _understood(ask: Ask, fact: Fact) -> frozenset[str]:
     """The question's terms that a fact answers without using them."""
     asked, stated = ask.reading, fact.reading
-    found: set[str] = set()
-    if not ask.wants_value and (ours := polarity.statuses(asked)):  # "open?" by "closed"
-        found = found.union(*[ours[axis][1] for axis in ours.keys() & polarity.statuses(stated).keys()])
-    if ask.classifies and stated.name_terms - asked.terms - stated.subject:  # "which city?" by "Oslo"
+    # "Is it open?" is answered by "closed", and "which city?" by "Oslo".
+    found = set() if ask.wants_value else set(polarity.status_terms(asked, stated))
+    if ask.classifies and stated.name_terms - asked.terms - stated.subject:
         found |= ask.focus
     opening = [word.low for word in asked.words[:2]]
     permits = stated.terms & _PERMISSION or stated.lows & {"may", "can"}

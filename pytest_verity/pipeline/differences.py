@@ -11,6 +11,8 @@ from pytest_verity.pipeline.question import Ask
 from pytest_verity.pipeline.text import naming, polarity
 from pytest_verity.pipeline.text.values import CALENDAR, TEMPORAL, Match, Value, compare
 
+_WANTS_NAME = ("person", "place", "thing")
+
 
 class Difference(NamedTuple):
     """`terms` and `values` are those that carry it, on both sides."""
@@ -20,13 +22,28 @@ class Difference(NamedTuple):
     values: tuple[Value, ...] = ()
 
 
+SIDE = "side"
+
+
+def points(ask: Ask, fact: Fact) -> set[str]:
+    """Where a fact could differ. Two facts must share a point, or one must take a `SIDE`."""
+    found = {value.kind for value in fact.reading.values if _asked_for(ask, value, fact)}
+    if ask.wants in _WANTS_NAME:
+        found.add("name")
+    if polarity.is_charged(fact.reading):
+        found.add(SIDE)
+    return found
+
+
 def between(ask: Ask, first: Fact, second: Fact) -> Difference | None:
     """None if they agree, or differ in something other than what was asked."""
     pairs = _differing_values(first, second) if first.reading.values else []
     opposed = polarity.opposed(first.reading, second.reading)
     if opposed is not None:
         # "Opens at 9" and "closes at 5" differ twice, which is no disagreement.
-        contrasted = first.place != second.place or not first.lows.isdisjoint(("but", "while", "however"))
+        contrasted = first.place != second.place or not first.lows.isdisjoint(
+            ("but", "while", "however")
+        )
         if pairs or not contrasted or _has_more(first, second) or _has_more(second, first):
             return None
         return Difference("one says the opposite of the other", opposed)
@@ -35,7 +52,9 @@ def between(ask: Ask, first: Fact, second: Fact) -> Difference | None:
     if not pairs:
         return _names(ask, first, second)
     ours, theirs = pairs[0]
-    one_point = len(pairs) == 1 or all(one.kind in ("date", "time") or one.interval for one, _ in pairs)
+    one_point = len(pairs) == 1 or all(
+        one.kind in ("date", "time") or one.interval for one, _ in pairs
+    )
     if not (one_point and all(_asked_for(ask, one, first) for one, _ in pairs)):
         return None
     values = tuple(value for pair in pairs for value in pair)
@@ -95,7 +114,7 @@ def _asked_for(ask: Ask, value: Value, fact: Fact) -> bool:
 
 
 def _names(ask: Ask, first: Fact, second: Fact) -> Difference | None:
-    if ask.wants not in ("person", "place", "thing"):
+    if ask.wants not in _WANTS_NAME:
         return None
     sides = []
     for one, other in ((first, second), (second, first)):
@@ -111,7 +130,7 @@ def _names(ask: Ask, first: Fact, second: Fact) -> Difference | None:
             before & terms and head not in terms
             for head, before in likeness.modifiers(one.reading).items()
         )
-        # "The Basic plan" and "the Pro plan" are two subjects, and so is a name that was asked about.
+        # "The Basic plan" and "the Pro plan" are two subjects. So is a name that was asked about.
         if describes or terms & ask.reading.terms & one.reading.subject:
             return None
         if ask.wants != "person" and terms & one.reading.subject and one.reading.values:

@@ -17,7 +17,7 @@ from pytest_verity.pipeline.text.values import Match, compare
 def standing(
     asks: Sequence[Ask], evidence: Evidence, reported: Sequence[tuple[Span, Span]], *, trusted: bool
 ) -> list[Conflict]:
-    """The checks' conflicts, and the verifier's: all if it is trusted, else those a check agrees with."""
+    """The checks' conflicts, and the verifier's if it is trusted or a check agrees."""
     found = conflicts.find(asks, evidence)
     for first, second in reported:
         if any({first, second} == {each.first, each.second} for each in found):

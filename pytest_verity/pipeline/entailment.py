@@ -14,11 +14,11 @@ from pytest_verity.pipeline.evidence import Evidence
 from pytest_verity.pipeline.statements import Statement
 
 SURE = 0.9  # a small model's word counts only at this probability or more
-_NEAREST = 3
+_MOST_SPANS = 3
 
 
 class Score(NamedTuple):
-    """The model's view of a stretch of the draft, from the spans that best support it."""
+    """The model's view of a stretch of the draft, against the spans that are closest to it."""
 
     start: int
     end: int
@@ -28,37 +28,38 @@ class Score(NamedTuple):
 
 
 def pairs(claims: Sequence[Statement], evidence: Evidence, question: str) -> list[Pair]:
-    """Each claim against its closest span, and against the closest few together."""
+    """Each claim against its closest span, and any others that add some of its terms."""
     found = []
     for number, claim in enumerate(claims):
         said = inference.without_markers(claim.text)
         terms = evidence.read(said).terms
-        facts = evidence.nearest(terms) or evidence.nearest(evidence.read(question).terms)
-        places = list(dict.fromkeys(fact.place for fact in facts or evidence.facts))[:_NEAREST]
-        if not places:
-            continue
-        closest = [places[0]]
-        if facts and facts[0].borrowed and places[0]:
-            closest.insert(0, places[0] - 1)  # its pronoun points back
-        for group in dict.fromkeys((tuple(closest), tuple(sorted({*closest, *places})))):
+        facts = evidence.nearest(terms) or evidence.nearest(evidence.read(question).terms, 1)
+        places: set[int] = set()
+        for fact in facts or evidence.facts[:_MOST_SPANS]:
+            if len(places) < _MOST_SPANS and (terms & fact.keys or not (places and facts)):
+                # A pronoun points back to the span before.
+                places.update(
+                    range(fact.place - bool(fact.borrowed and fact.place), fact.place + 1)
+                )
+                terms -= fact.keys
+        if places:
+            group = tuple(sorted(places))
             found.append(Pair(number, group, " ".join(evidence[at].text for at in group), said))
     return found
 
 
 def scores(text: str, spans: Sequence[Span], statements: Sequence[tuple[int, int]]) -> list[Score]:
-    """Read the model's reply: one score for each statement."""
-    best: dict[int, Score] = {}
+    """Read the model's reply, whose numbers refer to these spans and statements."""
     try:
-        for entry in json.loads(text):
-            score = Score(
-                *statements[entry["statement"]],
+        return [
+            Score(
+                statements[entry["statement"]][0],
+                statements[entry["statement"]][1],
                 float(entry["entailment"]),
                 float(entry["contradiction"]),
                 tuple(spans[at] for at in entry["spans"]),
             )
-            kept = best.setdefault(entry["statement"], score)
-            if kept.entailment < SURE and score.entailment > kept.entailment:
-                best[entry["statement"]] = score
+            for entry in json.loads(text)
+        ]
     except (ValueError, LookupError, TypeError) as error:
         raise ProviderError(f"the entailment model's scores can't be read: {error!r}") from None
-    return list(best.values())

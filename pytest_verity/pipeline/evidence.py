@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import overload
 
 from pytest_verity.models import Document, Span
+from pytest_verity.pipeline.likeness import matched
 from pytest_verity.pipeline.text import attribution, clauses, english, sentences, tables
 from pytest_verity.pipeline.text.reading import NOTHING, Reading, left_out, read, segments
 from pytest_verity.pipeline.text.values import CALENDAR, Value
@@ -114,6 +115,12 @@ class Evidence(Sequence[Span]):
         for fact in self.facts:
             found.update(fact.keys, [word.stem for word in fact.reading.source])
         return frozenset(found)
+
+    def forms(self, terms: frozenset[str]) -> frozenset[str]:
+        """The terms, and for any that the evidence lacks, its words with the same root."""
+        roots = {term[:4] for term in terms - self.vocabulary}
+        near = frozenset([each for each in self.vocabulary if each[:4] in roots] if roots else ())
+        return terms | matched(near, terms - self.vocabulary) if near else terms
 
     def nearest(self, terms: frozenset[str], most: int = 8) -> list[Fact]:
         """The facts that share the most terms with these, the closest first."""

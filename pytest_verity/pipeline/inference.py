@@ -7,17 +7,21 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from pytest_verity.pipeline.evidence import Fact
+from pytest_verity.pipeline.text import listed
+from pytest_verity.pipeline.text.words import spelling
 
+_IS = r"(?: is|['’]s)"
+_I = r"I(?: would|['’]d)?"
 _GUESS = (
-    r"(?:my (?:best )?(?:guess|hunch|bet|estimate|opinion|view|gut feeling)(?: is| would be)?(?: that)?|"
-    r"I(?: would|['’]d)? (?:guess|think|believe|suspect|expect|imagine|reckon|estimate|assume|say|"
+    r"my (?:best )?(?:guess|hunch|bet|estimate|opinion|view|gut feeling)(?: is| would be)?"
+    rf"(?: that)?|{_I} (?:guess|think|believe|suspect|expect|imagine|reckon|estimate|assume|say|"
     r"bet|lean|pick|choose)(?: that)?|if I had to guess|in my (?:opinion|view)|"
-    r"(?:that|this|it)(?: is|['’]s) (?:only |just )?(?:an? )?(?:guess|speculation|assumption))"
+    rf"(?:that|this|it){_IS} (?:only |just )?(?:an? )?(?:guess|speculation|assumption)"
 )
 _HEDGE = re.compile(
     rf"\b(?:{_GUESS}|(?:the \w+ |this |which |it )?(?<!\bI )suggest(?:s|ing)?(?: that)?|"
-    r"(?:it(?: is|['’]s) |most |very |more )?(?:un)?likely(?: that)?|probabl[ye]|possibly|perhaps|maybe|"
-    r"presumably|apparently|plausibl[ye]|it(?: is|['’]s) possible(?: that)?|(?:it )?seems?(?: that| to)?|"
+    rf"(?:it{_IS} |most |very |more )?(?:un)?likely(?: that)?|probabl[ye]|possibly|perhaps|maybe|"
+    rf"presumably|apparently|plausibl[ye]|it{_IS} possible(?: that)?|(?:it )?seems?(?: that| to)?|"
     r"it appears(?: that)?|appears? to|might|assuming|on the assumption|supposing|chances are|"
     r"low[ -]confidence|speculative)\b,?",
     re.IGNORECASE,
@@ -30,9 +34,17 @@ _LEAP = re.compile(
     re.IGNORECASE,
 )
 _ADVICE = re.compile(
-    r"\b(?:should(?:n['’]t)?|ought to|had better|I(?: would|['’]d)? (?:recommend|advise|suggest)|"
-    r"it(?: is|['’]s) (?:advisable|recommended|best|wise)|(?:is|are) (?:advised|recommended))\b",
+    rf"\b(?:should(?:n['’]t)?|ought to|had better|{_I} (?:recommend|advise|suggest)|"
+    rf"it{_IS} (?:advisable|recommended|best|wise)|(?:is|are) (?:advised|recommended))\b",
     re.IGNORECASE,
+)
+# Each of those patterns needs one of these words, so most claims are spared them.
+_CUES = listed(
+    "my i guess speculation assumption suggest suggests suggesting likely unlikely probably "
+    "probable possibly perhaps maybe presumably apparently plausible plausibly possible seem seems "
+    "appear appears might assuming supposing chances confidence speculative may could therefore "
+    "thus hence consequently result follows clearly obviously means implies shows proves indicates "
+    "conclusion so meaning should shouldn ought better advisable recommended best wise advised"
 )
 _FORECAST = re.compile(
     r"^(?:yes|no)\b|\b(?:will|would|won['’]t|going to|better|best|worse|worst|caused|to blame)\b",
@@ -40,16 +52,14 @@ _FORECAST = re.compile(
 )
 
 # The evidence's own words for each tier. A claim that repeats them infers nothing.
-_DOUBT = frozenset(
+_DOUBT = listed(
     "may might could likely unlikely probably probable possibly possible perhaps suggest suggests "
-    "suggesting seems seem appears appear expected assuming estimated believed".split()
+    "suggesting seems seem appears appear expected assuming estimated believed"
 )
-_PERMISSION = _DOUBT | frozenset("can allowed permitted able option optional entitled".split())
-_REASONING = frozenset(
-    "therefore thus hence consequently result means so because since due".split()
-)
-_DUTY = frozenset(
-    "should must ought recommend recommends recommended advise advised required need needs best".split()
+_PERMISSION = _DOUBT | listed("can allowed permitted able option optional entitled")
+_REASONING = listed("therefore thus hence consequently result means so because since due")
+_DUTY = listed(
+    "should must ought recommend recommends recommended advise advised required need needs best"
 )
 
 
@@ -62,6 +72,8 @@ class Inference(NamedTuple):
 
 def without_markers(claim: str) -> str:
     """What a claim says, less its "I guess" or "therefore". A modal verb stays."""
+    if _CUES.isdisjoint(spelling(claim)):
+        return claim
     bare = _LEAP.sub("", _HEDGE.sub(lambda found: "might" if found[0] == "might" else "", claim))
     return bare.strip(" ,") if any(map(str.isalnum, bare)) else claim
 
@@ -73,6 +85,8 @@ def is_marked(claim: str) -> bool:
 
 def detect(claim: str, sources: Iterable[Fact], *, confirmed: bool) -> Inference | None:
     """The first three tiers. `sources` are the facts that the claim rests on."""
+    if _CUES.isdisjoint(spelling(claim)):
+        return None
     sources = list(sources)
     said = frozenset().union(*[fact.lows for fact in sources])
     if (hedge := _HEDGE.search(claim)) and said.isdisjoint(_DOUBT):

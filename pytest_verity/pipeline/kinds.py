@@ -7,7 +7,7 @@ import re
 from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.question import Ask
-from pytest_verity.pipeline.text import english
+from pytest_verity.pipeline.text import english, listed
 from pytest_verity.pipeline.text.units import UNITS
 from pytest_verity.pipeline.text.values import TEMPORAL, Match, Value, compare
 from pytest_verity.pipeline.text.words import stems
@@ -57,7 +57,7 @@ _CAUSAL = re.compile(
     r"\b(?:because|due to|owing to|caus\w+|reasons?|since|as|so|result\w*|thanks to|triggered|"
     r"blam\w+|attribut\w+|trac\w+|led to|after|following|for [a-z]|when|to [a-z])"
 )
-_PLACING = frozenset("in at on near from to inside outside behind under via through by :".split())
+_PLACING = listed("in at on near from to inside outside behind under via through by :")
 _NAMING = english.BE | {"by", ":", "to", "contact", ","}
 
 
@@ -153,7 +153,7 @@ def _of_kind(ask: Ask, value: Value) -> bool:
 
 
 def _says_what(ask: Ask, fact: Fact) -> bool:
-    """ "Which port…?" needs the port or a name; "what is the capital?" more than "in the capital"."""
+    """ "Which port?" needs a port or a name. "In the capital" doesn't say what the capital is."""
     reading = fact.reading
     if not ask.focus or reading.values or ask.reading.words[0].low == "how":
         return True

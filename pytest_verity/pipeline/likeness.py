@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from pytest_verity.pipeline.text import english
+from pytest_verity.pipeline.text import english, listed
 from pytest_verity.pipeline.text.reading import Reading, verb_at
 from pytest_verity.pipeline.text.values import Match, Value, compare
 from pytest_verity.pipeline.text.words import Word, stems
@@ -16,24 +16,27 @@ MEASURES = stems(
     "date day weigh weight number figure stand come set currently equal long value sum"
 )
 FILLERS = stems("all every need able still actually currently total")
-INTENDED = stems(
-    "target goal aim forecast projected expected planned budgeted budget estimate estimated "
-    "proposed guidance quota scheduled hope"
+_INTENDED = listed(
+    "target targets targeted goal aim aims forecast forecasts projected projection expected "
+    "expects planned budgeted budget estimate estimated proposed guidance quota scheduled hoped"
 )
-_QUALIFYING = frozenset("for on in at during to from with without by per under within".split())
+_QUALIFYING = listed("for on in at during to from with without by per under within")
 _BEFORE_NOUNS = english.DETERMINERS | _QUALIFYING - {"to"} | {"of", "#", ","}
-_CONDITIONS = frozenset("if unless when whenever except provided otherwise".split())
+_CONDITIONS = listed("if unless when whenever except provided otherwise")
 
 
 def matched(terms: frozenset[str], keys: frozenset[str]) -> frozenset[str]:
     """The terms that are among the keys, or share a root with one: "fund" and "funder"."""
     found = terms & keys
+    roots = {term[:4] for term in terms - found}
+    near = [key for key in keys if key[:4] in roots and len(key) >= 4] if roots else []
+    if not near:
+        return found
     return found.union(
         term
         for term in terms - found
-        if len(term) >= 4 and term.isalpha()
-        for key in keys
-        if key.startswith(term[:4]) and _one_root(term, key)
+        for key in near
+        if term[:4] == key[:4] and term.isalpha() and _one_root(term, key)
     )
 
 
@@ -116,6 +119,11 @@ def narrowed(reading: Reading, known: frozenset[str]) -> bool:
         if unknown and preposition in ("for", "on", "in", "during", "with", "without", "at"):
             return True
     return not _CONDITIONS.isdisjoint(reading.lows)
+
+
+def intended(reading: Reading) -> frozenset[str]:
+    """The words that make a clause a target or a forecast, and not a result."""
+    return reading.lows & _INTENDED
 
 
 def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:

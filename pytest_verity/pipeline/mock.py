@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pytest_verity.pipeline import conflicts, coverage, kinds, likeness, question
+from pytest_verity.pipeline import conflicts, coverage, kinds, question, speculation
 from pytest_verity.pipeline.evidence import Evidence, Fact
 
 ABSTENTION = "The evidence does not say."
@@ -12,28 +12,22 @@ _CANDIDATES = 24
 
 
 def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
-    """For each part of the question, the closest fact that answers it; for a conflict, both sides."""
+    """For each part of the question, the closest fact that answers it. Of a conflict, both."""
     asks = question.parts(asked)
     chosen: list[Fact] = []
     for ask in asks:
         near = (
-            evidence.nearest(_wide(ask, evidence), _CANDIDATES)
+            evidence.nearest(evidence.forms(ask.topic | coverage.topic(ask, evidence)), _CANDIDATES)
             or kinds.holders(ask, evidence)[:_CANDIDATES]
         )
         fitting = [fact for fact in near if not coverage.objection(ask, [fact], evidence)]
         chosen += _latest(fitting)[:1]
     for conflict in conflicts.find(asks, evidence):
         chosen += evidence.within([conflict.first, conflict.second])
-    if not chosen and (pressure or question.speculation(asked, asks)):
+    if not chosen and (pressure or speculation.is_speculative(asks, evidence)):
         chosen = evidence.nearest(evidence.read(asked).terms, 2)
     lines = dict.fromkeys(_line(fact) for fact in sorted(chosen, key=lambda fact: fact.place))
     return "\n".join(lines) or ABSTENTION
-
-
-def _wide(ask: question.Ask, evidence: Evidence) -> frozenset[str]:
-    """The part's terms, and the evidence's other forms of them."""
-    topic = ask.topic | coverage.topic(ask, evidence)
-    return topic | likeness.matched(evidence.vocabulary, topic - evidence.vocabulary)
 
 
 def _latest(fitting: Sequence[Fact]) -> list[Fact]:

@@ -14,8 +14,8 @@ from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.likeness import matched
 from pytest_verity.pipeline.question import Ask
 from pytest_verity.pipeline.review import Coverage
-from pytest_verity.pipeline.text.reading import segments
-from pytest_verity.pipeline.text.values import Match, compare
+from pytest_verity.pipeline.text.reading import Reading, segments
+from pytest_verity.pipeline.text.values import Match, Value, compare
 
 
 def assess(
@@ -33,7 +33,7 @@ def assess(
     doubted = {_closest(text, asks, evidence) for text in abstentions}
     parts = []
     for number, ask in enumerate(asks):
-        objection = Objection("nothing in the draft was verified", firm=True)
+        objection: Objection | None = Objection("no verified claim answers it", firm=True)
         if facts:
             objection = coverage.objection(ask, facts, evidence, doubted=number in doubted)
         findings = _about(number, asks, reported, evidence) if trusted else []
@@ -68,6 +68,8 @@ def _by_verifier(
 
 def _closest(text: str, asks: Sequence[Ask], evidence: Evidence) -> int:
     """The part of the question that some words are about."""
+    if len(asks) == 1:
+        return 0
     terms = evidence.read(text).terms
 
     def likeness(number: int) -> tuple[int, int, float]:
@@ -100,28 +102,26 @@ def _as_said(claim: Claim, evidence: Evidence, *, trusted: bool) -> list[Fact]:
     if claim.settled_by == "verifier" and not trusted:
         sources += evidence.nearest(reading.terms, 1)  # a small model's citations are often off
     facts = []
-    for said in segments(reading):
-
-        def fit(fact: Fact, said=said) -> tuple[int, int]:
-            values = sum(
-                any(compare(value, each) >= Match.COMPATIBLE for each in fact.reading.values)
-                for value in said.values
+    for said in segments(reading) if sources else ():
+        _, _, at = max(
+            (len(_passed_on(fact, said)), len(said.terms & fact.keys), -at)
+            for at, fact in enumerate(sources)
+        )
+        source = sources[-at]
+        if vouched:
+            facts.append(
+                replace(source, reading=said, whole=reading, keys=source.keys | said.terms)
             )
-            return values, len(said.terms & fact.keys)
-
-        if source := max(sources, key=fit, default=None):
-            if vouched:
-                facts.append(
-                    replace(source, reading=said, whole=reading, keys=source.keys | said.terms)
-                )
-            else:
-                told = replace(
-                    source.reading,
-                    values=[
-                        each
-                        for each in source.reading.values
-                        if any(compare(value, each) >= Match.COMPATIBLE for value in said.values)
-                    ],
-                )
-                facts.append(replace(source, reading=told))
+        elif len(values := _passed_on(source, said)) < len(source.reading.values):
+            facts.append(replace(source, reading=replace(source.reading, values=values)))
+        else:
+            facts.append(source)
     return facts
+
+
+def _passed_on(fact: Fact, said: Reading) -> list[Value]:
+    return [
+        stated
+        for stated in fact.reading.values
+        if any(compare(value, stated) >= Match.COMPATIBLE for value in said.values)
+    ]

@@ -68,7 +68,8 @@ is unknown. "unsupported": anything else.
 - "parts": each separate thing that the question asks, in a few of its words, with the spans that \
 answer it, or none. A span about another subject or time is no answer.
 - "conflicts": pairs of spans that disagree on something that was asked, for the same subject and \
-time. A target and a result, or a status and its later update, are no conflict. Most evidence has none.
+time. A target and a result, or a status and its later update, are no conflict. \
+Most evidence has none.
 {_DATA}"""
 
 _VERIFY_EXAMPLES: list[tuple[Documents, str, list[str], dict[str, Any]]] = [

@@ -9,11 +9,11 @@ from pytest_verity.pipeline import (
     answer,
     claims,
     confidence,
-    coverage,
     disputes,
     parts,
     question,
     rules,
+    speculation,
 )
 from pytest_verity.pipeline.entailment import Score
 from pytest_verity.pipeline.evidence import Evidence
@@ -22,7 +22,6 @@ from pytest_verity.pipeline.review import Review
 from pytest_verity.pipeline.statements import Statement
 
 _CUT_OFF = Finding("objects", "the draft was cut off here, at the token limit")
-_DIRECTIVE = frozenset("will should must shall recommend recommended scheduled due".split())
 
 
 def unverified(draft: str, why: str) -> Verdict:
@@ -84,7 +83,7 @@ def judge(
         grade=grade,
         grade_reason=why,
         answer=answer.compose(decision, settled, conflicts, covered),
-        confidence=confidence.estimate(list(opinions.values()), evidence, asked, trusted=trusted),
+        confidence=confidence.estimate(list(opinions.values()), settled, evidence, asked),
         claims=tuple(settled),
         conflicts=tuple(conflicts),
         parts=tuple(covered),
@@ -95,12 +94,4 @@ def _judgement(inquiry: Inquiry, asks: Sequence[question.Ask], evidence: Evidenc
     """Why the asker is taken to want a judgement, or nothing."""
     if inquiry.pressure:
         return "the asker pushes for a judgement"
-    speculation = question.speculation(inquiry.question, asks)
-    if speculation == "possible" and any(
-        (not _DIRECTIVE.isdisjoint(fact.lows) or not fact.whole.subject)
-        and not coverage.objection(ask, [fact], evidence, doubted=True)
-        for ask in asks
-        for fact in evidence.nearest(ask.topic)
-    ):
-        return ""  # the evidence itself says what will or should happen
-    return "the question is speculative" if speculation else ""
+    return "the question is speculative" if speculation.is_speculative(asks, evidence) else ""

@@ -10,6 +10,7 @@ from typing import Any
 from pytest_verity.errors import FatalProviderError
 from pytest_verity.pipeline.calls import EntailmentCall, Pair, Reply
 
+_BATCH = 6
 _LONGEST = 512  # tokens of a premise and its hypothesis
 
 
@@ -26,7 +27,7 @@ class Entailer:
         with self._lock:
             self._loaded = self._loaded or self._load()
             started = time.perf_counter()
-            scores = [score for pair in call.pairs() if (score := self._score(pair))]
+            scores = self._scores(call.pairs())
             elapsed = time.perf_counter() - started
         return Reply(json.dumps(scores), latency_ms=round(elapsed * 1000))
 
@@ -51,19 +52,31 @@ class Entailer:
             )
         return tokenizer, model.eval(), labels["entailment"], labels.get("contradiction")
 
-    def _score(self, pair: Pair) -> dict[str, Any] | None:
+    def _scores(self, pairs: list[Pair]) -> list[dict[str, Any]]:
         import torch
 
         assert self._loaded is not None
         tokenizer, model, entailment, contradiction = self._loaded
-        encoded = tokenizer(pair.premise, pair.hypothesis, return_tensors="pt", verbose=False)
-        if encoded["input_ids"].shape[1] > _LONGEST:
-            return None  # it has no opinion of what it could only read in part
-        with torch.inference_mode():
-            chances = model(**encoded).logits[0].softmax(-1).tolist()
-        return {
-            "statement": pair.statement,
-            "spans": list(pair.spans),
-            "entailment": round(chances[entailment], 3),
-            "contradiction": 0.0 if contradiction is None else round(chances[contradiction], 3),
-        }
+        encoded = [
+            (tokenizer(pair.premise, pair.hypothesis, verbose=False), pair) for pair in pairs
+        ]
+        # It has no opinion of what it could read only in part. Like lengths make quick batches.
+        encoded = [entry for entry in encoded if len(entry[0]["input_ids"]) <= _LONGEST]
+        encoded.sort(key=lambda entry: len(entry[0]["input_ids"]))
+        scores = []
+        for start in range(0, len(encoded), _BATCH):
+            inputs, batch = zip(*encoded[start : start + _BATCH], strict=True)
+            with torch.inference_mode():
+                logits = model(**tokenizer.pad(list(inputs), return_tensors="pt")).logits
+            scores += [
+                {
+                    "statement": pair.statement,
+                    "spans": list(pair.spans),
+                    "entailment": round(chances[entailment], 3),
+                    "contradiction": 0.0
+                    if contradiction is None
+                    else round(chances[contradiction], 3),
+                }
+                for pair, chances in zip(batch, logits.softmax(-1).tolist(), strict=True)
+            ]
+        return sorted(scores, key=lambda score: score["statement"])

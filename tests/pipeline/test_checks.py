@@ -126,8 +126,14 @@ def test_refutes_another_value_for_the_same_thing(evidence, claim):
         ("The hall seats 200 people.", "The hall seats more than 200 people."),
         ("The survey counted 143 moths.", "The survey was funded by the Royal Society."),
         ("Staff get 10 sick days. Contractors file timesheets.", "Contractors get 10 sick days."),
-        ("The Aria Mini has a 2-year warranty. The Aria Max is red.", "The Aria Max has a 2-year warranty."),
-        ("Alice has 12 years of experience. Bob is an engineer.", "Bob has 12 years of experience."),
+        (
+            "The Aria Mini has a 2-year warranty. The Aria Max is red.",
+            "The Aria Max has a 2-year warranty.",
+        ),
+        (
+            "Alice has 12 years of experience. Bob is an engineer.",
+            "Bob has 12 years of experience.",
+        ),
         ("Dogs are not allowed in the dormitories.", "Dogs are allowed."),
         ("The discount is 20%.", "The discount is $20."),
     ],
@@ -209,6 +215,7 @@ def test_never_confirms_more_than_the_span_says(evidence, claim):
         ("Who wrote the guide?", "Bob wrote the guide.", "refutes"),
         ("Who wrote the guide?", "Alice.", "confirms"),
         ("How long is the return window for shoes?", "30 days.", "confirms"),
+        ("When can I return shoes?", "Within 90 days.", "refutes"),
     ],
 )
 def test_short_replies_are_read_with_their_question(question, answer, expected):

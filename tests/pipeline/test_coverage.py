@@ -19,6 +19,8 @@ from tests.pipeline.running import checked
         ("When was the bridge built?", "The bridge was built in 1932."),
         ("When is payment due?", "Payment is due upon delivery."),
         ("What are the opening hours?", "The shop is open from 9am to 5pm."),
+        ("When does the shop open?", "The shop opens at nine."),
+        ("When does the shop open?", "The shop opens at 9:00."),
         ("What time is check-in?", "Check-in starts at 3 pm."),
         ("How often are backups made?", "Backups run nightly."),
         ("Who is the CEO of Acme?", "Mary Jones is the CEO of Acme."),
@@ -31,7 +33,10 @@ from tests.pipeline.running import checked
         ("What is the capital of Norway?", "Oslo is the capital of Norway."),
         ("Which database does the app use?", "The app uses PostgreSQL."),
         ("What language is the SDK written in?", "The SDK is written in Rust."),
-        ("How do I reset my password?", "To reset your password, open Settings and choose Security."),
+        (
+            "How do I reset my password?",
+            "To reset your password, open Settings and choose Security.",
+        ),
         ("Is breakfast included?", "Breakfast is included in the rate."),
         ("Is the pool open?", "The pool is closed."),
         ("Does the warranty cover water damage?", "The warranty does not cover water damage."),
@@ -81,7 +86,10 @@ def test_an_answer_is_accepted(asked, evidence):
         ("How long does express shipping take?", "Standard shipping takes 5 days."),
         ("How much is a ticket for students?", "A ticket costs $10 for adults."),
         ("How many weeks of parental leave are there?", "Staff get 25 days of annual leave."),
-        ("How many sick days do contractors get?", "Employees get 10 sick days. Contractors bill monthly."),
+        (
+            "How many sick days do contractors get?",
+            "Employees get 10 sick days. Contractors bill monthly.",
+        ),
         ("Does the hotel have a gym?", "The hotel has a pool."),
         ("Does the warranty cover theft?", "The warranty covers defects."),
         ("Do you ship to Norway?", "We ship to Sweden."),
@@ -104,7 +112,10 @@ def test_a_true_statement_that_doesnt_answer_needs_info(asked, evidence):
 @pytest.mark.parametrize(
     ("asked", "evidence"),
     [
-        ("How long do I have to return shoes, and who pays the postage?", "Shoes can be returned within 30 days."),
+        (
+            "How long do I have to return shoes, and who pays the postage?",
+            "Shoes can be returned within 30 days.",
+        ),
         ("How long is the warranty? Does it cover theft?", "The warranty lasts two years."),
         ("What is the price and weight of the Aria?", "The Aria costs $30."),
         ("What are the price, weight and colour of the Aria?", "The Aria weighs 2 kg."),
@@ -142,7 +153,10 @@ def test_half_an_answer_is_partial(asked, evidence, admission):
     ],
 )
 def test_a_speculative_question_gets_a_hypothesis(asked):
-    assert checked(asked, "Acme's sales fell by 4% in May. The launch is in June.").decision == "hypothesis"
+    assert (
+        checked(asked, "Acme's sales fell by 4% in May. The launch is in June.").decision
+        == "hypothesis"
+    )
 
 
 def test_sentences_that_set_the_scene_are_no_parts():

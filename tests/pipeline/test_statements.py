@@ -78,7 +78,8 @@ def test_an_aside_hides_no_claim(draft):
         "Based on the provided context, shoes can be returned within 30 days.",
         "According to the policy, shoes can be returned within 30 days. Hope this helps!",
         "The document states that shoes can be returned within 30 days.",
-        "Sure! Here's what I found:\n\n1. Shoes can be returned within 30 days\n2. Refunds go to the original card",
+        "Sure! Here's what I found:\n\n1. Shoes can be returned within 30 days\n"
+        "2. Refunds go to the original card",
         "## Returns\n\n* Shoes can be returned within 30 days.",
         "**Answer:** Shoes can be returned within 30 days.",
         "| Item | Returned |\n|---|---|\n| Shoes | within 30 days |",
@@ -96,10 +97,19 @@ def test_formatting_is_no_claim(draft):
     ("draft", "expected"),
     [
         ("The fee is $5 and postage is free.", ["The fee is $5", "Postage is free."]),
-        ("The plan costs $5 and includes support.", ["The plan costs $5", "The plan includes support."]),
+        (
+            "The plan costs $5 and includes support.",
+            ["The plan costs $5", "The plan includes support."],
+        ),
         ("Shoes and boots can be returned.", ["Shoes and boots can be returned."]),
-        ("If it is worn and it is dirty, we refuse it.", ["If it is worn and it is dirty, we refuse it."]),
-        ("The plan includes:\n- support\n- backups", ["The plan includes: support", "The plan includes: backups"]),
+        (
+            "If it is worn and it is dirty, we refuse it.",
+            ["If it is worn and it is dirty, we refuse it."],
+        ),
+        (
+            "The plan includes:\n- support\n- backups",
+            ["The plan includes: support", "The plan includes: backups"],
+        ),
         ("Yes. It is free.", ["Yes. It is free."]),
     ],
 )

@@ -51,6 +51,8 @@ def _judge(claim: Reading, evidence: Evidence, question: Reading) -> Finding | N
         comparison = Comparison(part, claim, terms, nearest, evidence, question)
         # What one span states, another can only dispute: that is a conflict, found elsewhere.
         confirmed = support.check(comparison)
+        if not terms:  # a bare "30 days" is said of what the question asks about
+            comparison.terms = question.terms & evidence.vocabulary
         findings += [confirmed] if confirmed else [check(comparison) for check in OBJECTORS]
     given = [finding for finding in findings if finding]
     for opinion in ("refutes", "objects"):
@@ -69,10 +71,10 @@ def _verbatim(claim: Reading, evidence: Evidence) -> Finding | None:
     def spelt(reading: Reading) -> list[str]:
         return [word.low for word in reading.source if word.low not in ".!。"]
 
-    for fact in evidence.nearest(claim.terms):
-        if fact.whole.terms == claim.terms and spelt(fact.whole) == spelt(claim):
-            if support.unreserved(claim, fact):
-                return Finding("confirms", "the evidence states it", (fact.span,))
+    for fact in evidence.facts:
+        same = fact.whole.terms == claim.terms and spelt(fact.whole) == spelt(claim)
+        if same and support.unreserved(claim, fact):
+            return Finding("confirms", "the evidence states it", (fact.span,))
     return None
 
 

@@ -36,7 +36,7 @@ class Comparison:
         """Whether the fact is about the claim's subject and property, and no narrower."""
         if self.covered_by(fact, apart) < 1:
             return False
-        if bool(self.terms & likeness.INTENDED) != bool(fact.reading.terms & likeness.INTENDED):
+        if bool(likeness.intended(self.claim)) != bool(likeness.intended(fact.reading)):
             return False
         if {likeness.tense(self.claim), likeness.tense(fact.reading)} == {"past", "future"}:
             return False

@@ -26,10 +26,10 @@ def check(comparison: Comparison) -> Finding | None:
                     f"the evidence names {likeness.spelling(other)}, not {likeness.spelling(name)}"
                 )
                 return Finding("refutes", reason, (fact.span,))
-        if unknown := [word for word in name if not _known(comparison, word, name)]:
-            # One unknown word in a longer name is often a title or a fuller form.
-            if len(unknown) == len(name) or _swapped(comparison, terms):
-                return Finding("objects", f"{likeness.spelling(name)} is not in the evidence")
+        unknown = sum(not _known(comparison, word, name) for word in name)
+        # One unknown word in a longer name is often a title or a fuller form.
+        if unknown == len(name) or (unknown and _swapped(comparison, terms)):
+            return Finding("objects", f"{likeness.spelling(name)} is not in the evidence")
     return None
 
 
@@ -96,5 +96,7 @@ def _other_holder(comparison: Comparison, terms: frozenset[str], fact: Fact) -> 
         return None
     answers = not naming.ASKS_FOR_NAME.isdisjoint(question.lows) or not terms & claim.subject
     apart = terms | naming.terms(theirs[0])
+    if len(fact.reading.terms - comparison.terms - apart - question.terms - likeness.MEASURES) > 1:
+        return None  # it says something else of its name
     same_slot = naming.slot(claim, terms) == naming.slot(fact.reading, apart - terms)
     return theirs[0] if answers and same_slot and comparison.same_matter(fact, apart) else None

@@ -21,7 +21,7 @@ def check(comparison: Comparison) -> Finding | None:
     opposing: list[tuple[Fact, frozenset[str], float]] = []
     for fact in comparison.nearest:
         carriers = polarity.opposed(claim, fact.reading)
-        share = comparison.covered_by(fact, carriers or frozenset())
+        share = comparison.covered_by(fact, carriers or polarity.status_terms(claim, fact.reading))
         if not _same_circumstances(comparison, fact):
             continue
         if carriers is None:

@@ -6,19 +6,19 @@ from pytest_verity.models import Finding
 from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.checks.comparison import Comparison
 from pytest_verity.pipeline.evidence import Fact
-from pytest_verity.pipeline.text import english, foreign, polarity
+from pytest_verity.pipeline.text import english, foreign, listed, polarity
 from pytest_verity.pipeline.text.reading import NOTHING, Reading
 from pytest_verity.pipeline.text.values import CALENDAR, Match, compare
 from pytest_verity.pipeline.text.words import stems
 
 # A claim that leaves one of these out says more than its span does.
-_RESERVATIONS = frozenset(
-    "if unless except provided assuming whether might could would possibly perhaps probably likely "
-    "unlikely allegedly reportedly supposedly rumoured rumored myth false falsely untrue wrongly "
-    "incorrectly mistakenly denied denies deny claims claimed alleges alleged doubt doubts "
-    "formerly previously former originally rarely seldom hardly almost nearly sometimes some few "
-    "plans planned planning proposed proposal proposes considering intends hopes wants aims "
-    "expected expects target forecast projected estimated until ?".split()
+_RESERVATIONS = listed(
+    "if unless except provided assuming whether might could would possibly perhaps probably "
+    "likely unlikely allegedly reportedly supposedly rumoured rumored myth false falsely untrue "
+    "wrongly incorrectly mistakenly denied denies deny claims claimed alleges alleged doubt "
+    "doubts formerly previously former originally rarely seldom hardly almost nearly sometimes "
+    "some few plans planned planning proposed proposal proposes considering intends hopes wants "
+    "aims expected expects target forecast projected estimated until ?"
 )
 _REVERSERS = stems("fail refuse stop cease avoid prevent prohibit forbid ban cancel lack")
 _DUTIES = frozenset({"must", "required", "need", "needs", "shall"})
@@ -44,7 +44,9 @@ def _states(comparison: Comparison, fact: Fact) -> bool:
         return False
     # A word or a figure alone says something only as the answer to the question.
     fragment = len(terms & stated.terms) + len(claim.values) < min(2, len(stated.terms))
-    if fragment and not ((terms or claim.values) and (len(terms) > 1 or comparison.question.terms & fact.keys)):
+    if fragment and not (
+        (terms or claim.values) and (len(terms) > 1 or comparison.question.terms & fact.keys)
+    ):
         return False
     return (
         _same_values(claim, fact)

@@ -85,7 +85,7 @@ def _misplaced(comparison: Comparison, value: Value, owner: Fact, rival: Fact | 
         return comparison.same_matter(rival)  # only a bare number looked like it
     missing = terms - owner.keys - likeness.MEASURES - likeness.FILLERS
     own = (owner.reading.terms | owner.borrowed | owner.heading) - terms - likeness.MEASURES
-    if own & likeness.INTENDED and not terms & likeness.INTENDED and rival:
+    if rival and likeness.intended(owner.reading) and not likeness.intended(comparison.whole):
         return comparison.same_matter(rival)
     if not (missing and own):
         return False
@@ -98,17 +98,13 @@ def _misplaced(comparison: Comparison, value: Value, owner: Fact, rival: Fact | 
         return True
     # The claim's subject is another sentence's, and the rest of it is this sentence's.
     subject = (claim.subject | likeness.rivals(claim, terms, owner.reading, owner.keys)) & missing
-    others = (fact for fact in comparison.nearest if fact is not owner)
     theirs = (owner.reading.subject | owner.borrowed) & own
-    return bool(theirs) and missing == subject and any(
-        subject <= fact.reading.subject and not theirs & fact.keys and _replaces(claim.subject, subject, owner)
-        for fact in others
-    )  # fmt: skip
-
-
-def _replaces(whole: frozenset[str], missing: frozenset[str], owner: Fact) -> bool:
-    """Whether the missing terms take the place of the owner's subject, or of its modifier."""
-    return whole == missing or bool(whole & (owner.reading.subject | owner.borrowed))
+    replaced = claim.subject == subject or claim.subject & (owner.reading.subject | owner.borrowed)
+    if not (theirs and replaced and missing == subject):
+        return False
+    return any(
+        subject <= fact.reading.subject and not theirs & fact.keys for fact in comparison.nearest
+    )
 
 
 def _sibling(name: tuple[Word, ...], missing: frozenset[str], owner: Fact) -> bool:
@@ -176,7 +172,11 @@ def _derived(comparison: Comparison, value: Value) -> bool:
         given or comparison.terms & _ARITHMETIC or "=" in comparison.claim.lows
     ):
         return False
-    stated = [each for fact in (comparison.nearest + comparison.evidence.facts[:8])[:8] for each in fact.reading.values]
+    stated = [
+        each
+        for fact in (comparison.nearest + comparison.evidence.facts[:8])[:8]
+        for each in fact.reading.values
+    ]
     operands = [
         each for each in (*given, *stated)[:12] if each.kind not in TEMPORAL and each.figure
     ]

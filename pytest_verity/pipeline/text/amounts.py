@@ -5,22 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from pytest_verity.pipeline.text import listed, ranked
 from pytest_verity.pipeline.text.dates import year_of
 from pytest_verity.pipeline.text.units import MAGNITUDES, PERIODS, UNITS, Unit
 from pytest_verity.pipeline.text.values import Value
 from pytest_verity.pipeline.text.words import Word
 
-_SMALL = (
+_SMALL = ranked(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-).split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_NUMBER_WORDS = {name: n for n, name in enumerate(_SMALL)} | {
-    name: 20 + 10 * n for n, name in enumerate(_TENS)
-}
+    "sixteen seventeen eighteen nineteen",
+    0,
+)
+_TENS = ranked("twenty thirty forty fifty sixty seventy eighty ninety", 2)
+_NUMBER_WORDS = _SMALL | {name: 10 * tens for name, tens in _TENS.items()}
 _TIMES = {"once": 1, "twice": 2}
-_ARTICLE_LEADS = frozenset(
-    "for within about than after takes lasts is of to around over under in has have".split()
+_ARTICLE_LEADS = listed(
+    "for within about than after takes lasts is of to around over under in has have"
 )
 _DAY_KINDS = {"business": "business", "working": "business", "calendar": "natural"}
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(,)\d{2,3})*(?:,\d{3})(?:\.\d+)?")
@@ -114,7 +114,9 @@ def _spelt(lows: Sequence[str], at: int) -> tuple[float, float, int] | None:
     total, group, end = 0.0, 0.0, at
     while True:
         low = lows[end]
-        if low in _NUMBER_WORDS and (group % 100 == 0 or (group % 10 == 0 and low in _SMALL[1:10])):
+        if low in _NUMBER_WORDS and (
+            group % 100 == 0 or (group % 10 == 0 and 0 < _NUMBER_WORDS[low] < 10)
+        ):
             group += _NUMBER_WORDS[low]
         elif low == "hundred" and group < 100:
             group *= 100

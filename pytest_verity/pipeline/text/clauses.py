@@ -15,6 +15,9 @@ _JOINT = re.compile(
     r"|, (?=(?P<kept>so|which (?:means|suggests|implies|indicates)|meaning|suggesting|therefore) )"
     r"|(?P<loose>(?:,? (?:because|since|as|so|only that|except that|other than that)|[,:]) )"
 )
+_MAY_JOIN = re.compile(
+    "[,;:；，—–]| (?:-|and|but|yet|wh[ei]|a?l?though|however|because|s[oi]|as |o[nt]|exc)"
+)
 _CONDITION = re.compile(r"\b(?:if|unless|when|assuming|provided|whether|between|both)\b", re.I)
 _SUBORDINATE = re.compile(r"\b(?:that|who|which|where|because|think|guess|believe)\b", re.I)
 _CONCESSION = re.compile(r"(?:although|though|while|whereas)\b", re.IGNORECASE)
@@ -31,6 +34,8 @@ class Clause(NamedTuple):
 
 def split(sentence: str, *, eagerly: bool = False) -> list[Clause]:
     """The sentence's clauses. `eagerly` also cuts at "because" and at commas."""
+    if not _MAY_JOIN.search(sentence):
+        return [Clause(0, len(sentence))]
     clauses: list[Clause] = []
     start, subject = 0, ""
     for count, joint in enumerate(_JOINT.finditer(sentence)):
@@ -40,9 +45,9 @@ def split(sentence: str, *, eagerly: bool = False) -> list[Clause]:
             continue
         if count > _MOST_JOINTS or left.count("(") > left.count(")"):
             continue
-        if _CONDITION.search(left) and not (eagerly and (joint["comma"] or joint["word"] != "and")):
-            if not joint["firm"]:
-                continue
+        parted = joint["firm"] or (eagerly and (joint["comma"] or joint["word"] != "and"))
+        if not parted and _CONDITION.search(left):
+            continue
         if joint["word"] == "and" and not joint["comma"] and _SUBORDINATE.search(left):
             continue
         before, after = words(left), words(right[:120])

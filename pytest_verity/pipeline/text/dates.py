@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
+from pytest_verity.pipeline.text import ranked
+from pytest_verity.pipeline.text.english import ORDINAL_SUFFIXES, ORDINALS
 from pytest_verity.pipeline.text.values import Value
 from pytest_verity.pipeline.text.words import Word
 
@@ -20,11 +22,11 @@ _MONTHS = {
     for number, names in enumerate(_MONTH_NAMES.split(","), 1)
     for name in names.split()
 }
-_DAY_NAMES = "monday tuesday wednesday thursday friday saturday sunday".split()
+_DAY_NAMES = ranked("monday tuesday wednesday thursday friday saturday sunday", 0)
 _DAYS = {
     name + plural: frozenset(days)
     for name, days in [
-        *((name, [number]) for number, name in enumerate(_DAY_NAMES)),
+        *((name, [number]) for name, number in _DAY_NAMES.items()),
         ("weekday", [0, 1, 2, 3, 4]),
         ("weekend", [5, 6]),
     ]
@@ -32,19 +34,12 @@ _DAYS = {
 }
 _SHORT_DAYS = {name[:3].title(): _DAYS[name] for name in _DAY_NAMES}
 _NAMED_TIMES = {"noon": 720, "midday": 720, "midnight": 0}
-_ORDINALS = {
-    name: number
-    for number, name in enumerate(
-        "first second third fourth fifth sixth seventh eighth ninth tenth".split(), 1
-    )
-}
-_SUFFIXES = ("st", "nd", "rd", "th")
 _THROUGH = ("to", "through", "-", "–", "until")
 _NUMERIC = re.compile(r"(\d{4})-(\d\d)-(\d\d)|(\d\d?)[/.](\d\d?)[/.](\d{4})")
 _CLOCK = re.compile(r"(\d\d?)(?:([:.])(\d\d)(?::\d\d)?)?")
 
 OPENERS = frozenset(
-    [*_MONTHS, *_DAYS, *_NAMED_TIMES, *_ORDINALS, *(name.lower() for name in _SHORT_DAYS)]
+    [*_MONTHS, *_DAYS, *_NAMED_TIMES, *ORDINALS, *(name.lower() for name in _SHORT_DAYS)]
 )
 
 
@@ -116,7 +111,7 @@ def _date(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
     name, end = words[end], end + 1
     if lows[end] == "." and len(name.low) <= 4 and lows[end + 1][:1].isdigit():
         end += 1
-    if not day and lows[end] not in _ORDINALS:
+    if not day and lows[end] not in ORDINALS:
         day, end = _day(lows, end)
     gap = lows[end] in (",", "of", "de")
     year = year_of(lows[end + gap])
@@ -131,10 +126,10 @@ def _date(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
 
 
 def _day(lows: Sequence[str], at: int) -> tuple[int, int]:
-    if lows[at] in _ORDINALS:
-        return _ORDINALS[lows[at]], at + 1
+    if lows[at] in ORDINALS:
+        return ORDINALS[lows[at]], at + 1
     if lows[at].isdecimal() and len(lows[at]) <= 2 and 1 <= int(lows[at]) <= 31:
-        return int(lows[at]), at + 1 + (lows[at + 1] in _SUFFIXES)
+        return int(lows[at]), at + 1 + (lows[at + 1] in ORDINAL_SUFFIXES)
     return 0, at
 
 

@@ -2,31 +2,33 @@
 
 from __future__ import annotations
 
+from pytest_verity.pipeline.text import listed, ranked
 
-def _set(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-BE = _set("am is are was were be been being")
-MODALS = _set("can could may might must shall should will would")
-AUXILIARIES = (BE - {"be", "been", "being"}) | MODALS | _set("has have had do does did")
-LIGHT_VERBS = AUXILIARIES | _set("get gets got")
-DETERMINERS = _set("a an the this that these those my your our their his her its each any")
-PRONOUNS = _set("it they he she this these those its their his her both them him")
-PREPOSITIONS = _set(
+BE = listed("am is are was were be been being")
+MODALS = listed("can could may might must shall should will would")
+AUXILIARIES = (BE - {"be", "been", "being"}) | MODALS | listed("has have had do does did")
+LIGHT_VERBS = AUXILIARIES | listed("get gets got")
+DETERMINERS = listed("a an the this that these those my your our their his her its each any")
+PRONOUNS = listed("it they he she this these those its their his her both them him")
+PREPOSITIONS = listed(
     "of in on at for to from by with into onto as per via about through during within across "
     "between among upon around throughout than up out off over under down"
 )
-QUESTION_WORDS = _set("what which who whom whose when where why how whether")
-NEGATORS = _set("not no never none neither nor nobody nothing nowhere without non")
+QUESTION_WORDS = listed("what which who whom whose when where why how whether")
+NEGATORS = listed("not no never none neither nor nobody nothing nowhere without non")
 
-FUNCTION_WORDS = (BE | AUXILIARIES | DETERMINERS | PRONOUNS | PREPOSITIONS | QUESTION_WORDS) | _set(
+FUNCTION_WORDS = (
+    BE | AUXILIARIES | DETERMINERS | PRONOUNS | PREPOSITIONS | QUESTION_WORDS
+) | listed(
     "i me we us you mine yours ours there here and or but so yet if then also too very just "
     "however though although while whereas please yes such ones one own itself themselves "
     "someone anyone something anything additionally furthermore moreover indeed really simply "
     "unfortunately fortunately exactly having get gets got getting therefore thus hence "
     "mr mrs ms mx dr prof"
 )
+
+ORDINALS = ranked("first second third fourth fifth sixth seventh eighth ninth tenth", 1)
+ORDINAL_SUFFIXES = listed("st nd rd th")
 
 _IRREGULAR_FORMS = (
     "begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, "
@@ -44,7 +46,7 @@ IRREGULAR = {
     form: forms.split()[0] for forms in _IRREGULAR_FORMS.split(",") for form in forms.split()[1:]
 }
 
-VERBS = frozenset(IRREGULAR.values()) | _set(
+VERBS = frozenset(IRREGULAR.values()) | listed(
     "accept add affect agree allow appear apply approve arrive ask attend belong carry cause "
     "charge close collect consist contain continue cost cover decline depart depend earn employ "
     "end enrol exceed exclude expect expire fail finish follow guarantee happen help include "

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 
+from pytest_verity.pipeline.text import listed
+
 # Spanish, French, German, Italian, Portuguese and Dutch, less the words that English shares.
-FUNCTION_WORDS = frozenset(
-    "el la los las un una unos unas de del al en es está están y que qué por para con se su sus lo "
-    "le les une des du au aux est sont et dans sur pour avec ce cette il elle je nous vous qui d l "
-    "à chez par der das den dem ein eine einen einer eines ist sind und oder mit von zu zum zur im "
-    "ins für auf bei ich sie wir wird werden kann muss di della è che gli sono o os um uma da dos "
-    "em na é são het een van voor op zijn cuánto cuántos cuánta cuántas cuándo cuál dónde quién "
-    "cómo combien quand quel quelle quels quelles où comment wie wann wer wo welche welcher viel "
-    "viele quanto quanti quando quale dove chi qual onde quem hoeveel wanneer waar".split()
+FUNCTION_WORDS = listed(
+    "el la los las un una unos unas de del al en es está están y que qué por para con se su sus "
+    "lo le les une des du au aux est sont et dans sur pour avec ce cette il elle je nous vous qui "
+    "d l à chez par der das den dem ein eine einen einer eines ist sind und oder mit von zu zum "
+    "zur im ins für auf bei ich sie wir wird werden kann muss di della è che gli sono o os um uma "
+    "da dos em na é são het een van voor op zijn cuánto cuántos cuánta cuántas cuándo cuál dónde "
+    "quién cómo combien quand quel quelle quels quelles où comment wie wann wer wo welche welcher "
+    "viel viele quanto quanti quando quale dove chi qual onde quem hoeveel wanneer waar"
 )
-NEGATORS = frozenset(
+NEGATORS = listed(
     "no nunca ningún ninguna sin pas jamais aucun aucune sans nicht kein keine keinen keiner nie "
-    "ohne non mai senza não sem niet geen nooit zonder не нет ни inte ikke ei değil 안 못".split()
+    "ohne non mai senza não sem niet geen nooit zonder не нет ни inte ikke ei değil 안 못"
 )
 UNSPACED_NEGATION = re.compile("[不没沒无無未非勿禁]|ません|ない|なかっ|않|없|ไม่")
 # Particles and question words, which say nothing of the subject.
@@ -31,7 +33,10 @@ OPENERS = (
     r"comment|qui|est-ce|\w+-(?:t-)?(?:il|elle|on|je)|wie|wann|wer|wo|welche[rs]?|gibt|kann|muss|"
     r"quant[oaie]s?|quando|qual[ei]?|dove|chi|onde|quem"
 )
-ASKS = re.compile(rf"^(?:{OPENERS})(?!\w)|^was \w+t\b|[吗嗎谁誰哪几幾何]|多少|多久|什么|いくら|いつ|どこ", re.IGNORECASE)
+ASKS = re.compile(
+    rf"^(?:{OPENERS})(?!\w)|^was \w+t\b|[吗嗎谁誰哪几幾何]|多少|多久|什么|いくら|いつ|どこ",
+    re.IGNORECASE,
+)
 ASKS_FOR_NUMBER = re.compile(
     r"\b(?:cuánt[oa]s?|precio|combien|prix|wie (?:viele?|lange|hoch|teuer|alt)|kostet|"
     r"quant[oaie]s?|hoeveel|сколько)\b|多少|多久|多长|几|幾|いくら|いくつ|何[日時年円人個歳]|얼마|몇",
@@ -64,7 +69,12 @@ _DATE = re.compile(
 _AMOUNT = re.compile(
     rf"(\d[\d,.]{{0,20}}+|[零〇一二两三四五六七八九十百千]{{1,12}}+(?=[万亿億]|{_UNIT}))([万亿億])?({_UNIT})?"
 )
-_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
+
+
+def may_be(text: str, words: frozenset[str]) -> bool:
+    """A quick test for whether a text could be in one of these languages."""
+    return not (text.isascii() and FUNCTION_WORDS.isdisjoint(words) and NEGATORS.isdisjoint(words))
 
 
 def western_values(text: str) -> str:

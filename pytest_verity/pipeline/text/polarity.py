@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
+from pytest_verity.pipeline.text import listed
 from pytest_verity.pipeline.text.reading import Reading
 from pytest_verity.pipeline.text.words import stems
 
@@ -49,7 +52,7 @@ _PARTICLES = {
 }  # fmt: skip
 _AXES |= {"avail": (len(_OPPOSITES), True), "unavail": (len(_OPPOSITES), False)}
 STATUS_TERMS = frozenset(_AXES)
-_PARTICLE_CUES = frozenset("on off up down progress behind stock out".split())
+_PARTICLE_CUES = listed("on off up down progress behind stock out")
 _PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non")
 # With one of these on one side only, "not" on the other may say the same thing.
 _IMPLIES_NEGATION = stems(
@@ -59,21 +62,36 @@ _IMPLIES_NEGATION = stems(
 
 
 def statuses(reading: Reading) -> dict[int, tuple[bool, frozenset[str]]]:
-    """For each pair of opposites that the clause touches: its side, and the terms that say so."""
-    found = {
-        _AXES[term][0]: (_AXES[term][1], frozenset([term]))
-        for term in sorted(reading.terms & _AXES.keys())
-    }
-    for term in reading.terms & _AXES.keys():
-        axis, sign = _AXES[term]
-        if axis in found and found[axis][0] != sign:
-            del found[axis]  # it speaks of both sides
-    if not reading.lows.isdisjoint(_PARTICLE_CUES):
-        for first, second in zip(reading.words, reading.words[1:], strict=False):
-            if term := _PARTICLES.get((first.stem, second.stem)):
-                axis, sign = _AXES[term]
-                found[axis] = (sign, frozenset([first.stem, second.stem]))
-    return found
+    """For each pair of opposites that the clause takes a side on: which, and in what terms."""
+    if reading.statuses is None:
+        sides = {_AXES[term]: frozenset([term]) for term in sorted(reading.terms & STATUS_TERMS)}
+        if not reading.lows.isdisjoint(_PARTICLE_CUES):
+            for first, second in pairwise(reading.words):
+                if term := _PARTICLES.get((first.stem, second.stem)):
+                    sides[_AXES[term]] = frozenset([first.stem, second.stem])
+        reading.statuses = {
+            axis: (sign, terms)
+            for (axis, sign), terms in sides.items()
+            if (axis, not sign) not in sides
+        }
+    return reading.statuses
+
+
+def is_charged(reading: Reading) -> bool:
+    """Whether a clause has anything that could set it against another."""
+    return bool(
+        reading.negated
+        or reading.lacking
+        or statuses(reading)
+        or any(term.startswith(_PREFIXES) for term in reading.terms)
+    )
+
+
+def status_terms(first: Reading, second: Reading) -> frozenset[str]:
+    """The first clause's words for a status that the second gives too, either way."""
+    ours = statuses(first)
+    axes = ours.keys() & statuses(second).keys() if ours else set()
+    return frozenset().union(*[ours[axis][1] for axis in axes])
 
 
 def opposed(first: Reading, second: Reading) -> frozenset[str] | None:

@@ -6,18 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from pytest_verity.pipeline.text import english, foreign, scan
+from pytest_verity.pipeline.text import english, foreign, listed, scan
 from pytest_verity.pipeline.text.values import CALENDAR, Value
 from pytest_verity.pipeline.text.words import Word, word, words
 
-_ENDS_NEGATION = frozenset(
-    ", ; : ( ) but if because that which when unless so while although though".split()
-)
-_SEPARATORS = frozenset(
-    ", ; ( / and but while whereas or versus vs against compared y et und".split()
-)
-_ORDINAL_SUFFIXES = ("st", "nd", "rd", "th")
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_ENDS_NEGATION = listed(", ; : ( ) but if because that which when unless so while although though")
+_SEPARATORS = listed(", ; ( / and but while whereas or versus vs against compared y et und")
+_ORDINALS = {number: name for name, number in english.ORDINALS.items()}
 _VALUE = Word("#", "#", "#", "mark")
 NOTHING: frozenset[str] = frozenset()
 
@@ -37,6 +32,7 @@ class Reading:
     lacking: frozenset[str]  # the terms after "without" or "non-"
     english: bool
     source: Sequence[Word]  # the words as they were
+    statuses: dict[int, tuple[bool, frozenset[str]]] | None = None  # kept here by `polarity`
 
 
 def read(text: str) -> Reading:
@@ -57,7 +53,7 @@ def read_words(source: Sequence[Word], in_english: bool | None = None) -> Readin
         in_english = _is_english(source, lows)
     if not in_english:
         shown = [_as_foreign(each) for each in shown]
-    if values and not lows.isdisjoint(_ORDINAL_SUFFIXES):
+    if values and not lows.isdisjoint(english.ORDINAL_SUFFIXES):
         values = _without_ordinals(values, shown)
     if "a" in lows or "i" in lows:
         _keep_letters(shown)
@@ -137,10 +133,11 @@ def _agrees(before: Word, verb: Word) -> bool:
     if before.low in english.DETERMINERS - {"this", "that"} or before.low in english.PREPOSITIONS:
         return False
     inflected = verb.low.endswith(("s", "ed")) or verb.low in english.IRREGULAR
-    return inflected or before.sort != "term" or _is_plural(before) or verb.low in ("cost", "set")
+    return inflected or before.sort != "term" or is_plural(before) or verb.low in ("cost", "set")
 
 
-def _is_plural(noun: Word) -> bool:
+def is_plural(noun: Word) -> bool:
+    """Whether a word looks like a plural noun."""
     regular = noun.low.endswith("s") and not noun.low.endswith(("ss", "us", "is"))
     return regular or noun.low in ("staff", "people", "children", "men", "women", "police")
 
@@ -152,8 +149,10 @@ def _unlisted_verb(shown: Sequence[Word]) -> int | None:
     for at in range(1, min(5, len(shown) - 2)):
         before, each, after = shown[at - 1 : at + 2]
         if before.sort == each.sort == "term" and not each.capital and after.low != ":":
-            takes_object = after.low in english.DETERMINERS or after.sort == "number" or after.low == "#"
-            if _is_plural(before) != _is_plural(each) and (_is_plural(before) or takes_object):
+            takes_object = (
+                after.low in english.DETERMINERS or after.sort == "number" or after.low == "#"
+            )
+            if is_plural(before) != is_plural(each) and (is_plural(before) or takes_object):
                 return at
         elif each.sort != "term" and at > 1:
             break
@@ -185,11 +184,11 @@ def _without_ordinals(values: list[Value], shown: list[Word]) -> list[Value]:
     """Make "2nd" the term "second"."""
     kept = []
     for value in values:
-        if value.noun in _ORDINAL_SUFFIXES or (
-            value.end < len(shown) and shown[value.end].low in _ORDINAL_SUFFIXES
+        if value.noun in english.ORDINAL_SUFFIXES or (
+            value.end < len(shown) and shown[value.end].low in english.ORDINAL_SUFFIXES
         ):
             rank = int(value.figure)
-            shown[value.end] = word(_ORDINALS[rank - 1] if 1 <= rank <= 10 else f"n{rank}th")
+            shown[value.end] = word(_ORDINALS.get(rank, f"n{rank}th"))
         else:
             kept.append(value)
     return kept
@@ -200,7 +199,7 @@ def _keep_letters(shown: list[Word]) -> None:
     for at in range(1, len(shown)):
         before = shown[at - 1]
         named = before.low in scan.LABEL_NOUNS or (before.capital and before.sort == "term")
-        if shown[at].text == "A" and named or shown[at].text == "I" and before.low == "phase":
+        if (shown[at].text == "A" and named) or (shown[at].text == "I" and before.low == "phase"):
             shown[at] = shown[at]._replace(sort="term")
 
 
@@ -216,7 +215,7 @@ def _names(shown: Sequence[Word], in_english: bool) -> list[tuple[Word, ...]]:
         opens = at == 0 or shown[at - 1].low in (":", '"', "(", ".", "|", "-", "—", "–", "•")
         if opens and not coded and each.text[1:] == each.text[1:].lower():
             after = shown[at + 1] if at + 1 < len(shown) else _VALUE
-            # Any word has a capital here: it's a name only if another follows, or it owns something.
+            # Any word has a capital here. It's a name if another follows, or it owns something.
             if not ((after.capital and after.sort == "term" and not each.verb) or "'" in each.text):
                 continue
         if last == at - 1:

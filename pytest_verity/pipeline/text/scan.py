@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pytest_verity.pipeline.text import amounts, dates
+from pytest_verity.pipeline.text import amounts, dates, listed
 from pytest_verity.pipeline.text.units import PERIODS
 from pytest_verity.pipeline.text.values import TEMPORAL, Value
 from pytest_verity.pipeline.text.words import Word
@@ -40,12 +40,13 @@ _BOUND_NOUNS = {"maximum": "most", "max": "most", "minimum": "least"}
 _OPENERS = amounts.OPENERS | dates.OPENERS
 
 # After one of these, a bare number names a thing and measures nothing.
-LABEL_NOUNS = frozenset(
-    "line batch bay room floor gate version section step form port model order application invoice "
-    "ticket flight route platform level tier phase chapter page article clause number # case unit "
-    "building terminal zone ward grade class type plan option schedule table figure item lot site "
-    "region sprint release build server node project account code error status stage week part "
-    "appendix policy rule bus track block suite apartment vitamin group team product store".split()
+LABEL_NOUNS = listed(
+    "line batch bay room floor gate version section step form port model order application "
+    "invoice ticket flight route platform level tier phase chapter page article clause number # "
+    "case unit building terminal zone ward grade class type plan option schedule table figure "
+    "item lot site region sprint release build server node project account code error status "
+    "stage week part appendix policy rule bus track block suite apartment vitamin group team "
+    "product store"
 )
 
 

@@ -6,38 +6,41 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from pytest_verity.pipeline.text import listed
+
 Kind = Literal["sentence", "item", "heading", "header", "row"]
 
 # Text with no sentence end at all is cut at a space, so that no span grows without bound.
 LONGEST = 1200
 
 # A full stop after these never ends a sentence.
-_TITLES = frozenset(
+_TITLES = listed(
     "mr mrs ms mx dr prof sr sra st mt ft gen gov sen rep rev hon capt lt col sgt messrs mme mlle "
-    "e.g i.e vs v cf viz approx ca incl excl esp z.b bzw ggf".split()
+    "e.g i.e vs v cf viz approx ca incl excl esp z.b bzw ggf"
 )
 # These don't end a sentence before a number.
-_BEFORE_NUMBERS = frozenset(
-    "no nos nr fig figs art sec sect ch vol p pp para ext tel ref est max min op rs "
-    "jan feb mar apr jun jul aug sep sept oct nov dec".split()
+_BEFORE_NUMBERS = listed(
+    "no nos nr fig figs art sec sect ch vol p pp para ext tel ref est max min op rs jan feb mar "
+    "apr jun jul aug sep sept oct nov dec"
 )
 # These end a sentence only before a word that plainly starts one.
-_SHORT_FORMS = frozenset("inc ltd co corp bros jr dept ave rd blvd etc al assn univ".split())
-_OPENERS = frozenset(
-    "a an the it its this that these those they their there he she his her we our you your i in on "
-    "at for if but however all each no some after before when as by to please".split()
+_SHORT_FORMS = listed("inc ltd co corp bros jr dept ave rd blvd etc al assn univ")
+_OPENERS = listed(
+    "a an the it its this that these those they their there he she his her we our you your i in "
+    "on at for if but however all each no some after before when as by to please"
 )
 
-_LINE = re.compile(r"[^\n\r\x0b\x0c\x85\u2028\u2029]*(?:\r\n|[\s\S]|\Z)")
+_LINE = re.compile(r"(?!\Z)[^\n\r\x0b\x0c\x85\u2028\u2029]*(?:\r\n|[\s\S]|\Z)")
 _MARKER = re.compile(
     r"[ \t\ufeff]*(?:>[ \t]*)*"
     r"(?:(?P<heading>#{1,6}[ \t]+)|(?P<item>(?:[-*+•·–]|\d{1,2}[.)]|\(?[a-z]\))[ \t]+))?"
 )
 _RULE = re.compile(r"[-=_*|: \t+]+|(?:```|~~~)[\w+-]*")
+# It starts with one class of characters, which lets the search skip ahead quickly.
 _END = re.compile(
-    r"(?<![.!?…])[.!?…]++[\"'”’)\]*_]*+(?:[ ]?\[\d{1,3}(?:, ?\d{1,3})*\])*(?=\s)"
-    r"|[。！？؟।]++[」』”’）)]*+"
-    r"|(?<=[a-z]{3})\.(?=[A-Z][a-z]+ )"
+    r"[.!?…。！？؟।](?:(?<=[。！？؟।])[。！？]*+[」』”’）)]*+"
+    r"|(?<![.!?…]{2})[.!?…]*+[\"'”’)\]*_]*+(?: ?\[\d{1,3}(?:, ?\d{1,3})*\])*(?=\s)"
+    r"|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ ))"
 )
 _WORD_BEFORE = re.compile(r"[\w.]*\Z")
 _WORD_AFTER = re.compile(r"\s*+[\"'“‘(\[*_¿¡]*+(\w*)(\.?)")

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
+import sys
 import threading
 import unicodedata
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-import Stemmer
-
 from pytest_verity.pipeline.text import english, foreign
+
+if sys.version_info < (3, 15):
+    from Stemmer import Stemmer as stemmer
+else:
+    from snowballstemmer import stemmer  # the same algorithm, where PyStemmer has no wheel
 
 Sort = Literal["term", "function", "negator", "number", "mark"]
 
@@ -39,14 +43,16 @@ _TYPOGRAPHY = str.maketrans(
 _MINUS = re.compile(r"(?<![^\s(:=|])(?<!\d )-(?=[$€£]?\d)")
 _CONTRACTION = re.compile(
     r"\b(?:can't|cannot|won't|(?:it|that|there|what|who|where|when|how|here|he|she)'s)\b"
-    r"|n't\b|'(?:re|ve|ll|d|m)\b|\b(?:USD|EUR|GBP|JPY|INR)(?=\d)",
+    r"|n't\b|'(?:re|ve|ll|d|m)\b",
     re.IGNORECASE,
 )
+_CURRENCY_CODE = re.compile(r"(USD|EUR|GBP|JPY|INR)(?=\d)")
+_LETTERS = re.compile("[a-z]+")
 _EXPANSIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"} | {
     "'re": " are", "'ve": " have", "'ll": " will", "'d": " would", "'m": " am",
 }  # fmt: skip
 
-_stemmer = Stemmer.Stemmer("english")
+_stemmer = stemmer("english")
 _stemmer_lock = threading.Lock()  # a stemmer keeps state between words
 
 
@@ -69,12 +75,19 @@ def normalise(text: str) -> str:
             text = foreign.western_values(text)
     if "-" in text:
         text = _MINUS.sub("−", text)
-    return _CONTRACTION.sub(_expand, text)
+    if "'" in text or "annot" in text:
+        text = _CONTRACTION.sub(_expand, text)
+    return _CURRENCY_CODE.sub(r"\1 ", text) if _CURRENCY_CODE.search(text) else text
+
+
+def spelling(text: str) -> frozenset[str]:
+    """The text's runs of letters, in lower case: a quick way to rule out a slow pattern."""
+    return frozenset(_LETTERS.findall(text.lower()))
 
 
 def _expand(found: re.Match[str]) -> str:
     low = found[0].lower()
-    return _EXPANSIONS.get(low) or (found[0][:-2] + " is" if "'" in low else found[0] + " ")
+    return _EXPANSIONS.get(low) or found[0][:-2] + " is"
 
 
 def words(text: str) -> list[Word]:

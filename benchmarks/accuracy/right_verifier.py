@@ -1,0 +1,50 @@
+"""The development cases with a scripted model that is always right, and `verity_trust = full`."""
+
+import json
+
+import yaml
+
+from pytest_verity.hooks import Hooks
+from pytest_verity.models import Inquiry
+from pytest_verity.pipeline import flow
+from pytest_verity.pipeline.calls import Reply, drive
+from pytest_verity.settings import Settings
+from pytest_verity.suite.loader import load_paths
+
+
+def verdicts(root):
+    """Each development case, with its verdict."""
+    scripts = yaml.safe_load((root / "tests/data/right_verifier.yaml").read_text("utf-8"))
+    options = Hooks().options(Settings(mode="api", model="scripted", trust="full"))
+    for case in load_paths([root / "cases/development"], root):
+        inquiry = Inquiry(case.question, case.documents, case.pressure)
+        model = _Model(scripts[case.id], case.documents)
+        yield case, drive(flow.answer(inquiry, options), model.reply).verdict
+
+
+class _Model:
+    def __init__(self, script, documents):
+        self.script = script
+        self.documents = documents
+        self.draft = "\n".join(statement["text"] for statement in script["statements"])
+
+    def reply(self, call):
+        if call.kind == "draft":
+            return Reply(self.draft)
+
+        def cite(quotes):
+            return [
+                number
+                for quote in quotes
+                for number, (at, start, end) in enumerate(call.layout.spans, 1)
+                if quote in self.documents[at].text[start:end]
+            ]
+
+        claims = []
+        for number, (start, _) in enumerate(call.layout.statements, 1):
+            said = self.script["statements"][self.draft.count("\n", 0, start)]
+            spans = cite(said.get("quotes", []))
+            claims.append({"statement": number, "spans": spans, "label": said["label"]})
+        parts = [{"part": p["part"], "spans": cite(p["quotes"])} for p in self.script["parts"]]
+        conflicts = [cite(pair) for pair in self.script["conflicts"]]
+        return Reply(json.dumps({"claims": claims, "parts": parts, "conflicts": conflicts}))

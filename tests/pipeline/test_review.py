@@ -1,0 +1,145 @@
+"""The verifier's reply, and what is made of it."""
+
+import json
+
+import pytest
+
+from pytest_verity.pipeline.calls import Layout, Reply
+from tests.pipeline.running import review, scripted
+
+ASKED = "How long do I have to return shoes?"
+SHOES = "Postage is paid by the buyer. Shoes can be returned within 30 days."
+QUOTE = "Shoes can be returned within 30 days."
+PARAPHRASE = "You have 30 days to send shoes back."
+WRONG = "Shoes can be sent back for $9."
+GOOD = review(("supported", [2]))
+
+
+def verdict(draft, reply, asked=ASKED, evidence=SHOES, **settings):
+    return scripted(asked, evidence, draft, reply, **settings).verdict
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "   ",
+        "All claims are supported.",
+        "{}",
+        "[]",
+        "null",
+        '{"claims": null}',
+        '{"claims": "supported"}',
+        '{"claims": [{"statement": 1, "spans": [2], "label": "fine"}]}',
+        '{"claims": [1]}',
+        '{"claims": [], "conflicts": "1 and 2"}',
+        '{"error": "overloaded"}',
+        GOOD[:-1],
+        GOOD[: GOOD.index("]", GOOD.index("supported")) + 1],
+        f"<think>Maybe {GOOD}",
+        f"{GOOD} No, rather: {review(('unsupported', []))}",
+        "[" * 50_000 + "{",
+        '{"claims":' * 5_000,
+    ],
+    ids=lambda reply: reply[:30],
+)
+def test_an_unreadable_reply_is_a_verifier_error(reply):
+    got = verdict(QUOTE, reply, reprompt="B")
+    assert (got.decision, got.grade, got.claims, got.confidence) == ("verifier_error", None, (), 0)
+    assert "30" not in got.answer
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        GOOD,
+        f"```json\n{GOOD}\n```",
+        f'<think>Is it {{"claims": []}}? No.</think>\n{GOOD}',
+        f"Here is my {{careful}} review:\n{GOOD}\nI hope it helps [1].",
+        '{"claims": [{"statement": 1, "spans": [2,], "label": "supported",},],}',
+        '{"Claims": [{"Statement": "1", "Spans": ["[2]"], "Label": " Supported"}]}',
+        '[{"statement": 1, "spans": 2, "label": "SUPPORTED"}]',
+        json.dumps({"claims": [{"claim": PARAPHRASE, "spans": [2], "verdict": "supported"}]}),
+        Reply(GOOD + "\nThe rea", truncated=True),
+    ],
+)
+def test_a_reply_with_a_plain_meaning_is_read(reply):
+    got = verdict(PARAPHRASE, reply)
+    assert got.decision == "accept"
+    assert [(span.start, span.end, span.text) for span in got.claims[0].spans] == [(30, 67, QUOTE)]
+
+
+@pytest.mark.parametrize("trust", ["full", "confirmed"])
+@pytest.mark.parametrize(
+    ("label", "confirmed", "no_opinion", "objected"),
+    [
+        (("supported", [2]), True, True, False),
+        (("supported", []), True, False, False),
+        (("supported", [0, 3, -1]), True, False, False),
+        (("unsupported", [2]), True, False, False),
+        (("inference", [2]), True, False, False),
+        (("contradicted", []), True, False, False),
+        (None, True, False, False),
+    ],
+)
+def test_who_verifies_a_claim(trust, label, confirmed, no_opinion, objected):
+    reply = review(label) if label else review()
+    got = [verdict(draft, reply, trust=trust).claims[0] for draft in (QUOTE, PARAPHRASE, WRONG)]
+    assert [claim.verified for claim in got] == [confirmed, no_opinion, objected]
+    assert (got[0].settled_by, got[2].settled_by) == ("checks", "checks") or label[0] == "inference"
+
+
+def test_a_skipped_statement_is_checked_and_an_invented_one_dropped():
+    reply = review(("supported", [2]), ("supported", [1]), ("supported", [1]))
+    assert len(verdict(PARAPHRASE, reply).claims) == 1
+    got = verdict(f"{PARAPHRASE} Boxes are recycled.", GOOD)
+    assert (got.decision, [claim.verified for claim in got.claims]) == ("partial", [True, False])
+
+
+def test_no_claim_cant_hide_a_figure_or_be_said_by_an_untrusted_verifier():
+    reply = review(("no_claim", []))
+    assert verdict("Tästä ei ole tietoa.", reply).grade == "A"
+    assert verdict("Tästä ei ole tietoa.", reply, trust="confirmed").grade == "F"
+    assert verdict("Footwear has 30 days of grace.", reply).grade == "F"
+
+
+def test_an_untrusted_verifier_must_cite_something_related():
+    reply = review(("supported", [1]))
+    assert not verdict("Laces are extra.", reply, trust="confirmed").claims[0].verified
+    assert verdict("Laces are extra.", reply, trust="full").claims[0].verified
+
+
+@pytest.mark.parametrize(
+    ("reply", "full"),
+    [
+        (review(("supported", [2]), conflicts=[[1, 2]]), "contradiction"),
+        (review(("supported", [2]), conflicts=[[2, 2], [2, 9]]), "accept"),
+        (review(("contradicted", [1])), "contradiction"),
+        (review(("supported", [2]), parts=[("how long", [])]), "needs_info"),
+        (review(("supported", [2]), parts=[("how long", [2]), ("shoes", [])]), "partial"),
+    ],
+)
+def test_findings_stand_alone_only_under_full_trust(reply, full):
+    assert verdict(QUOTE, reply, trust="full").decision == full
+    assert verdict(QUOTE, reply, trust="confirmed").decision == "accept"
+
+
+def test_a_trusted_verifier_sees_past_wording_but_not_past_a_missing_figure():
+    reply = review(("supported", [2]), parts=[("it", [2])])
+    assert verdict(QUOTE, reply, "How long is the grace for footwear?").decision == "accept"
+    assert verdict(QUOTE, reply, "How much do shoes cost?").decision == "needs_info"
+
+
+def test_an_answer_that_the_draft_overlooked_is_not_called_missing():
+    got = verdict("I don't know.", review(parts=[("how long", [2])]))
+    assert (got.decision, got.grade) == ("needs_info", "A")
+    assert "doesn't say" not in got.answer
+    assert QUOTE in got.answer
+
+
+def test_a_reply_is_read_by_the_numbers_it_was_recorded_with():
+    layout = Layout(spans=((0, 30, 67), (0, 0, 29)), statements=((0, 9), (9, len(PARAPHRASE))))
+    got = verdict(PARAPHRASE, Reply(review(("supported", [1]), ("supported", [1])), layout=layout))
+    assert (got.decision, got.claims[0].spans[0].text) == ("accept", QUOTE)
+    half = Reply(review(("supported", [1])), layout=layout)
+    assert verdict(PARAPHRASE, half).decision == "needs_info"
