@@ -39,6 +39,7 @@ def record(cases: int, concurrency: int, delay: float) -> float:
         (folder / "pytest.ini").write_text(f"[pytest]\nverity_concurrency = {concurrency}\n")
         ambient = {k: v for k, v in os.environ.items() if not k.startswith(("LLM_", "OPENAI_"))}
         command = ["pytest", "-p", "pytest_verity.plugin.entry", "--verity-record", "cases.yaml"]
+        command += ["--exitfirst", "--tb=short"]
         started = time.perf_counter()
         run = subprocess.run(
             [sys.executable, "-m", *command],

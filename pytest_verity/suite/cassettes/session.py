@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeVar
 
+from pytest_verity.errors import HookError
 from pytest_verity.models import Inquiry, Run
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import Call, Flow, NotRecorded, Reply, drive
@@ -44,7 +45,7 @@ class Session:
             return self.run_flow(flow.answer(inquiry, self._options, recorded.args[0]))
 
     def run_flow(self, steps: Flow[T], *, mock_draft: bool = False) -> T:
-        """Run any flow. If it fails once it has made a call, the cassette stays as it was."""
+        """Run any flow. If it fails once it has made a call, an old cassette stays as it was."""
         made = []
 
         def reply(call: Call) -> Reply:
@@ -56,6 +57,8 @@ class Session:
             return drive(steps, reply)
         except BaseException as error:
             if made and not isinstance(error, _DraftedOtherwise):
+                if isinstance(error, HookError):
+                    self._tape.salvage()
                 self._tape.spoiled = True
             raise
 

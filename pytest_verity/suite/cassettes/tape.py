@@ -99,6 +99,11 @@ class Tape:
         if self.fault is not None:
             raise self.fault
 
+    def salvage(self) -> None:
+        """Keep replies that were paid for and are sound, where no cassette would be lost."""
+        if not self._path.exists():
+            self.save(reprompt=None)  # under no threshold, so that a missing reprompt is stale
+
     def save(self, reprompt: str | None) -> None:
         """When recording, make the file hold just what this run used."""
         if self.mode not in ("record", "rerecord") or self.spoiled or not self._kept:

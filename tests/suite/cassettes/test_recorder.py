@@ -13,8 +13,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from pytest_verity.errors import EmptyDraftError, FatalProviderError, ProviderError, VerityError
-from pytest_verity.models import Document, Inquiry
+from pytest_verity.errors import (
+    EmptyDraftError,
+    FatalProviderError,
+    HookError,
+    ProviderError,
+    VerityError,
+)
+from pytest_verity.models import Document, Finding, Inquiry
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import ChatCall, EntailmentCall, Layout, Prompt, Reply
 from pytest_verity.providers import Completion, Models
@@ -173,6 +179,14 @@ def test_a_failure_stores_nothing_and_keeps_the_old(recorder, server, folder, re
     assert files(folder) == before
 
 
+def test_a_broken_check_does_not_waste_the_calls(recorder, server):
+    broken = SimpleNamespace(verity_check=lambda: 1 / 0)
+    with pytest.raises(HookError):
+        recorder("record", plugins=[broken]).run("shoes", INQUIRY)
+    assert recorder("record").run("shoes", INQUIRY).verdict.decision == "accept"
+    assert len(server.requests) == 2
+
+
 def test_a_killed_recording_keeps_the_old_cassette(recorder, server, folder):
     recorder("record").run("shoes", INQUIRY)
     before, halfway = files(folder), threading.Event()
@@ -257,8 +271,6 @@ def test_turning_reprompts_on_adds_only_their_calls(recorder, server):
 
 
 def test_a_stricter_check_does_not_make_a_cassette_stale(recorder):
-    from pytest_verity.models import Finding
-
     recorder("record", reprompt="F").run("shoes", INQUIRY)
     strict = SimpleNamespace(verity_check=lambda: Finding("objects", "a new rule"))
     run = recorder("replay", reprompt="F", plugins=[strict]).run("shoes", INQUIRY)
