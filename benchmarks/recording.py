@@ -20,6 +20,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from tests.loopback import DRAFT, Server
 
 TARGET = 8
+NOT_INHERITED = ("LLM_", "OPENAI_", "PYTHONDONTWRITEBYTECODE")
 
 
 def record(cases: int, concurrency: int, delay: float) -> float:
@@ -37,7 +38,7 @@ def record(cases: int, concurrency: int, delay: float) -> float:
         folder = Path(name)
         (folder / "cases.yaml").write_text(json.dumps(suite))
         (folder / "pytest.ini").write_text(f"[pytest]\nverity_concurrency = {concurrency}\n")
-        ambient = {k: v for k, v in os.environ.items() if not k.startswith(("LLM_", "OPENAI_"))}
+        ambient = {k: v for k, v in os.environ.items() if not k.startswith(NOT_INHERITED)}
         command = ["pytest", "-p", "pytest_verity.plugin.entry", "--verity-record", "cases.yaml"]
         command += ["--exitfirst", "--tb=short"]
         started = time.perf_counter()
@@ -52,7 +53,6 @@ def record(cases: int, concurrency: int, delay: float) -> float:
         recorded = len(list(folder.glob("cassettes/*/*.yaml")))
         if run.returncode or (recorded, len(server.requests)) != (cases, 2 * cases):
             sys.exit(f"{run.stdout}{run.stderr}{recorded} cassettes, {len(server.requests)} calls")
-    print(f"concurrency {concurrency:>3}: {seconds:5.1f} s, {server.most_at_once} calls at once")
     return seconds
 
 
@@ -63,7 +63,9 @@ def main() -> int:
     parser.add_argument("--delay", type=float, default=0.2, help="seconds that each call takes")
     options = parser.parse_args()
     print(f"{options.cases} cases, 2 calls each, {options.delay:g} s a call")
+    record(1, 1, 0)  # so that both runs find their bytecode compiled
     alone, together = (record(options.cases, n, options.delay) for n in (1, options.concurrency))
+    print(f"one at a time: {alone:.1f} s; {options.concurrency} at a time: {together:.1f} s")
     print(f"{alone / together:.1f} times faster (target: {TARGET})")
     return int(alone / together < TARGET)
 
