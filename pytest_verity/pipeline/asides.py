@@ -48,7 +48,7 @@ _ABSTENTION = _any(
     rf"{SOURCE} {_gap(4)}(?:(?:do|does|did|can) {_NOT}|fails? to )(?:{_HOLD}|{_TELL})\b",
     rf"{SOURCE} {_gap(3)}(?:{_HOLD}|say|name|make|state)s? no(?:thing)?\b",
     rf"(?:none|neither|nothing) {_gap(3)}{_SOURCES} {_gap(2)}(?:{_HOLD}|{_TELL}|specifie)s?\b",
-    rf"{_NOT}{_TOLD}(?:\W*$| (?:in|by|from|here|anywhere|whether|if|how|wh[aeoy]\w*)\b)",
+    rf"{_NOT}{_TOLD}(?:\W*$| (?:in|by|from|here|anywhere|as|whether|if|how|wh[aeoy]\w*)\b)",
     rf"{_NOT}(?:{_HELD} )?(?:here\b|(?:in|by|from) {_gap(3)}{SOURCE}(?: \w+){{0,2}}\W*$)",
     rf"(?:no|not {_gap(2)}(?:any|enough|sufficient)|insufficient|lacks?|need more) {_gap(2)}"
     rf"(?:{_KNOWLEDGE}|context|way to (?:know|tell))(?:\W*$| (?:on|about|regarding|of|to|in|for|"

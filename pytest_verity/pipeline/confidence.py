@@ -39,7 +39,12 @@ def signs(claims: Sequence[Opinions], evidence: Evidence, question: str) -> list
 
 
 def estimate(
-    opinions: Sequence[Opinions], settled: Sequence[Claim], evidence: Evidence, question: str
+    opinions: Sequence[Opinions],
+    settled: Sequence[Claim],
+    evidence: Evidence,
+    question: str,
+    *,
+    trusted: bool,
 ) -> float:
     """From 0 to 1. A draft that claims nothing states nothing unsupported."""
     if not opinions:
@@ -48,5 +53,10 @@ def estimate(
     constant, *weights = WEIGHTS if len(found) < len(WEIGHTS) else WEIGHTS_WITH_ENTAILMENT
     odds = constant + sum(weight * sign for weight, sign in zip(weights, found, strict=True))
     chance = round(1 / (1 + math.exp(-odds)), 3)
-    refuted = any(claim.status is Status.REFUTED for claim in settled)
-    return min(chance, REFUTED) if refuted else chance
+    if any(claim.status is Status.REFUTED for claim in settled):
+        return min(chance, REFUTED)
+    # There is no data to calibrate a verifier on, so a trusted one only picks the side of 0.5.
+    judged = [claim for claim in settled if claim.settled_by == "verifier"] if trusted else []
+    if any(claim.status is Status.UNSUPPORTED for claim in judged):
+        return min(chance, 0.49)
+    return max(chance, 0.5) if judged and all(claim.verified for claim in settled) else chance

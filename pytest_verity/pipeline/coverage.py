@@ -73,7 +73,7 @@ def _understood(ask: Ask, fact: Fact) -> frozenset[str]:
     # "Is it open?" is answered by "closed", and "which city?" by "Oslo".
     found = set() if ask.wants_value else set(polarity.status_terms(asked, stated))
     if ask.classifies and stated.name_terms - asked.terms - stated.subject:
-        found |= ask.focus
+        found |= ask.focus | {asked.words[1].stem} if "'" in asked.words[1].text else ask.focus
     opening = [word.low for word in asked.words[:2]]
     permits = stated.terms & _PERMISSION or stated.lows & {"may", "can"}
     if permits and opening in (["can", "i"], ["can", "we"], ["may", "i"]) and len(ask.topic) > 1:

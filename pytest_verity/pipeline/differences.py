@@ -81,7 +81,7 @@ def _differing_values(first: Fact, second: Fact) -> list[tuple[Value, Value]]:
 
 def _can_both_hold(ours: Value, theirs: Value) -> bool:
     """A floor and a ceiling, a monthly and a yearly price, or prices in two currencies."""
-    if ours.kind == "money" and ours.figure != theirs.figure:
+    if ours.kind == "money" and ours.figure != theirs.figure and ours.figure and theirs.figure:
         two_periods = ours.per and theirs.per and ours.per != theirs.per
         if two_periods or ours.system != theirs.system:
             return True

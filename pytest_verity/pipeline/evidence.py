@@ -10,8 +10,15 @@ from typing import overload
 
 from pytest_verity.models import Document, Span
 from pytest_verity.pipeline.likeness import matched
-from pytest_verity.pipeline.text import attribution, clauses, english, sentences, tables
-from pytest_verity.pipeline.text.reading import NOTHING, Reading, left_out, read, segments
+from pytest_verity.pipeline.text import attribution, clauses, sentences, tables
+from pytest_verity.pipeline.text.reading import (
+    NOTHING,
+    Reading,
+    left_out,
+    opens_with_pronoun,
+    read,
+    segments,
+)
 from pytest_verity.pipeline.text.values import CALENDAR, Value
 
 
@@ -32,6 +39,7 @@ class Fact:
     keys: frozenset[str]  # every term that it may be about
     times: list[Value]  # its own dates, or else those that it stands under; and its row's values
     row: str = ""  # the first cell, in a table
+    untold: frozenset[str] = NOTHING  # its terms that a claim which rests on it leaves out
 
 
 @dataclass(slots=True)
@@ -217,7 +225,7 @@ def _facts(
     setting: _Setting,
 ) -> list[Fact]:
     borrowed = names = NOTHING
-    if whole.words and not english.PRONOUNS.isdisjoint(word.low for word in whole.words[:1]):
+    if opens_with_pronoun(whole):
         borrowed, names = setting.antecedent, setting.antecedent_names
     elif whole.subject or whole.name_terms:
         setting.antecedent = whole.subject or whole.name_terms

@@ -33,7 +33,7 @@ _MEASURED = {
 _INSTEAD = {
     wants: frozenset(listed.split())
     for wants, listed in {
-        "money": "free nothing complimentary waived",
+        "money": "nothing complimentary waived",
         "duration": "until indefinitely forever immediately instantly lifetime overnight "
         "permanently unlimited never",
         "frequency": "hourly daily nightly weekly monthly quarterly yearly annually every each "
@@ -41,7 +41,7 @@ _INSTEAD = {
         "moment": "after before once upon whenever immediately today tomorrow yesterday tonight "
         "never daily nightly every each next end start anytime morning evening afternoon spring "
         "summer autumn winter century q1 q2 q3 q4",
-        "quantity": "unlimited free none half",
+        "quantity": "unlimited none half",
         "percent": "half third quarter",
         "temperature": "ambient frozen",
     }.items()
@@ -84,10 +84,16 @@ def fits(ask: Ask, fact: Fact) -> bool:
             return True
         if ask.wants == "money" and reading.negated and reading.negated[0] in likeness.MEASURES:
             return True  # "no charge"
-        return not _INSTEAD[ask.wants].isdisjoint(reading.lows - ask.reading.lows)
+        return any(
+            word.low in _INSTEAD[ask.wants] and word.stem not in fact.untold
+            for word in reading.words
+            if word.low not in ask.reading.lows
+        )
     if ask.wants == "truth":
         return True
-    new = (reading.terms | fact.borrowed) - ask.reading.terms
+    new = (reading.terms | fact.borrowed) - ask.reading.terms - fact.untold
+    if ask.wants == "person" and "say" in ask.topic and fact.keys - reading.terms - ask.topic:
+        return True  # the speaker was set aside with "X said"
     if not (new or reading.values):
         return False
     if not (ask.reading.english and reading.english):

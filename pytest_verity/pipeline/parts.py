@@ -112,10 +112,10 @@ def _as_said(claim: Claim, evidence: Evidence, *, trusted: bool) -> list[Fact]:
             facts.append(
                 replace(source, reading=said, whole=reading, keys=source.keys | said.terms)
             )
-        elif len(values := _passed_on(source, said)) < len(source.reading.values):
-            facts.append(replace(source, reading=replace(source.reading, values=values)))
         else:
-            facts.append(source)
+            told = replace(source.reading, values=_passed_on(source, said))
+            untold = (source.reading.terms | source.borrowed) - reading.terms
+            facts.append(replace(source, reading=told, untold=untold))
     return facts
 
 

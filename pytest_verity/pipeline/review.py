@@ -52,6 +52,7 @@ class Review:
 
 def without_thoughts(text: str) -> str:
     """The text less a reasoning model's thoughts, finished or not."""
+    # Cassettes match on a draft as this leaves it, so a change here makes some of them stale.
     return _OPEN_THOUGHT.sub("", _THOUGHT.sub("", text)).strip() if "<" in text else text.strip()
 
 

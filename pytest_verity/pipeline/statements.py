@@ -22,6 +22,7 @@ _MARKUP = frozenset("[(【*_`")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^)\s]{1,500}\)")
 _EMPHASIS = re.compile(r"\*+(?=\S)|(?<=\S)\*+|`|(?<!\w)_+(?=\w)|(?<=[^\W_])_+(?!\w)")
 _STEP = re.compile(r"(?:step|option|method|tip) \w{1,5}[:.)-]\s*", re.IGNORECASE)
+_PRONOUN = re.compile(r"(?:He|She|It(?! (?:is \w+ (?:to|that)|takes|seems|appears|depends)))(?= )")
 _BARE_REPLY = re.compile(r"(?:yes|no)\W*", re.IGNORECASE)
 
 
@@ -41,8 +42,19 @@ def split(draft: str, known: str) -> list[Statement]:
         if statements and statement.role == "claim" and _BARE_REPLY.fullmatch(statements[-1].text):
             reply = statements.pop()  # "Yes." stands or falls with what follows it
             statement = statement._replace(start=reply.start, text=f"{reply.text} {statement.text}")
+        elif statements and statement.role == statements[-1].role == "claim":
+            statement = statement._replace(text=_resolved(statement.text, statements[-1].text))
         statements.append(statement)
     return statements
+
+
+def _resolved(text: str, previous: str) -> str:
+    """ "It costs $5" is a claim about whatever the statement before it named."""
+    pronoun = _PRONOUN.match(text)
+    subject = clauses.subject_of(previous).rpartition(", ")[2] if pronoun else ""
+    if not (pronoun and subject and read(subject).name_terms):
+        return text
+    return _capitalised(subject) + text[pronoun.end() :]
 
 
 def _statements(draft: str, known: str) -> Iterator[Statement]:
@@ -62,7 +74,7 @@ def _statements(draft: str, known: str) -> Iterator[Statement]:
         elif leads and _is_title(text):
             continue
         elif leads and following and following.kind == "item" and _runs_on(text):
-            opener = attribution.split(text)[1] + " "  # it is checked with each of its items
+            opener = attribution.without_source(text) + " "  # it is checked with each of its items
         elif text:
             yield from _clauses(raw, text, piece.start, opener, known)
 
@@ -95,7 +107,7 @@ def _clauses(raw: str, sentence: str, offset: int, opener: str, known: str) -> I
         text = sentence if len(found) == 1 else _clean(f"{subject} {raw[start:end]}")
         role = "claim" if len(found) == 1 and apparent == "claim" else asides.role(text, known)
         if role == "claim":
-            text = opener + attribution.split(asides.without_courtesy(text))[1]
+            text = opener + attribution.without_source(asides.without_courtesy(text))
         if any(map(str.isalnum, text)):
             yield Statement(offset + start, offset + end, _capitalised(text), role)
 

@@ -83,7 +83,9 @@ def judge(
         grade=grade,
         grade_reason=why,
         answer=answer.compose(decision, settled, conflicts, covered),
-        confidence=confidence.estimate(list(opinions.values()), settled, evidence, asked),
+        confidence=confidence.estimate(
+            list(opinions.values()), settled, evidence, asked, trusted=trusted
+        ),
         claims=tuple(settled),
         conflicts=tuple(conflicts),
         parts=tuple(covered),

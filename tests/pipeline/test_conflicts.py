@@ -18,6 +18,8 @@ from tests.pipeline.running import checked
             "The deposit is non-refundable.",
         ),
         ("What is the late fee?", "The late fee is $25.", "The late fee is $40."),
+        ("How much is shipping?", "Shipping is free.", "Shipping costs $5."),
+        ("Is shipping free?", "Shipping is free.", "Shipping costs $5."),
         ("What is the price?", "The price is $25.", "The price is €25."),
         (
             "How long is the return window?",

@@ -25,6 +25,7 @@ from tests.pipeline.running import checked
         ("How often are backups made?", "Backups run nightly."),
         ("Who is the CEO of Acme?", "Mary Jones is the CEO of Acme."),
         ("Who approves expenses?", "Expenses are approved by the line manager."),
+        ("Who said that sales rose?", "Mary Jones said that sales rose."),
         ("Who pays the postage?", "The buyer pays the postage."),
         ("Who should I contact about billing?", "For billing questions, contact Dana Reyes."),
         ("Where is the head office?", "The head office is in Leeds."),
@@ -157,6 +158,23 @@ def test_a_speculative_question_gets_a_hypothesis(asked):
         checked(asked, "Acme's sales fell by 4% in May. The launch is in June.").decision
         == "hypothesis"
     )
+
+
+@pytest.mark.parametrize(
+    ("asked", "answer"),
+    [
+        ("Where does the firm have its office?", "The firm has its office."),
+        ("How long can shoes be returned?", "Shoes can be returned."),
+        ("Who signed the lease?", "The lease was signed."),
+    ],
+)
+def test_a_claim_answers_only_what_it_passes_on(asked, answer):
+    evidence = (
+        "The firm has its office in Leeds. Shoes can be returned within 30 days. "
+        "The lease was signed by Mary Jones."
+    )
+    verdict = checked(asked, evidence, answer)
+    assert (verdict.decision, verdict.grade) == ("needs_info", "A")
 
 
 def test_sentences_that_set_the_scene_are_no_parts():

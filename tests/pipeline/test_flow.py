@@ -82,10 +82,31 @@ def test_the_entailment_model_speaks_where_the_checks_dont(
 
 
 def test_confidence_falls_with_what_the_evidence_lacks():
-    drafts = [SHOES, "Shoes can be sent back within 30 days.", "A courier collects boots for free."]
+    drafts = [
+        SHOES,
+        "Shoes can be returned within 30 days by post.",
+        "A courier collects worn boots from homes.",
+    ]
     faithful, reworded, invented = (checked(ASKED, SHOES, draft).confidence for draft in drafts)
     assert 1 > faithful > reworded > 0.5 > invented > 0
     assert checked(ASKED, SHOES, "Shoes can be returned within 60 days.").confidence < 0.2
+
+
+def test_a_trusted_verifier_decides_the_side_of_one_half():
+    def confidence(draft, label, trust):
+        return scripted(ASKED, SHOES, draft, review((label, [1])), trust=trust).verdict.confidence
+
+    reworded, reordered = "Footwear comes with 30 days of grace.", "Shoes must be returned."
+    assert (
+        confidence(reworded, "supported", "confirmed")
+        < 0.5
+        <= confidence(reworded, "supported", "full")
+    )
+    assert (
+        confidence(reordered, "unsupported", "full")
+        < 0.5
+        < confidence(reordered, "unsupported", "confirmed")
+    )
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)

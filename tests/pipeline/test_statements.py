@@ -117,6 +117,17 @@ def test_sentences_are_split_into_claims(draft, expected):
     assert claims(draft) == expected
 
 
+def test_a_pronoun_or_a_speaker_cant_move_a_fact_to_another_subject():
+    evidence = "The Aria Mini costs $30. The Aria Max is red. Sales rose."
+    draft = "The Aria Max is red. It costs $30. Mary Jones said that sales rose."
+    verdict = checked("What does the Aria Max cost?", evidence, draft)
+    assert [(claim.text, claim.verified) for claim in verdict.claims] == [
+        ("The Aria Max is red.", True),
+        ("The Aria Max costs $30.", False),
+        ("Mary Jones said that sales rose.", False),
+    ]
+
+
 def test_the_true_half_of_a_sentence_is_kept():
     verdict = checked(ASKED, SHOES, "Shoes can be returned within 30 days and postage is free.")
     assert (verdict.decision, verdict.grade) == ("partial", "F")

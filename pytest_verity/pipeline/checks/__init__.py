@@ -18,7 +18,11 @@ from pytest_verity.pipeline.text.values import Match, compare
 
 OBJECTORS = (values.check, names.check, negation.check)
 
-_REPLY = re.compile(r"(yes|no)(?:\s*[,.!:;—–-]+\s*|\Z)", re.IGNORECASE)
+_REPLY = re.compile(
+    r"(yes|no)(?:,? (?:it|they|you|we|there|he|she) (?:is|are|was|were|do|does|did|can|may|will|has)"
+    r"(?:n?['’]t| ?not)?(?=[.!]|\Z))?(?:\s*[,.!:;—–-]+\s*|\Z)",
+    re.IGNORECASE,
+)
 
 
 def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding | None:

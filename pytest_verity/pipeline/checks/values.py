@@ -155,7 +155,7 @@ def _other_bracket(comparison: Comparison, rival: Fact, stated: Value) -> bool:
 def _same_event(comparison: Comparison, date: Value, rival: Fact) -> bool:
     """Another date with an amount is another time, and no dispute about when something happened."""
     amounts = [value for value in comparison.claim.values if value.kind not in CALENDAR]
-    return all(value.kind == "time" for value in amounts) and any(
+    return all(value.kind == "time" and date.kind == "date" for value in amounts) and any(
         compare(date, stated) for stated in rival.reading.values
     )
 

@@ -26,11 +26,13 @@ _DAY_KINDS = {"business": "business", "working": "business", "calendar": "natura
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(,)\d{2,3})*(?:,\d{3})(?:\.\d+)?")
 _GROUPED_WITH_DOTS = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3}){2,}(?:,\d+)?|\.\d{3},\d+)")
 
-OPENERS = frozenset([*_NUMBER_WORDS, *_TIMES, "a", "an", "half"])
+OPENERS = frozenset([*_NUMBER_WORDS, *_TIMES, "a", "an", "half", "free"])
 
 
 def read(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
     """The amount whose number starts at this word. `lows` is padded with blanks."""
+    if lows[at] == "free":
+        return _free(words, lows, at)
     if lows[at] in _TIMES:
         value = Value("number", at, at + 1, _TIMES[lows[at]], _TIMES[lows[at]], noun="time")
         _rate(value, lows)
@@ -71,6 +73,23 @@ def read(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
     value.weak = not digits and (figure <= 1 or (unit is None and figure <= 10))
     _rate(value, lows)
     return value
+
+
+def _free(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
+    """ "Free" is a price of nothing, in any currency. "Sugar-free" and "free to go" aren't."""
+    charge = lows[at + 1] == "of" and lows[at + 2] in ("charge", "cost")
+    named = at > 0 and words[at].capital and lows[at - 1] != ":"
+    other = lows[at - 1] in ("-", "feel", "of") or lows[at + 1] in (
+        "to",
+        "from",
+        "of",
+        "-",
+        "space",
+        "time",
+    )
+    if named or (other and not charge):
+        return None
+    return Value("money", at, at + 1 + 2 * charge, weak=True)
 
 
 def _follows_number(lows: Sequence[str], at: int) -> bool:

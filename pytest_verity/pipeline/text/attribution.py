@@ -46,12 +46,22 @@ _TRAILER = re.compile(
     rf"[^,.()]{{0,30}}?\b{SOURCE}\b[^,.()]{{0,20}})\)?(?=[.!]?$)",
     re.IGNORECASE,
 )
+_ONLY_A_SOURCE = re.compile(
+    rf"\b(?:{SOURCE}|polic(?:y|ies)|terms|rules|contract|agreement|section|one|other|another|it|"
+    r"answer|noting|mind|above)\b"
+)
 # The patterns are slow, and each needs one of these words or a comma or colon.
 _REPORTING = listed(
     "says say said that answer state states mention mentions indicate indicates show shows list "
     "lists give gives put puts specifies confirm confirms reports"
 )
 _TRAILING = listed("according as based per see")
+
+
+def without_source(sentence: str) -> str:
+    """The sentence less "the document says". Whom else it quotes is a part of its claim."""
+    cited, said = split(sentence)
+    return sentence if cited and not _ONLY_A_SOURCE.search(cited.lower()) else said
 
 
 def split(sentence: str) -> tuple[str, str]:

@@ -13,7 +13,7 @@ _JOINT = re.compile(
     r"(?P<firm>[;；]\s*|，|\s[—–-]{1,2}\s(?!\d)|(?<=[a-z])—(?=[a-zA-Z]))(?:(?:and|but|however,?) )?"
     r"|(?P<comma>,)? (?P<word>and|but|yet|whereas|while|although|though|however,?) "
     r"|, (?=(?P<kept>so|which (?:means|suggests|implies|indicates)|meaning|suggesting|therefore) )"
-    r"|(?P<loose>(?:,? (?:because|since|as|so|only that|except that|other than that)|[,:]) )"
+    r"|(?P<loose>(?:,? (?:because|since|as(?= (?:the|it|they|this|that|there|no|I) )|so|only that|except that|other than that)|[,:]) )"
 )
 _MAY_JOIN = re.compile(
     "[,;:；，—–]| (?:-|and|but|yet|wh[ei]|a?l?though|however|because|s[oi]|as |o[nt]|exc)"
@@ -62,7 +62,7 @@ def split(sentence: str, *, eagerly: bool = False) -> list[Clause]:
         elif not (subject or verb_at(before)):
             continue
         elif _opens_with_verb(after, before) and not _CONDITION.search(right):
-            elided = subject or _subject_text(left, before)
+            elided = subject or subject_of(left)
         elif _has_subject_and_verb(after, joint):
             elided = ""
         else:
@@ -100,7 +100,9 @@ def _has_subject_and_verb(after: list[Word], joint: re.Match[str]) -> bool:
     return bool(marked) or after[verb].sort == "function" or goes_on
 
 
-def _subject_text(left: str, before: list[Word]) -> str:
-    verb = before[verb_at(before) or 0].text
-    found = re.search(rf"\b{re.escape(verb)}(?:n['’]t|not)?\b", left)
-    return left[: found.start()].strip() if found else ""
+def subject_of(clause: str) -> str:
+    """The text before a clause's verb, or nothing."""
+    shown = words(clause)
+    at = verb_at(shown)
+    found = at and re.search(rf"\b{re.escape(shown[at].text)}(?:n['’]t|not)?\b", clause)
+    return clause[: found.start()].strip() if found else ""

@@ -23,7 +23,7 @@ FUNCTION_WORDS = (
     "i me we us you mine yours ours there here and or but so yet if then also too very just "
     "however though although while whereas please yes such ones one own itself themselves "
     "someone anyone something anything additionally furthermore moreover indeed really simply "
-    "unfortunately fortunately exactly having get gets got getting therefore thus hence "
+    "once unfortunately fortunately exactly having get gets got getting therefore thus hence "
     "mr mrs ms mx dr prof"
 )
 

@@ -12,7 +12,7 @@ _OPPOSITES = [
     ("open reopen", "closed shut"),
     ("approve accept grant", "reject deny decline refuse"),
     ("enable active activate", "disable inactive deactivate"),
-    ("pass succeed successful", "fail"),
+    ("pass succeed successful", "fail failure"),
     ("allow permit", "prohibit forbid ban disallow"),
     ("include", "exclude"),
     ("require mandatory compulsory", "optional voluntary"),
@@ -34,6 +34,10 @@ _OPPOSITES = [
     ("before earlier", "after"),
     ("support", "deprecate discontinue"),
     ("punctual", "delay"),
+    ("running", "stopped halted paused suspended"),
+    ("healthy", "degraded"),
+    ("secure", "vulnerable"),
+    ("occupied", "vacant"),
 ]
 _AXES = {
     term: (axis, sign)

@@ -115,6 +115,15 @@ def _verbs(reading: Reading) -> set[str]:
     return {word.stem for word in reading.words if word.verb}
 
 
+def opens_with_pronoun(reading: Reading) -> bool:
+    """Whether a clause starts with "it" or "their". "This lease" names its own subject."""
+    first, second = [*reading.words[:2], _VALUE, _VALUE][:2]
+    points = first.low in ("this", "these", "those", "both")
+    return first.low in english.PRONOUNS and not (
+        points and second.sort == "term" and not second.verb
+    )
+
+
 def verb_at(shown: Sequence[Word]) -> int | None:
     """Where the main verb seems to be."""
     guess = None

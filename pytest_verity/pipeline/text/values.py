@@ -56,7 +56,11 @@ def compare(claimed: Value, stated: Value) -> Match:
         if claimed.days <= stated.days:
             return Match.SAME
         return Match.COMPATIBLE if claimed.days & stated.days else Match.DIFFERENT
-    if claimed.kind == "money" and claimed.system != stated.system:
+    if (
+        claimed.kind == "money"
+        and claimed.system != stated.system
+        and claimed.amount + stated.amount
+    ):
         return Match.DIFFERENT
     amount, other = claimed.amount, stated.amount
     if claimed.per and stated.per and claimed.per != stated.per:
