@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from pytest_verity.models import Conflict
-from pytest_verity.pipeline import coverage, differences, likeness
+from pytest_verity.pipeline import coverage, differences, kinds, likeness
 from pytest_verity.pipeline.differences import Difference
 from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.likeness import matched
@@ -68,7 +68,7 @@ def _pairs(ask: Ask, evidence: Evidence) -> Iterator[tuple[Fact, Fact]]:
 def _alike(one: Fact, other: Fact) -> bool:
     """A quick first test: each of two unlike facts has many terms of its own."""
     own = min(len(one.reading.terms - other.keys), len(other.reading.terms - one.keys))
-    return own <= 2 + len((one.keys & other.keys) - one.names)
+    return own <= 3 + len((one.keys & other.keys) - one.names)
 
 
 def disagreement(
@@ -82,9 +82,8 @@ def disagreement(
         return None
     if _two_subjects(ask, first, second, difference.terms):
         return None
-    if difference.terms & (first.names | second.names) and not _near_copies(
-        first, second, difference
-    ):
+    named = difference.terms & (first.names | second.names)
+    if named and not _near_copies(ask, first, second, difference):
         return None
     if not _one_property(ask, first, second, difference.terms, seconded=seconded):
         return None
@@ -92,10 +91,12 @@ def disagreement(
     return difference.reason if relevant else None
 
 
-def _near_copies(first: Fact, second: Fact, difference: Difference) -> bool:
+def _near_copies(ask: Ask, first: Fact, second: Fact, difference: Difference) -> bool:
     """A sentence that names someone else is mostly about something else: names need a close fit."""
     left = (first.reading.terms - second.keys) | (second.reading.terms - first.keys)
-    return len(left - difference.terms - _LIGHT) <= 2
+    topic = ask.topic - coverage.GENERAL - (ask.focus if ask.classifies else frozenset())
+    on_topic = 3 * len(matched(topic, first.keys & second.keys)) >= 2 * len(topic)
+    return on_topic and len(left - difference.terms - _LIGHT) <= 2
 
 
 def _two_cases(ask: Ask, first: Fact, second: Fact, difference: Difference) -> bool:
@@ -158,8 +159,9 @@ def _one_property(
     own = [(fact.reading.terms | fact.borrowed) - apart - _LIGHT for fact in facts]
     shared = matched(own[0], second.keys) | matched(own[1], first.keys)
     left = [terms - shared - fact.names for terms, fact in zip(own, facts, strict=True)]
+    # A rule and its exception are worded alike. Two accounts of one thing each add something.
     if first.reading.terms - apart != second.reading.terms - apart and any(
-        likeness.narrowed(fact.reading, other.keys | apart | shared)
+        likeness.narrowed(fact.reading, other.keys | apart | shared, plainly=all(left))
         for fact, other in (facts, facts[::-1])
     ):
         return False
@@ -168,15 +170,17 @@ def _one_property(
         return False
     if not shared:
         return not (own[0] or own[1])
+    topic = ask.topic - coverage.GENERAL - apart
+    asked = [matched(topic, fact.keys | kinds.implied(ask, fact)) for fact in facts]
+    spare = len(left[0] | left[1]) - len(shared)
     if not all(left):
-        whole_topic = (
-            len(ask.topic) >= 3 and ask.wants_value and ask.topic <= first.keys & second.keys
-        )
-        return whole_topic or len(left[0] | left[1]) <= len(shared) + 2
+        return spare <= 2 or (len(topic) >= 3 and ask.wants_value and asked[0] == asked[1] == topic)
     # Each says something that the other doesn't. What was asked must then be common to them.
-    asked = [matched(ask.topic - _LIGHT - apart, fact.keys) for fact in facts]
     subjects = [fact.reading.subject - apart - _LIGHT for fact in facts]
-    apart_subjects = all(subjects) and not (subjects[0] & second.keys or subjects[1] & first.keys)
-    if asked[0] != asked[1] or (apart_subjects and not seconded):
+    strangers = all(subjects) and not (subjects[0] & second.keys or subjects[1] & first.keys)
+    if asked[0] != asked[1] or strangers:
         return False
-    return len(shared) >= 2 - seconded and len(left[0] | left[1]) <= len(shared) + 1 + 3 * seconded
+    whole_topic = asked[0] == topic and bool(topic)
+    return (len(shared) >= 2 or whole_topic or seconded) and spare <= (
+        3 if whole_topic or seconded else 1
+    )

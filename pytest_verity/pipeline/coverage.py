@@ -72,13 +72,18 @@ def _understood(ask: Ask, fact: Fact) -> frozenset[str]:
     asked, stated = ask.reading, fact.reading
     # "Is it open?" is answered by "closed", and "which city?" by "Oslo".
     found = set() if ask.wants_value else set(polarity.status_terms(asked, stated))
-    if ask.classifies and stated.name_terms - asked.terms - stated.subject:
+    rest = ask.topic - ask.focus - GENERAL - {word.stem for word in asked.words[1:2]}
+    if (
+        ask.classifies
+        and stated.name_terms - asked.terms - stated.subject
+        and matched(rest, fact.keys) == rest
+    ):
         found |= ask.focus | {asked.words[1].stem} if "'" in asked.words[1].text else ask.focus
     opening = [word.low for word in asked.words[:2]]
     permits = stated.terms & _PERMISSION or stated.lows & {"may", "can"}
     if permits and opening in (["can", "i"], ["can", "we"], ["may", "i"]) and len(ask.topic) > 1:
         found.update(word.stem for word in asked.words[2:3])  # "can I bring…?" by "…are allowed"
-    return frozenset(found)
+    return kinds.implied(ask, fact).union(found)
 
 
 def _other_case(ask: Ask, fact: Fact) -> Objection | None:
@@ -144,6 +149,10 @@ def _other_subject(
     if (ask.own - GENERAL) & missing and not matched(ask.own - GENERAL, keys):
         return Objection(f"it isn't about {_words(ask.reading, ask.own)}")
     rivals = likeness.rivals(ask.reading, ask.topic, fact.reading, keys) & missing
+    # "Parental leave" isn't what stands under the heading "Annual leave".
+    for heading in evidence.nearest(fact.heading, 2) if ask.topic & fact.heading else ():
+        if heading.reading.terms == fact.heading:
+            rivals |= likeness.rivals(ask.reading, ask.topic, heading.reading, keys) & missing
     if rivals - ask.reading.name_terms - fact.topic:
         return Objection(f"it isn't about {_words(ask.reading, rivals)}")
     nouns = {value.noun for value in kinds.values(ask, fact)}
@@ -161,7 +170,16 @@ def _other_subject(
             return Objection(f"it isn't about {_words(ask.reading, asked_of)}")
         # "Defect rate" goes with another sentence's figure, and this one measures something else.
         theirs, ours = kinds.values(ask, other), kinds.values(ask, fact)
-        if ours and theirs and own and not any(compare(a, b) for a in ours for b in theirs):
+        if theirs and ask.subject & elsewhere and (own or ask.subject & fact.reading.subject):
+            return Objection(f"it says nothing of {_words(ask.reading, elsewhere)}")
+        closer = len(ask.topic & other.keys) >= len(ask.topic & keys)
+        if (
+            ours
+            and theirs
+            and own
+            and closer
+            and not any(compare(a, b) for a in ours for b in theirs)
+        ):
             return Objection(f"it says nothing of {_words(ask.reading, elsewhere)}")
     return None
 

@@ -137,6 +137,8 @@ def _names(ask: Ask, first: Fact, second: Fact) -> Difference | None:
             return None
         sides.append((own[0], terms, naming.slot(one.reading, terms)))
     (ours, our_terms, our_slot), (theirs, their_terms, their_slot) = sides
+    if our_slot not in ("", "place", *ask.reading.lows):
+        return None
     if our_slot != their_slot or (our_terms & their_terms and len(ours) != len(theirs)):
         return None
     reason = f"one names {likeness.spelling(ours)}, the other {likeness.spelling(theirs)}"

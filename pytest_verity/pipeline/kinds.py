@@ -7,7 +7,7 @@ import re
 from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.question import Ask
-from pytest_verity.pipeline.text import english, listed
+from pytest_verity.pipeline.text import english, naming, listed
 from pytest_verity.pipeline.text.units import UNITS
 from pytest_verity.pipeline.text.values import TEMPORAL, Match, Value, compare
 from pytest_verity.pipeline.text.words import stems
@@ -26,6 +26,7 @@ _MEASURED = {
         "mass": "heavy weigh weight",
         "length": "tall height wide width deep depth",
         "loudness": "loud",
+        "speed": "speed",
     }.items()
     for term in stems(listed)
 }
@@ -57,6 +58,10 @@ _CAUSAL = re.compile(
     r"\b(?:because|due to|owing to|caus\w+|reasons?|since|as|so|result\w*|thanks to|triggered|"
     r"blam\w+|attribut\w+|trac\w+|led to|after|following|for [a-z]|when|to [a-z])"
 )
+_POINTS_ELSEWHERE = re.compile(
+    r"\b(?:is|are|be) (?:listed|specified|described|detailed|defined|set out|explained) (?:in|on)\b"
+)
+_LINKING = stems("use apply make go")
 _PLACING = listed("in at on near from to inside outside behind under via through by :")
 _NAMING = english.BE | {"by", ":", "to", "contact", ","}
 
@@ -66,9 +71,15 @@ def values(ask: Ask, fact: Fact) -> list[Value]:
     return [
         value
         for value in fact.reading.values
-        if _of_kind(ask, value)
+        if _of_kind(ask, value, fact)
         and all(compare(value, given) is not Match.SAME for given in ask.reading.values)
     ]
+
+
+def implied(ask: Ask, fact: Fact) -> frozenset[str]:
+    """The question's words that a unit stands in for: "weight", where the fact has kilograms."""
+    given = {value.kind for value in fact.reading.values}
+    return frozenset(term for term in ask.topic & _MEASURED.keys() if _MEASURED[term] in given)
 
 
 def holders(ask: Ask, evidence: Evidence) -> list[Fact]:
@@ -99,7 +110,9 @@ def fits(ask: Ask, fact: Fact) -> bool:
     if not (ask.reading.english and reading.english):
         return True
     if ask.wants == "reason":
-        return not reading.values or bool(_CAUSAL.search(" ".join(w.low for w in fact.whole.words)))
+        return not reading.values or bool(_CAUSAL.search(_spelt(fact)))
+    if ask.wants != "place" and _POINTS_ELSEWHERE.search(_spelt(fact)):
+        return False
     if ask.wants == "thing":
         return _says_what(ask, fact)
     # "The Hollin moth survey" has a name in it, but names no one.
@@ -113,6 +126,13 @@ def fits(ask: Ask, fact: Fact) -> bool:
     new -= describing.union(*attached)
     if ask.wants == "place":
         return bool(new) and bool(fact.names & new or reading.lows & _PLACING)
+    places = {
+        w.stem
+        for name in reading.names
+        for w in name
+        if naming.slot(reading, naming.terms(name)) == "place"
+    }
+    new -= places | {word.stem for word in reading.words if "'" in word.text}
     return bool(new & (fact.names | reading.subject) or (new and reading.lows & _NAMING))
 
 
@@ -133,15 +153,25 @@ def lack(ask: Ask) -> str:
     return f"it gives no {_NAMES.get(ask.wants, ask.wants)}"
 
 
-def _of_kind(ask: Ask, value: Value) -> bool:
+def _spelt(fact: Fact) -> str:
+    return " ".join([word.low for word in fact.whole.words])
+
+
+def _of_kind(ask: Ask, value: Value, fact: Fact) -> bool:
     wanted = _VALUE_KINDS.get(ask.wants)
     if wanted is None:
         measured = {_MEASURED[term] for term in ask.reading.terms & _MEASURED.keys()}
         if measured and value.kind != "number":
-            return value.kind in measured
+            return value.kind in measured or ("speed" in measured and value.kind != "money")
         if ask.counted and value.kind in ("money", "percent"):
             return ask.counted in UNITS
         return value.kind not in TEMPORAL or not ask.reading.english
+    if value.kind == "number" and ask.wants == "moment":
+        return (
+            not value.noun
+            and 1 <= value.figure <= 12
+            and fact.reading.words[value.start - 1].low == "at"
+        )
     if value.kind == "number":
         return (
             not value.noun
@@ -166,7 +196,9 @@ def _says_what(ask: Ask, fact: Fact) -> bool:
     if not likeness.matched(ask.focus, fact.keys):
         named = reading.name_terms - ask.reading.terms - reading.subject
         rest = ask.topic - ask.focus
-        return bool(named) or not ask.classifies or likeness.matched(rest, fact.keys) == rest
+        rest -= likeness.MEASURES | _LINKING
+        missing = len(rest - likeness.matched(rest, fact.keys))
+        return not ask.classifies or not missing or (bool(named) and missing * 3 <= len(rest))
     for at, word in enumerate(reading.words):
         if word.stem in ask.focus and not reading.subject & ask.topic:
             before = [each.low for each in reading.words[max(0, at - 2) : at]]

@@ -54,7 +54,7 @@ def modifiers(reading: Reading) -> dict[str, set[str]]:
         if before.sort == head.sort == "term" and verb not in (at, at + 1):
             leads = at == 0 or shown[at - 1].low in _BEFORE_NOUNS
             inflected = head.verb and head.low.endswith(("s", "ed")) and not leads
-            if (leads or not before.verb) and not inflected:
+            if (leads or not before.verb) and not inflected and "'" not in before.text:
                 found.setdefault(head.stem, set()).add(before.stem)
     return found
 
@@ -101,24 +101,25 @@ def rivals(
     return found
 
 
-def narrowed(reading: Reading, known: frozenset[str]) -> bool:
-    """Whether the clause holds only for some of what the `known` terms speak of."""
+def narrowed(reading: Reading, known: frozenset[str], *, plainly: bool = False) -> bool:
+    """Whether the clause holds only for some of what the `known` terms speak of.
+
+    `plainly` leaves out the words that may only describe, such as "in" and "when".
+    """
     known = known | MEASURES | FILLERS
+    names = reading.name_terms
     for head, before in modifiers(reading).items():
         # A name in front is an owner ("Acme refunds"); one behind is a variant ("Sonavo Pro").
-        if (
-            head in known
-            and head in reading.terms - MEASURES
-            and before - known - reading.name_terms
-        ):
+        qualifies = head in known - MEASURES and before - known - names
+        if qualifies or (head in names - known and before & known & names):
             return True
-        if head in reading.name_terms - known and before & known & reading.name_terms:
-            return True
+    narrowing = (
+        ("for", "without") if plainly else ("for", "on", "in", "during", "with", "without", "at")
+    )
     for preposition, terms in objects(reading).items():
-        unknown = terms - known - (reading.name_terms if preposition == "at" else set())
-        if unknown and preposition in ("for", "on", "in", "during", "with", "without", "at"):
+        if preposition in narrowing and terms - known - (names if preposition == "at" else set()):
             return True
-    return not _CONDITIONS.isdisjoint(reading.lows)
+    return not reading.lows.isdisjoint(_CONDITIONS - {"when"} if plainly else _CONDITIONS)
 
 
 def intended(reading: Reading) -> frozenset[str]:

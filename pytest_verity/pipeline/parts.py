@@ -98,6 +98,8 @@ def _as_said(claim: Claim, evidence: Evidence, *, trusted: bool) -> list[Fact]:
     """The facts behind a claim, each with no more values than the claim passes on."""
     reading = evidence.read(claim.text)
     sources = evidence.within(claim.spans)
+    if any(span.text == claim.text for span in claim.spans):
+        return evidence.within(span for span in claim.spans if span.text == claim.text)
     vouched = claim.settled_by == "nli" or (trusted and claim.settled_by == "verifier")
     if claim.settled_by == "verifier" and not trusted:
         sources += evidence.nearest(reading.terms, 1)  # a small model's citations are often off

@@ -102,7 +102,14 @@ def _runs_on(text: str) -> bool:
 
 def _clauses(raw: str, sentence: str, offset: int, opener: str, known: str) -> Iterator[Statement]:
     apparent = asides.apparent_role(sentence)
-    found = clauses.split(raw, eagerly=apparent in ("abstention", "dispute"))
+    if (
+        apparent == "claim"
+        and sentence in known
+        and attribution.without_source(sentence) == sentence
+    ):
+        found = [clauses.Clause(0, len(raw))]  # a quotation stays whole, with its conditions
+    else:
+        found = clauses.split(raw, eagerly=apparent in ("abstention", "dispute"))
     for start, end, subject in found:
         text = sentence if len(found) == 1 else _clean(f"{subject} {raw[start:end]}")
         role = "claim" if len(found) == 1 and apparent == "claim" else asides.role(text, known)

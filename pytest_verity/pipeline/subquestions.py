@@ -102,7 +102,11 @@ def _conjuncts(clause: str) -> list[Subquestion]:
 def _one_name(before: list[str], after: list[str]) -> bool:
     """ "Pride and Prejudice" is one name; "the Basic and Pro plans" are two."""
     titled = before[-1].istitle() and after[0].istitle() and len(after[0]) > 1
-    return titled and (len(after) == 1 or after[1].istitle() or not _is_content(after[1]))
+    return (
+        titled
+        and not read(f"on {after[0]}").values
+        and (len(after) == 1 or after[1].istitle() or not _is_content(after[1]))
+    )
 
 
 def _is_content(text: str) -> bool:

@@ -98,6 +98,7 @@ def test_an_answer_is_accepted(asked, evidence):
         ("What is the capital of Peru?", "The firm opened a shop in the capital of Peru."),
         ("What are the side effects of Zolva?", "Zolva is taken twice a day."),
         ("What is the wifi password?", "Wifi is available in all rooms."),
+        ("What are the exclusions?", "The exclusions are listed in the annex."),
         ("What is the CEO's salary?", "The CEO is Mary Jones."),
         ("How do I cancel my subscription?", "The subscription costs $5 a month."),
         ("运费是多少？", "退货期限为30天。"),
@@ -175,6 +176,14 @@ def test_a_claim_answers_only_what_it_passes_on(asked, answer):
     )
     verdict = checked(asked, evidence, answer)
     assert (verdict.decision, verdict.grade) == ("needs_info", "A")
+
+
+def test_a_heading_says_what_its_figures_are_about():
+    evidence = "## Annual leave\n\nStaff get 25 days."
+    assert checked("How many days of annual leave do staff get?", evidence).decision == "accept"
+    assert (
+        checked("How many days of parental leave do staff get?", evidence).decision == "needs_info"
+    )
 
 
 def test_sentences_that_set_the_scene_are_no_parts():

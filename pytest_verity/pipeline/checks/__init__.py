@@ -30,6 +30,9 @@ def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding
     if not isinstance(evidence, Evidence):
         evidence = Evidence(Document(span.document, span.text) for span in evidence)
     asked = evidence.read(question)
+    for fact in evidence.facts:
+        if fact.span.text == claim and support.unreserved(evidence.read(claim), fact):
+            return Finding("confirms", "the evidence states it", (fact.span,))
     reply = _REPLY.match(claim)
     if reply and reply.end() == len(claim):
         return _bare_reply(reply[1].lower() == "yes", evidence, question)

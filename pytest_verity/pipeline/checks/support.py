@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
+
 from pytest_verity.models import Finding
 from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.checks.comparison import Comparison
@@ -13,17 +15,21 @@ from pytest_verity.pipeline.text.words import stems
 
 # A claim that leaves one of these out says more than its span does.
 _RESERVATIONS = listed(
-    "if unless except provided assuming whether might could would possibly perhaps probably "
-    "likely unlikely allegedly reportedly supposedly rumoured rumored myth false falsely untrue "
-    "wrongly incorrectly mistakenly denied denies deny claims claimed alleges alleged doubt "
-    "doubts formerly previously former originally rarely seldom hardly almost nearly sometimes "
-    "some few plans planned planning proposed proposal proposes considering intends hopes wants "
-    "aims expected expects target forecast projected estimated until ?"
+    "if unless except provided assuming whether might could would possibly perhaps probably likely "
+    "unlikely allegedly reportedly supposedly rumoured rumored myth false falsely untrue wrongly "
+    "incorrectly mistakenly denied denies deny claimed alleges alleged doubt doubts formerly "
+    "previously former originally rarely seldom hardly almost nearly sometimes some few planned "
+    "proposed proposal proposes considering intends hopes wants expected expects target forecast "
+    "projected estimated until ?"
 )
+# These are nouns too, so they count only before "to" or "that".
+_INTENTIONS = listed("claim claims plan plans planning aim aims")
 _REVERSERS = stems("fail refuse stop cease avoid prevent prohibit forbid ban cancel lack")
 _DUTIES = frozenset({"must", "required", "need", "needs", "shall"})
+_NEED = stems("need")
 _COST = stems("cost price")
 _GROUPS = ("ers", "ors", "ents", "ants", "ees", "ults", "ests", "children", "staff", "people")
+_PLACEHOLDERS = stems("company firm business organisation organization")
 _PIVOTS = frozenset({"than", "to", "before", "after", "from"})
 
 
@@ -40,6 +46,10 @@ def _states(comparison: Comparison, fact: Fact) -> bool:
     claim, stated = comparison.claim, fact.reading
     priced = any(value.kind == "money" for value in claim.values)
     terms = comparison.terms - (_COST - claim.subject if priced else NOTHING)  # "costs" for "is"
+    if "to" in claim.lows:  # "needs to" is a duty, like "must"
+        terms -= _NEED
+    if fact.names:  # "the company" is the one that the span names
+        terms -= _PLACEHOLDERS & claim.subject
     if not terms <= fact.keys:
         return False
     # A word or a figure alone says something only as the answer to the question.
@@ -59,7 +69,7 @@ def _states(comparison: Comparison, fact: Fact) -> bool:
 
 
 def _generalised(comparison: Comparison, fact: Fact) -> bool:
-    """Whether the claim drops "for members" or "over $50", which the question doesn't supply."""
+    """Whether the claim drops "for members", "on Sundays" or "over $50", unasked."""
     known = comparison.whole.terms | comparison.question.terms
     given = comparison.whole.values + comparison.question.values
     dropped = likeness.objects(fact.reading).get("for", set()) - known
@@ -68,7 +78,7 @@ def _generalised(comparison: Comparison, fact: Fact) -> bool:
     if "only" in fact.whole.lows and not fact.reading.terms - {"onli"} <= known:
         return True
     return any(
-        limit.bound in ("over", "under", "least", "most")
+        (limit.bound in ("over", "under", "least", "most") or limit.kind == "weekday")
         and all(compare(limit, value) < Match.COMPATIBLE for value in given)
         for limit in fact.whole.values
     )
@@ -108,7 +118,11 @@ def _same_polarity(claim: Reading, stated: Reading) -> bool:
 
 def unreserved(claim: Reading, fact: Fact) -> bool:
     """Whether the claim keeps every condition and doubt of the fact's sentence."""
-    return _RESERVATIONS.isdisjoint(fact.lows - claim.lows)
+    dropped = fact.lows - claim.lows
+    return _RESERVATIONS.isdisjoint(dropped) and not any(
+        word.low in _INTENTIONS & dropped and following.low in ("to", "that")
+        for word, following in (pairwise(fact.whole.words) if _INTENTIONS & dropped else ())
+    )
 
 
 def _same_force(claim: Reading, fact: Fact) -> bool:
@@ -118,7 +132,9 @@ def _same_force(claim: Reading, fact: Fact) -> bool:
     commands = not fact.whole.subject and not theirs & english.AUXILIARIES
     if ours & _DUTIES and not (theirs & _DUTIES or commands):
         return False
-    if theirs & {"may", "should"} and not ours & english.MODALS:
+    if "may" in theirs and ours.isdisjoint(("may", "can", "might", "could")):
+        return False
+    if "should" in theirs and ours.isdisjoint(("should", "can", "may")):
         return False
     if "will" in theirs and not ours & english.MODALS and likeness.tense(claim) == "past":
         return False

@@ -190,15 +190,15 @@ def _is_year(words: Sequence[Word], lows: Sequence[str], at: int) -> bool:
 
 
 def _noun(words: Sequence[Word], at: int) -> str:
-    """What a number counts: the first plural after it, or else the word that follows."""
+    """What a number counts: the first plural after it, or else the phrase's last word."""
     run = []
     for following in words[at : at + 3]:
-        if following.sort != "term":
+        if following.sort != "term" or (run and (following.verb or following.low.endswith("ly"))):
             break
         if following.low.endswith("s"):
             return following.stem
         run.append(following)
-    return run[0].stem if run and not run[0].verb else ""
+    return run[-1].stem if run and not run[-1].verb else ""
 
 
 def _rate(value: Value, lows: Sequence[str]) -> None:

@@ -43,7 +43,7 @@ def split(sentence: str, *, eagerly: bool = False) -> list[Clause]:
         conceded = joint[0] == ", " and _CONCESSION.match(left)
         if joint["loose"] and not (eagerly or conceded):
             continue
-        if count > _MOST_JOINTS or left.count("(") > left.count(")"):
+        if count > _MOST_JOINTS or left.count("(") > left.count(")") or left.count('"') % 2:
             continue
         parted = joint["firm"] or (eagerly and (joint["comma"] or joint["word"] != "and"))
         if not parted and _CONDITION.search(left):

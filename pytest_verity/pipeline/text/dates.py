@@ -103,6 +103,10 @@ def _date(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
         either = day <= 12 and day != month and "/" in lows[at]
         return Value("date", at, at + 1, date=(int(numeric[6]), month, day), weak=either)
     day, end = _day(lows, at)
+    monthly = lows[end] == "of" and "month" in lows[end + 1 : end + 4]
+    numbered = lows[end - 1] in ORDINAL_SUFFIXES and lows[end] in ("", ".", ",")
+    if day and lows[at - 1] == "the" and (monthly or (numbered and lows[at - 2] in ("on", "by"))):
+        return Value("date", at, end, date=(0, 0, day))
     if day and lows[end] in ("of", "de", "."):
         end += 1
     month = _MONTHS.get(lows[end], 0)

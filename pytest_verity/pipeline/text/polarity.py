@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from pytest_verity.pipeline.text import listed
+from pytest_verity.pipeline.text import english
 from pytest_verity.pipeline.text.reading import Reading
 from pytest_verity.pipeline.text.words import stems
 
@@ -52,11 +53,12 @@ _PARTICLES = {
     ("was", "up"): "onlin", ("was", "down"): "offlin", ("on", "time"): "punctual",
     ("on", "schedul"): "punctual", ("on", "track"): "punctual", ("in", "progress"): "ongo",
     ("behind", "schedul"): "delay", ("in", "stock"): "avail", ("of", "stock"): "unavail",
-    ("sell", "out"): "unavail",
+    ("sell", "out"): "unavail", ("in", "servic"): "onlin", ("of", "servic"): "offlin",
+    ("of", "order"): "offlin",
 }  # fmt: skip
 _AXES |= {"avail": (len(_OPPOSITES), True), "unavail": (len(_OPPOSITES), False)}
 STATUS_TERMS = frozenset(_AXES)
-_PARTICLE_CUES = listed("on off up down progress behind stock out")
+_PARTICLE_CUES = listed("on off up down progress behind stock out service")
 _PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non")
 # With one of these on one side only, "not" on the other may say the same thing.
 _IMPLIES_NEGATION = stems(
@@ -71,7 +73,8 @@ def statuses(reading: Reading) -> dict[int, tuple[bool, frozenset[str]]]:
         sides = {_AXES[term]: frozenset([term]) for term in sorted(reading.terms & STATUS_TERMS)}
         if not reading.lows.isdisjoint(_PARTICLE_CUES):
             for first, second in pairwise(reading.words):
-                if term := _PARTICLES.get((first.stem, second.stem)):
+                term = _PARTICLES.get((first.stem, second.stem))
+                if term and (first.low != "of" or "out" in reading.lows):
                     sides[_AXES[term]] = frozenset([first.stem, second.stem])
         reading.statuses = {
             axis: (sign, terms)
@@ -125,13 +128,14 @@ def opposed(first: Reading, second: Reading) -> frozenset[str] | None:
 def _prefixed(one: Reading, other: Reading) -> list[tuple[str, str]]:
     """Pairs such as "eligible" in the other clause and "ineligible" in this one."""
     return [
-        (term[len(prefix) :], term)
+        (plain, term)
         for term in one.terms - other.terms
         if term.startswith(_PREFIXES)
         for prefix in _PREFIXES
         if term.startswith(prefix)
         and len(term) - len(prefix) >= (3 if prefix in ("un", "non") else 4)
-        and term[len(prefix) :] in other.terms - one.terms
+        and (plain := english.IRREGULAR.get(term[len(prefix) :], term[len(prefix) :]))
+        in other.terms - one.terms
     ]
 
 

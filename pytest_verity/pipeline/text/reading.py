@@ -59,6 +59,8 @@ def read_words(source: Sequence[Word], in_english: bool | None = None) -> Readin
         _keep_letters(shown)
     names = _names(shown, in_english)
     negated, lacking = ((), NOTHING) if lows.isdisjoint(english.NEGATORS) else _negation(shown)
+    if "free" in lows and "-" in lows:
+        lacking |= _free_of(shown)
     return Reading(
         words=shown,
         values=values,
@@ -201,6 +203,16 @@ def _without_ordinals(values: list[Value], shown: list[Word]) -> list[Value]:
         else:
             kept.append(value)
     return kept
+
+
+def _free_of(shown: list[Word]) -> frozenset[str]:
+    """ "Nut-free" is "without nuts"."""
+    found = set()
+    for at in range(2, len(shown)):
+        if (shown[at - 1].low, shown[at].low) == ("-", "free"):
+            found.add(shown[at - 2].stem)
+            shown[at] = shown[at]._replace(sort="function")
+    return frozenset(found)
 
 
 def _keep_letters(shown: list[Word]) -> None:

@@ -36,7 +36,7 @@ _AFTER_AMOUNT = _phrases(
     least="or more, or over, or above, or older, or higher, and over, and above, at least",
 )
 _BOUND_ENDS = frozenset(phrase[-1] for phrase in (*_BEFORE_AMOUNT, *_BEFORE_MOMENT))
-_BOUND_NOUNS = {"maximum": "most", "max": "most", "minimum": "least"}
+_BOUND_NOUNS = {"maximum": "most", "max": "most", "minimum": "least", "limit": "most"}
 _OPENERS = amounts.OPENERS | dates.OPENERS
 
 # After one of these, a bare number names a thing and measures nothing.
@@ -45,7 +45,7 @@ LABEL_NOUNS = listed(
     "invoice ticket flight route platform level tier phase chapter page article clause number # "
     "case unit building terminal zone ward grade class type plan option schedule table figure "
     "item lot site region sprint release build server node project account code error status "
-    "stage week part appendix policy rule bus track block suite apartment vitamin group team "
+    "stage week part appendix policy rule bus track block suite apartment flat vitamin group team "
     "product store"
 )
 
@@ -61,6 +61,9 @@ def values(words: Sequence[Word]) -> tuple[list[Value], list[int]]:
     for at in starts:
         if found and at < found[-1].end:
             continue
+        if _is_lettered_label(words, at):
+            labels.append(at)
+            continue
         value = dates.read(words, lows, at) or amounts.read(words, lows, at)
         if value is None or _is_label(words, value):
             if words[at].sort == "number":
@@ -73,6 +76,17 @@ def values(words: Sequence[Word]) -> tuple[list[Value], list[int]]:
     for value in found:
         value.text = _spelling(words[value.start : value.end])
     return found, labels
+
+
+def _is_lettered_label(words: Sequence[Word], at: int) -> bool:
+    """ "Flat 4B" is no four billion."""
+    letter = words[at + 1].text if 0 < at < len(words) - 1 else ""
+    return (
+        len(letter) == 1
+        and letter.isupper()
+        and words[at - 1].low in LABEL_NOUNS
+        and words[at].low.isdecimal()
+    )
 
 
 def _is_label(words: Sequence[Word], value: Value) -> bool:
