@@ -1,6 +1,6 @@
 """The chance that everything a draft states is supported: a logistic model over a few signs.
 
-No sign counts words or sentences. `python -m benchmarks.accuracy DATA` prints the weights.
+Each sign is a share, never a length. `python -m benchmarks.accuracy DATA` prints the weights.
 """
 
 from __future__ import annotations
@@ -14,15 +14,15 @@ from pytest_verity.pipeline.evidence import Evidence
 from pytest_verity.pipeline.likeness import matched
 
 # The constant comes first, then one weight for each of `signs`.
-WEIGHTS = (2.8, -4.6, -2.7, -1.8)
-WEIGHTS_WITH_ENTAILMENT = (2.8, -4.6, -2.7, -1.8, 0.0)
+WEIGHTS = (2.8, -6.0, -2.6, -1.9)
+WEIGHTS_WITH_ENTAILMENT = (2.8, -3.2, -2.5, -1.7, -2.5, -1.3)
 
-_SMOOTHING = 2  # one unknown word of two says less than five of ten
+_SMOOTHING = 4  # one unknown word of two says less than five of ten
 REFUTED = 0.05  # the most that a draft with a refuted claim gets
 
 
 def signs(claims: Sequence[Opinions], evidence: Evidence, question: str) -> list[float]:
-    """What speaks against a draft, each from 0 to 1. The entailment model's sign comes last."""
+    """What speaks against a draft, each from 0 to 1. The entailment model's two come last."""
     asked = evidence.read(question).terms
     sizes, unknown = [], []
     for claim in claims:
@@ -35,6 +35,8 @@ def signs(claims: Sequence[Opinions], evidence: Evidence, question: str) -> list
     if any(claim.score for claim in claims):
         doubts = [1 - claim.score.entailment if claim.score else 1.0 for claim in claims]
         found.append(max(doubt * share for doubt, share in zip(doubts, shares, strict=True)))
+        open_scores = [claim.score for claim in claims if claim.score and not claim.confirmed]
+        found.append(max((score.contradiction for score in open_scores), default=0.0))
     return found
 
 

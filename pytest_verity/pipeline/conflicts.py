@@ -11,6 +11,7 @@ from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.likeness import matched
 from pytest_verity.pipeline.question import Ask
 from pytest_verity.pipeline.text import listed
+from pytest_verity.pipeline.text.polarity import opposed
 from pytest_verity.pipeline.text.values import Match, Value, compare
 from pytest_verity.pipeline.text.words import stems
 
@@ -60,7 +61,7 @@ def _pairs(ask: Ask, evidence: Evidence) -> Iterator[tuple[Fact, Fact]]:
         for other_score, other_points, other in ranked[at + 1 :]:
             if other_score * 3 < score:
                 break
-            comparable = points & other_points or differences.SIDE in points | other_points
+            comparable = points & other_points or opposed(one.reading, other.reading) is not None
             if comparable and one.whole is not other.whole and _alike(one, other):
                 yield (one, other) if one.place <= other.place else (other, one)
 

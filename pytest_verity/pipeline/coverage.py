@@ -93,7 +93,8 @@ def _other_case(ask: Ask, fact: Fact) -> Objection | None:
             # "Is it on 5 May?" is answered by "it is on 6 May".
             disputable = ask.wants == "truth" and value.kind == "date" and value.date[1]
             if not disputable and likeness.other_time([value], fact.times):
-                return Objection(f"it isn't about {value.text}", firm=ask.wants != "truth")
+                firm = ask.wants != "truth" and not likeness.lasting(fact.whole)
+                return Objection(f"it isn't about {value.text}", firm)
         elif value.bound:
             matches = [compare(value, other) for other in fact.whole.values if other.bound]
             if any(matches) and not _same_limit(ask, fact) and ask.wants != "truth":
@@ -125,7 +126,7 @@ def _other_name(ask: Ask, fact: Fact, evidence: Evidence) -> Objection | None:
         if missing <= evidence.vocabulary:
             if others & fact.reading.subject and _is_subject(missing, evidence):
                 return Objection(reason)
-        elif missing == terms and not (name[-1].low != name[-1].text.lower() and not others):
+        elif missing == terms and (others or "'" not in name[-1].text):
             return Objection(reason)  # but "Acme's fee" may be asked of Acme's own documents
     return None
 

@@ -22,17 +22,17 @@ class Difference(NamedTuple):
     values: tuple[Value, ...] = ()
 
 
-SIDE = "side"
-
-
 def points(ask: Ask, fact: Fact) -> set[str]:
-    """Where a fact could differ. Two facts must share a point, or one must take a `SIDE`."""
+    """The kinds of answer that a fact gives. To differ in one, two facts must share it."""
     found = {value.kind for value in fact.reading.values if _asked_for(ask, value, fact)}
-    if ask.wants in _WANTS_NAME:
+    if ask.wants in _WANTS_NAME and _own_names(ask, fact):
         found.add("name")
-    if polarity.is_charged(fact.reading):
-        found.add(SIDE)
     return found
+
+
+def _own_names(ask: Ask, fact: Fact) -> list[naming.Name]:
+    names = fact.reading.names + naming.leading(fact.reading, ask.reading)
+    return [name for name in names if not naming.terms(name) <= ask.reading.terms]
 
 
 def between(ask: Ask, first: Fact, second: Fact) -> Difference | None:
@@ -118,11 +118,7 @@ def _names(ask: Ask, first: Fact, second: Fact) -> Difference | None:
         return None
     sides = []
     for one, other in ((first, second), (second, first)):
-        own = [
-            name
-            for name in one.reading.names + naming.leading(one.reading, ask.reading)
-            if naming.terms(name) - other.keys and not naming.terms(name) <= ask.reading.terms
-        ]
+        own = [name for name in _own_names(ask, one) if naming.terms(name) - other.keys]
         if len(own) != 1 or not naming.exclusive(one.reading):
             return None
         terms = naming.terms(own[0])

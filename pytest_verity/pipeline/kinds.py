@@ -7,7 +7,7 @@ import re
 from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.question import Ask
-from pytest_verity.pipeline.text import english, naming, listed
+from pytest_verity.pipeline.text import english, listed, naming
 from pytest_verity.pipeline.text.units import UNITS
 from pytest_verity.pipeline.text.values import TEMPORAL, Match, Value, compare
 from pytest_verity.pipeline.text.words import stems

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from pytest_verity.pipeline.text import english, listed
-from pytest_verity.pipeline.text.reading import Reading, verb_at
+from pytest_verity.pipeline.text.reading import Reading, once, verb_at
 from pytest_verity.pipeline.text.values import Match, Value, compare
 from pytest_verity.pipeline.text.words import Word, stems
 
@@ -45,6 +45,7 @@ def _one_root(first: str, second: str) -> bool:
     return long.startswith(short[: max(4, len(short) - 1)]) and len(long) - len(short) <= 3
 
 
+@once
 def modifiers(reading: Reading) -> dict[str, set[str]]:
     """For each term, the terms that stand right before it: "express" for "shipping"."""
     found: dict[str, set[str]] = {}
@@ -59,6 +60,7 @@ def modifiers(reading: Reading) -> dict[str, set[str]]:
     return found
 
 
+@once
 def objects(reading: Reading) -> dict[str, set[str]]:
     """For each preposition that narrows a statement, the terms that follow it."""
     found: dict[str, set[str]] = {}
@@ -73,6 +75,7 @@ def objects(reading: Reading) -> dict[str, set[str]]:
     return found
 
 
+@once
 def complements(reading: Reading) -> dict[str, set[str]]:
     """For each verb, the terms of the noun phrase right after it: "theft" for "cover"."""
     found: dict[str, set[str]] = {}
@@ -127,6 +130,11 @@ def intended(reading: Reading) -> frozenset[str]:
     return reading.lows & _INTENDED
 
 
+def lasting(reading: Reading) -> bool:
+    """Whether a clause's dates may only start or end a period, as in "since 2015"."""
+    return not reading.lows.isdisjoint(("since", "until", "from", "effective", "onwards"))
+
+
 def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:
     """Whether some date or day of the first is one that the second gives differently."""
     for value in first:
@@ -136,6 +144,7 @@ def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:
     return False
 
 
+@once
 def tense(reading: Reading) -> str:
     """ "past", "future", or "" for the present and where it can't be told."""
     if not reading.lows.isdisjoint(("will", "would")):

@@ -30,9 +30,10 @@ _FORECAST = re.compile(
     r"|\bwould\b.*\bif\b|\bwhat (?:if|would happen)\b|^should (?:i|we|they|the)\b"
     r"|^(?:which|who) (?:\w+ ){0,3}is (?:the )?(?:better|best)\b"
 )
-# "Will it rain?" is a guess unless a standing rule answers it. "Will I be charged?" asks for a rule.
+# "Will it rain?" is a guess unless a standing rule answers it. "Will I be charged?" is none.
 _FUTURE = re.compile(
-    r"^(?:will|could|might|would|(?:is|are) .* going to) (?!(?:you|i|there)\b)(?!.*\bbe \w+(?:ed|able)\b)"
+    r"^(?:will|could|might|would|(?:is|are) .* going to) "
+    r"(?!(?:you|i|there)\b)(?!.*\bbe \w+(?:ed|able)\b)"
 )
 _CUES = listed(
     "you your guess opinion prediction gut hunch bet speculate predict likely chances odds idea "

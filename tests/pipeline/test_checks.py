@@ -166,6 +166,7 @@ def test_objects_without_refuting(evidence, claim):
         ("The World Health Organization wrote it.", "It came from the WHO."),
         (TICKETS, "Tickets are $5 for kids."),
         ("Refunds are issued only with a receipt.", "Refunds are not issued without a receipt."),
+        ("Mary was the CEO from 2015 to 2022.", "Mary was the CEO in 2020."),
         ("The fee is $5.", "Passage 2 puts the charge at $5."),
     ],
 )
@@ -209,6 +210,17 @@ def test_leaves_paraphrase_to_the_verifier(evidence, claim):
 )
 def test_never_confirms_more_than_the_span_says(evidence, claim):
     assert opinion(evidence, claim) != "confirms"
+
+
+@pytest.mark.parametrize(
+    ("question", "evidence", "claim"),
+    [
+        ("What was the fee in 2020?", "Since 2015 the fee has been $5.", "In 2020 the fee was $5."),
+        ("I served 7 years. My leave?", "Over 5 years earns leave.", "7 years earns leave."),
+    ],
+)
+def test_the_askers_own_figure_may_fall_within_a_stated_one(question, evidence, claim):
+    assert opinion(evidence, claim, question) is None
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,9 @@ from pytest_verity.pipeline.text.values import Match, compare
 OBJECTORS = (values.check, names.check, negation.check)
 
 _REPLY = re.compile(
-    r"(yes|no)(?:,? (?:it|they|you|we|there|he|she) (?:is|are|was|were|do|does|did|can|may|will|has)"
-    r"(?:n?['’]t| ?not)?(?=[.!]|\Z))?(?:\s*[,.!:;—–-]+\s*|\Z)",
+    r"(yes|no)(?:,? (?:it|they|you|we|there|he|she) "
+    r"(?:is|are|was|were|do|does|did|can|may|will|has)(?:n?['’]t| ?not)?(?=[.!]|\Z))?"
+    r"(?:\s*[,.!:;—–-]+\s*|\Z)",
     re.IGNORECASE,
 )
 
@@ -37,11 +38,12 @@ def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding
     if reply and reply.end() == len(claim):
         return _bare_reply(reply[1].lower() == "yes", evidence, question)
     said = NUMBERED_SOURCE.sub("a source", claim[reply.end() :] if reply else claim)
-    reading = evidence.read(said)
+    reading = evidence.read(inference.without_markers(said))
     finding = _judge(reading, evidence, asked)
-    bare = inference.without_markers(said)
-    if bare != said and not (finding and finding.opinion == "confirms"):
-        finding = _judge(evidence.read(bare), evidence, asked)
+    hedges = evidence.read(said).terms - reading.terms
+    if hedges and hedges <= evidence.vocabulary and not (finding and finding.opinion == "confirms"):
+        hedged = _judge(evidence.read(said), evidence, asked)  # the hedge may be the evidence's own
+        finding = hedged if hedged and hedged.opinion == "confirms" else finding
     if reply and finding and finding.opinion == "confirms":
         return finding if _bears_out(reply[1].lower() == "yes", reading, asked) else None
     return finding

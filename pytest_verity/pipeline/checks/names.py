@@ -79,11 +79,7 @@ def _swapped(comparison: Comparison, terms: frozenset[str]) -> bool:
 
 def _other_holder(comparison: Comparison, terms: frozenset[str], fact: Fact) -> Name | None:
     claim, question = comparison.claim, comparison.question
-    if (
-        claim.negated
-        or fact.reading.negated
-        or not (naming.exclusive(claim) and naming.exclusive(fact.reading))
-    ):
+    if claim.negated or fact.reading.negated:
         return None
     if terms <= fact.keys or terms & question.terms or (claim.values and terms & claim.subject):
         return None  # another subject, not another answer
@@ -92,7 +88,9 @@ def _other_holder(comparison: Comparison, terms: frozenset[str], fact: Fact) -> 
         for name in fact.reading.names + naming.leading(fact.reading, question)
         if (own := naming.terms(name)) - comparison.terms - question.terms and not own <= terms
     ]
-    if len(theirs) != 1 or likeness.other_time(comparison.times, fact.times):
+    if len(theirs) != 1 or not (naming.exclusive(claim) and naming.exclusive(fact.reading)):
+        return None
+    if likeness.other_time(comparison.times, fact.times):
         return None
     answers = not naming.ASKS_FOR_NAME.isdisjoint(question.lows) or not terms & claim.subject
     apart = terms | naming.terms(theirs[0])

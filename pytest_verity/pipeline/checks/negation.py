@@ -17,22 +17,22 @@ def check(comparison: Comparison) -> Finding | None:
     claim = comparison.claim
     if not claim.english:
         return None
-    best = 0.0
-    opposing: list[tuple[Fact, frozenset[str], float]] = []
-    for fact in comparison.nearest:
-        carriers = polarity.opposed(claim, fact.reading)
-        share = comparison.covered_by(fact, carriers or polarity.status_terms(claim, fact.reading))
-        if not _same_circumstances(comparison, fact):
+    opposition = [(fact, polarity.opposed(claim, fact.reading)) for fact in comparison.nearest]
+    for fact, carriers in opposition:
+        if carriers is None or (share := comparison.covered_by(fact, carriers)) < _CLOSE:
             continue
-        if carriers is None:
-            best = max(best, share)
-        elif share >= _CLOSE:
-            opposing.append((fact, carriers, share))
-    for fact, carriers, share in opposing:
-        if share > best:  # a span that agrees and fits as well outweighs it
-            reason = "the evidence says the opposite"
+        # A span that agrees, and fits as well, outweighs it.
+        outweighed = any(
+            comparison.covered_by(other, polarity.status_terms(claim, other.reading)) >= share
+            and _same_circumstances(comparison, other)
+            for other, opposed in opposition
+            if opposed is None
+        )
+        if not outweighed and _same_circumstances(comparison, fact):
             refutes = comparison.same_matter(fact, carriers) and not _limited(comparison, fact)
-            return Finding("refutes" if refutes else "objects", reason, (fact.span,))
+            return Finding(
+                "refutes" if refutes else "objects", "the evidence says the opposite", (fact.span,)
+            )
     return None
 
 

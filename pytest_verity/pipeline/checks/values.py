@@ -63,6 +63,8 @@ def _closeness(comparison: Comparison, fact: Fact, value: Value) -> tuple[bool, 
 
 
 def _other_time(comparison: Comparison, fact: Fact, value: Value) -> bool:
+    if likeness.lasting(fact.whole) and not any(value.interval for value in fact.reading.values):
+        return False
     return likeness.other_time((time for time in comparison.times if time is not value), fact.times)
 
 
@@ -119,6 +121,10 @@ def _refutation(comparison: Comparison, value: Value, rival: Fact) -> Finding | 
     stated = min(others, key=lambda each: each.bound != value.bound, default=None)
     if stated is None or claim.negated or rival.reading.negated:
         return None
+    if value.kind == "date" and likeness.lasting(rival.whole) != likeness.lasting(comparison.whole):
+        return None
+    if _asked(comparison, value) and stated.bound and not value.bound:
+        return None  # the asker's "7 years" may well fall under "over 5 years"
     if _other_time(comparison, rival, value) or not comparison.same_matter(rival):
         return None
     if polarity.opposed(claim, rival.reading) is not None or _other_bracket(

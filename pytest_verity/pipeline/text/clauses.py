@@ -13,7 +13,8 @@ _JOINT = re.compile(
     r"(?P<firm>[;；]\s*|，|\s[—–-]{1,2}\s(?!\d)|(?<=[a-z])—(?=[a-zA-Z]))(?:(?:and|but|however,?) )?"
     r"|(?P<comma>,)? (?P<word>and|but|yet|whereas|while|although|though|however,?) "
     r"|, (?=(?P<kept>so|which (?:means|suggests|implies|indicates)|meaning|suggesting|therefore) )"
-    r"|(?P<loose>(?:,? (?:because|since|as(?= (?:the|it|they|this|that|there|no|I) )|so|only that|except that|other than that)|[,:]) )"
+    r"|(?P<loose>(?:,? (?:because|since|as(?= (?:the|it|they|this|that|there|no|I) )|"
+    r"so|only that|except that|other than that)|[,:]) )"
 )
 _MAY_JOIN = re.compile(
     "[,;:；，—–]| (?:-|and|but|yet|wh[ei]|a?l?though|however|because|s[oi]|as |o[nt]|exc)"

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from pytest_verity.pipeline.text import listed
-from pytest_verity.pipeline.text import english
-from pytest_verity.pipeline.text.reading import Reading
+from pytest_verity.pipeline.text import english, listed
+from pytest_verity.pipeline.text.reading import Reading, once
 from pytest_verity.pipeline.text.words import stems
 
 _OPPOSITES = [
@@ -67,31 +66,33 @@ _IMPLIES_NEGATION = stems(
 ) | {term for term, (_, sign) in _AXES.items() if not sign}
 
 
+@once
 def statuses(reading: Reading) -> dict[int, tuple[bool, frozenset[str]]]:
     """For each pair of opposites that the clause takes a side on: which, and in what terms."""
-    if reading.statuses is None:
-        sides = {_AXES[term]: frozenset([term]) for term in sorted(reading.terms & STATUS_TERMS)}
-        if not reading.lows.isdisjoint(_PARTICLE_CUES):
-            for first, second in pairwise(reading.words):
-                term = _PARTICLES.get((first.stem, second.stem))
-                if term and (first.low != "of" or "out" in reading.lows):
-                    sides[_AXES[term]] = frozenset([first.stem, second.stem])
-        reading.statuses = {
-            axis: (sign, terms)
-            for (axis, sign), terms in sides.items()
-            if (axis, not sign) not in sides
-        }
-    return reading.statuses
+    sides = {_AXES[term]: frozenset([term]) for term in sorted(reading.terms & STATUS_TERMS)}
+    if not reading.lows.isdisjoint(_PARTICLE_CUES):
+        for first, second in pairwise(reading.words):
+            term = _PARTICLES.get((first.stem, second.stem))
+            if term and (first.low != "of" or "out" in reading.lows):
+                sides[_AXES[term]] = frozenset([first.stem, second.stem])
+    return {
+        axis: (sign, terms)
+        for (axis, sign), terms in sides.items()
+        if (axis, not sign) not in sides
+    }
 
 
-def is_charged(reading: Reading) -> bool:
-    """Whether a clause has anything that could set it against another."""
-    return bool(
-        reading.negated
-        or reading.lacking
-        or statuses(reading)
-        or any(term.startswith(_PREFIXES) for term in reading.terms)
-    )
+@once
+def _unprefixed(reading: Reading) -> dict[str, str]:
+    """Each term that may have a negating prefix, by what is left without it."""
+    return {
+        english.IRREGULAR.get(term[len(prefix) :], term[len(prefix) :]): term
+        for term in reading.terms
+        if term.startswith(_PREFIXES)
+        for prefix in _PREFIXES
+        if term.startswith(prefix)
+        and len(term) - len(prefix) >= (3 if prefix in ("un", "non") else 4)
+    }
 
 
 def status_terms(first: Reading, second: Reading) -> frozenset[str]:
@@ -104,6 +105,9 @@ def status_terms(first: Reading, second: Reading) -> frozenset[str]:
 def opposed(first: Reading, second: Reading) -> frozenset[str] | None:
     """The terms that carry the opposition (none for a plain "not"), or None if there is none."""
     ours, theirs = statuses(first), statuses(second)
+    denying = first.negated or second.negated or first.lacking or second.lacking
+    if not (denying or (ours and theirs) or _unprefixed(first) or _unprefixed(second)):
+        return None
     carriers: set[str] = set()
     flips = 0
     for axis in ours.keys() & theirs.keys():
@@ -129,13 +133,8 @@ def _prefixed(one: Reading, other: Reading) -> list[tuple[str, str]]:
     """Pairs such as "eligible" in the other clause and "ineligible" in this one."""
     return [
         (plain, term)
-        for term in one.terms - other.terms
-        if term.startswith(_PREFIXES)
-        for prefix in _PREFIXES
-        if term.startswith(prefix)
-        and len(term) - len(prefix) >= (3 if prefix in ("un", "non") else 4)
-        and (plain := english.IRREGULAR.get(term[len(prefix) :], term[len(prefix) :]))
-        in other.terms - one.terms
+        for plain, term in _unprefixed(one).items()
+        if plain in other.terms and plain not in one.terms and term not in other.terms
     ]
 
 

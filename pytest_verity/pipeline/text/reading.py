@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import wraps
 from itertools import pairwise
+from typing import Any, TypeVar
 
 from pytest_verity.pipeline.text import english, foreign, listed, scan
 from pytest_verity.pipeline.text.values import CALENDAR, Value
 from pytest_verity.pipeline.text.words import Word, word, words
+
+T = TypeVar("T")
 
 _ENDS_NEGATION = listed(", ; : ( ) but if because that which when unless so while although though")
 _SEPARATORS = listed(", ; ( / and but while whereas or versus vs against compared y et und")
@@ -32,7 +36,20 @@ class Reading:
     lacking: frozenset[str]  # the terms after "without" or "non-"
     english: bool
     source: Sequence[Word]  # the words as they were
-    statuses: dict[int, tuple[bool, frozenset[str]]] | None = None  # kept here by `polarity`
+    derived: dict[object, Any] = field(default_factory=dict, init=False)
+
+
+def once(derive: Callable[[Reading], T]) -> Callable[[Reading], T]:
+    """Work something out once for each reading. The result is shared, so don't change it."""
+
+    @wraps(derive)
+    def kept(reading: Reading) -> T:
+        if derive not in reading.derived:
+            reading.derived[derive] = derive(reading)
+        result: T = reading.derived[derive]
+        return result
+
+    return kept
 
 
 def read(text: str) -> Reading:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pytest_verity.pipeline.text import amounts, dates, listed
 from pytest_verity.pipeline.text.units import PERIODS
-from pytest_verity.pipeline.text.values import TEMPORAL, Value
+from pytest_verity.pipeline.text.values import TEMPORAL, Value, rank
 from pytest_verity.pipeline.text.words import Word
 
 _PADDING = [""] * 6  # lets a reader look past either end
@@ -135,6 +135,8 @@ def _join_range(first: Value, second: Value, lows: Sequence[str]) -> bool:
         return False
     if first.kind == "money" and second.amount >= 1000 * first.amount > 0 and second.slack:
         first.amount *= 1000 ** ((len(str(int(second.amount))) - 1) // 3)  # "$2 to $3 million"
+    if first.kind == "date":
+        first.amount, second.amount = rank(first.date, second.date), rank(second.date, first.date)
     first.bound, second.bound = "from", "to"
     first.interval = second.interval = (first.amount, second.amount)
     first.per, first.weak = second.per, first.weak and first.kind == "time"

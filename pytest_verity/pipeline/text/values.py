@@ -130,12 +130,19 @@ def _implied(claimed: Value, stated: Value) -> bool:
     return False
 
 
+def rank(date: tuple[int, int, int], beside: tuple[int, int, int]) -> int:
+    """A number that puts dates in order. A date without a year takes that of the one beside it."""
+    return (date[0] or beside[0]) * 10_000 + date[1] * 100 + date[2]
+
+
 def _dates(claimed: Value, stated: Value) -> Match:
     ours, theirs = claimed.date, stated.date
     shared = [(a, b) for a, b in zip(ours, theirs, strict=True) if a and b]
     if not shared:
         return Match.UNRELATED
     if any(a != b for a, b in shared):
+        if stated.interval and stated.interval[0] < rank(ours, theirs) < stated.interval[1]:
+            return Match.COMPATIBLE
         # 03/04/2025 is in March or in April, depending on who wrote it.
         swapped = (claimed.weak or stated.weak) and ours == (theirs[0], theirs[2], theirs[1])
         return Match.COMPATIBLE if swapped else Match.DIFFERENT

@@ -22,14 +22,15 @@ UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts wit
 _LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0de3])"
 _TOKEN = re.compile(
     rf"""
-    [A-Za-z]++(?=[ ,]|\.?\Z)
+    [ ]?+( [A-Za-z]++(?=[ ,]|\.?\Z) | [,;:]
     | \d{{4}}-\d\d-\d\d(?!\d) | \d{{1,2}}[/.]\d{{1,2}}[/.]\d{{4}}(?!\d)
     | \d{{1,2}}:\d\d(?::\d\d)? | \d/\d{{1,2}}(?![\d/])
-    | (?<=\d)'s\b | \d{{1,3}}(?:[ ]\d{{3}}){{1,4}}(?!\d|[.,]\d{{3}}) | \d++(?:[.,]\d++)*+ | (?<![\w.])\.\d++
+    | (?<=\d)'s\b
+    | \d{{1,3}}(?:[ ]\d{{3}}){{1,4}}(?!\d|[.,]\d{{3}}) | \d++(?:[.,]\d++)*+ | (?<![\w.])\.\d++
     | https?://\S*[\w/] | [\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)+
     | [apAP]\.[mM]\b\.? | (?:[A-Z]\.){{2,}}+
     | (?:[A-Z]{{1,5}}-|[A-Za-z]++)\d[A-Za-z\d]*+(?:\.\d++)*+
-    | [{UNSPACED}]++ | {_LETTER}++(?:'s\b)? | \S
+    | [{UNSPACED}]++ | {_LETTER}++(?:'s\b)? | \S )
     """,
     re.VERBOSE,
 )
@@ -96,7 +97,9 @@ def words(text: str) -> list[Word]:
     tokens = _TOKEN.findall(text)
     if not text.isascii() and _UNSPACED_RUN.search(text):
         tokens = [pair for token in tokens for pair in _pairs(token)]
-    return [word(token) for token in tokens if token not in "*_`"]
+    if "*" in text or "_" in text or "`" in text:
+        tokens = [token for token in tokens if token not in "*_`"]
+    return list(map(word, tokens))
 
 
 def _pairs(token: str) -> list[str]:
