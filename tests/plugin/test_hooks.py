@@ -1,4 +1,4 @@
-from tests.plugin.conftest import UNSURE, said
+from tests.plugin.conftest import UNSURE, WRONG, said
 
 METRIC = """
 from pytest_verity import Metric
@@ -45,8 +45,8 @@ def test_a_metric_that_raises_is_an_error(shop):
 
 
 def test_redacted_text_reaches_no_report(shop):
-    shop.write("conftest.py", "def verity_redact(text): return text.replace('hoes', 'ocks')")
-    shop.answers(a=UNSURE, b="")
+    shop.write("conftest.py", "def verity_redact(text): return text.replace('Shoes', 'Socks')")
+    shop.answers(a=WRONG, b="")
     result = shop.gate()
-    assert "ocks" in said(result)
-    assert "hoes" not in said(result) + str(shop.report)
+    assert "Socks" in said(result)
+    assert "Shoes" not in said(result) + str(shop.report)
