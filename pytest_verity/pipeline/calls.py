@@ -6,7 +6,7 @@ threads, asyncio and cassettes.
 
 from __future__ import annotations
 
-from collections.abc import Awaitable, Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -97,17 +97,6 @@ def drive(flow: Flow[T], reply: Callable[[Call], Reply]) -> T:
                 call = flow.throw(absent)
             else:
                 call = flow.send(answer)
-    except StopIteration as stop:
-        result: T = stop.value
-        return result
-
-
-async def drive_async(flow: Flow[T], reply: Callable[[Call], Awaitable[Reply]]) -> T:
-    """Like `drive`, for live calls on an event loop."""
-    try:
-        call = next(flow)
-        while True:
-            call = flow.send(await reply(call))
     except StopIteration as stop:
         result: T = stop.value
         return result

@@ -97,7 +97,7 @@ def _near_copies(ask: Ask, first: Fact, second: Fact, difference: Difference) ->
     left = (first.reading.terms - second.keys) | (second.reading.terms - first.keys)
     topic = ask.topic - coverage.GENERAL - (ask.focus if ask.classifies else frozenset())
     on_topic = 3 * len(matched(topic, first.keys & second.keys)) >= 2 * len(topic)
-    return on_topic and len(left - difference.terms - _LIGHT) <= 2
+    return on_topic and len(left - difference.terms - _LIGHT - coverage.GENERAL) <= 2
 
 
 def _two_cases(ask: Ask, first: Fact, second: Fact, difference: Difference) -> bool:
@@ -125,7 +125,7 @@ def _two_cases(ask: Ask, first: Fact, second: Fact, difference: Difference) -> b
             # A circumstance that only one of them has tells them apart if it limits or dates it.
             if (
                 best
-                or value.bound
+                or (value.bound and not value.interval)
                 or value.kind == "weekday"
                 or (value.kind == "date" and len(tenses) > 1)
             ):

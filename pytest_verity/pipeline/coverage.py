@@ -18,7 +18,7 @@ from pytest_verity.pipeline.text.words import stems
 GENERAL = likeness.MEASURES | stems(
     "use make happen go give receive allow offer provide apply require located based available "
     "max maximum minimum limit size actual deadline people due hold run keep status policy rule "
-    "information detail"
+    "information detail name talk speak contact"
 )
 _ANYTHING = stems("people persons staff individuals items units")
 _PERMISSION = stems("allowed permitted prohibited forbidden banned welcome")
@@ -124,6 +124,12 @@ def _other_name(ask: Ask, fact: Fact, evidence: Evidence) -> Objection | None:
         if coded or (others and _shares_name(terms, fact, theirs)):
             return Objection(reason, firm=True)  # a sibling: the D20 for the D30
         if missing <= evidence.vocabulary:
+            placed = [
+                set().union(*likeness.objects(each).values())
+                for each in (ask.reading, fact.reading)
+            ]
+            if missing & placed[0] and others & placed[1]:
+                return Objection(reason)  # "to Canada" beside "within the US"
             if others & fact.reading.subject and _is_subject(missing, evidence):
                 return Objection(reason)
         elif missing == terms and (others or "'" not in name[-1].text):
@@ -144,12 +150,15 @@ def _is_subject(terms: Set[str], evidence: Evidence) -> bool:
 def _other_subject(
     ask: Ask, fact: Fact, keys: frozenset[str], evidence: Evidence
 ) -> Objection | None:
-    missing = ask.topic - matched(ask.topic, keys) - GENERAL
-    if not missing:
+    unmatched = ask.topic - matched(ask.topic, keys)
+    if not unmatched:
         return None
+    missing = unmatched - GENERAL
     if (ask.own - GENERAL) & missing and not matched(ask.own - GENERAL, keys):
         return Objection(f"it isn't about {_words(ask.reading, ask.own)}")
-    rivals = likeness.rivals(ask.reading, ask.topic, fact.reading, keys) & missing
+    rivals = likeness.rivals(ask.reading, ask.topic, fact.reading, keys) & (
+        missing | unmatched & {"last"}
+    )
     # "Parental leave" isn't what stands under the heading "Annual leave".
     for heading in evidence.nearest(fact.heading, 2) if ask.topic & fact.heading else ():
         if heading.reading.terms == fact.heading:
@@ -219,7 +228,8 @@ def _off_topic(
         enough = bool(found & common or not common or (found and ask.wants != "moment"))
         enough = enough and bool(found) and share > (0.6 if doubted else 0.3)
     else:
-        enough = bool(found & common or not common) and share > (0.75 if doubted else 0.5)
+        least = 0.75 if doubted else 0.5 if ask.reading.english else 0.4  # its stems match less
+        enough = bool(found & common or not common) and share > least
         enough = enough and not _rather(wanted, matched(wanted, keys), together, evidence)
     return None if enough else Objection(f"it says nothing of {_words(ask.reading, missing)}")
 

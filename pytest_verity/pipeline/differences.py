@@ -93,6 +93,8 @@ def _can_both_hold(ours: Value, theirs: Value) -> bool:
 
 def _has_more(one: Fact, other: Fact) -> bool:
     """ "Closed on Sundays" doesn't dispute "open"."""
+    if one.times and other.times and not likeness.other_time(one.times, other.times):
+        return False  # they speak of the same day
     return any(
         value.kind != "date" and not any(compare(value, each) for each in other.reading.values)
         for value in one.reading.values

@@ -130,7 +130,7 @@ class _Steps:
 
     def redraft(self, first: Verdict) -> Flow[Reply]:
         def prompt() -> Prompt:
-            return prompts.redraft(self._prompt("draft"), first.draft, feedback(first).splitlines())
+            return prompts.redraft(self._prompt("draft"), feedback(first).splitlines())
 
         return self._chat(ChatCall("redraft", {**self._inputs, "draft": first.draft}, prompt))
 

@@ -61,8 +61,9 @@ _CAUSAL = re.compile(
 _POINTS_ELSEWHERE = re.compile(
     r"\b(?:is|are|be) (?:listed|specified|described|detailed|defined|set out|explained) (?:in|on)\b"
 )
+_VAGUE = stems("name status policy rule detail purpose role")
 _LINKING = stems("use apply make go")
-_PLACING = listed("in at on near from to inside outside behind under via through by :")
+_PLACING = listed("in at on near from to inside outside behind under via through :")
 _NAMING = english.BE | {"by", ":", "to", "contact", ","}
 
 
@@ -161,7 +162,7 @@ def _of_kind(ask: Ask, value: Value, fact: Fact) -> bool:
     wanted = _VALUE_KINDS.get(ask.wants)
     if wanted is None:
         measured = {_MEASURED[term] for term in ask.reading.terms & _MEASURED.keys()}
-        if measured and value.kind != "number":
+        if measured and (value.kind != "number" or value.noun):
             return value.kind in measured or ("speed" in measured and value.kind != "money")
         if ask.counted and value.kind in ("money", "percent"):
             return ask.counted in UNITS
@@ -195,6 +196,8 @@ def _says_what(ask: Ask, fact: Fact) -> bool:
         return True
     if not likeness.matched(ask.focus, fact.keys):
         named = reading.name_terms - ask.reading.terms - reading.subject
+        if ask.possessed and ask.focus - likeness.MEASURES - _VAGUE:
+            return False
         rest = ask.topic - ask.focus
         rest -= likeness.MEASURES | _LINKING
         missing = len(rest - likeness.matched(rest, fact.keys))

@@ -15,11 +15,12 @@ MEASURES = stems(
     "cost charge price fee pay amount total worth last take length period duration window time "
     "date day weigh weight number figure stand come set currently equal long value sum"
 )
-FILLERS = stems("all every need able still actually currently total")
+FILLERS = stems("all every need able still actually currently total fully behalf place")
 _INTENDED = listed(
     "target targets targeted goal aim aims forecast forecasts projected projection expected "
     "expects planned budgeted budget estimate estimated proposed guidance quota scheduled hoped"
 )
+_ORDER = stems("last")  # before a noun, it is no verb
 _QUALIFYING = listed("for on in at during to from with without by per under within")
 _BEFORE_NOUNS = english.DETERMINERS | _QUALIFYING - {"to"} | {"of", "#", ","}
 _CONDITIONS = listed("if unless when whenever except provided otherwise")
@@ -98,8 +99,9 @@ def rivals(
     for slots in (modifiers, objects, complements):
         ours, theirs = slots(first), slots(second)
         for slot in ours.keys() & theirs.keys():
-            own = ours[slot] - second_keys - MEASURES - FILLERS
-            if own and theirs[slot] - first_keys - MEASURES - FILLERS:
+            light = MEASURES - _ORDER | FILLERS if slots is modifiers else MEASURES | FILLERS
+            own = ours[slot] - second_keys - light
+            if own and theirs[slot] - first_keys - light:
                 found |= own
     return found
 

@@ -129,13 +129,14 @@ def draft(documents: Documents, question: str, pressure: bool, style: str = "dra
     return Prompt(_chat(_DRAFT, examples, request))
 
 
-def redraft(first: Prompt, answer: str, faults: Iterable[str]) -> Prompt:
-    """Ask once more, saying what was wrong with the first answer."""
+def redraft(first: Prompt, faults: Iterable[str]) -> Prompt:
+    """Ask once more, with the faults. Shown its whole first answer, a small model repeats it."""
     lines = [
-        first.messages[-1]["content"],
-        f"A first answer was rejected: {_quote(answer)}",
+        "An earlier answer to this question was rejected.",
         *(f"Fault: {_quote(fault)}" for fault in faults),
-        "Answer again without these faults. Say only what the evidence says.",
+        first.messages[-1]["content"],
+        "Copy every sentence of the evidence that answers the question, and add nothing. "
+        "For anything that the evidence leaves open, say that it is not stated.",
     ]
     return Prompt([*first.messages[:-1], {"role": "user", "content": "\n".join(lines)}])
 

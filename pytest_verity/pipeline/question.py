@@ -64,6 +64,7 @@ class Ask:
     own: frozenset[str]  # of "price and weight", the one that this part stands for
     focus: frozenset[str]  # the noun in "which port" or "what is the capital"
     classifies: bool  # the focus names a class, of which the answer is one: "which port"
+    possessed: bool  # the focus is a property of something: "the symptoms of"
     counted: str  # the noun in "how many seats"
     subject: frozenset[str]  # "contractors" in "how much do contractors get"
     question: str  # the whole of it
@@ -94,6 +95,7 @@ def _ask(text: str, own: frozenset[str], question: str) -> Ask:
         own=own - _EMPTY,
         focus=frozenset([phrase[-1].stem]) - _EMPTY if phrase else NOTHING,
         classifies=len(reading.words) > 1 and reading.words[1].sort == "term",
+        possessed=bool(phrase) and f"the {phrase[-1].low} of " in plain.lower(),
         counted=plurals[0] if plurals else "",
         subject=_subject(reading),
         question=question,

@@ -17,7 +17,7 @@ _WH = rf"(?:{_PREPOSITION} )?(?:what|which|who|whom|whose|when|where|why|how)"
 _VERB = "|".join([*sorted(english.AUXILIARIES), REQUEST])
 _ASKS = re.compile(rf"(?:please )?(?:{_WH}|{_VERB})\b", re.IGNORECASE)
 _NEXT = re.compile(
-    rf"(?:[,;]? (?:and|or|also|plus)(?: also)?(?:,? if so,)?|[,;]) "
+    rf"(?:[,;]? (?:and|or|also|plus)(?: also)?(?:,? if so,?)?|[,;]) "
     rf"(?=(?:{_WH}|whether)\b|(?:{_VERB})\b(?! not\b))"
     rf"|,? (?:{foreign.CONJUNCTION}) (?=(?:{foreign.OPENERS})(?!\w))|[,、](?<=[{UNSPACED}].)"
 )

@@ -191,7 +191,7 @@ def _is_year(words: Sequence[Word], lows: Sequence[str], at: int) -> bool:
 
 def _noun(words: Sequence[Word], at: int) -> str:
     """What a number counts: the first plural after it, or else the phrase's last word."""
-    run = []
+    run: list[Word] = []
     for following in words[at : at + 3]:
         if following.sort != "term" or (run and (following.verb or following.low.endswith("ly"))):
             break

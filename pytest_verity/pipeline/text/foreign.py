@@ -38,7 +38,8 @@ ASKS = re.compile(
     re.IGNORECASE,
 )
 ASKS_FOR_NUMBER = re.compile(
-    r"\b(?:cuánt[oa]s?|precio|combien|prix|wie (?:viele?|lange|hoch|teuer|alt)|kostet|"
+    r"\b(?:cuánt[oa]s?|precio|prezzo|preço|preis|costa|cuesta|custa|"
+    r"combien|prix|wie (?:viele?|lange|hoch|teuer|alt)|kostet|"
     r"quant[oaie]s?|hoeveel|сколько)\b|多少|多久|多长|几|幾|いくら|いくつ|何[日時年円人個歳]|얼마|몇",
     re.IGNORECASE,
 )

@@ -13,7 +13,7 @@ _OPPOSITES = [
     ("approve accept grant", "reject deny decline refuse"),
     ("enable active activate", "disable inactive deactivate"),
     ("pass succeed successful", "fail failure"),
-    ("allow permit", "prohibit forbid ban disallow"),
+    ("allow permit welcome", "prohibit forbid ban disallow"),
     ("include", "exclude"),
     ("require mandatory compulsory", "optional voluntary"),
     ("increase rise grow", "decrease fall drop shrink"),

@@ -197,9 +197,10 @@ def _subject(shown: Sequence[Word]) -> frozenset[str]:
 
 def _is_english(source: Sequence[Word], lows: frozenset[str]) -> bool:
     ours = len(lows & english.FUNCTION_WORDS)
-    if len(lows & foreign.FUNCTION_WORDS) > ours:
-        return False
-    return ours > 0 or all(each.text.isascii() for each in source if each.sort == "term")
+    theirs = len(lows & foreign.FUNCTION_WORDS)
+    if ours != theirs:
+        return ours > theirs
+    return all(each.text.isascii() for each in source if each.sort == "term")
 
 
 def _as_foreign(each: Word) -> Word:

@@ -37,6 +37,10 @@ _AFTER_AMOUNT = _phrases(
 )
 _BOUND_ENDS = frozenset(phrase[-1] for phrase in (*_BEFORE_AMOUNT, *_BEFORE_MOMENT))
 _BOUND_NOUNS = {"maximum": "most", "max": "most", "minimum": "least", "limit": "most"}
+_BEFORE_MEASURES = _BOUND_ENDS | listed(
+    "age aged score total population size rate count maximum minimum max all every after before until "
+    "last first top least most now still another"
+)
 _OPENERS = amounts.OPENERS | dates.OPENERS
 
 # After one of these, a bare number names a thing and measures nothing.
@@ -103,7 +107,11 @@ def _is_label(words: Sequence[Word], value: Value) -> bool:
         return not (
             after and after[0].low.endswith("s") and after[0].sort == "term" and not after[0].verb
         )
-    return value.kind == "number" and before.capital and before.sort == "term" and not value.noun
+    if value.kind != "number" or value.noun or before.sort != "term":
+        return False
+    # A whole number right after any other singular noun, as in "shipment 77", is a label too.
+    measures = before.verb or before.low in _BEFORE_MEASURES or before.low.endswith(("ly", "s"))
+    return before.capital or (words[at].low.isdecimal() and before.low.isascii() and not measures)
 
 
 def _bound(value: Value, lows: Sequence[str], floor: int) -> None:
