@@ -14,8 +14,8 @@ from pytest_verity.pipeline.evidence import Evidence
 from pytest_verity.pipeline.likeness import matched
 
 # The constant comes first, then one weight for each of `signs`.
-WEIGHTS = (2.8, -6.0, -2.6, -1.9)
-WEIGHTS_WITH_ENTAILMENT = (2.8, -3.2, -2.5, -1.7, -2.5, -1.3)
+WEIGHTS = (2.79, -6.0, -2.71, -2.05)
+WEIGHTS_WITH_ENTAILMENT = (2.87, -3.26, -2.57, -1.73, -2.51, -1.28)
 
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
 REFUTED = 0.05  # the most that a draft with a refuted claim gets
