@@ -14,6 +14,7 @@ from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.likeness import matched
 from pytest_verity.pipeline.question import Ask
 from pytest_verity.pipeline.review import Coverage
+from pytest_verity.pipeline.text.english import QUESTION_WORDS
 from pytest_verity.pipeline.text.reading import Reading, segments
 from pytest_verity.pipeline.text.values import Match, Value, compare
 
@@ -87,11 +88,29 @@ def _closest(text: str, asks: Sequence[Ask], evidence: Evidence) -> int:
 def _about(
     number: int, asks: Sequence[Ask], reported: Sequence[Coverage], evidence: Evidence
 ) -> list[Coverage]:
-    found = [each for each in reported if _closest(each.part, asks, evidence) == number]
+    found = [
+        each
+        for each in reported
+        if _closest(each.part, asks, evidence) == number
+        and _is_one_part(each, number, asks, evidence)
+    ]
+    if not found and len(reported) == len(asks) > 1:
+        return [reported[number]]  # in words of its own, but one for each, in order
     if found or not asks[number].own:
         return found
     # The verifier may rightly take "terms and conditions" for one thing.
     return [each for each in reported if asks[number].own <= evidence.read(each.part).terms][:1]
+
+
+def _is_one_part(finding: Coverage, number: int, asks: Sequence[Ask], evidence: Evidence) -> bool:
+    """A verifier that lumps two questions together, or names neither, vouches for neither."""
+    if len(asks) == 1 or not finding.spans or asks[number].own:
+        return True
+    said, ours = evidence.read(finding.part), asks[number].reading
+    others = [ask.topic - ours.terms for ask in asks if ask is not asks[number]]
+    lumped = any(terms and terms <= said.terms for terms in others)
+    named = matched(said.terms, ours.terms) or said.lows & ours.lows & QUESTION_WORDS
+    return bool(named) and not lumped
 
 
 def _as_said(claim: Claim, evidence: Evidence, *, trusted: bool) -> list[Fact]:

@@ -130,6 +130,22 @@ def test_a_trusted_verifier_sees_past_wording_but_not_past_a_missing_figure():
     assert verdict(QUOTE, reply, "How much do shoes cost?").decision == "needs_info"
 
 
+@pytest.mark.parametrize(
+    "part", ["the question", "how long to return shoes, and who pays shipping"]
+)
+def test_a_verifier_that_doesnt_tell_two_parts_apart_vouches_for_neither(part):
+    asked = "How long do I have to return shoes, and who pays the shipping?"
+    assert (
+        verdict(QUOTE, review(("supported", [2]), parts=[(part, [2])]), asked).decision == "partial"
+    )
+
+
+def test_parts_in_the_verifiers_own_words_are_taken_in_order():
+    reply = review(("supported", [2]), ("supported", [1]), parts=[("period", [2]), ("payer", [1])])
+    asked = "How long do I have to return shoes, and who covers the shipping?"
+    assert verdict(f"{QUOTE} Postage is paid by the buyer.", reply, asked).decision == "accept"
+
+
 def test_an_answer_that_the_draft_overlooked_is_not_called_missing():
     got = verdict("I don't know.", review(parts=[("how long", [2])]))
     assert (got.decision, got.grade) == ("needs_info", "A")
