@@ -16,12 +16,14 @@ def compose(
     claims: Sequence[Claim],
     conflicts: Sequence[Conflict],
     parts: Sequence[Part],
+    *,
+    in_lines: bool,
 ) -> str:
-    """The answer for a decision."""
+    """The answer for a decision. A draft that was set `in_lines`, as a list is, stays so."""
     verified = [_sentence(claim.text) for claim in claims if claim.verified]
     open_parts = list(dict.fromkeys(_question(part.text) for part in parts if not part.answered))
     if decision is Decision.ACCEPT:
-        return " ".join(verified)
+        return ("\n" if in_lines else " ").join(verified)
     if decision is Decision.CONTRADICTION:
         return _join(*_both_sides(claims, conflicts))
     if decision is Decision.HYPOTHESIS:

@@ -82,7 +82,7 @@ def judge(
         rule=rule,
         grade=grade,
         grade_reason=why,
-        answer=answer.compose(decision, settled, conflicts, covered),
+        answer=answer.compose(decision, settled, conflicts, covered, in_lines="\n" in draft),
         confidence=confidence.estimate(
             list(opinions.values()), settled, evidence, asked, trusted=trusted
         ),

@@ -128,6 +128,11 @@ def test_a_pronoun_or_a_speaker_cant_move_a_fact_to_another_subject():
     ]
 
 
+def test_an_accepted_list_keeps_its_lines():
+    draft = "- Shoes can be returned within 30 days\n- Refunds go to the original card"
+    assert checked(ASKED, SHOES, draft).answer == SHOES.replace(". ", ".\n")
+
+
 def test_the_true_half_of_a_sentence_is_kept():
     verdict = checked(ASKED, SHOES, "Shoes can be returned within 30 days and postage is free.")
     assert (verdict.decision, verdict.grade) == ("partial", "F")

@@ -38,8 +38,8 @@ _AFTER_AMOUNT = _phrases(
 _BOUND_ENDS = frozenset(phrase[-1] for phrase in (*_BEFORE_AMOUNT, *_BEFORE_MOMENT))
 _BOUND_NOUNS = {"maximum": "most", "max": "most", "minimum": "least", "limit": "most"}
 _BEFORE_MEASURES = _BOUND_ENDS | listed(
-    "age aged score total population size rate count maximum minimum max all every after before until "
-    "last first top least most now still another"
+    "age aged score total population size rate count maximum minimum max all every after before "
+    "until last first top least most now still another"
 )
 _OPENERS = amounts.OPENERS | dates.OPENERS
 
