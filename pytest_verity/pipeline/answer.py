@@ -17,7 +17,7 @@ def compose(
     conflicts: Sequence[Conflict],
     parts: Sequence[Part],
     *,
-    in_lines: bool,
+    in_lines: bool = False,
 ) -> str:
     """The answer for a decision. A draft that was set `in_lines`, as a list is, stays so."""
     verified = [_sentence(claim.text) for claim in claims if claim.verified]

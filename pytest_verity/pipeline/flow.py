@@ -189,6 +189,8 @@ class _Steps:
     ) -> tuple[list[Span], tuple[tuple[int, int], ...]]:
         """The spans and statements as they were numbered when the reply was given."""
         layout, documents = reply.layout or own, self.inquiry.documents
+        if layout.spans == own.spans:
+            return list(self._evidence), layout.statements
         spans = [
             Span(documents[at].id, start, end, documents[at].text[start:end])
             for at, start, end in layout.spans

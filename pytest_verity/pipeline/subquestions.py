@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pytest_verity.pipeline.text import english, foreign, sentences
 from pytest_verity.pipeline.text.reading import NOTHING, read
-from pytest_verity.pipeline.text.words import UNSPACED, normalise, word
+from pytest_verity.pipeline.text.words import normalise, word
 
 REQUEST = r"tell|give|list|explain|state|describe|name|show|summari[sz]e|compare|provide|find"
 
@@ -19,7 +19,8 @@ _ASKS = re.compile(rf"(?:please )?(?:{_WH}|{_VERB})\b", re.IGNORECASE)
 _NEXT = re.compile(
     rf"(?:[,;]? (?:and|or|also|plus)(?: also)?(?:,? if so,?)?|[,;]) "
     rf"(?=(?:{_WH}|whether)\b|(?:{_VERB})\b(?! not\b))"
-    rf"|,? (?:{foreign.CONJUNCTION}) (?=(?:{foreign.OPENERS})(?!\w))|[,、](?<=[{UNSPACED}].)"
+    rf"|,? (?:{foreign.CONJUNCTION}) (?=(?:{foreign.OPENERS})(?!\w))"
+    r"|[,、](?=[^ -ɏ])"  # in scripts that put no space after a comma
 )
 _AND = re.compile(r",? and |, ")
 _ONE_THING = re.compile(r"\b(?:between|difference|if|when I|both)\b")

@@ -23,6 +23,7 @@ def opinion(evidence, claim, question="What do you know?"):
         ("Revenue was $1.2 million.", "Revenue was $1,200,000."),
         ("Revenue was $15M in 2023.", "In 2023, revenue was 15 million dollars."),
         ("Revenue was USD 2.5bn.", "Revenue was $2,500 million."),
+        ("The fee is EUR40.", "The fee is €40."),
         ("The budget is €40k.", "The budget is 40,000 euros."),
         ("Churn rose to 12 per cent.", "Churn rose to 12%."),
         ("The trial lasts two weeks.", "The trial lasts 14 days."),

@@ -51,8 +51,12 @@ def split(sentence: str, *, eagerly: bool = False) -> list[Clause]:
             continue
         if joint["word"] == "and" and not joint["comma"] and _SUBORDINATE.search(left):
             continue
-        before, after = words(left), words(right[:120])
-        if not (before and after):
+        after = words(right[:120])
+        # Most joints are passed over here: without a verb, what follows is no clause.
+        plain = not (eagerly or joint["kept"] or joint[0] in ("，", "；"))
+        if not after or (plain and not (after[0].verb or verb_at(after[:9]))):
+            continue
+        if not (before := words(left)):
             continue
         if (
             joint["kept"]

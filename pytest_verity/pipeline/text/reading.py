@@ -196,8 +196,10 @@ def _subject(shown: Sequence[Word]) -> frozenset[str]:
 
 
 def _is_english(source: Sequence[Word], lows: frozenset[str]) -> bool:
-    ours = len(lows & english.FUNCTION_WORDS)
     theirs = len(lows & foreign.FUNCTION_WORDS)
+    if not theirs and not lows.isdisjoint(english.FUNCTION_WORDS):
+        return True
+    ours = len(lows & english.FUNCTION_WORDS)
     if ours != theirs:
         return ours > theirs
     return all(each.text.isascii() for each in source if each.sort == "term")

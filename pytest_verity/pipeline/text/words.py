@@ -18,8 +18,8 @@ else:
 
 Sort = Literal["term", "function", "negator", "number", "mark"]
 
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts without word gaps
-_LETTER = rf"(?:[^\W\d_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0de3])"
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts without word gaps
+_LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0de3])"
 _TOKEN = re.compile(
     rf"""
     [ ]?+( [A-Za-z]++(?=[ ,]|\.?\Z) | [,;:]
@@ -29,12 +29,12 @@ _TOKEN = re.compile(
     | \d{{1,3}}(?:[ ]\d{{3}}){{1,4}}(?!\d|[.,]\d{{3}}) | \d++(?:[.,]\d++)*+ | (?<![\w.])\.\d++
     | https?://\S*[\w/] | [\w.+-]{{1,64}}+@[\w-]++(?:\.[\w-]++)+
     | [apAP]\.[mM]\b\.? | (?:[A-Z]\.){{2,}}+
-    | (?:[A-Z]{{1,5}}-|[A-Za-z]++)\d[A-Za-z\d]*+(?:\.\d++)*+
-    | [{UNSPACED}]++ | {_LETTER}++(?:'s\b)? | \S )
+    | (?:USD|EUR|GBP|JPY|INR)(?=\d) | (?:[A-Z]{{1,5}}-|[A-Za-z]++)\d[A-Za-z\d]*+(?:\.\d++)*+
+    | [{_UNSPACED}]++ | {_LETTER}++(?:'s\b)? | \S )
     """,
     re.VERBOSE,
 )
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]")
+_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]")
 _HIRAGANA = re.compile("[\u3040-\u309f]+")
 _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "‐": "-", "⁄": "/", "º": "°"}
@@ -47,7 +47,6 @@ _CONTRACTION = re.compile(
     r"|n't\b|'(?:re|ve|ll|d|m)\b",
     re.IGNORECASE,
 )
-_CURRENCY_CODE = re.compile(r"(USD|EUR|GBP|JPY|INR)(?=\d)")
 _LETTERS = re.compile("[a-z]+")
 _EXPANSIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"} | {
     "'re": " are", "'ve": " have", "'ll": " will", "'d": " would", "'m": " am",
@@ -78,7 +77,7 @@ def normalise(text: str) -> str:
         text = _MINUS.sub("−", text)
     if "'" in text or "annot" in text:
         text = _CONTRACTION.sub(_expand, text)
-    return _CURRENCY_CODE.sub(r"\1 ", text) if _CURRENCY_CODE.search(text) else text
+    return text
 
 
 def spelling(text: str) -> frozenset[str]:
