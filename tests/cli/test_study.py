@@ -1,4 +1,7 @@
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
@@ -112,3 +115,17 @@ def test_a_bad_key_stops_it_at_once(study, api):
 
 def test_an_unknown_category_is_named(study):
     assert "there are: grounded, missing|info" in study("--category=ground", status=4).err
+
+
+def test_the_tables_in_the_docs_are_what_a_replay_gives():
+    root = Path(__file__).parents[2]
+    results = (root / "docs/comparing.md").read_text(encoding="utf-8").partition("### Results")[2]
+    _, *studies = results.split("\nverity study ")
+    assert len(studies) == 2
+    for section in studies:
+        words, *lines = section.splitlines()
+        command = [sys.executable, "-m", "pytest_verity.cli", "study", *words.split(), "-o", "-"]
+        replayed = subprocess.run(command, cwd=root, capture_output=True, check=True).stdout
+        rows = {line for line in lines if line.startswith("|")}
+        assert rows
+        assert rows <= set(replayed.decode(errors="replace").splitlines())
