@@ -11,11 +11,12 @@ from pytest_verity.pipeline import entailment, inference
 from pytest_verity.pipeline.evidence import Evidence, Fact
 from pytest_verity.pipeline.review import Label
 from pytest_verity.pipeline.statements import Statement
+from pytest_verity.pipeline.text.values import Match, compare
 
 _WORST_FIRST = ("contradicted", "unsupported", "inference", "supported", "no_claim")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Opinions:
     """All that was said of one claim."""
 
@@ -121,7 +122,8 @@ def settle(opinions: Opinions, evidence: Evidence, *, trusted: bool, speculative
             "the spans that the verifier cites are about something else",
             (),
         )
-    return claim(Status.VERIFIED, "verifier", "the verifier finds it in the evidence", cited)
+    spans = cited if trusted else _repaired(text, cited, evidence)
+    return claim(Status.VERIFIED, "verifier", "the verifier finds it in the evidence", spans)
 
 
 _VERIFIER_INFERS = "the verifier takes it for an inference"
@@ -150,6 +152,24 @@ def _inference(
     if trusted and said == "inference":
         return inference.Inference(_VERIFIER_INFERS, marked)
     return None
+
+
+def _repaired(text: str, cited: tuple[Span, ...], evidence: Evidence) -> tuple[Span, ...]:
+    """The cited spans, or the one that has the claim's figures if none of them has."""
+    reading = evidence.read(text)
+
+    def has_figures(fact: Fact) -> bool:
+        stated = fact.reading.values + fact.times
+        return all(
+            any(compare(value, each) >= Match.COMPATIBLE for each in stated)
+            for value in reading.values
+        )
+
+    if any(map(has_figures, evidence.within(cited))):
+        return cited
+    return next(
+        ((fact.span,) for fact in evidence.nearest(reading.terms) if has_figures(fact)), cited
+    )
 
 
 def _bears_on(text: str, cited: Sequence[Fact], evidence: Evidence) -> bool:

@@ -14,8 +14,8 @@ from pytest_verity.pipeline.evidence import Evidence
 from pytest_verity.pipeline.likeness import matched
 
 # The constant comes first, then one weight for each of `signs`.
-WEIGHTS = (2.79, -6.0, -2.71, -2.05)
-WEIGHTS_WITH_ENTAILMENT = (2.87, -3.26, -2.57, -1.73, -2.51, -1.28)
+WEIGHTS = (2.67, -5.39, -2.81, -2.1)
+WEIGHTS_WITH_ENTAILMENT = (2.77, -2.8, -2.7, -1.79, -2.34, -1.32)
 
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
 REFUTED = 0.05  # the most that a draft with a refuted claim gets
@@ -23,7 +23,7 @@ REFUTED = 0.05  # the most that a draft with a refuted claim gets
 
 def signs(claims: Sequence[Opinions], evidence: Evidence, question: str) -> list[float]:
     """What speaks against a draft, each from 0 to 1. The entailment model's two come last."""
-    asked = evidence.read(question).terms
+    asked = evidence.read(question).terms & evidence.vocabulary
     sizes, unknown = [], []
     for claim in claims:
         terms = evidence.read(claim.text).terms - asked

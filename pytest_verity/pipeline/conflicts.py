@@ -48,21 +48,24 @@ def find(asks: Sequence[Ask], evidence: Evidence) -> list[Conflict]:
 def _pairs(ask: Ask, evidence: Evidence) -> Iterator[tuple[Fact, Fact]]:
     topic = coverage.topic(ask, evidence)
     spelt = evidence.forms(topic)
-    distinct: dict[object, tuple[int, set[str], Fact]] = {}
+    distinct: dict[object, tuple[int, Fact]] = {}
     for fact in evidence.facts:
         score = len(spelt & fact.keys)
         if score or not topic or fact.topic & topic:
-            key = (id(fact.reading), fact.keys, fact.row)
-            distinct.setdefault(key, (score, differences.points(ask, fact), fact))
+            distinct.setdefault((id(fact.reading), fact.keys, fact.row), (score, fact))
+    if len(distinct) < 2:
+        return
     ranked = sorted(distinct.values(), key=lambda entry: -entry[0])
-    for at, (score, points, one) in enumerate(ranked[:_LEADERS]):
+    points = [differences.points(ask, fact) for score, fact in ranked if score * 9 >= ranked[0][0]]
+    for at, (score, one) in enumerate(ranked[:_LEADERS]):
         if score * 3 < ranked[0][0]:
             break
-        for other_score, other_points, other in ranked[at + 1 :]:
+        for later, (other_score, other) in enumerate(ranked[at + 1 :], at + 1):
             if other_score * 3 < score:
                 break
-            comparable = points & other_points or opposed(one.reading, other.reading) is not None
-            if comparable and one.whole is not other.whole and _alike(one, other):
+            if one.whole is other.whole or not _alike(one, other):
+                continue
+            if points[at] & points[later] or opposed(one.reading, other.reading) is not None:
                 yield (one, other) if one.place <= other.place else (other, one)
 
 

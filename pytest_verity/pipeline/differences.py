@@ -24,6 +24,8 @@ class Difference(NamedTuple):
 
 def points(ask: Ask, fact: Fact) -> set[str]:
     """The kinds of answer that a fact gives. To differ in one, two facts must share it."""
+    if ask.wants_value:
+        return {value.kind for value in kinds.values(ask, fact)}
     found = {value.kind for value in fact.reading.values if _asked_for(ask, value, fact)}
     if ask.wants in _WANTS_NAME and _own_names(ask, fact):
         found.add("name")

@@ -52,7 +52,7 @@ _WANTING_NOUNS: dict[Wants, frozenset[str]] = {
 _EMPTY = stems("need want know like able possible kind type sort much many thing way currently now")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Ask:
     """One part of a question."""
 

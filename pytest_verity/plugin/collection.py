@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Generator, Iterator
 from fnmatch import fnmatch
@@ -20,6 +21,8 @@ from pytest_verity.suite.gate import Roster, Rules
 from pytest_verity.suite.loader import SUFFIXES, Problem, duplicate_ids, load_file
 from pytest_verity.suite.reports.text import one_line, printable
 from pytest_verity.suite.thresholds import check_names
+
+_MANY = 500  # cases, from which the garbage collector is a share of the run worth saving
 
 
 class CaseFile(pytest.File):
@@ -93,6 +96,8 @@ class Collection:
         carry_on = self._config.option.continue_on_collection_errors
         if is_worker(self._config) and session.testsfailed and not carry_on:
             items.clear()  # one process runs nothing after a bad file, but xdist would
+        if len(items) >= _MANY and all(isinstance(item, CaseItem) for item in items):
+            gc.freeze()  # all this lives to the end, and each full collection would walk it again
 
     def _roster(self, rates: dict[str, bool]) -> Roster:
         root = self._config.rootpath

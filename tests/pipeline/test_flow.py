@@ -92,6 +92,13 @@ def test_confidence_falls_with_what_the_evidence_lacks():
     assert checked(ASKED, SHOES, "Shoes can be returned within 60 days.").confidence < 0.2
 
 
+def test_the_questions_own_words_are_no_support():
+    assert (
+        checked("Is gift wrapping sold online?", SHOES, "Gift wrapping is sold online.").confidence
+        < 0.5
+    )
+
+
 def test_a_trusted_verifier_decides_the_side_of_one_half():
     def confidence(draft, label, trust):
         return scripted(ASKED, SHOES, draft, review((label, [1])), trust=trust).verdict.confidence

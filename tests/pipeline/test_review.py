@@ -89,6 +89,12 @@ def test_who_verifies_a_claim(trust, label, confirmed, no_opinion, objected):
     assert (got[0].settled_by, got[2].settled_by) == ("checks", "checks") or label[0] == "inference"
 
 
+def test_an_untrusted_verifiers_citation_is_moved_to_the_span_with_the_figure():
+    evidence = f"Shoes come in a box. {QUOTE}"
+    got = verdict(PARAPHRASE, review(("supported", [1])), evidence=evidence, trust="confirmed")
+    assert [span.text for span in got.claims[0].spans] == [QUOTE]
+
+
 def test_a_skipped_statement_is_checked_and_an_invented_one_dropped():
     reply = review(("supported", [2]), ("supported", [1]), ("supported", [1]))
     assert len(verdict(PARAPHRASE, reply).claims) == 1
