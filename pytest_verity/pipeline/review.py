@@ -16,6 +16,7 @@ from pytest_verity.pipeline.prompts import LABELS
 _THOUGHT = re.compile(r"\A.*</(?:think|thinking|reasoning)>", re.DOTALL | re.IGNORECASE)
 _OPEN_THOUGHT = re.compile(r"<(?:think|thinking|reasoning)>.*\Z", re.DOTALL | re.IGNORECASE)
 _JSON_START = re.compile(r"""\{\s*["}]|\[\s*\{""")
+_COMMA_AT_END = re.compile(r",\s*+[\]}]")
 _TRAILING_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[\]}])')
 _NUMBERS = re.compile(r"(?:\[?(?:statement|span|s|#)? ?\d++\]?(?:[, ]++|\.?\Z))+", re.IGNORECASE)
 _OTHER_LABELS = {"not_supported": "unsupported", "refuted": "contradicted"}
@@ -97,7 +98,8 @@ def _reply(text: str) -> dict[str, Any]:
 
 def _json_values(text: str) -> Iterator[Any]:
     decoder, at = json.JSONDecoder(strict=False), 0
-    text = _TRAILING_COMMA.sub(lambda found: found[1] or "", text)
+    if _COMMA_AT_END.search(text):
+        text = _TRAILING_COMMA.sub(lambda found: found[1] or "", text)
     while start := _JSON_START.search(text, at):
         try:
             value, at = decoder.raw_decode(text, start.start())
@@ -124,11 +126,13 @@ def _label(entry: dict[str, Any]) -> str | None:
 
 
 def _numbers(value: object) -> list[int]:
+    if type(value) is int:
+        return [value]
     if isinstance(value, list):
         return [number for each in value if not isinstance(each, list) for number in _numbers(each)]
     if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    if isinstance(value, int | str) and _NUMBERS.fullmatch(text := str(value)[:60].strip()):
+        return [int(value)]
+    if isinstance(value, str) and _NUMBERS.fullmatch(text := value[:60].strip()):
         return [int(digits) for digits in re.findall(r"\d+", text)]
     return []
 

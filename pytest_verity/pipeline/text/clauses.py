@@ -16,9 +16,7 @@ _JOINT = re.compile(
     r"|(?P<loose>(?:,? (?:because|since|as(?= (?:the|it|they|this|that|there|no|I) )|"
     r"so|only that|except that|other than that)|[,:]) )"
 )
-_MAY_JOIN = re.compile(
-    "[,;:；，—–]| (?:-|and|but|yet|wh[ei]|a?l?though|however|because|s[oi]|as |o[nt]|exc)"
-)
+_MAY_JOIN = re.compile("[,;；，—–]| (?:-|and|but|yet|wh[ei]|a?l?though|however)")
 _CONDITION = re.compile(r"\b(?:if|unless|when|assuming|provided|whether|between|both)\b", re.I)
 _SUBORDINATE = re.compile(r"\b(?:that|who|which|where|because|think|guess|believe)\b", re.I)
 _CONCESSION = re.compile(r"(?:although|though|while|whereas)\b", re.IGNORECASE)
@@ -35,7 +33,7 @@ class Clause(NamedTuple):
 
 def split(sentence: str, *, eagerly: bool = False) -> list[Clause]:
     """The sentence's clauses. `eagerly` also cuts at "because" and at commas."""
-    if not _MAY_JOIN.search(sentence):
+    if not (eagerly or _MAY_JOIN.search(sentence)):
         return [Clause(0, len(sentence))]
     clauses: list[Clause] = []
     start, subject = 0, ""

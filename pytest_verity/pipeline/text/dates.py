@@ -45,6 +45,8 @@ OPENERS = frozenset(
 
 def read(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
     """The date, weekday or time that starts at this word. `lows` is padded with blanks."""
+    if words[at].sort != "number" and lows[at] not in OPENERS:
+        return None
     return _weekday(words, lows, at) or _time(lows, at) or _date(words, lows, at)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -64,7 +64,7 @@ def read_words(source: Sequence[Word], in_english: bool | None = None) -> Readin
     for value in values:
         shown[value.start : value.end] = [_VALUE] * (value.end - value.start)
     for at in labels:
-        shown[at] = shown[at]._replace(sort="term", capital=True)
+        shown[at] = replace(shown[at], sort="term", capital=True)
     lows = frozenset([each.low for each in shown])
     if in_english is None:
         in_english = _is_english(source, lows)
@@ -207,8 +207,8 @@ def _is_english(source: Sequence[Word], lows: frozenset[str]) -> bool:
 
 def _as_foreign(each: Word) -> Word:
     if each.low in foreign.FUNCTION_WORDS:
-        return each._replace(sort="function", verb=False)
-    return each._replace(verb=False) if each.verb else each
+        return replace(each, sort="function", verb=False)
+    return replace(each, verb=False) if each.verb else each
 
 
 def _without_ordinals(values: list[Value], shown: list[Word]) -> list[Value]:
@@ -231,7 +231,7 @@ def _free_of(shown: list[Word]) -> frozenset[str]:
     for at in range(2, len(shown)):
         if (shown[at - 1].low, shown[at].low) == ("-", "free"):
             found.add(shown[at - 2].stem)
-            shown[at] = shown[at]._replace(sort="function")
+            shown[at] = replace(shown[at], sort="function")
     return frozenset(found)
 
 
@@ -241,7 +241,7 @@ def _keep_letters(shown: list[Word]) -> None:
         before = shown[at - 1]
         named = before.low in scan.LABEL_NOUNS or (before.capital and before.sort == "term")
         if (shown[at].text == "A" and named) or (shown[at].text == "I" and before.low == "phase"):
-            shown[at] = shown[at]._replace(sort="term")
+            shown[at] = replace(shown[at], sort="term")
 
 
 def _names(shown: Sequence[Word], in_english: bool) -> list[tuple[Word, ...]]:

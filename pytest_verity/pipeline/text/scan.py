@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pytest_verity.pipeline.text import amounts, dates, listed
-from pytest_verity.pipeline.text.units import PERIODS
+from pytest_verity.pipeline.text.units import MAGNITUDES, PERIODS, UNITS
 from pytest_verity.pipeline.text.values import TEMPORAL, Value, rank
 from pytest_verity.pipeline.text.words import Word
 
@@ -41,6 +41,7 @@ _BEFORE_MEASURES = _BOUND_ENDS | listed(
     "age aged score total population size rate count maximum minimum max all every after before "
     "until last first top least most now still another"
 )
+_AFTER_ARTICLE = UNITS.keys() | MAGNITUDES.keys()  # "a week", "a million"
 _OPENERS = amounts.OPENERS | dates.OPENERS
 
 # After one of these, a bare number names a thing and measures nothing.
@@ -64,6 +65,8 @@ def values(words: Sequence[Word]) -> tuple[list[Value], list[int]]:
     lows = [word.low for word in words] + _PADDING
     for at in starts:
         if found and at < found[-1].end:
+            continue
+        if lows[at] in ("a", "an") and lows[at + 1] not in _AFTER_ARTICLE:
             continue
         if _is_lettered_label(words, at):
             labels.append(at)

@@ -119,6 +119,9 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
+    last = text[max(start, stop.start() - 8) : stop.start()].rpartition(" ")[2]
+    if len(last) > 6 and last.isalpha() and stop[0] == ".":
+        return True  # too long for an abbreviation
     before = _WORD_BEFORE.search(text, max(start, stop.start() - 12), stop.start())
     after = _WORD_AFTER.match(text, stop.end(), stop.end() + 40)
     assert before is not None

@@ -6,8 +6,9 @@ import re
 import sys
 import threading
 import unicodedata
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pytest_verity.pipeline.text import english, foreign
 
@@ -56,8 +57,9 @@ _stemmer = stemmer("english")
 _stemmer_lock = threading.Lock()  # a stemmer keeps state between words
 
 
-class Word(NamedTuple):
-    """One token."""
+@dataclass(slots=True)
+class Word:
+    """One token. Equal tokens share one `Word`, so don't change it."""
 
     text: str
     low: str
