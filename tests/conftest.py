@@ -1,10 +1,18 @@
 import os
+from contextlib import suppress
+from importlib import import_module
 
 import pytest
 
 from tests.loopback import Server
 
 pytest_plugins = ["pytester"]
+
+# An in-process pytester run forgets the modules that it imported first. An HTTP library that
+# outlives its transport's module no longer knows that module's exceptions, so load them now.
+for _name in ("httpx", "httpcore", "httpx2", "httpcore2", "openai", "huggingface_hub", "yaml"):
+    with suppress(ImportError):
+        import_module(_name)
 
 AMBIENT = (
     "LLM_",

@@ -38,18 +38,22 @@ class _Request(NamedTuple):
     @property
     def matched(self) -> tuple[str, str, str, Body]:
         parts = urlsplit(self.uri)
-        return self.method, parts.path, parts.query, self.body
+        try:  # versions of an SDK put the same keys in different orders
+            body: Body = json.dumps(json.loads(self.body), sort_keys=True)
+        except (ValueError, RecursionError):
+            body = self.body
+        return self.method, parts.path, parts.query, body
 
     @property
     def title(self) -> str:
         return f"the app's request {self.method} {urlsplit(self.uri).path}"
 
     def lines(self) -> list[str]:
-        method, path, query, body = self.matched
+        method, path, query, _ = self.matched
         try:
-            content = json.loads(body)
+            content = json.loads(self.body)
         except ValueError:
-            content = body
+            content = self.body
         start = f"{method} {path}?{unquote(query)}".removesuffix("?")
         return [start, *lines_of(content)]
 

@@ -176,6 +176,16 @@ def test_a_mask_hides_volatile_text_and_no_more(app, record, replay, recorded_wi
         replay(target, masks=masks)
 
 
+def test_the_order_of_json_keys_doesnt_matter(app, record, replay):
+    target = app(f"{REQUESTS}\nbody = lambda question: {{'a': 1, 'b': [1, 2]}}")
+    record(target)
+    module(target).body = lambda question: {"b": [1, 2], "a": 1}
+    assert replay(target).verdict.draft == DRAFT
+    module(target).body = lambda question: {"a": 1, "b": [2, 1]}
+    with pytest.raises(StaleCassetteError):
+        replay(target)
+
+
 def test_a_mask_may_name_a_field(app, record, replay):
     target = app(f"{REQUESTS}\nimport time\nbody = lambda question: {{'at': time.time_ns()}}")
     record(target, masks=[r'"at": \d+'])
