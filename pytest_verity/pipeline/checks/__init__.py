@@ -33,7 +33,7 @@ def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding
     asked = evidence.read(question)
     for fact in evidence.facts:
         if fact.span.text == claim and support.unreserved(evidence.read(claim), fact):
-            return Finding("confirms", "the evidence states it", (fact.span,))
+            return _confirmation((fact.span,))
     reply = _REPLY.match(claim)
     if reply and reply.end() == len(claim):
         return _bare_reply(reply[1].lower() == "yes", evidence, question)
@@ -71,9 +71,11 @@ def _judge(claim: Reading, evidence: Evidence, question: Reading) -> Finding | N
     spans = tuple(dict.fromkeys(span for finding in given for span in finding.spans))
     # "For 2 years' service, leave is 26 days" can't take its halves from two sentences.
     pieced = len(spans) > 1 and not all(part.subject or number for number, part in enumerate(parts))
-    return (
-        None if None in findings or pieced else Finding("confirms", "the evidence states it", spans)
-    )
+    return None if None in findings or pieced else _confirmation(spans)
+
+
+def _confirmation(spans: tuple[Span, ...]) -> Finding:
+    return Finding("confirms", "the evidence states it", spans)
 
 
 def _verbatim(claim: Reading, evidence: Evidence) -> Finding | None:
@@ -83,7 +85,7 @@ def _verbatim(claim: Reading, evidence: Evidence) -> Finding | None:
     for fact in evidence.facts:
         same = fact.whole.terms == claim.terms and spelt(fact.whole) == spelt(claim)
         if same and support.unreserved(claim, fact):
-            return Finding("confirms", "the evidence states it", (fact.span,))
+            return _confirmation((fact.span,))
     return None
 
 

@@ -9,9 +9,9 @@ from pytest_verity.models import Finding
 from pytest_verity.pipeline import likeness
 from pytest_verity.pipeline.checks.comparison import Comparison
 from pytest_verity.pipeline.evidence import Fact
-from pytest_verity.pipeline.text import polarity
+from pytest_verity.pipeline.text import naming, polarity
 from pytest_verity.pipeline.text.values import CALENDAR, TEMPORAL, Match, Value, compare
-from pytest_verity.pipeline.text.words import Word, stems
+from pytest_verity.pipeline.text.words import stems
 
 _ARITHMETIC = stems(
     "total altogether combined together sum difference more less fewer increase decrease rise fall "
@@ -109,9 +109,9 @@ def _misplaced(comparison: Comparison, value: Value, owner: Fact, rival: Fact | 
     )
 
 
-def _sibling(name: tuple[Word, ...], missing: frozenset[str], owner: Fact) -> bool:
+def _sibling(name: naming.Name, missing: frozenset[str], owner: Fact) -> bool:
     """ "Brewlet Max" beside "Brewlet Mini"."""
-    terms = {word.stem for word in name}
+    terms = naming.terms(name)
     return bool(terms & missing and terms & owner.names and owner.names - terms)
 
 
@@ -139,11 +139,9 @@ def _refutation(comparison: Comparison, value: Value, rival: Fact) -> Finding | 
         and not rival.times
     ):
         return None
-    if compare(value, stated) is Match.BOUND:
-        return Finding(
-            "objects", f"the evidence says {stated.text}, not {value.text}", (rival.span,)
-        )
-    return Finding("refutes", f"the evidence says {stated.text}, not {value.text}", (rival.span,))
+    reason = f"the evidence says {stated.text}, not {value.text}"
+    only_bound = compare(value, stated) is Match.BOUND
+    return Finding("objects" if only_bound else "refutes", reason, (rival.span,))
 
 
 def _other_bracket(comparison: Comparison, rival: Fact, stated: Value) -> bool:
