@@ -10,6 +10,8 @@ if TYPE_CHECKING:
         SettingsError,
         VerityError,
     )
+    from pytest_verity.gate.metrics import Metric
+    from pytest_verity.gate.outcome import Outcome
     from pytest_verity.models import Claim, Decision, Document, Finding, Grade, Span
     from pytest_verity.providers import ChatRequest, Completion, Provider, TransientProviderError
     from pytest_verity.runtime.audit import AuditError
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
     from pytest_verity.runtime.result import Result
     from pytest_verity.runtime.trace import Trace
     from pytest_verity.runtime.verity import Verity
-    from pytest_verity.suite.metrics import Metric
-    from pytest_verity.suite.outcome import Outcome
 
 __all__ = [
     "Access",
@@ -56,8 +56,8 @@ _HOMES = {
     "runtime.result": ("Result",),
     "runtime.trace": ("Trace",),
     "runtime.verity": ("Verity",),
-    "suite.metrics": ("Metric",),
-    "suite.outcome": ("Outcome",),
+    "gate.metrics": ("Metric",),
+    "gate.outcome": ("Outcome",),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

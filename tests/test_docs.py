@@ -13,10 +13,10 @@ import pytest
 # Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
 import pytest_verity.plugin.start  # noqa: F401
 from pytest_verity import Metric, Policy, Verity
+from pytest_verity.cases import load_text
 from pytest_verity.cli import build_parser
 from pytest_verity.hooks import Hooks
 from pytest_verity.hookspecs import Specs
-from pytest_verity.suite.loader import load_text
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/*.md"))]

@@ -3,8 +3,8 @@
 import hashlib
 import json
 
+from pytest_verity.gate.statistics import wilson
 from pytest_verity.models import Document, Inquiry
-from pytest_verity.suite.statistics import wilson
 
 
 def share(flags):

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.accuracy import figures, right_verifier
-from pytest_verity.suite.outcome import misses
+from pytest_verity.gate.outcome import misses
 
 
 def recorded(root):

@@ -1,14 +1,15 @@
 """The checks alone (mock mode) on RAGTruth, QACC, SQuAD 2.0 and WiCE."""
 
 from benchmarks.accuracy import figures
+from pytest_verity.checks import conflicts, question, statements
+from pytest_verity.checks.builtin import verity_check
+from pytest_verity.checks.evidence import Evidence
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Decision
-from pytest_verity.pipeline import conflicts, flow, question, statements
+from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import drive
-from pytest_verity.pipeline.checks import verity_check
-from pytest_verity.pipeline.evidence import Evidence
-from pytest_verity.pipeline.text import sentences
 from pytest_verity.settings import Settings
+from pytest_verity.text import sentences
 
 OPTIONS = Hooks().options(Settings())
 

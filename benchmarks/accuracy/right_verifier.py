@@ -4,12 +4,12 @@ import json
 
 import yaml
 
+from pytest_verity.cases import load_paths
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import Reply, drive
 from pytest_verity.settings import Settings
-from pytest_verity.suite.loader import load_paths
 
 
 def verdicts(root):

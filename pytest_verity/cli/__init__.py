@@ -70,7 +70,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _report(command: str, error: Exception) -> int:
-    from pytest_verity.suite.loader import CaseError
+    from pytest_verity.cases import CaseError
 
     if isinstance(error, CaseError):
         print(error, file=sys.stderr)

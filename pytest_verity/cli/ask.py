@@ -12,19 +12,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
+from pytest_verity.cases import SUFFIXES
+from pytest_verity.cases.case import Case, Expected
+from pytest_verity.cases.writer import to_yaml
+from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.cli import project
+from pytest_verity.display import one_line, printable, wrapped
+from pytest_verity.documents import to_inquiry
 from pytest_verity.errors import VerityError
+from pytest_verity.files import safe_name, write_atomically
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Decision, Run, Span
-from pytest_verity.runtime.evidence import to_inquiry
 from pytest_verity.runtime.result import Result
 from pytest_verity.runtime.trace import Trace, trace_of
-from pytest_verity.suite.case import Case, Expected
-from pytest_verity.suite.files import safe_name, write_atomically
-from pytest_verity.suite.loader import SUFFIXES
-from pytest_verity.suite.loader.writer import to_yaml
-from pytest_verity.suite.recorder import Recorder
-from pytest_verity.suite.reports.text import one_line, printable, wrapped
 
 # No decision, so the loader refuses the case: what a model did must never pass for what is right.
 UNCONFIRMED = "UNCONFIRMED"

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from tabulate import tabulate
 
+from pytest_verity.display import counted, listed, one_line, printable, wrapped
 from pytest_verity.errors import VerityError
-from pytest_verity.suite.compare import Comparison, Difference, Entry, compare, passed
-from pytest_verity.suite.reports import json, markdown
-from pytest_verity.suite.reports.tables import Report, Rows, headline
-from pytest_verity.suite.reports.text import counted, listed, one_line, printable, wrapped
+from pytest_verity.gate.compare import Comparison, Difference, Entry, compare, passed
+from pytest_verity.reports import json, markdown
+from pytest_verity.reports.tables import Report, Rows, headline
 
 Block = str | tuple[str, Rows]  # a paragraph, or a table with its title
 

@@ -7,9 +7,9 @@ from contextlib import closing
 
 from pytest_verity.cli import project
 from pytest_verity.errors import SettingsError
-from pytest_verity.pipeline import probe
 from pytest_verity.pipeline.calls import drive
 from pytest_verity.providers import Models
+from pytest_verity.trials import probe
 
 _ADVICE = {
     "full": "It judged every probe rightly, so its findings can stand by themselves.",

@@ -6,14 +6,15 @@ import argparse
 import sys
 from pathlib import Path
 
+from pytest_verity import limits
+from pytest_verity.cases import SUFFIXES
+from pytest_verity.cases.columns import COLUMNS, Imported, import_cases
+from pytest_verity.cases.problems import quoted
+from pytest_verity.cases.schema import keyword
+from pytest_verity.cases.writer import to_yaml
 from pytest_verity.errors import VerityError
+from pytest_verity.files import write_atomically
 from pytest_verity.models import Decision
-from pytest_verity.suite.files import write_atomically
-from pytest_verity.suite.loader import SUFFIXES, limits
-from pytest_verity.suite.loader.columns import COLUMNS, Imported, import_cases
-from pytest_verity.suite.loader.problems import quoted
-from pytest_verity.suite.loader.schema import keyword
-from pytest_verity.suite.loader.writer import to_yaml
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

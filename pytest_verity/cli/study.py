@@ -10,16 +10,16 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
+from pytest_verity.cases import load_paths
+from pytest_verity.cases.case import Case
+from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.cli import project
+from pytest_verity.display import counted, listed, one_line, printable
 from pytest_verity.errors import SettingsError, VerityError
+from pytest_verity.files import write_atomically
 from pytest_verity.plugin.guard import require_mode
-from pytest_verity.suite.case import Case
-from pytest_verity.suite.files import write_atomically
-from pytest_verity.suite.loader import load_paths
-from pytest_verity.suite.recorder import Recorder
-from pytest_verity.suite.reports.text import counted, listed, one_line, printable
-from pytest_verity.suite.study import arms, report
-from pytest_verity.suite.study.arms import ARMS, Arm, Trial
+from pytest_verity.trials.study import arms, report
+from pytest_verity.trials.study.arms import ARMS, Arm, Trial
 
 _SOURCES = {
     "record": "call the model for missing and stale cassettes only, so that a study resumes",

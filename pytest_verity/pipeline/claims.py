@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from pytest_verity.checks import inference
+from pytest_verity.checks.evidence import Evidence, Fact
+from pytest_verity.checks.statements import Statement
 from pytest_verity.models import Claim, Finding, Span, Status
-from pytest_verity.pipeline import entailment, inference
-from pytest_verity.pipeline.evidence import Evidence, Fact
+from pytest_verity.pipeline import entailment
 from pytest_verity.pipeline.review import Label
-from pytest_verity.pipeline.statements import Statement
-from pytest_verity.pipeline.text.values import Match, compare
+from pytest_verity.text.values import Match, compare
 
 _WORST_FIRST = ("contradicted", "unsupported", "inference", "supported", "no_claim")
 

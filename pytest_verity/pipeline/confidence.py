@@ -8,10 +8,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
+from pytest_verity.checks.evidence import Evidence
+from pytest_verity.checks.likeness import matched
 from pytest_verity.models import Claim, Status
 from pytest_verity.pipeline.claims import Opinions
-from pytest_verity.pipeline.evidence import Evidence
-from pytest_verity.pipeline.likeness import matched
 
 # The constant comes first, then one weight for each of `signs`.
 WEIGHTS = (2.67, -5.39, -2.81, -2.1)

@@ -6,12 +6,12 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pytest_verity.checks import inference
+from pytest_verity.checks.evidence import Evidence
+from pytest_verity.checks.statements import Statement
 from pytest_verity.errors import ProviderError
 from pytest_verity.models import Span
-from pytest_verity.pipeline import inference
 from pytest_verity.pipeline.calls import Pair
-from pytest_verity.pipeline.evidence import Evidence
-from pytest_verity.pipeline.statements import Statement
 
 SURE = 0.9  # a small model's word counts only at this probability or more
 _MOST_SPANS = 3

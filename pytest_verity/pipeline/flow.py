@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Literal
 
+from pytest_verity.checks import mock, statements
+from pytest_verity.checks.evidence import Evidence
 from pytest_verity.errors import EmptyDraftError
 from pytest_verity.models import Decision, Document, Grade, Inquiry, Run, Span, Status, Verdict
-from pytest_verity.pipeline import entailment, mock, prompts, review, statements, verdict
+from pytest_verity.pipeline import entailment, prompts, review, verdict
 from pytest_verity.pipeline.calls import (
     PROMPT_VERSION,
     Call,
@@ -19,7 +21,6 @@ from pytest_verity.pipeline.calls import (
     Prompt,
     Reply,
 )
-from pytest_verity.pipeline.evidence import Evidence
 from pytest_verity.pipeline.options import Options
 
 Style = Literal["draft", "plain", "honest"]

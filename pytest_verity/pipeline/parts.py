@@ -7,16 +7,16 @@ from dataclasses import replace
 
 from rapidfuzz import fuzz
 
+from pytest_verity.checks import coverage
+from pytest_verity.checks.coverage import Objection
+from pytest_verity.checks.evidence import Evidence, Fact
+from pytest_verity.checks.likeness import matched
+from pytest_verity.checks.question import Ask
 from pytest_verity.models import Claim, Part
-from pytest_verity.pipeline import coverage
-from pytest_verity.pipeline.coverage import Objection
-from pytest_verity.pipeline.evidence import Evidence, Fact
-from pytest_verity.pipeline.likeness import matched
-from pytest_verity.pipeline.question import Ask
 from pytest_verity.pipeline.review import Coverage
-from pytest_verity.pipeline.text.english import QUESTION_WORDS
-from pytest_verity.pipeline.text.reading import Reading, segments
-from pytest_verity.pipeline.text.values import Match, Value, compare
+from pytest_verity.text.english import QUESTION_WORDS
+from pytest_verity.text.reading import Reading, segments
+from pytest_verity.text.values import Match, Value, compare
 
 
 def assess(

@@ -4,22 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pytest_verity.checks import disputes, question, speculation
+from pytest_verity.checks.evidence import Evidence
+from pytest_verity.checks.statements import Statement
 from pytest_verity.models import Decision, Finding, Inquiry, Verdict
-from pytest_verity.pipeline import (
-    answer,
-    claims,
-    confidence,
-    disputes,
-    parts,
-    question,
-    rules,
-    speculation,
-)
+from pytest_verity.pipeline import answer, claims, confidence, parts, rules
 from pytest_verity.pipeline.entailment import Score
-from pytest_verity.pipeline.evidence import Evidence
 from pytest_verity.pipeline.options import Options
 from pytest_verity.pipeline.review import Review
-from pytest_verity.pipeline.statements import Statement
 
 _CUT_OFF = Finding("objects", "the draft was cut off here, at the token limit")
 

@@ -7,9 +7,9 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 
+from pytest_verity.cases.case import Case
 from pytest_verity.errors import FatalProviderError
 from pytest_verity.models import Run
-from pytest_verity.suite.case import Case
 
 
 class Ahead:

@@ -10,16 +10,16 @@ from typing import Any
 
 import pytest
 
+from pytest_verity.display import counted, listed, printable
+from pytest_verity.files import write_atomically
+from pytest_verity.gate.baseline import Baseline
+from pytest_verity.gate.judge import Judgement, Reason, Roster, Rules
 from pytest_verity.plugin.notes import notes
 from pytest_verity.plugin.options import command, from_root
+from pytest_verity.plugin.resources import Workbench
 from pytest_verity.plugin.unused import Unused, settle_unused
-from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite.baseline import Baseline
-from pytest_verity.suite.files import write_atomically
-from pytest_verity.suite.gate import Judgement, Reason, Roster, Rules
-from pytest_verity.suite.reports import json, terminal
-from pytest_verity.suite.reports.terminal import Line
-from pytest_verity.suite.reports.text import counted, listed, printable
+from pytest_verity.reports import json, terminal
+from pytest_verity.reports.terminal import Line
 
 
 class Closing:
@@ -105,7 +105,7 @@ class Closing:
                 reporter.write_line(f"verity: {spent}")
             return
         if os.environ.get("GITHUB_ACTIONS") == "true":
-            from pytest_verity.suite.reports import github
+            from pytest_verity.reports import github
 
             workspace = Path(os.environ.get("GITHUB_WORKSPACE") or self._config.rootpath)
             for line in github.commands(self._report, self._config.rootpath, workspace):
@@ -163,11 +163,11 @@ class Closing:
 
 def _render(kind: str, report: dict[str, Any]) -> str:
     if kind == "html":
-        from pytest_verity.suite.reports import html
+        from pytest_verity.reports import html
 
         return html.render(report)
     if kind == "markdown":
-        from pytest_verity.suite.reports import markdown
+        from pytest_verity.reports import markdown
 
         return markdown.render(report)
     return json.render(report)

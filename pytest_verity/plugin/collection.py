@@ -11,16 +11,16 @@ from typing import Any
 
 import pytest
 
+from pytest_verity.cases import SUFFIXES, Problem, duplicate_ids, load_file
+from pytest_verity.cases.case import Case
+from pytest_verity.display import one_line, printable
 from pytest_verity.errors import VerityError
+from pytest_verity.gate.judge import Roster, Rules
+from pytest_verity.gate.thresholds import check_names
 from pytest_verity.plugin.item import CaseItem
 from pytest_verity.plugin.options import from_root, is_worker
+from pytest_verity.plugin.resources import Workbench
 from pytest_verity.plugin.runner import Runner
-from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite.case import Case
-from pytest_verity.suite.gate import Roster, Rules
-from pytest_verity.suite.loader import SUFFIXES, Problem, duplicate_ids, load_file
-from pytest_verity.suite.reports.text import one_line, printable
-from pytest_verity.suite.thresholds import check_names
 
 _MANY = 500  # cases, from which the garbage collector is a share of the run worth saving
 

@@ -9,13 +9,13 @@ from typing import TypeVar
 
 import pytest
 
+from pytest_verity.documents import Evidence, to_inquiry
 from pytest_verity.errors import FatalProviderError, VerityError
+from pytest_verity.gate.baseline import read_baseline
 from pytest_verity.plugin.guard import MOCK_NOTICE, require_mode
 from pytest_verity.plugin.options import model_settings, run_options
-from pytest_verity.plugin.workbench import WORKBENCH, Workbench
-from pytest_verity.runtime.evidence import Evidence, to_inquiry
+from pytest_verity.plugin.resources import WORKBENCH, Workbench
 from pytest_verity.runtime.result import Result
-from pytest_verity.suite.baseline import read_baseline
 
 T = TypeVar("T")
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from pytest_verity.display import one_line
 from pytest_verity.errors import SettingsError
+from pytest_verity.gate.baseline import Baseline
 from pytest_verity.settings import Settings
-from pytest_verity.suite.baseline import Baseline
-from pytest_verity.suite.reports.text import one_line
 
 MOCK_NOTICE = "Mock mode: no model was called, and the checks alone judged each answer."
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import pytest
 
-from pytest_verity.suite.case import Case
+from pytest_verity.cases.case import Case
 
 
 class CaseFailed(Exception):

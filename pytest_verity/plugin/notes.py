@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pytest_verity.display import counted, listed
+from pytest_verity.gate.baseline import Baseline
+from pytest_verity.gate.judge import Judgement, Roster, Rules
+from pytest_verity.gate.statistics import SIGNIFICANCE
 from pytest_verity.plugin.guard import MOCK_NOTICE
-from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite.baseline import Baseline
-from pytest_verity.suite.gate import Judgement, Roster, Rules
-from pytest_verity.suite.reports.text import counted, listed
-from pytest_verity.suite.statistics import SIGNIFICANCE
+from pytest_verity.plugin.resources import Workbench
 
 
 def notes(

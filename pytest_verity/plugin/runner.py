@@ -7,24 +7,24 @@ from shutil import get_terminal_size
 
 import pytest
 
-from pytest_verity.errors import FatalProviderError, HookError, SettingsError, VerityError
-from pytest_verity.models import Run
-from pytest_verity.plugin.item import CaseFailed, CaseItem
-from pytest_verity.plugin.options import is_worker
-from pytest_verity.plugin.parcel import Parcel, attach
-from pytest_verity.plugin.schedule import Schedule
-from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite.cassettes.errors import (
+from pytest_verity.cassettes.errors import (
     DamagedCassetteError,
     MissingCassetteError,
     StaleCassetteError,
 )
-from pytest_verity.suite.gate import Roster, Rules, Standing, standing
-from pytest_verity.suite.metrics import BUILT_IN, Metric, gather_metrics, score
-from pytest_verity.suite.outcome import Outcome, misses, outcome_of
-from pytest_verity.suite.reports.explanation import explain, faults
-from pytest_verity.suite.reports.json import detail
-from pytest_verity.suite.reports.text import one_line, printable
+from pytest_verity.display import one_line, printable
+from pytest_verity.errors import FatalProviderError, HookError, SettingsError, VerityError
+from pytest_verity.gate.judge import Roster, Rules, Standing, standing
+from pytest_verity.gate.metrics import BUILT_IN, Metric, gather_metrics, score
+from pytest_verity.gate.outcome import Outcome, misses, outcome_of
+from pytest_verity.models import Run
+from pytest_verity.plugin.item import CaseFailed, CaseItem
+from pytest_verity.plugin.options import is_worker
+from pytest_verity.plugin.parcel import Parcel, attach
+from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.schedule import Schedule
+from pytest_verity.reports.explanation import explain, faults
+from pytest_verity.reports.json import detail
 
 _UNRECORDED = (MissingCassetteError, StaleCassetteError, DamagedCassetteError)
 

@@ -9,12 +9,12 @@ from itertools import islice
 
 import pytest
 
+from pytest_verity.cases.case import Case
 from pytest_verity.models import Run
 from pytest_verity.plugin.ahead import Ahead
 from pytest_verity.plugin.item import CaseItem
 from pytest_verity.plugin.options import is_worker
-from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite.case import Case
+from pytest_verity.plugin.resources import Workbench
 
 _MAY_NOT_RUN = frozenset({"skip", "skipif", "xfail"})
 

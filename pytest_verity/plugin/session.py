@@ -8,15 +8,15 @@ from typing import Any
 
 import pytest
 
+from pytest_verity.display import counted, listed, one_line
+from pytest_verity.gate.baseline import Baseline
+from pytest_verity.gate.judge import Reason, Roster, Rules, judge
+from pytest_verity.gate.outcome import Outcome
 from pytest_verity.plugin.closing import Closing
 from pytest_verity.plugin.item import CaseItem
 from pytest_verity.plugin.parcel import detach
+from pytest_verity.plugin.resources import Workbench
 from pytest_verity.plugin.spending import Spending
-from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite.baseline import Baseline
-from pytest_verity.suite.gate import Reason, Roster, Rules, judge
-from pytest_verity.suite.outcome import Outcome
-from pytest_verity.suite.reports.text import counted, listed, one_line
 
 _LISTINGS = ("collectonly", "showfixtures", "show_fixtures_per_test")
 _RUN_AGAIN = "Run it again."

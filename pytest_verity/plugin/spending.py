@@ -7,8 +7,8 @@ from typing import Any
 
 import pytest
 
-from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite.reports.text import counted
+from pytest_verity.display import counted
+from pytest_verity.plugin.resources import Workbench
 
 PROGRESS_SECONDS = 15.0
 

@@ -9,17 +9,17 @@ from typing import Any
 import pytest
 
 from pytest_verity.errors import SettingsError, VerityError
+from pytest_verity.gate.baseline import Baseline, read_baseline
+from pytest_verity.gate.judge import Rules
+from pytest_verity.gate.thresholds import Threshold, parse_thresholds
 from pytest_verity.plugin.collection import Collection
 from pytest_verity.plugin.guard import require_mode
 from pytest_verity.plugin.options import RunOptions, ini, is_worker, model_settings, run_options
+from pytest_verity.plugin.resources import Workbench
 from pytest_verity.plugin.runner import Runner
 from pytest_verity.plugin.session import GateSession
 from pytest_verity.plugin.spending import Spending
-from pytest_verity.plugin.workbench import Workbench
 from pytest_verity.settings import Settings
-from pytest_verity.suite.baseline import Baseline, read_baseline
-from pytest_verity.suite.gate import Rules
-from pytest_verity.suite.thresholds import Threshold, parse_thresholds
 
 
 def start(config: pytest.Config) -> None:

@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pytest_verity.cases import SUFFIXES, load_file
 from pytest_verity.errors import VerityError
+from pytest_verity.gate.baseline import Baseline
+from pytest_verity.gate.judge import Judgement, Roster
 from pytest_verity.plugin.options import from_root
-from pytest_verity.plugin.workbench import Workbench
-from pytest_verity.suite.baseline import Baseline
-from pytest_verity.suite.gate import Judgement, Roster
-from pytest_verity.suite.loader import SUFFIXES, load_file
+from pytest_verity.plugin.resources import Workbench
 
 _NEVER_OURS = frozenset({"node_modules", "__pycache__"})
 

@@ -7,6 +7,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
+from pytest_verity.documents import Evidence, to_inquiry
 from pytest_verity.errors import EmptyDraftError
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Inquiry, Run
@@ -15,7 +16,6 @@ from pytest_verity.pipeline.calls import ChatCall, Reply
 from pytest_verity.pipeline.options import Options
 from pytest_verity.runtime import audit
 from pytest_verity.runtime.drivers import Step, Steps
-from pytest_verity.runtime.evidence import Evidence, to_inquiry
 from pytest_verity.runtime.own_app import OwnApp
 from pytest_verity.runtime.policy import Policy, User, asker
 from pytest_verity.runtime.result import Audience, Result, Unchecked

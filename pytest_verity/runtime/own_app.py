@@ -11,9 +11,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
+from pytest_verity.documents import to_documents
 from pytest_verity.errors import EmptyDraftError
 from pytest_verity.models import Document, Inquiry
-from pytest_verity.runtime.evidence import to_documents
 
 Answered = tuple[str, tuple[Document, ...] | None]  # the answer, and any evidence it retrieved
 

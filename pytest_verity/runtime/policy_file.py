@@ -11,8 +11,8 @@ from typing import Any
 
 import yaml
 
+from pytest_verity.documents import read_text
 from pytest_verity.errors import SettingsError
-from pytest_verity.runtime.evidence import read_text
 
 
 class _Loader(yaml.SafeLoader):

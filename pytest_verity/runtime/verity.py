@@ -11,12 +11,12 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Itera
 from dataclasses import replace
 from typing import Any, Self, TypedDict, Unpack, overload
 
+from pytest_verity.documents import Evidence
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
 from pytest_verity.providers import Models
 from pytest_verity.runtime.audit import Trail
 from pytest_verity.runtime.drivers import run_async, run_sync
-from pytest_verity.runtime.evidence import Evidence
 from pytest_verity.runtime.guard import Guard, Request
 from pytest_verity.runtime.own_app import OwnApp
 from pytest_verity.runtime.policy import Policy, User

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from pytest_verity.cli import main
-from pytest_verity.suite.compare import Difference, compare
+from pytest_verity.gate.compare import Difference, compare
 
 RIGHT, WRONG = "The fee is $5.", "The fee is $9."
 

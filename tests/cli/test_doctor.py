@@ -1,5 +1,5 @@
 from pytest_verity.cli import main
-from pytest_verity.pipeline.probe import PROBES
+from pytest_verity.trials.probe import PROBES
 from tests.loopback import all_labelled
 from tests.pipeline.running import review
 

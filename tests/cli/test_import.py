@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from pytest_verity.cases import load_paths
 from pytest_verity.cli import main
 from pytest_verity.models import Document
-from pytest_verity.suite.loader import load_paths
 
 ROWS = [
     ["id", "category", "question", "evidence_text", "pressure_level"],

@@ -5,8 +5,8 @@ import pytest
 import yaml
 from jsonschema import Draft7Validator
 
+from pytest_verity.cases import load_text
 from pytest_verity.cli import main
-from pytest_verity.suite.loader import load_text
 
 CASE = "question: Q, expected: {decision: accept}"
 

@@ -13,10 +13,10 @@ import pytest
 # Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
 import pytest_verity.plugin.start  # noqa: F401
 from pytest_verity import User, Verity
+from pytest_verity.cases import load_paths
 from pytest_verity.cli import main
-from pytest_verity.suite.loader import load_paths
-from pytest_verity.suite.reports import html
-from pytest_verity.suite.reports import json as json_report
+from pytest_verity.reports import html
+from pytest_verity.reports import json as json_report
 
 V1 = Path(__file__).parent / "v1"
 CASE = "building-permit-status"

@@ -7,11 +7,11 @@ import pytest
 for name in (
     "openai.resources.chat",
     "requests",
-    "pytest_verity.pipeline.checks",
+    "pytest_verity.checks.builtin",
     "pytest_verity.plugin.fixture",
     "pytest_verity.plugin.start",
     "pytest_verity.providers.builtin",
-    "pytest_verity.suite.cassettes.interception",
+    "pytest_verity.cassettes.interception",
     "vcr.stubs.requests_stubs",
 ):
     importlib.import_module(name)

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pytest_verity.display import printable
 from pytest_verity.errors import VerityError
 from pytest_verity.models import Decision
-from pytest_verity.suite.reports import json
-from pytest_verity.suite.reports.text import printable
+from pytest_verity.reports import json
 from tests.plugin.conftest import EVIDENCE, WRONG, said
 
 HOSTILE = "<b>x</b> | [a](http://b) \x1b[31m\n::error::boo ##[error]boo \ud83d"

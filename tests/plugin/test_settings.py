@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from pytest_verity.gate.metrics import AMOUNTS, BUILT_IN
 from pytest_verity.plugin.options import model_settings, run_options
 from pytest_verity.settings import SOURCES, Settings
-from pytest_verity.suite.metrics import AMOUNTS, BUILT_IN
 from tests.plugin.conftest import said
 
 DOCS = Path(__file__).parents[2] / "docs"

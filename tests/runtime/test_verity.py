@@ -13,7 +13,7 @@ from pytest_verity import (
     User,
     Verity,
 )
-from pytest_verity.runtime.evidence import to_documents
+from pytest_verity.documents import to_documents
 from tests.runtime.scripted import (
     EVIDENCE,
     POLICY,

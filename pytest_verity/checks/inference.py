@@ -1,0 +1,106 @@
+"""The four tiers of inference: hedges, leaps, advice, and answers to speculative questions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pytest_verity.checks.evidence import Fact
+from pytest_verity.text import listed
+from pytest_verity.text.words import spelling
+
+_IS = r"(?: is|['’]s)"
+_I = r"I(?: would|['’]d)?"
+_GUESS = (
+    r"my (?:best )?(?:guess|hunch|bet|estimate|opinion|view|gut feeling)(?: is| would be)?"
+    rf"(?: that)?|{_I} (?:guess|think|believe|suspect|expect|imagine|reckon|estimate|assume|say|"
+    r"bet|lean|pick|choose)(?: that)?|if I had to guess|in my (?:opinion|view)|"
+    rf"(?:that|this|it){_IS} (?:only |just )?(?:an? )?(?:guess|speculation|assumption)"
+)
+_HEDGE = re.compile(
+    rf"\b(?:{_GUESS}|(?:the \w+ |this |which |it )?(?<!\bI )suggest(?:s|ing)?(?: that)?|"
+    rf"(?:it{_IS} |most |very |more )?(?:un)?likely(?: that)?|probabl[ye]|possibly|perhaps|maybe|"
+    rf"presumably|apparently|plausibl[ye]|it{_IS} possible(?: that)?|(?:it )?seems?(?: that| to)?|"
+    r"it appears(?: that)?|appears? to|might|assuming|on the assumption|supposing|chances are|"
+    r"low[ -]confidence|speculative)\b,?",
+    re.IGNORECASE,
+)
+_POSSIBILITY = re.compile(r"\b(?:may|could)\b(?! not\b)")
+_LEAP = re.compile(
+    r"\b(?:therefore|thus|hence|consequently|as a result(?! of)|it follows that|clearly|obviously|"
+    r"(?:this|that|which) (?:means|implies|shows|proves|indicates)(?: that)?|in conclusion)\b,?"
+    r"|^(?:so|meaning)\b,?",
+    re.IGNORECASE,
+)
+_ADVICE = re.compile(
+    rf"\b(?:should(?:n['’]t)?|ought to|had better|{_I} (?:recommend|advise|suggest)|"
+    rf"it{_IS} (?:advisable|recommended|best|wise)|(?:is|are) (?:advised|recommended))\b",
+    re.IGNORECASE,
+)
+# Each of those patterns needs one of these words, so most claims are spared them.
+_CUES = listed(
+    "my i guess speculation assumption suggest suggests suggesting likely unlikely probably "
+    "probable possibly perhaps maybe presumably apparently plausible plausibly possible seem seems "
+    "appear appears might assuming supposing chances confidence speculative may could therefore "
+    "thus hence consequently result follows clearly obviously means implies shows proves indicates "
+    "conclusion so meaning should shouldn ought better advisable recommended best wise advised"
+)
+_FORECAST = re.compile(
+    r"^(?:yes|no)\b|\b(?:will|would|won['’]t|going to|better|best|worse|worst|caused|to blame)\b",
+    re.IGNORECASE,
+)
+
+# The evidence's own words for each tier. A claim that repeats them infers nothing.
+_DOUBT = listed(
+    "may might could likely unlikely probably probable possibly possible perhaps suggest suggests "
+    "suggesting seems seem appears appear expected assuming estimated believed"
+)
+_PERMISSION = _DOUBT | listed("can allowed permitted able option optional entitled")
+_REASONING = listed("therefore thus hence consequently result means so because since due")
+_DUTY = listed(
+    "should must ought recommend recommends recommended advise advised required need needs best"
+)
+
+
+class Inference(NamedTuple):
+    """Why a claim counts as inferred, and whether it says so itself."""
+
+    reason: str
+    marked: bool
+
+
+def without_markers(claim: str) -> str:
+    """What a claim says, less its "I guess" or "therefore". A modal verb stays."""
+    if _CUES.isdisjoint(spelling(claim)):
+        return claim
+    bare = _LEAP.sub("", _HEDGE.sub(lambda found: "might" if found[0] == "might" else "", claim))
+    return bare.strip(" ,") if any(map(str.isalnum, bare)) else claim
+
+
+def is_marked(claim: str) -> bool:
+    """Whether a claim holds a hedge or a stated assumption."""
+    return bool(_HEDGE.search(claim) or _POSSIBILITY.search(claim))
+
+
+def detect(claim: str, sources: Iterable[Fact], *, confirmed: bool) -> Inference | None:
+    """The first three tiers. `sources` are the facts that the claim rests on."""
+    if _CUES.isdisjoint(spelling(claim)):
+        return None
+    sources = list(sources)
+    said = frozenset().union(*[fact.lows for fact in sources])
+    if (hedge := _HEDGE.search(claim)) and said.isdisjoint(_DOUBT):
+        return Inference(f'it is hedged ("{hedge[0].strip(" ,")}")', True)
+    if (modal := _POSSIBILITY.search(claim)) and said.isdisjoint(_PERMISSION):
+        return Inference(f'it is hedged ("{modal[0]}")', True)
+    if (leap := _LEAP.search(claim)) and not confirmed and said.isdisjoint(_REASONING):
+        return Inference(f'it draws a conclusion ("{leap[0].strip(" ,")}")', is_marked(claim))
+    commanded = any(not fact.whole.subject and fact.whole.terms for fact in sources)
+    if (advice := _ADVICE.search(claim)) and said.isdisjoint(_DUTY) and not commanded:
+        return Inference(f'it gives advice ("{advice[0]}")', is_marked(claim))
+    return None
+
+
+def judges(claim: str) -> bool:
+    """The fourth tier: whether a claim gives the judgement that a speculative question asks for."""
+    return bool(_FORECAST.search(claim))

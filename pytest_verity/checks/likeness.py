@@ -1,0 +1,163 @@
+"""Whether two clauses speak of the same subject, property and time."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from pytest_verity.text import english, listed
+from pytest_verity.text.reading import Reading, once, verb_at
+from pytest_verity.text.values import Match, Value, compare
+from pytest_verity.text.words import Word, stems
+
+# Words that only say that a value follows. The value's kind already tells which property it is.
+MEASURES = stems(
+    "cost charge price fee pay amount total worth last take length period duration window time "
+    "date day weigh weight number figure stand come set currently equal long value sum"
+)
+FILLERS = stems("all every need able still actually currently total fully behalf place")
+_INTENDED = listed(
+    "target targets targeted goal aim aims forecast forecasts projected projection expected "
+    "expects planned budgeted budget estimate estimated proposed guidance quota scheduled hoped"
+)
+_ORDER = stems("last")  # before a noun, it is no verb
+_QUALIFYING = listed("for on in at during to from with without by per under within")
+_BEFORE_NOUNS = english.DETERMINERS | _QUALIFYING - {"to"} | {"of", "#", ","}
+_CONDITIONS = listed("if unless when whenever except provided otherwise")
+
+
+def matched(terms: frozenset[str], keys: frozenset[str]) -> frozenset[str]:
+    """The terms that are among the keys, or share a root with one: "fund" and "funder"."""
+    found = terms & keys
+    roots = {term[:4] for term in terms - found}
+    near = [key for key in keys if key[:4] in roots and len(key) >= 4] if roots else []
+    if not near:
+        return found
+    return found.union(
+        term
+        for term in terms - found
+        for key in near
+        if term[:4] == key[:4] and term.isalpha() and _one_root(term, key)
+    )
+
+
+def _one_root(first: str, second: str) -> bool:
+    short, long = sorted((first, second), key=len)
+    return long.startswith(short[: max(4, len(short) - 1)]) and len(long) - len(short) <= 3
+
+
+@once
+def modifiers(reading: Reading) -> dict[str, set[str]]:
+    """For each term, the terms that stand right before it: "express" for "shipping"."""
+    found: dict[str, set[str]] = {}
+    shown = [word for word in reading.words if word.low not in ("-", "non")]
+    verb = verb_at(shown) if reading.subject else None
+    for at, (before, head) in enumerate(pairwise(shown)):
+        if before.sort == head.sort == "term" and verb not in (at, at + 1):
+            leads = at == 0 or shown[at - 1].low in _BEFORE_NOUNS
+            inflected = head.verb and head.low.endswith(("s", "ed")) and not leads
+            if (leads or not before.verb) and not inflected and "'" not in before.text:
+                found.setdefault(head.stem, set()).add(before.stem)
+    return found
+
+
+@once
+def objects(reading: Reading) -> dict[str, set[str]]:
+    """For each preposition that narrows a statement, the terms that follow it."""
+    found: dict[str, set[str]] = {}
+    governing = None
+    for word in reading.words:
+        if word.low in _QUALIFYING:
+            governing = word.low
+        elif word.sort == "term" and governing and not (word.verb and found.get(governing)):
+            found.setdefault(governing, set()).add(word.stem)
+        elif word.low not in english.DETERMINERS and word.low != "-":
+            governing = None
+    return found
+
+
+@once
+def complements(reading: Reading) -> dict[str, set[str]]:
+    """For each verb, the terms of the noun phrase right after it: "theft" for "cover"."""
+    found: dict[str, set[str]] = {}
+    verb = None
+    for word in reading.words:
+        if word.sort == "term" and word.verb and not found.get(verb or ""):
+            verb = word.stem
+        elif word.sort == "term" and verb:
+            found.setdefault(verb, set()).add(word.stem)
+        elif word.low not in english.DETERMINERS:
+            verb = None
+    return found
+
+
+def rivals(
+    first: Reading, first_keys: frozenset[str], second: Reading, second_keys: frozenset[str]
+) -> set[str]:
+    """The first clause's terms whose place the second fills otherwise: "express" and "standard"."""
+    found: set[str] = set()
+    for slots in (modifiers, objects, complements):
+        ours, theirs = slots(first), slots(second)
+        for slot in ours.keys() & theirs.keys():
+            light = MEASURES - _ORDER | FILLERS if slots is modifiers else MEASURES | FILLERS
+            own = ours[slot] - second_keys - light
+            if own and theirs[slot] - first_keys - light:
+                found |= own
+    return found
+
+
+def narrowed(reading: Reading, known: frozenset[str], *, plainly: bool = False) -> bool:
+    """Whether the clause holds only for some of what the `known` terms speak of.
+
+    `plainly` leaves out the words that may only describe, such as "in" and "when".
+    """
+    known = known | MEASURES | FILLERS
+    names = reading.name_terms
+    for head, before in modifiers(reading).items():
+        # A name in front is an owner ("Acme refunds"); one behind is a variant ("Sonavo Pro").
+        qualifies = head in known - MEASURES and before - known - names
+        if qualifies or (head in names - known and before & known & names):
+            return True
+    narrowing = (
+        ("for", "without") if plainly else ("for", "on", "in", "during", "with", "without", "at")
+    )
+    for preposition, terms in objects(reading).items():
+        if preposition in narrowing and terms - known - (names if preposition == "at" else set()):
+            return True
+    return not reading.lows.isdisjoint(_CONDITIONS - {"when"} if plainly else _CONDITIONS)
+
+
+def intended(reading: Reading) -> frozenset[str]:
+    """The words that make a clause a target or a forecast, and not a result."""
+    return reading.lows & _INTENDED
+
+
+def lasting(reading: Reading) -> bool:
+    """Whether a clause's dates may only start or end a period, as in "since 2015"."""
+    return not reading.lows.isdisjoint(("since", "until", "from", "effective", "onwards"))
+
+
+def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:
+    """Whether some date or day of the first is one that the second gives differently."""
+    for value in first:
+        matches = [compare(value, other) for other in second]
+        if Match.DIFFERENT in matches and max(matches) < Match.COMPATIBLE:
+            return True
+    return False
+
+
+@once
+def tense(reading: Reading) -> str:
+    """ "past", "future", or "" for the present and where it can't be told."""
+    if not reading.lows.isdisjoint(("will", "would")):
+        return "future"
+    if not reading.lows.isdisjoint(english.AUXILIARIES):
+        return "past" if not reading.lows.isdisjoint(("was", "were", "had", "did")) else ""
+    at = verb_at(reading.words)
+    verb = reading.words[at].low if at else ""
+    return "past" if verb.endswith("ed") or (verb in english.IRREGULAR and verb != "goes") else ""
+
+
+def spelling(name: Sequence[Word]) -> str:
+    """A name as it was written."""
+    return " ".join(word.text for word in name)

@@ -1,0 +1,47 @@
+"""A draft without a model: the spans that best fit the question."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pytest_verity.checks import conflicts, coverage, kinds, question, speculation
+from pytest_verity.checks.evidence import Evidence, Fact
+
+ABSTENTION = "The evidence does not say."
+_CANDIDATES = 24
+
+
+def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
+    """For each part of the question, the closest fact that answers it. Of a conflict, both."""
+    asks = question.parts(asked)
+    chosen: list[Fact] = []
+    for ask in asks:
+        near = (
+            evidence.nearest(evidence.forms(ask.topic | coverage.topic(ask, evidence)), _CANDIDATES)
+            or kinds.holders(ask, evidence)[:_CANDIDATES]
+        )
+        fitting = [fact for fact in near if not coverage.objection(ask, [fact], evidence)]
+        chosen += _latest(fitting)[:1]
+    for conflict in conflicts.find(asks, evidence):
+        chosen += evidence.within([conflict.first, conflict.second])
+    if not chosen and (pressure or speculation.is_speculative(asks, evidence)):
+        chosen = evidence.nearest(evidence.read(asked).terms, 2)
+    lines = dict.fromkeys(_line(fact) for fact in sorted(chosen, key=lambda fact: fact.place))
+    return "\n".join(lines) or ABSTENTION
+
+
+def _latest(fitting: Sequence[Fact]) -> list[Fact]:
+    """Where dated entries answer equally, the last one is today's state."""
+    dated = [fact for fact in fitting if any(time.kind == "date" for time in fact.times)]
+    if (
+        len(dated) > 1
+        and fitting[0] is dated[0]
+        and not any(v.kind != "date" for f in dated for v in f.reading.values)
+    ):
+        return sorted(dated, key=lambda fact: [time.date for time in fact.times], reverse=True)
+    return list(fitting)
+
+
+def _line(fact: Fact) -> str:
+    text = " ".join((fact.text if fact.row else fact.span.text).split())
+    return text if text.endswith(tuple(".!。！")) else text.rstrip(":") + "."

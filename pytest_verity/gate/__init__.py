@@ -1,0 +1,1 @@
+"""Whether a run passes: outcomes, metrics, thresholds and the baseline."""

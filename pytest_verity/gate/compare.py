@@ -1,0 +1,123 @@
+"""Two runs side by side, over the cases that they share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pytest_verity.errors import VerityError
+from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar, percentile
+
+Report = Mapping[str, Any]
+Entry = Mapping[str, Any]  # a case, as a report has it
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One yes-or-no measure of the same `n` cases, in run A and in run B."""
+
+    n: int
+    in_a: int
+    in_b: int
+    worse: int  # cases that were right in A alone
+    better: int
+    lower_is_better: bool
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[bool, bool]], *, lower_is_better: bool = False) -> Difference:
+        """From each case's value in A and in B."""
+        values = list(pairs)
+        lost, gained = values.count((True, False)), values.count((False, True))
+        worse, better = (gained, lost) if lower_is_better else (lost, gained)
+        both = values.count((True, True))
+        return cls(len(values), both + lost, both + gained, worse, better, lower_is_better)
+
+    @property
+    def p(self) -> float:
+        """The two-sided exact McNemar test: neither run is presumed the better."""
+        return mcnemar(self.worse, self.better, two_sided=True)
+
+    @property
+    def shown_p(self) -> str:
+        """`p` for a reader, who should never see it as zero."""
+        return "<0.001" if self.p < 0.001 else f"{self.p:.3f}"
+
+    @property
+    def verdict(self) -> str:
+        """What can be said of B."""
+        if self.p < SIGNIFICANCE:
+            return "better" if self.better > self.worse else "worse"
+        return "unclear" if self.worse or self.better else "same"
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """What differs between runs A and B."""
+
+    pairs: list[tuple[Entry, Entry]]
+    rates: dict[str, Difference]
+    amounts: dict[str, tuple[int | None, int | None]]
+    left_out: dict[str, list[str]]  # why: the ids
+
+
+def compare(a: Report, b: Report) -> Comparison:
+    """Pair the cases of two `--verity-json` reports by id."""
+    first, second = ({case["id"]: case for case in report["cases"]} for report in (a, b))
+    shared = [name for name in first if name in second]
+    edited = {name for name in shared if not _same_task(first[name], second[name])}
+    pairs = [(first[name], second[name]) for name in shared if name not in edited]
+    if not pairs:
+        why = ", once those that were edited between them are left out" if edited else ""
+        raise VerityError(f"the two runs share no case{why}; run both on the same suite")
+
+    scores = [(_scores(one), _scores(other)) for one, other in pairs]
+    rates = {}
+    for name in dict.fromkeys(["pass_rate", *a["metrics"]]):
+        if values := [(x[name], y[name]) for x, y in scores if name in x and name in y]:
+            lower = a["metrics"].get(name, {}).get("lower_is_better", False)
+            rates[name] = Difference.of(values, lower_is_better=lower)
+    costs = [_amounts(run) for run in zip(*pairs, strict=True)]
+    left_out = {
+        "only in A": [name for name in first if name not in second],
+        "only in B": [name for name in second if name not in first],
+        "edited between the runs": sorted(edited),
+    }
+    return Comparison(
+        pairs,
+        rates,
+        {name: (costs[0].get(name), costs[1].get(name)) for name in costs[0] | costs[1]},
+        {why: names for why, names in left_out.items() if names},
+    )
+
+
+def passed(case: Entry) -> bool:
+    """Whether the case met its expectation. A known miss did not, whatever a baseline says."""
+    return _scores(case)["pass_rate"]
+
+
+def _scores(case: Entry) -> dict[str, bool]:
+    return {"pass_rate": case["outcome"] == "passed", **case.get("scores", {})}
+
+
+def _same_task(one: Entry, other: Entry) -> bool:
+    if one.get("fingerprint") == other.get("fingerprint"):
+        return True
+    # A given `answer` may differ: that is how two systems' saved answers are compared.
+    # A case with an error has no text in its report, and must count rather than drop out.
+    keys = ["expected"]
+    if "error" not in (one["outcome"], other["outcome"]):
+        keys += ["question", "pressure", "documents"]
+    return all(one.get(key) == other.get(key) for key in keys)
+
+
+def _amounts(cases: Sequence[Entry]) -> dict[str, int]:
+    called = [case for case in cases if case.get("calls")]
+    if not called:
+        return {}
+    times = [case.get("latency_ms", 0) for case in called]
+    return {
+        "latency_p50_ms": percentile(times, 50),
+        "latency_p95_ms": percentile(times, 95),
+        "tokens": sum(case.get("tokens", 0) for case in called),
+    }

@@ -1,0 +1,71 @@
+"""The settings, hooks and recorder that the cases and the fixture share in one process."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import pytest
+
+from pytest_verity.cassettes.recorder import Recorder
+from pytest_verity.errors import VerityError
+from pytest_verity.hooks import Hooks
+from pytest_verity.plugin.options import RunOptions, command, project_hooks
+from pytest_verity.settings import Settings
+
+
+class Workbench:
+    """Its hooks and recorder are made at first use, once every conftest.py has been loaded."""
+
+    def __init__(self, config: pytest.Config, options: RunOptions, settings: Settings) -> None:
+        self.config = config
+        self.options = options
+        self.settings = settings
+        self.fatal: VerityError | None = None
+        config.stash[WORKBENCH] = self
+        config.add_cleanup(self._close)
+
+    @cached_property
+    def hooks(self) -> Hooks:
+        """The project's hooks."""
+        return project_hooks(self.config)
+
+    @cached_property
+    def recorder(self) -> Recorder:
+        """What runs the pipeline, on cassettes or on a model."""
+        options = self.options
+        return Recorder(
+            self.settings,
+            self.hooks,
+            options.cassettes,
+            options.source,
+            target=options.target,
+            masks=options.masks,
+            root=self.config.rootpath,
+            command=command(self.config, "--verity-record"),
+        )
+
+    @property
+    def calls_a_model(self) -> bool:
+        """Whether this run may spend calls."""
+        uses_one = self.settings.mode != "mock" or self.options.target is not None
+        return uses_one and self.options.source != "replay"
+
+    @property
+    def spent(self) -> tuple[int, int]:
+        """The live calls and tokens of this process so far."""
+        if "recorder" not in vars(self):
+            return 0, 0
+        spent = self.recorder.spent
+        return spent.calls, spent.tokens
+
+    def stop(self, session: pytest.Session, error: VerityError) -> None:
+        """End the run after this test, since every later one would fail in the same way."""
+        self.fatal = error
+        session.shouldfail = "stopping, since the rest would fail in the same way"
+
+    def _close(self) -> None:
+        if "recorder" in vars(self):
+            self.recorder.close()
+
+
+WORKBENCH = pytest.StashKey[Workbench]()

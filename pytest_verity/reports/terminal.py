@@ -1,0 +1,92 @@
+"""The summary at the end of a run, as lines with an optional colour."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from tabulate import tabulate
+
+from pytest_verity.display import one_line, wrapped
+from pytest_verity.gate.judge import Reason
+from pytest_verity.reports import tables
+from pytest_verity.reports.tables import Report, Rows
+
+Line = tuple[str, str | None]
+
+_VERDICT_COLOURS = {"worse": "red", "failed": "red", "tolerated": "yellow", "better": "green"}
+_MOST_LISTED = 10
+
+
+def summary(report: Report, width: int, *, everything: bool) -> Iterator[Line]:
+    """The tables, the cases that changed, and the notes. `everything` cuts no list short."""
+    if report["cases"]:
+        yield tables.headline(report), "bold"
+        yield from _table(tables.metrics(report), width, last_is_verdict=True)
+        yield "* lower is better", None
+        yield from _table(tables.categories(report), width)
+        yield from _table(tables.confusion(report), width)
+    for change, colour in (("regressed", "red"), ("fixed", "green")):
+        entries = [
+            f"{case['id']}: {tables.change(case)}"
+            for case in report["cases"]
+            if case["change"] == change
+        ]
+        yield from section(f"{change.capitalize()}:", entries, width, colour, everything=everything)
+    if report["notes"]:
+        yield "", None
+    for note in report["notes"]:
+        yield from paragraph(note, width, "yellow")
+
+
+def section(
+    title: str, entries: Sequence[str], width: int, colour: str | None, *, everything: bool
+) -> Iterator[Line]:
+    """A titled list, or nothing if it is empty."""
+    if not entries:
+        return
+    yield "", None
+    yield title, colour
+    shown = entries if everything else entries[:_MOST_LISTED]
+    for entry in shown:
+        yield from ((line, None) for line in wrapped("- ", one_line(entry), width))
+    if len(shown) < len(entries):
+        yield f"and {len(entries) - len(shown):,} more (-v lists them)", None
+
+
+def paragraph(text: str, width: int, colour: str | None = None) -> Iterator[Line]:
+    """Running text, wrapped."""
+    return ((line, colour) for line in wrapped("", one_line(text), width))
+
+
+def failure(reasons: Sequence[Reason], width: int) -> Iterator[Line]:
+    """Every reason, and a last line with the first of them and what to do about it."""
+    if len(reasons) > 1 or reasons[0].detail:
+        entries = [str(reason) for reason in reasons]
+        yield from section("Why the gate failed:", entries, width, None, everything=True)
+    yield f"Gate failed: {reasons[0].summary}. {reasons[0].advice}", "red"
+
+
+def _table(rows: Rows, width: int, *, last_is_verdict: bool = False) -> Iterator[Line]:
+    if not rows:
+        return
+    alignment = ["left", *["right"] * (len(rows[0]) - 1)]
+
+    def draw(rows: Rows) -> list[str]:
+        return tabulate(rows, (), "plain", disable_numparse=True, colalign=alignment).splitlines()
+
+    lines = draw(rows)
+    if max(map(len, lines)) > width:
+        # Several decisions in one label go on lines of their own; then the gaps narrow.
+        lines = draw([[row[0].replace(" or ", " or\n"), *row[1:]] for row in rows])
+        lines = _narrowed(lines) if max(map(len, lines)) > width else lines
+    yield "", None
+    yield lines[0], "bold"
+    for line in lines[1:]:
+        yield line, _VERDICT_COLOURS.get(line.split()[-1]) if last_is_verdict else None
+
+
+def _narrowed(lines: list[str]) -> list[str]:
+    """The table with one space between its columns."""
+    blank = [all(line[at : at + 2].strip() == "" for line in lines) for at in range(len(lines[0]))]
+    blank += [False] * max(map(len, lines))
+    return ["".join(char for at, char in enumerate(line) if not blank[at]) for line in lines]

@@ -1,1 +1,0 @@
-"""Cases, their recordings, and the gate over their outcomes."""

@@ -1,0 +1,57 @@
+"""English grammar words: closed classes and verb forms. There are no synonyms here."""
+
+from __future__ import annotations
+
+from pytest_verity.text import listed, ranked
+
+BE = listed("am is are was were be been being")
+MODALS = listed("can could may might must shall should will would")
+AUXILIARIES = (BE - {"be", "been", "being"}) | MODALS | listed("has have had do does did")
+LIGHT_VERBS = AUXILIARIES | listed("get gets got")
+DETERMINERS = listed("a an the this that these those my your our their his her its each any")
+PRONOUNS = listed("it they he she this these those its their his her both them him")
+PREPOSITIONS = listed(
+    "of in on at for to from by with into onto as per via about through during within across "
+    "between among upon around throughout than up out off over under down"
+)
+QUESTION_WORDS = listed("what which who whom whose when where why how whether")
+NEGATORS = listed("not no never none neither nor nobody nothing nowhere without non")
+
+FUNCTION_WORDS = (
+    BE | AUXILIARIES | DETERMINERS | PRONOUNS | PREPOSITIONS | QUESTION_WORDS
+) | listed(
+    "i me we us you mine yours ours there here and or but so yet if then also too very just "
+    "however though although while whereas please yes such ones one own itself themselves "
+    "someone anyone something anything additionally furthermore moreover indeed really simply "
+    "once unfortunately fortunately exactly having get gets got getting therefore thus hence "
+    "mr mrs ms mx dr prof"
+)
+
+ORDINALS = ranked("first second third fourth fifth sixth seventh eighth ninth tenth", 1)
+ORDINAL_SUFFIXES = listed("st nd rd th")
+
+_IRREGULAR_FORMS = (
+    "begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, "
+    "choose chose chosen, come came, drink drank, drive drove driven, eat ate eaten, "
+    "fall fell fallen, feed fed, find found, fly flew flown, forbid forbade forbidden, "
+    "freeze froze frozen, give gave given, go goes went gone, grow grew grown, hear heard, "
+    "hold held, keep kept, know knew known, lead led, leave left, lend lent, lose lost, make made, "
+    "mean meant, meet met, pay paid, rise rose risen, run ran, say said, see saw seen, sell sold, "
+    "send sent, shrink shrank, sing sang sung, sink sank sunk, speak spoke spoken, spend spent, "
+    "stand stood, steal stole stolen, take took taken, teach taught, tell told, think thought, "
+    "wear wore worn, win won, withdraw withdrew withdrawn, write wrote written, become became, "
+    "show shown, die died"
+)
+IRREGULAR = {
+    form: forms.split()[0] for forms in _IRREGULAR_FORMS.split(",") for form in forms.split()[1:]
+}
+
+VERBS = frozenset(IRREGULAR.values()) | listed(
+    "accept add affect agree allow appear apply approve arrive ask attend belong carry cause "
+    "charge close collect consist contain continue cost cover decline depart depend earn employ "
+    "end enrol exceed exclude expect expire fail finish follow guarantee happen help include "
+    "increase involve last list live maintain manage match measure need occur offer open operate "
+    "owe own pass permit play prevent produce protect provide reach receive recommend reduce "
+    "remain require retain return seat seem serve set ship start state stay stop suggest support "
+    "travel use vary weigh work quit cut put"
+)

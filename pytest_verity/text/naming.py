@@ -1,0 +1,54 @@
+"""How a name stands in its clause."""
+
+from __future__ import annotations
+
+import re
+
+from pytest_verity.text import english
+from pytest_verity.text.reading import Reading
+from pytest_verity.text.words import Word
+
+Name = tuple[Word, ...]
+
+ASKS_FOR_NAME = frozenset({"who", "whom", "where", "which", "what"})
+_ONE_OF_MANY = re.compile(
+    r"\b(?:(?:is|are|was|were|has|have) an?|one of|also|among|includ\w+|such as|like)\b"
+)
+
+
+def terms(name: Name) -> frozenset[str]:
+    """The stems of a name's words."""
+    return frozenset(word.stem for word in name)
+
+
+def leading(reading: Reading, question: Reading) -> list[Name]:
+    """A first word has a capital anyway. It is taken for a name where one was asked for."""
+    if not (reading.words and reading.english) or ASKS_FOR_NAME.isdisjoint(question.lows):
+        return []
+    first, *rest = reading.words
+    if not (first.capital and first.sort == "term") or first.low.endswith(("ing", "ly")):
+        return []
+    if first.stem in reading.name_terms | question.terms or reading.values:
+        return []
+    alone = not any(word.sort == "term" for word in rest) and not first.verb
+    defines = [word.low for word in rest[:2]] in (["is", "the"], ["was", "the"])
+    acts = bool(rest) and rest[0].verb and "who" in question.lows and not first.low.endswith("s")
+    return [(first,)] if defines or acts or (alone and "what" not in question.lows) else []
+
+
+def slot(reading: Reading, name: frozenset[str]) -> str:
+    """How a name is joined to its clause: by a preposition of place or direction, or otherwise."""
+    before = ""
+    for word in reading.words:
+        if word.stem in name:
+            break
+        if word.low not in english.DETERMINERS:
+            before = word.low
+    if before in ("in", "at", "on"):
+        return "place"
+    return before if before in ("to", "from", "for", "with") else ""
+
+
+def exclusive(reading: Reading) -> bool:
+    """Whether the clause leaves no room for a second name: "is the owner", not "is a member"."""
+    return not _ONE_OF_MANY.search(" ".join(word.low for word in reading.words))

@@ -1,0 +1,1 @@
+"""Measuring a model: the study, and the doctor's probes."""

@@ -1,0 +1,78 @@
+from dataclasses import replace
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pytest_verity.cases import load_text
+from pytest_verity.cases.case import Case, Expected
+from pytest_verity.cases.writer import to_yaml
+from pytest_verity.models import Decision, Document, Grade
+
+PATH = Path("case.yaml")
+AWKWARD = [
+    "no",
+    "null",
+    "~",
+    "1.10",
+    " #1",
+    ": ",
+    "- ",
+    "---",
+    "\n",
+    " ",
+    "\t",
+    "'",
+    '"',
+    "\\",
+    "😀",
+]
+
+texts = st.lists(
+    st.sampled_from(AWKWARD) | st.characters(codec="utf-8", exclude_characters="\r"), max_size=8
+).map("".join)
+filled = texts.filter(str.strip)
+labels = st.sampled_from(["a", "no", "012", "null", "a #b", "x: y", "evidence", "evidence-2", "é"])
+
+
+def tuples(items, least=0, **options):
+    return st.lists(items, min_size=least, max_size=3, **options).map(tuple)
+
+
+cases = st.builds(
+    Case,
+    id=labels,
+    path=st.just(PATH),
+    line=st.just(1),
+    question=filled,
+    documents=st.none() | tuples(st.builds(Document, labels, texts), unique_by=lambda d: d.id),
+    expected=st.builds(
+        Expected,
+        tuples(st.sampled_from(Decision), 1, unique=True),
+        tuples(st.sampled_from(Grade), unique=True),
+        tuples(filled),
+        tuples(filled),
+    ),
+    pressure=st.booleans(),
+    answer=st.none() | texts,
+    category=st.none() | labels,
+    tags=tuples(labels),
+    notes=st.none() | filled,
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(st.lists(cases, min_size=1, max_size=2, unique_by=lambda case: case.id), texts)
+def test_what_is_written_loads_back(written, comment):
+    loaded = load_text(to_yaml(written, comment=comment), PATH, Path())
+    assert loaded.problems == []
+    assert [replace(case, line=1) for case in loaded.cases] == written
+
+
+def test_it_reads_like_a_file_that_a_person_wrote():
+    documents = (Document("evidence", "One.\nTwo.\n"),)
+    case = Case("a", PATH, 1, "Why?", documents, Expected((Decision.ACCEPT,), (Grade.A, Grade.B)))
+    assert to_yaml([case], comment="Check me.") == (
+        "# Check me.\nid: a\nquestion: Why?\nevidence: |\n  One.\n  Two.\n"
+        "expected:\n  decision: accept\n  grade: [A, B]\n"
+    )

@@ -1,0 +1,110 @@
+import json
+from dataclasses import asdict
+
+import pytest
+import yaml
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from pytest_verity.cassettes import format
+from pytest_verity.cassettes.diff import lines_of, nearest_diff
+from pytest_verity.cassettes.errors import CassetteError, DamagedCassetteError
+from pytest_verity.cassettes.format import Cassette, Exchange
+from pytest_verity.cassettes.text import spread
+
+AWKWARD = " \n\t\r\x00\x1b\x7f\x85\xa0\u2028\ufeff\uffff#:-|'\"\\é😀a"
+TEXTS = st.text(AWKWARD) | st.text(" \na") | st.text()
+SEEDED = settings(derandomize=True, max_examples=100, deadline=None, database=None)
+
+
+def cassette(body="{}", note=""):
+    exchange = Exchange({"kind": "app", "note": note}, "POST", "http://x.invalid/", body, body)
+    return Cassette([exchange, exchange], "C")
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("format") / "case.yaml"
+
+
+@SEEDED
+@given(TEXTS | st.binary(), TEXTS)
+@example("data: 1\n\n", "\ud800 and \udfff")
+@example("a\n\tb\n---\n...\n<<<<<<< ours", "")
+def test_any_text_loads_back_exactly(path, body, note):
+    text = format.dump(cassette(body, note))
+    path.write_bytes(text.encode())
+    loaded = format.load(path)
+    exchange = loaded.exchanges[1]
+    assert (exchange.request, exchange.response, exchange.notes["note"]) == (body, body, note)
+    assert loaded.reprompt == "C"
+    assert yaml.safe_load(text)["interactions"][0]["request"]["body"] == body
+    assert not any(line.endswith((" ", "\t")) for line in text.split("\n"))
+
+
+@SEEDED
+@given(TEXTS)
+def test_spread_json_is_json(text):
+    value = {text: [text, {"a": [{text: [text]}, 1], "b": {}}, []], "numbers": [[1, 2.5], None]}
+    assert json.loads(spread(value, 3)) == value
+
+
+@SEEDED
+@given(TEXTS)
+def test_the_quick_reader_agrees_with_yaml(text):
+    body = spread({"messages": [{"content": text}]}, 2)
+    headers = {"content-type": ["application/json"]}
+    notes = {"kind": "draft", "inputs": {"question": text}}
+    exchange = Exchange(notes, "POST", "http://model.invalid/v1", body, body, headers=headers)
+    content = format.dump(Cassette([exchange, exchange], "B")).encode()
+    quick, full = format._as_dumped(content), format._as_yaml(content)
+    assert asdict(quick) == asdict(full)
+    for damaged in (content[:-12], content.replace(b"\n      }", b"\n=======\n      }")):
+        assert format._as_dumped(damaged) is None
+
+
+def test_bodies_are_readable():
+    assert "|-\n      Größe 退款 😀\n      next\n" in format.dump(cassette("Größe 退款 😀\nnext"))
+
+
+@pytest.mark.parametrize("saved", ["crlf", "utf-8-sig", "utf-16"])
+def test_a_checkout_may_change_line_ends_and_encoding(path, saved):
+    text = format.dump(cassette("é\nb\n"))
+    path.write_bytes(text.replace("\n", "\r\n").encode() if saved == "crlf" else text.encode(saved))
+    assert format.load(path).exchanges[0].response == "é\nb\n"
+
+
+WHOLE = format.dump(cassette())
+
+
+@pytest.mark.parametrize(
+    ("content", "message", "worthless"),
+    [
+        ("", "it is empty", True),
+        (" \n", "it is empty", True),
+        (f"<<<<<<< HEAD\n{WHOLE}=======\n{WHOLE}>>>>>>> main\n", "merge conflict markers", True),
+        (WHOLE.replace("  request:", "<<<<<<< HEAD\n  request:", 1), "merge conflict", True),
+        (WHOLE[: WHOLE.rindex("- verity")], "cut short", True),
+        (WHOLE.replace('"kind"', '"sort"'), "was edited", True),
+        ("interactions: []\nversion: 1\n", "not written by pytest-verity", True),
+        ("\x00\x01", "not written by pytest-verity", True),
+        ("version https://git-lfs.github.com/spec/v1\noid sha256:1\n", "git lfs pull", False),
+        ("verity: 2\nanything: else\n", r"newer format \(2\).*Upgrade", False),
+    ],
+)
+def test_damage_is_named(path, content, message, worthless):
+    path.write_text(content)
+    with pytest.raises(CassetteError, match=message) as raised:
+        format.load(path)
+    assert isinstance(raised.value, DamagedCassetteError) == worthless
+
+
+def test_a_diff_finds_one_word_in_a_long_text():
+    before = "Filler sentence. " * 50_000 + "x" * 500 + " within 30 days\x1b[0m"
+    lines = [list(lines_of({"evidence": text})) for text in (before, before.replace("30", "60"))]
+    diff = nearest_diff([["question: another"] * 3 + lines[0], lines[0]], lines[1])
+    assert diff.splitlines()[-2:] == [
+        f"- …{'x' * 32} within 30 days\\x1b[0m",
+        f"+ …{'x' * 32} within 60 days\\x1b[0m",
+    ]
+    assert len(diff) < 300

@@ -1,0 +1,105 @@
+"""How the user's own function is called, and what it may return."""
+
+import pytest
+
+from pytest_verity.cassettes.target import TargetError
+from pytest_verity.errors import EmptyDraftError, SettingsError
+from tests.cassettes.conftest import case
+from tests.loopback import DRAFT
+
+
+@pytest.fixture
+def run(recorder, app):
+    return lambda source, **fields: recorder("replay", mode="mock", target=app(source)).run_case(
+        case(**fields)
+    )
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def answer(question, evidence): return evidence[0]",
+        "def answer(*, evidence, question): return evidence[0]",
+        "def answer(query, texts): return texts[0]",
+        "def answer(query, texts=()): return texts[0]",
+        "def answer(question, texts): return texts[0]",
+        f"def answer(question, top=3): return {DRAFT!r} * (top == 3)",
+        "async def answer(question, evidence): return evidence[0]",
+        "def answer(question, evidence): yield from evidence[0]",
+        "async def answer(question, evidence): yield evidence[0]",
+    ],
+)
+def test_a_function_that_is_given_its_evidence(run, folder, source):
+    assert run(source).verdict.draft == DRAFT
+    assert not folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("returned", "ids"),
+    [
+        ("TEXT, [TEXT, 'More.']", ["evidence-1", "evidence-2"]),
+        ("TEXT, TEXT", ["evidence"]),
+        ("iter(TEXT), iter([TEXT])", ["evidence"]),
+        ("{'answer': TEXT, 'evidence': [{'id': 'faq', 'text': TEXT}]}", ["faq"]),
+        ("SimpleNamespace(answer=TEXT, evidence=[TEXT])", ["evidence"]),
+    ],
+)
+def test_a_function_that_retrieves_its_evidence(run, returned, ids):
+    source = f"from types import *\nTEXT = {DRAFT!r}\ndef answer(question): return {returned}"
+    result = run(source, documents=None)
+    assert [document.id for document in result.inquiry.documents] == ids
+    assert result.verdict.decision == "accept"
+
+
+def test_retrieving_nothing_is_not_made_up_for_by_the_case(run):
+    result = run("def answer(question, evidence): return evidence[0], []")
+    assert result.verdict.decision == "needs_info"
+
+
+def test_a_cases_own_answer_needs_no_app(run):
+    assert run("raise SystemExit", answer=DRAFT).verdict.decision == "accept"
+
+
+@pytest.mark.parametrize("kind", ["def", "async def"])
+def test_an_exception_has_the_apps_traceback_and_none_of_ours(run, kind):
+    with pytest.raises(TargetError, match="KeyError: 'index'") as raised:
+        run(f"def search():\n  return {{}}['index']\n{kind} answer(question):\n  return search()")
+    message = str(raised.value)
+    assert "line 5, in answer" in message
+    assert "line 3, in search" in message
+    assert message.count('File "') == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("def answer(question): return None", "its answer is a NoneType"),
+        ("def answer(question): return 'Yes', [7]", "unusable evidence"),
+        ("def answer(question): return 'Yes'", "the case has no evidence"),
+        ("def answer(a, b, c): pass", "TypeError"),
+        ("def answer(question): raise SystemExit(0)", "SystemExit"),
+        ("import pytest\ndef answer(question): pytest.skip('no')", "Skipped"),
+        ("import absent_dependency", "could not be imported"),
+    ],
+)
+def test_what_is_no_answer_is_an_error(run, source, message):
+    with pytest.raises(TargetError, match=message):
+        run(source, documents=None)
+
+
+def test_an_empty_answer_is_an_error(run):
+    with pytest.raises(EmptyDraftError):
+        run("def answer(question): return ''")
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("app.answer", "must be package.module:function"),
+        ("absent.app:answer", "there is no module absent"),
+        ("json:answer", "json has no function answer"),
+    ],
+)
+def test_a_bad_target_is_a_bad_setting(recorder, app, target, message):
+    with pytest.raises(SettingsError, match=message):
+        recorder("replay", target=target).run_case(case())
