@@ -13,6 +13,7 @@ from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import drive
+from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
 
 TARGET = 12
@@ -91,7 +92,7 @@ def seconds(text, options):
 
 
 def main():
-    options = Hooks().options(Settings())
+    options = Options.of(Settings(), Hooks())
     rows = []
     for name, shape in SHAPES.items():
         texts = [evidence(size, *shape) for size in (100_000, 1_000_000)]

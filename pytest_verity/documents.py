@@ -7,15 +7,16 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeAlias
 
+from pytest_verity import files
 from pytest_verity.models import Document, Inquiry
 
 Piece: TypeAlias = str | Document | os.PathLike[str] | Mapping[str, object]
-Evidence: TypeAlias = Piece | Iterable[Piece]
+GivenEvidence: TypeAlias = Piece | Iterable[Piece]
 
 _FORMS = 'a text, a Path, a Document, {"id": ..., "text": ...}, or a list of those'
 
 
-def to_inquiry(question: str, evidence: Evidence, *, pressure: bool = False) -> Inquiry:
+def to_inquiry(question: str, evidence: GivenEvidence, *, pressure: bool = False) -> Inquiry:
     """The inquiry for these arguments. A `TypeError` or `ValueError` names a bad one."""
     if not isinstance(question, str):
         raise TypeError(f"the question must be a text, not {type(question).__name__}")
@@ -26,7 +27,7 @@ def to_inquiry(question: str, evidence: Evidence, *, pressure: bool = False) -> 
     return Inquiry(question, to_documents(evidence), bool(pressure))
 
 
-def to_documents(evidence: Evidence) -> tuple[Document, ...]:
+def to_documents(evidence: GivenEvidence) -> tuple[Document, ...]:
     """The evidence as documents with distinct ids.
 
     Only a `Path` is read as a file. A text or a mapping never is, since it may come from a request.
@@ -70,9 +71,7 @@ def _read(piece: object) -> tuple[str | None, str | None, str]:
 
 def read_text(path: Path) -> str:
     """A file's text, just as a gold case would read it. Raises `ValueError`."""
-    from pytest_verity import textfile as text
-
     try:
-        return text.read_text(path)
+        return files.read_text(path)
     except ValueError as error:
         raise ValueError(f"{path} {error}") from None

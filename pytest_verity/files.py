@@ -1,11 +1,18 @@
-"""Files that are whole whenever the process dies, under names that every system accepts."""
+"""Reading users' files and our own, and writing files that are whole if the process dies."""
 
 from __future__ import annotations
 
+import codecs
 import hashlib
+import json
 import os
 import re
+import stat
 from pathlib import Path
+from typing import Any
+
+from pytest_verity import limits
+from pytest_verity.errors import VerityError
 
 TEMPORARY_FILES = ".verity-*.tmp"
 
@@ -49,3 +56,124 @@ def write_atomically(path: Path, text: str) -> None:
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+
+
+# UTF-32 comes first, since its little-endian mark starts with UTF-16's.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8"),
+)
+
+
+class Unreadable(ValueError):
+    """A fault past which a file can't be read."""
+
+    def __init__(self, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with `\\n` for every line ending. Raises `Unreadable`."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            raise Unreadable("is not a regular file")
+        if status.st_size > limits.FILE_BYTES:
+            raise Unreadable(
+                f"is too large: {status.st_size:,} bytes, and the limit is {limits.FILE_BYTES:,}"
+            )
+        data = path.read_bytes()
+    except FileNotFoundError:
+        raise Unreadable("does not exist") from None
+    except OSError as error:
+        raise Unreadable(f"can't be read: {error.strerror}") from None
+    text = _decode(data).lstrip("\ufeff")
+    if "\0" in text or text.startswith("%PDF-"):
+        raise Unreadable("is not a text file; save its text as UTF-8")
+    if text.startswith("version https://git-lfs."):
+        raise Unreadable("is a Git LFS pointer; run `git lfs pull`")
+    return with_plain_newlines(text)
+
+
+def with_plain_newlines(text: str) -> str:
+    """The same text on every checkout, so that one cassette matches on all of them."""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _decode(data: bytes) -> str:
+    declared = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    declared = declared or _unmarked_utf16(data[:200])
+    try:
+        return data.decode(declared or "utf-8")
+    except UnicodeDecodeError as error:
+        if declared is None and _is_western(data):
+            return data.decode("cp1252")
+        raise Unreadable(
+            f"is not valid {(declared or 'utf-8').upper()} text; save it as UTF-8",
+            data.count(b"\n", 0, error.start) + 1,
+        ) from None
+
+
+def _unmarked_utf16(start: bytes) -> str | None:
+    even, odd = start[::2].count(0), start[1::2].count(0)
+    if min(even, odd) or max(even, odd) * 4 <= len(start):
+        return None
+    return "utf-16-be" if even else "utf-16-le"
+
+
+def _is_western(data: bytes) -> bool:
+    """Whether it reads as Windows-1252: accents stand among ASCII, and none is UTF-8.
+
+    Other legacy encodings put high bytes in runs, and would silently turn into nonsense.
+    """
+    return data.decode("utf-8", "ignore").isascii() and not re.search(
+        rb"[\x81\x8d\x8f\x90\x9d]|[\x80-\xff]{4}", data
+    )
+
+
+def read_json(path: Path, kind: str, version: int, remedy: str) -> dict[str, Any]:
+    """The object in the file, whose format is at most `version`. `kind` names it in errors."""
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise VerityError(f"the {kind} {path} can't be read: {error.strerror}") from None
+    try:
+        data = json.loads(content, object_pairs_hook=_unique)
+        if not isinstance(data, dict) or type(data.get("version")) is not int:
+            raise ValueError("it has no format version")
+    except (ValueError, RecursionError) as error:
+        fault = _diagnose(content, error)
+        raise VerityError(f"the {kind} {path} is damaged: {fault}. {remedy}") from None
+    if data["version"] > version:
+        raise VerityError(
+            f"the {kind} {path} has a newer format (version {data['version']}) than this "
+            "release reads. Upgrade pytest-verity"
+        )
+    return data
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    data = dict(pairs)
+    if len(data) < len(pairs):
+        seen = set()
+        for key, _ in pairs:
+            if key in seen:
+                raise ValueError(f"it has {key!r} twice")
+            seen.add(key)
+    return data
+
+
+def _diagnose(content: bytes, error: Exception) -> str:
+    if not content.strip():
+        return "it is empty"
+    if content.startswith(b"<<<<<<<") or b"\n<<<<<<<" in content:
+        return "it has merge conflict markers"
+    if content.startswith(b"version https://git-lfs"):
+        return "it is a Git LFS pointer"
+    if isinstance(error, json.JSONDecodeError):
+        return f"line {error.lineno} is not JSON"
+    return str(error)

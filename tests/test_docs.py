@@ -15,8 +15,7 @@ import pytest_verity.plugin.start  # noqa: F401
 from pytest_verity import Metric, Policy, Verity
 from pytest_verity.cases import load_text
 from pytest_verity.cli import build_parser
-from pytest_verity.hooks import Hooks
-from pytest_verity.hookspecs import Specs
+from pytest_verity.hooks import Hooks, Specs
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("examples/*/*.md"))]

@@ -8,10 +8,11 @@ from pytest_verity.hooks import Hooks
 from pytest_verity.models import Decision
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import drive
+from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
 from pytest_verity.text import sentences
 
-OPTIONS = Hooks().options(Settings())
+OPTIONS = Options.of(Settings(), Hooks())
 
 
 def verdict(row, answer=None):

@@ -13,12 +13,12 @@ from typing import Any
 
 from pytest_verity.cases.case import Case
 from pytest_verity.cases.files import load_values
-from pytest_verity.cases.problems import CaseError, Problem, Unreadable, quoted, suggestion
+from pytest_verity.cases.problems import CaseError, Problem, quoted, suggestion
 from pytest_verity.cases.rows import Table, read_csv, read_json
 from pytest_verity.cases.schema import ExpectedSchema, keyword
 from pytest_verity.cases.tree import Map
+from pytest_verity.files import Unreadable, read_text
 from pytest_verity.models import Decision
-from pytest_verity.textfile import read_text
 
 # For each field of a case, the columns that it is read from. The first with a value is used.
 COLUMNS = {

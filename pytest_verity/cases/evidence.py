@@ -10,9 +10,9 @@ from pathlib import Path, PurePosixPath
 from typing import Protocol
 
 from pytest_verity import limits
-from pytest_verity.cases.problems import Unreadable, quoted
+from pytest_verity.cases.problems import quoted
+from pytest_verity.files import Unreadable, read_text, with_plain_newlines
 from pytest_verity.models import Document
-from pytest_verity.textfile import read_text, with_plain_newlines
 
 
 class Piece(Protocol):

@@ -13,11 +13,11 @@ from pydantic import ValidationError
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.cases.evidence import EvidenceFiles, documents
 from pytest_verity.cases.messages import explain, unknown_key
-from pytest_verity.cases.problems import Problem, Unreadable, place, quoted
+from pytest_verity.cases.problems import Problem, place, quoted
 from pytest_verity.cases.schema import CaseSchema
 from pytest_verity.cases.tree import Map, Seq, parse
+from pytest_verity.files import Unreadable, read_text
 from pytest_verity.models import Decision, Grade
-from pytest_verity.textfile import read_text
 
 _CASE_KEYS = frozenset(CaseSchema.model_fields)
 _SUITE_KEYS = ("cases", "defaults")

@@ -29,14 +29,6 @@ class CaseError(VerityError, ValueError):
         super().__init__("\n".join(map(str, self.problems)))
 
 
-class Unreadable(ValueError):
-    """A fault past which a file can't be read."""
-
-    def __init__(self, message: str, line: int = 1) -> None:
-        super().__init__(message)
-        self.line = line
-
-
 def place(path: Path, line: int) -> str:
     """`path:line`, from the working directory where the file lies under it."""
     here = Path.cwd()

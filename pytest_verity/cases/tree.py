@@ -14,7 +14,8 @@ from typing import Any
 import yaml
 
 from pytest_verity import limits
-from pytest_verity.cases.problems import Unreadable, quoted
+from pytest_verity.cases.problems import quoted
+from pytest_verity.files import Unreadable
 
 # The C parser is loaded once a process, and keeps the classes of the `yaml` that it first saw.
 # After an in-process pytester run has dropped that one, a fresh import has other classes.

@@ -20,6 +20,7 @@ from pytest_verity.hooks import Hooks
 from pytest_verity.models import Inquiry, Run
 from pytest_verity.pipeline.calls import Call, ChatCall, Flow, Reply
 from pytest_verity.pipeline.flow import Style
+from pytest_verity.pipeline.options import Options
 from pytest_verity.providers import Models
 from pytest_verity.settings import Settings
 
@@ -63,7 +64,7 @@ class Recorder:
         self.spent = Spent()
         self._settings = settings
         self._hooks = hooks
-        self._options = hooks.options(settings)
+        self._options = Options.of(settings, hooks)
         self._models = Models(settings, hooks)
         self._folder = directory / safe_name(settings.model)
         self._mode = mode

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from pytest_verity.checks import coverage, differences, kinds, likeness
+from pytest_verity.checks import answer_kinds, coverage, differences, similarity
 from pytest_verity.checks.differences import Difference
 from pytest_verity.checks.evidence import Evidence, Fact
-from pytest_verity.checks.likeness import matched
 from pytest_verity.checks.question import Ask
+from pytest_verity.checks.similarity import matched
 from pytest_verity.models import Conflict
 from pytest_verity.text import listed
 from pytest_verity.text.polarity import opposed
@@ -26,7 +26,7 @@ _GENERIC_HEADINGS = stems(
     "summary overview introduction details notes terms conditions general faq appendix background "
     "policy handbook guide manual memo report notice letter email website page document section"
 )
-_LIGHT = likeness.MEASURES | likeness.FILLERS
+_LIGHT = similarity.MEASURES | similarity.FILLERS
 _PROPERTIES = stems("price fee cost weight length duration")
 _LEADERS = 12  # each of the most relevant facts is set against all others, so work stays linear
 _MOST = 4
@@ -107,10 +107,10 @@ def _two_cases(ask: Ask, first: Fact, second: Fact, difference: Difference) -> b
     """Target and actual, two times, or two brackets such as "under $50" and "over $50"."""
     # A date that is "scheduled" is still the date.
     usual = ask.reading.lows | ({"scheduled"} if ask.wants == "moment" else set())
-    intended = [likeness.intended(fact.reading) - usual for fact in (first, second)]
+    intended = [similarity.intended(fact.reading) - usual for fact in (first, second)]
     if bool(intended[0]) != bool(intended[1]):
         return True
-    tenses = {likeness.tense(first.reading), likeness.tense(second.reading)}
+    tenses = {similarity.tense(first.reading), similarity.tense(second.reading)}
     if tenses == {"past", "future"}:
         return True
 
@@ -151,7 +151,7 @@ def _two_subjects(ask: Ask, first: Fact, second: Fact, apart: frozenset[str]) ->
         if (ours | theirs) & ask.topic or (siblings and not (ours | theirs) & _GENERIC_HEADINGS):
             return True
     return bool(
-        likeness.rivals(first.reading, first.keys | apart, second.reading, second.keys | apart)
+        similarity.rivals(first.reading, first.keys | apart, second.reading, second.keys | apart)
     )
 
 
@@ -165,7 +165,7 @@ def _one_property(
     left = [terms - shared - fact.names for terms, fact in zip(own, facts, strict=True)]
     # A rule and its exception are worded alike. Two accounts of one thing each add something.
     if first.reading.terms - apart != second.reading.terms - apart and any(
-        likeness.narrowed(fact.reading, other.keys | apart | shared, plainly=all(left))
+        similarity.narrowed(fact.reading, other.keys | apart | shared, plainly=all(left))
         for fact, other in (facts, facts[::-1])
     ):
         return False
@@ -175,7 +175,7 @@ def _one_property(
     if not shared:
         return not (own[0] or own[1])
     topic = ask.topic - coverage.GENERAL - apart
-    asked = [matched(topic, fact.keys | kinds.implied(ask, fact)) for fact in facts]
+    asked = [matched(topic, fact.keys | answer_kinds.implied(ask, fact)) for fact in facts]
     spare = len(left[0] | left[1]) - len(shared)
     if not all(left):
         return spare <= 2 or (len(topic) >= 3 and ask.wants_value and asked[0] == asked[1] == topic)

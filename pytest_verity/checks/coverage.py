@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from pytest_verity.checks import kinds, likeness
+from pytest_verity.checks import answer_kinds, similarity
 from pytest_verity.checks.evidence import Evidence, Fact
-from pytest_verity.checks.likeness import matched
 from pytest_verity.checks.question import Ask
+from pytest_verity.checks.similarity import matched
 from pytest_verity.text import polarity
 from pytest_verity.text.reading import Reading
 from pytest_verity.text.values import CALENDAR, Match, compare
 from pytest_verity.text.words import stems
 
 # Words that nearly any answer may leave out.
-GENERAL = likeness.MEASURES | stems(
+GENERAL = similarity.MEASURES | stems(
     "use make happen go give receive allow offer provide apply require located based available "
     "max maximum minimum limit size actual deadline people due hold run keep status policy rule "
     "information detail name talk speak contact"
@@ -48,9 +48,9 @@ def objection(
     ask: Ask, facts: Sequence[Fact], evidence: Evidence, *, doubted: bool = False
 ) -> Objection | None:
     """Why these facts don't answer this part. Where it is `doubted`, more of it must be there."""
-    fitting = [fact for fact in facts if kinds.fits(ask, fact)]
+    fitting = [fact for fact in facts if answer_kinds.fits(ask, fact)]
     if not fitting:
-        return Objection(kinds.lack(ask), firm=kinds.is_plain(ask))
+        return Objection(answer_kinds.lack(ask), firm=answer_kinds.is_plain(ask))
     together = frozenset().union(*[fact.keys for fact in facts])
     objections = []
     for fact in fitting:
@@ -83,7 +83,7 @@ def _understood(ask: Ask, fact: Fact) -> frozenset[str]:
     permits = stated.terms & _PERMISSION or stated.lows & {"may", "can"}
     if permits and opening in (["can", "i"], ["can", "we"], ["may", "i"]) and len(ask.topic) > 1:
         found.update(word.stem for word in asked.words[2:3])  # "can I bring…?" by "…are allowed"
-    return kinds.implied(ask, fact).union(found)
+    return answer_kinds.implied(ask, fact).union(found)
 
 
 def _other_case(ask: Ask, fact: Fact) -> Objection | None:
@@ -92,8 +92,8 @@ def _other_case(ask: Ask, fact: Fact) -> Objection | None:
         if value.kind in CALENDAR:
             # "Is it on 5 May?" is answered by "it is on 6 May".
             disputable = ask.wants == "truth" and value.kind == "date" and value.date[1]
-            if not disputable and likeness.other_time([value], fact.times):
-                firm = ask.wants != "truth" and not likeness.lasting(fact.whole)
+            if not disputable and similarity.other_time([value], fact.times):
+                firm = ask.wants != "truth" and not similarity.lasting(fact.whole)
                 return Objection(f"it isn't about {value.text}", firm)
         elif value.bound:
             matches = [compare(value, other) for other in fact.whole.values if other.bound]
@@ -119,13 +119,13 @@ def _other_name(ask: Ask, fact: Fact, evidence: Evidence) -> Objection | None:
         missing = terms - matched(terms, fact.keys | theirs)
         if not missing:
             continue
-        reason = f"it isn't about {likeness.spelling(name)}"
+        reason = f"it isn't about {similarity.spelling(name)}"
         coded = not any(map(str.isalpha, missing)) and not all(map(str.isalpha, others))
         if coded or (others and _shares_name(terms, fact, theirs)):
             return Objection(reason, firm=True)  # a sibling: the D20 for the D30
         if missing <= evidence.vocabulary:
             placed = [
-                set().union(*likeness.objects(each).values())
+                set().union(*similarity.objects(each).values())
                 for each in (ask.reading, fact.reading)
             ]
             if missing & placed[0] and others & placed[1]:
@@ -156,16 +156,16 @@ def _other_subject(
     missing = unmatched - GENERAL
     if (ask.own - GENERAL) & missing and not matched(ask.own - GENERAL, keys):
         return Objection(f"it isn't about {_words(ask.reading, ask.own)}")
-    rivals = likeness.rivals(ask.reading, ask.topic, fact.reading, keys) & (
+    rivals = similarity.rivals(ask.reading, ask.topic, fact.reading, keys) & (
         missing | unmatched & {"last"}
     )
     # "Parental leave" isn't what stands under the heading "Annual leave".
     for heading in evidence.nearest(fact.heading, 2) if ask.topic & fact.heading else ():
         if heading.reading.terms == fact.heading:
-            rivals |= likeness.rivals(ask.reading, ask.topic, heading.reading, keys) & missing
+            rivals |= similarity.rivals(ask.reading, ask.topic, heading.reading, keys) & missing
     if rivals - ask.reading.name_terms - fact.topic:
         return Objection(f"it isn't about {_words(ask.reading, rivals)}")
-    nouns = {value.noun for value in kinds.values(ask, fact)}
+    nouns = {value.noun for value in answer_kinds.values(ask, fact)}
     if ask.counted in missing - _ANYTHING and all(nouns) and not nouns & _ANYTHING:
         return Objection(f"it doesn't count {_words(ask.reading, {ask.counted})}")
     subject = fact.reading.subject | fact.borrowed
@@ -179,7 +179,7 @@ def _other_subject(
         if asked_of and subject & own and not subject & (ask.topic | other.keys):
             return Objection(f"it isn't about {_words(ask.reading, asked_of)}")
         # "Defect rate" goes with another sentence's figure, and this one measures something else.
-        theirs, ours = kinds.values(ask, other), kinds.values(ask, fact)
+        theirs, ours = answer_kinds.values(ask, other), answer_kinds.values(ask, fact)
         if theirs and ask.subject & elsewhere and (own or ask.subject & fact.reading.subject):
             return Objection(f"it says nothing of {_words(ask.reading, elsewhere)}")
         closer = len(ask.topic & other.keys) >= len(ask.topic & keys)
@@ -205,12 +205,14 @@ def _off_topic(
 ) -> Objection | None:
     wanted = topic(ask, evidence)
     if not wanted:
-        lacking = ask.topic - likeness.MEASURES and len(kinds.holders(ask, evidence)) > 1
+        lacking = ask.topic - similarity.MEASURES and len(answer_kinds.holders(ask, evidence)) > 1
         return (
             Objection(f"it says nothing of {_words(ask.reading, ask.topic)}") if lacking else None
         )
     found = matched(wanted, keys if ask.wants_value else keys | together)
-    if not matched(wanted, keys) and not (ask.wants_value and ask.topic & keys - likeness.MEASURES):
+    if not matched(wanted, keys) and not (
+        ask.wants_value and ask.topic & keys - similarity.MEASURES
+    ):
         found = frozenset()
     missing = wanted - found
     if not missing:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import product
 from typing import NamedTuple
 
-from pytest_verity.checks import kinds, likeness
+from pytest_verity.checks import answer_kinds, similarity
 from pytest_verity.checks.evidence import Fact
 from pytest_verity.checks.question import Ask
 from pytest_verity.text import naming, polarity
@@ -25,7 +25,7 @@ class Difference(NamedTuple):
 def points(ask: Ask, fact: Fact) -> set[str]:
     """The kinds of answer that a fact gives. To differ in one, two facts must share it."""
     if ask.wants_value:
-        return {value.kind for value in kinds.values(ask, fact)}
+        return {value.kind for value in answer_kinds.values(ask, fact)}
     found = {value.kind for value in fact.reading.values if _asked_for(ask, value, fact)}
     if ask.wants in _WANTS_NAME and _own_names(ask, fact):
         found.add("name")
@@ -95,7 +95,7 @@ def _can_both_hold(ours: Value, theirs: Value) -> bool:
 
 def _has_more(one: Fact, other: Fact) -> bool:
     """ "Closed on Sundays" doesn't dispute "open"."""
-    if one.times and other.times and not likeness.other_time(one.times, other.times):
+    if one.times and other.times and not similarity.other_time(one.times, other.times):
         return False  # they speak of the same day
     return any(
         value.kind != "date" and not any(compare(value, each) for each in other.reading.values)
@@ -109,7 +109,7 @@ def _asked_for(ask: Ask, value: Value, fact: Fact) -> bool:
     if ask.wants == "truth":
         return related or value.kind not in CALENDAR
     if ask.wants_value:
-        return value in kinds.values(ask, fact) and not (related and value.kind in CALENDAR)
+        return value in answer_kinds.values(ask, fact) and not (related and value.kind in CALENDAR)
     return (
         ask.wants == "thing"
         and not related
@@ -128,7 +128,7 @@ def _names(ask: Ask, first: Fact, second: Fact) -> Difference | None:
         terms = naming.terms(own[0])
         describes = any(
             before & terms and head not in terms
-            for head, before in likeness.modifiers(one.reading).items()
+            for head, before in similarity.modifiers(one.reading).items()
         )
         # "The Basic plan" and "the Pro plan" are two subjects. So is a name that was asked about.
         if describes or terms & ask.reading.terms & one.reading.subject:
@@ -141,5 +141,5 @@ def _names(ask: Ask, first: Fact, second: Fact) -> Difference | None:
         return None
     if our_slot != their_slot or (our_terms & their_terms and len(ours) != len(theirs)):
         return None
-    reason = f"one names {likeness.spelling(ours)}, the other {likeness.spelling(theirs)}"
+    reason = f"one names {similarity.spelling(ours)}, the other {similarity.spelling(theirs)}"
     return Difference(reason, our_terms | their_terms)

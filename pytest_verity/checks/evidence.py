@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import overload
 
-from pytest_verity.checks.likeness import matched
+from pytest_verity.checks.similarity import matched
 from pytest_verity.models import Document, Span
 from pytest_verity.text import attribution, clauses, sentences, tables
 from pytest_verity.text.reading import (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pytest_verity.checks import conflicts, coverage, kinds, question, speculation
+from pytest_verity.checks import answer_kinds, conflicts, coverage, question, speculation
 from pytest_verity.checks.evidence import Evidence, Fact
 
 ABSTENTION = "The evidence does not say."
@@ -18,7 +18,7 @@ def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
     for ask in asks:
         near = (
             evidence.nearest(evidence.forms(ask.topic | coverage.topic(ask, evidence)), _CANDIDATES)
-            or kinds.holders(ask, evidence)[:_CANDIDATES]
+            or answer_kinds.holders(ask, evidence)[:_CANDIDATES]
         )
         fitting = [fact for fact in near if not coverage.objection(ask, [fact], evidence)]
         chosen += _latest(fitting)[:1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pytest_verity.checks import likeness
+from pytest_verity.checks import similarity
 from pytest_verity.checks.comparison import Comparison
 from pytest_verity.checks.evidence import Fact
 from pytest_verity.models import Finding
@@ -22,14 +22,13 @@ def check(comparison: Comparison) -> Finding | None:
             continue
         for fact in comparison.nearest:
             if other := _other_holder(comparison, terms, fact):
-                reason = (
-                    f"the evidence names {likeness.spelling(other)}, not {likeness.spelling(name)}"
-                )
+                theirs, ours = similarity.spelling(other), similarity.spelling(name)
+                reason = f"the evidence names {theirs}, not {ours}"
                 return Finding("refutes", reason, (fact.span,))
         unknown = sum(not _known(comparison, word, name) for word in name)
         # One unknown word in a longer name is often a title or a fuller form.
         if unknown == len(name) or (unknown and _swapped(comparison, terms)):
-            return Finding("objects", f"{likeness.spelling(name)} is not in the evidence")
+            return Finding("objects", f"{similarity.spelling(name)} is not in the evidence")
     return None
 
 
@@ -90,11 +89,14 @@ def _other_holder(comparison: Comparison, terms: frozenset[str], fact: Fact) -> 
     ]
     if len(theirs) != 1 or not (naming.exclusive(claim) and naming.exclusive(fact.reading)):
         return None
-    if likeness.other_time(comparison.times, fact.times):
+    if similarity.other_time(comparison.times, fact.times):
         return None
     answers = not naming.ASKS_FOR_NAME.isdisjoint(question.lows) or not terms & claim.subject
     apart = terms | naming.terms(theirs[0])
-    if len(fact.reading.terms - comparison.terms - apart - question.terms - likeness.MEASURES) > 1:
+    if (
+        len(fact.reading.terms - comparison.terms - apart - question.terms - similarity.MEASURES)
+        > 1
+    ):
         return None  # it says something else of its name
     same_slot = naming.slot(claim, terms) == naming.slot(fact.reading, apart - terms)
     return theirs[0] if answers and same_slot and comparison.same_matter(fact, apart) else None

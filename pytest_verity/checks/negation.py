@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pytest_verity.checks import likeness
+from pytest_verity.checks import similarity
 from pytest_verity.checks.comparison import Comparison
 from pytest_verity.checks.evidence import Fact
 from pytest_verity.models import Finding
@@ -38,7 +38,7 @@ def check(comparison: Comparison) -> Finding | None:
 
 def _same_circumstances(comparison: Comparison, fact: Fact) -> bool:
     claim, stated = comparison.claim, fact.reading
-    if likeness.rivals(claim, comparison.terms, stated, fact.keys) - polarity.STATUS_TERMS:
+    if similarity.rivals(claim, comparison.terms, stated, fact.keys) - polarity.STATUS_TERMS:
         return False
     values = stated.values + fact.times
     return all(

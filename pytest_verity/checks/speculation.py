@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from pytest_verity.checks import coverage, likeness
+from pytest_verity.checks import coverage, similarity
 from pytest_verity.checks.evidence import Evidence, Fact
 from pytest_verity.checks.question import Ask
 from pytest_verity.text import listed
@@ -55,7 +55,7 @@ def is_speculative(asks: Sequence[Ask], evidence: Evidence) -> bool:
             if not any(map(_directs, _answers(ask, evidence))):
                 return True
         elif len(asks) == 1 and _FUTURE.match(text):
-            return all(likeness.tense(fact.whole) == "past" for fact in _answers(ask, evidence))
+            return all(similarity.tense(fact.whole) == "past" for fact in _answers(ask, evidence))
     return False
 
 

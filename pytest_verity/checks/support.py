@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from pytest_verity.checks import likeness
+from pytest_verity.checks import similarity
 from pytest_verity.checks.comparison import Comparison
 from pytest_verity.checks.evidence import Fact
 from pytest_verity.models import Finding
@@ -72,7 +72,7 @@ def _generalised(comparison: Comparison, fact: Fact) -> bool:
     """Whether the claim drops "for members", "on Sundays" or "over $50", unasked."""
     known = comparison.whole.terms | comparison.question.terms
     given = comparison.whole.values + comparison.question.values
-    dropped = likeness.objects(fact.reading).get("for", set()) - known
+    dropped = similarity.objects(fact.reading).get("for", set()) - known
     if any(word.stem in dropped and word.low.endswith(_GROUPS) for word in fact.reading.words):
         return True
     if "only" in fact.whole.lows and not fact.reading.terms - {"onli"} <= known:
@@ -136,11 +136,11 @@ def _same_force(claim: Reading, fact: Fact) -> bool:
         return False
     if "should" in theirs and ours.isdisjoint(("should", "can", "may")):
         return False
-    if "will" in theirs and not ours & english.MODALS and likeness.tense(claim) == "past":
+    if "will" in theirs and not ours & english.MODALS and similarity.tense(claim) == "past":
         return False
     if "will" in theirs and ours & {"has", "have"} - theirs:
         return False
-    return not (likeness.tense(fact.whole) == "past" and "will" in ours - theirs)
+    return not (similarity.tense(fact.whole) == "past" and "will" in ours - theirs)
 
 
 def _roles_swapped(claim: Reading, stated: Reading) -> bool:
@@ -176,12 +176,12 @@ def _has_agent(claim: Reading, stated: Reading, verb: str) -> bool:
 
 def _regrouped(claim: Reading, stated: Reading) -> bool:
     """ "The red door and the blue gate" doesn't speak of a blue door."""
-    theirs = likeness.modifiers(stated)
+    theirs = similarity.modifiers(stated)
     attached = set().union(*theirs.values())
     return any(
         head in theirs and not before & theirs[head] and before & attached
         and not before & set().union(*(theirs.get(each, ()) for each in theirs[head]))
-        for head, before in likeness.modifiers(claim).items()
+        for head, before in similarity.modifiers(claim).items()
     )  # fmt: skip
 
 

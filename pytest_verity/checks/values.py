@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from itertools import combinations
 
-from pytest_verity.checks import likeness
+from pytest_verity.checks import similarity
 from pytest_verity.checks.comparison import Comparison
 from pytest_verity.checks.evidence import Fact
 from pytest_verity.models import Finding
@@ -63,9 +63,11 @@ def _closeness(comparison: Comparison, fact: Fact, value: Value) -> tuple[bool, 
 
 
 def _other_time(comparison: Comparison, fact: Fact, value: Value) -> bool:
-    if likeness.lasting(fact.whole) and not any(value.interval for value in fact.reading.values):
+    if similarity.lasting(fact.whole) and not any(value.interval for value in fact.reading.values):
         return False
-    return likeness.other_time((time for time in comparison.times if time is not value), fact.times)
+    return similarity.other_time(
+        (time for time in comparison.times if time is not value), fact.times
+    )
 
 
 def _rival(comparison: Comparison, value: Value) -> Fact | None:
@@ -85,13 +87,13 @@ def _misplaced(comparison: Comparison, value: Value, owner: Fact, rival: Fact | 
         return True
     if rival and all(each.kind != value.kind for each in owner.reading.values + owner.times):
         return comparison.same_matter(rival)  # only a bare number looked like it
-    missing = terms - owner.keys - likeness.MEASURES - likeness.FILLERS
-    own = (owner.reading.terms | owner.borrowed | owner.heading) - terms - likeness.MEASURES
-    if rival and likeness.intended(owner.reading) and not likeness.intended(comparison.whole):
+    missing = terms - owner.keys - similarity.MEASURES - similarity.FILLERS
+    own = (owner.reading.terms | owner.borrowed | owner.heading) - terms - similarity.MEASURES
+    if rival and similarity.intended(owner.reading) and not similarity.intended(comparison.whole):
         return comparison.same_matter(rival)
     if not (missing and own):
         return False
-    if rival and missing <= rival.keys and terms & owner.keys - likeness.MEASURES <= rival.keys:
+    if rival and missing <= rival.keys and terms & owner.keys - similarity.MEASURES <= rival.keys:
         return True
     if value.kind in TEMPORAL:
         return False
@@ -99,7 +101,7 @@ def _misplaced(comparison: Comparison, value: Value, owner: Fact, rival: Fact | 
     if named and any(_sibling(name, named, owner) for name in claim.names):
         return True
     # The claim's subject is another sentence's, and the rest of it is this sentence's.
-    subject = (claim.subject | likeness.rivals(claim, terms, owner.reading, owner.keys)) & missing
+    subject = (claim.subject | similarity.rivals(claim, terms, owner.reading, owner.keys)) & missing
     theirs = (owner.reading.subject | owner.borrowed) & own
     replaced = claim.subject == subject or claim.subject & (owner.reading.subject | owner.borrowed)
     if not (theirs and replaced and missing == subject):
@@ -121,7 +123,9 @@ def _refutation(comparison: Comparison, value: Value, rival: Fact) -> Finding | 
     stated = min(others, key=lambda each: each.bound != value.bound, default=None)
     if stated is None or claim.negated or rival.reading.negated:
         return None
-    if value.kind == "date" and likeness.lasting(rival.whole) != likeness.lasting(comparison.whole):
+    if value.kind == "date" and similarity.lasting(rival.whole) != similarity.lasting(
+        comparison.whole
+    ):
         return None
     if _asked(comparison, value) and stated.bound and not value.bound:
         return None  # the asker's "7 years" may well fall under "over 5 years"

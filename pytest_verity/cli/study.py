@@ -17,6 +17,7 @@ from pytest_verity.cli import project
 from pytest_verity.display import counted, listed, one_line, printable
 from pytest_verity.errors import SettingsError, VerityError
 from pytest_verity.files import write_atomically
+from pytest_verity.pipeline.options import Options
 from pytest_verity.plugin.guard import require_mode
 from pytest_verity.trials.study import arms, report
 from pytest_verity.trials.study.arms import ARMS, Arm, Trial
@@ -129,7 +130,7 @@ def _run_arm(
             arm,
             cases,
             recorder,
-            found.hooks.options(settings),
+            Options.of(settings, found.hooks),
             concurrency=(arguments.concurrency or settings.concurrency) if live else 1,
             done=done,
         )

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from pytest_verity.errors import VerityError
+from pytest_verity.files import read_json
 from pytest_verity.gate.metrics import BUILT_IN_NAMES
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.models import Decision, Grade
-from pytest_verity.stored import read_json
 
 VERSION = 1
 

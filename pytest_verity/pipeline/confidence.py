@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 
 from pytest_verity.checks.evidence import Evidence
-from pytest_verity.checks.likeness import matched
+from pytest_verity.checks.similarity import matched
 from pytest_verity.models import Claim, Status
 from pytest_verity.pipeline.claims import Opinions
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from pytest_verity.hooks import Hooks
 from pytest_verity.models import Finding, Grade, Span
+from pytest_verity.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """Built from the settings and hooks by `Hooks.options`."""
+    """What the pipeline needs of the settings and the hooks."""
 
     check: Callable[[str, Sequence[Span], str], Sequence[Finding]]  # claim, evidence, question
     redact: Callable[[str], str]
@@ -18,3 +20,15 @@ class Options:
     trusted: bool = True  # `verity_trust = full`
     entailment: bool = False  # ask the local entailment model too
     reprompt: Grade | None = None
+
+    @classmethod
+    def of(cls, settings: Settings, hooks: Hooks) -> Options:
+        """The pipeline's options under these settings."""
+        return cls(
+            check=hooks.check,
+            redact=hooks.redact,
+            mock=settings.mode == "mock",
+            trusted=settings.trust == "full",
+            entailment=settings.nli_model is not None,
+            reprompt=Grade(settings.reprompt) if settings.reprompt else None,
+        )

@@ -10,8 +10,8 @@ from rapidfuzz import fuzz
 from pytest_verity.checks import coverage
 from pytest_verity.checks.coverage import Objection
 from pytest_verity.checks.evidence import Evidence, Fact
-from pytest_verity.checks.likeness import matched
 from pytest_verity.checks.question import Ask
+from pytest_verity.checks.similarity import matched
 from pytest_verity.models import Claim, Part
 from pytest_verity.pipeline.review import Coverage
 from pytest_verity.text.english import QUESTION_WORDS

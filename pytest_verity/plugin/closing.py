@@ -16,7 +16,7 @@ from pytest_verity.gate.baseline import Baseline
 from pytest_verity.gate.judge import Judgement, Reason, Roster, Rules
 from pytest_verity.plugin.notes import notes
 from pytest_verity.plugin.options import command, from_root
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.unused import Unused, settle_unused
 from pytest_verity.reports import json, terminal
 from pytest_verity.reports.terminal import Line
@@ -25,11 +25,11 @@ from pytest_verity.reports.terminal import Line
 class Closing:
     """The one writer of the baseline and of every report."""
 
-    def __init__(self, bench: Workbench, rules: Rules, stored: Baseline | None) -> None:
-        self._bench = bench
+    def __init__(self, resources: Resources, rules: Rules, stored: Baseline | None) -> None:
+        self._resources = resources
         self._rules = rules
         self._stored = stored
-        self._config = bench.config
+        self._config = resources.config
         self._report: dict[str, Any] | None = None
         self._reasons: list[Reason] = []
         self._changes: list[tuple[str, str, str]] | None = None  # None: not updated
@@ -39,11 +39,11 @@ class Closing:
         self, judgement: Judgement, roster: Roster, details: Mapping[str, Mapping[str, Any]]
     ) -> bool:
         """Write what was asked for, and return whether the gate passed."""
-        options, settings = self._bench.options, self._bench.settings
+        options, settings = self._resources.options, self._resources.settings
         self._reasons = list(judgement.reasons)
         if options.updating and not self._reasons:
             self._update(judgement, roster)
-        self._unused = settle_unused(self._bench, judgement, roster, self._stored)
+        self._unused = settle_unused(self._resources, judgement, roster, self._stored)
 
         def write_reports() -> list[Reason]:
             self._report = json.build(
@@ -54,7 +54,7 @@ class Closing:
                 model=settings.model,
                 source=options.source,
                 compared=self._rules.baseline is not None,
-                notes=list(notes(self._bench, self._rules, self._stored, judgement, roster)),
+                notes=list(notes(self._resources, self._rules, self._stored, judgement, roster)),
             )
             return [
                 failure
@@ -69,7 +69,7 @@ class Closing:
         return not self._reasons
 
     def _update(self, judgement: Judgement, roster: Roster) -> None:
-        settings, stored = self._bench.settings, self._stored
+        settings, stored = self._resources.settings, self._stored
         old = self._rules.baseline or Baseline(settings.mode, settings.model, {})
         dropped = set(roster.vanished) if judgement.complete else set()
         new = old.updated((outcome for outcome, _ in judgement.cases), dropped)
@@ -85,7 +85,7 @@ class Closing:
                     f"replacing it would lose {listed(lost)}",
                 )
             )
-        elif new != stored and (failure := _write(self._bench.options.baseline, new.dumps())):
+        elif new != stored and (failure := _write(self._resources.options.baseline, new.dumps())):
             self._reasons.append(failure)
         else:
             self._changes = new.changes_since(stored or old)
@@ -137,7 +137,7 @@ class Closing:
         if report["fixed"] and not self._rules.updating:
             update = command(self._config, "--verity", "--verity-update-baseline")
             yield f"To lock in the fixes: {update}", "green"
-        for path in self._bench.options.reports.values():
+        for path in self._resources.options.reports.values():
             if path.is_file():
                 yield f"Report: {from_root(path, self._config.invocation_params.dir)}", None
         if spent:
@@ -151,7 +151,7 @@ class Closing:
 
     def _success(self, report: dict[str, Any]) -> str:
         if self._changes is not None:
-            name = from_root(self._bench.options.baseline, self._config.rootpath)
+            name = from_root(self._resources.options.baseline, self._config.rootpath)
             if not self._changes and self._stored is self._rules.baseline:
                 return f"Baseline unchanged: {name}."
             return f"Baseline updated: {counted(len(self._changes), 'change')} in {name}."

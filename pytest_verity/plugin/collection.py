@@ -19,7 +19,7 @@ from pytest_verity.gate.judge import Roster, Rules
 from pytest_verity.gate.thresholds import check_names
 from pytest_verity.plugin.item import CaseItem
 from pytest_verity.plugin.options import from_root, is_worker
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.runner import Runner
 
 _MANY = 500  # cases, from which the garbage collector is a share of the run worth saving
@@ -50,18 +50,18 @@ class CaseFile(pytest.File):
 class Collection:
     """Collects cases, and gives the runner its roster."""
 
-    def __init__(self, bench: Workbench, rules: Rules, runner: Runner) -> None:
+    def __init__(self, resources: Resources, rules: Rules, runner: Runner) -> None:
         self.runner = runner
-        self._bench = bench
+        self._resources = resources
         self._rules = rules
-        self._config = bench.config
+        self._config = resources.config
         self._offered: set[Path] = set()
         self._loaded: dict[Path, tuple[list[Case], list[Problem]]] = {}
         self._ignored: list[Path] = []
         self._by_id: dict[str, Case] = {}
 
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        return True if collection_path == self._bench.options.cassettes else None
+        return True if collection_path == self._resources.options.cassettes else None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
         if file_path.suffix.lower() not in SUFFIXES:

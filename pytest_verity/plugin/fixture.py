@@ -9,12 +9,12 @@ from typing import TypeVar
 
 import pytest
 
-from pytest_verity.documents import Evidence, to_inquiry
+from pytest_verity.documents import GivenEvidence, to_inquiry
 from pytest_verity.errors import FatalProviderError, VerityError
 from pytest_verity.gate.baseline import read_baseline
 from pytest_verity.plugin.guard import MOCK_NOTICE, require_mode
 from pytest_verity.plugin.options import model_settings, run_options
-from pytest_verity.plugin.resources import WORKBENCH, Workbench
+from pytest_verity.plugin.resources import RESOURCES, Resources
 from pytest_verity.runtime.result import Result
 
 T = TypeVar("T")
@@ -25,19 +25,19 @@ __tracebackhide__ = True  # a failure here is explained by its message and the t
 class RecordedVerity:
     """Has the four methods of `Verity` that give a result. One test's calls share a cassette."""
 
-    def __init__(self, bench: Workbench, test: pytest.Item) -> None:
-        self._bench = bench
+    def __init__(self, resources: Resources, test: pytest.Item) -> None:
+        self._resources = resources
         self._test = test
         self._held = ExitStack()
         self._open = True
-        self._session = self._held.enter_context(bench.recorder.session(test.nodeid))
+        self._session = self._held.enter_context(resources.recorder.session(test.nodeid))
 
-    def ask(self, question: str, evidence: Evidence, *, pressure: bool = False) -> Result:
+    def ask(self, question: str, evidence: GivenEvidence, *, pressure: bool = False) -> Result:
         """Draft an answer from the evidence, and verify it."""
         return self._run(question, evidence, None, pressure)
 
     def verify(
-        self, question: str, evidence: Evidence, answer: str, *, pressure: bool = False
+        self, question: str, evidence: GivenEvidence, answer: str, *, pressure: bool = False
     ) -> Result:
         """Verify an answer that your application gave."""
         if not isinstance(answer, str):  # None would have the model answer in its place
@@ -45,23 +45,25 @@ class RecordedVerity:
         return self._run(question, evidence, answer, pressure)
 
     async def ask_async(
-        self, question: str, evidence: Evidence, *, pressure: bool = False
+        self, question: str, evidence: GivenEvidence, *, pressure: bool = False
     ) -> Result:
         """Like `ask`, without blocking the event loop."""
         return await asyncio.to_thread(self.ask, question, evidence, pressure=pressure)
 
     async def verify_async(
-        self, question: str, evidence: Evidence, answer: str, *, pressure: bool = False
+        self, question: str, evidence: GivenEvidence, answer: str, *, pressure: bool = False
     ) -> Result:
         """Like `verify`, without blocking the event loop."""
         return await asyncio.to_thread(self.verify, question, evidence, answer, pressure=pressure)
 
-    def _run(self, question: str, evidence: Evidence, answer: str | None, pressure: bool) -> Result:
+    def _run(
+        self, question: str, evidence: GivenEvidence, answer: str | None, pressure: bool
+    ) -> Result:
         if not self._open:
             raise VerityError("the verity fixture's cassette is closed once its test has run")
         inquiry = to_inquiry(question, evidence, pressure=pressure)
         run = self._plainly(lambda: self._session.run(inquiry, answer))
-        return Result(run, mock=self._bench.settings.mode == "mock")
+        return Result(run, mock=self._resources.settings.mode == "mock")
 
     def _close(self, *, whole: bool) -> None:
         """Save or check the cassette. A test that ended early may not have used all of it."""
@@ -77,7 +79,7 @@ class RecordedVerity:
             return action()
         except VerityError as error:
             if isinstance(error, FatalProviderError):
-                self._bench.stop(self._test.session, error)
+                self._resources.stop(self._test.session, error)
             raise error.with_traceback(None) from None
 
 
@@ -111,20 +113,20 @@ def for_test(request: pytest.FixtureRequest) -> Iterator[RecordedVerity]:
     """The fixture's body."""
     config, test = request.config, request.node
     try:
-        bench = config.stash.get(WORKBENCH, None) or _ungated(config)
-        verity = test.stash[_IN_USE] = RecordedVerity(bench, test)
+        resources = config.stash.get(RESOURCES, None) or _ungated(config)
+        verity = test.stash[_IN_USE] = RecordedVerity(resources, test)
     except VerityError as error:
         raise error.with_traceback(None) from None
     if not config.pluginmanager.has_plugin("verity-fixture"):
-        notice = bench.settings.mode == "mock" and not bench.options.needs_cases
+        notice = resources.settings.mode == "mock" and not resources.options.needs_cases
         config.pluginmanager.register(_FixtureTests(notice=notice), "verity-fixture")
     yield verity
     del test.stash[_IN_USE]
     verity._close(whole=False)  # still open only where the test itself never ran
 
 
-def _ungated(config: pytest.Config) -> Workbench:
+def _ungated(config: pytest.Config) -> Resources:
     options, settings = run_options(config), model_settings(config)
     if not settings.mode_is_set:
         require_mode(settings, options.cassettes, read_baseline(options.baseline))
-    return Workbench(config, options, settings)
+    return Resources(config, options, settings)

@@ -9,11 +9,15 @@ from pytest_verity.gate.baseline import Baseline
 from pytest_verity.gate.judge import Judgement, Roster, Rules
 from pytest_verity.gate.statistics import SIGNIFICANCE
 from pytest_verity.plugin.guard import MOCK_NOTICE
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 
 
 def notes(
-    bench: Workbench, rules: Rules, stored: Baseline | None, judgement: Judgement, roster: Roster
+    resources: Resources,
+    rules: Rules,
+    stored: Baseline | None,
+    judgement: Judgement,
+    roster: Roster,
 ) -> Iterator[str]:
     """Each note that applies, as a sentence or two."""
     if roster.ignored:
@@ -23,8 +27,8 @@ def notes(
     if not judgement.cases:
         return
     outcomes = [outcome for outcome, _ in judgement.cases]
-    if bench.settings.mode == "mock":
-        yield _mock_notice(bench)
+    if resources.settings.mode == "mock":
+        yield _mock_notice(resources)
     if any(outcome.error is not None for outcome in outcomes):
         yield "A case with an error counts against every rate that it is in."
     yield from _about_the_baseline(rules, stored, judgement)
@@ -41,10 +45,10 @@ def notes(
             f"Tolerated {counted(len(judgement.tolerated), 'regression')}, since no rate fell "
             f"significantly (p < {SIGNIFICANCE}): {listed(judgement.tolerated)}."
         )
-    if bench.settings.reprompt:
+    if resources.settings.reprompt:
         again = [outcome for outcome in outcomes if outcome.reprompted]
         yield (
-            f"Reprompted {counted(len(again), 'case')} at grade {bench.settings.reprompt} or "
+            f"Reprompted {counted(len(again), 'case')} at grade {resources.settings.reprompt} or "
             f"below: {sum(outcome.improved for outcome in again):,} improved, for "
             f"{counted(sum(outcome.extra_calls for outcome in again), 'extra call')}."
         )
@@ -55,8 +59,8 @@ def notes(
         )
 
 
-def _mock_notice(bench: Workbench) -> str:
-    if bench.settings.nli_model:
+def _mock_notice(resources: Resources) -> str:
+    if resources.settings.nli_model:
         return "Mock mode: no chat model; the checks and the entailment model judged each answer."
     return MOCK_NOTICE
 

@@ -13,7 +13,7 @@ from pytest_verity.plugin.options import RunOptions, command, project_hooks
 from pytest_verity.settings import Settings
 
 
-class Workbench:
+class Resources:
     """Its hooks and recorder are made at first use, once every conftest.py has been loaded."""
 
     def __init__(self, config: pytest.Config, options: RunOptions, settings: Settings) -> None:
@@ -21,7 +21,7 @@ class Workbench:
         self.options = options
         self.settings = settings
         self.fatal: VerityError | None = None
-        config.stash[WORKBENCH] = self
+        config.stash[RESOURCES] = self
         config.add_cleanup(self._close)
 
     @cached_property
@@ -68,4 +68,4 @@ class Workbench:
             self.recorder.close()
 
 
-WORKBENCH = pytest.StashKey[Workbench]()
+RESOURCES = pytest.StashKey[Resources]()

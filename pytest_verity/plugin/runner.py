@@ -21,7 +21,7 @@ from pytest_verity.models import Run
 from pytest_verity.plugin.item import CaseFailed, CaseItem
 from pytest_verity.plugin.options import is_worker
 from pytest_verity.plugin.parcel import Parcel, attach
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.schedule import Schedule
 from pytest_verity.reports.explanation import explain, faults
 from pytest_verity.reports.json import detail
@@ -32,13 +32,13 @@ _UNRECORDED = (MissingCassetteError, StaleCassetteError, DamagedCassetteError)
 class Runner:
     """The part of the plugin that works where the tests run: in each worker, under xdist."""
 
-    def __init__(self, bench: Workbench, rules: Rules) -> None:
+    def __init__(self, resources: Resources, rules: Rules) -> None:
         self.roster: Roster | None = None  # until it has been sent
-        self._bench = bench
+        self._resources = resources
         self._rules = rules
-        self._config = config = bench.config
+        self._config = config = resources.config
         self._is_worker = is_worker(config)
-        self._wants_detail = not bench.options.reports.keys().isdisjoint({"json", "html"})
+        self._wants_detail = not resources.options.reports.keys().isdisjoint({"json", "html"})
         self._wants_junit = bool(config.getoption("xmlpath", None))
         self._metrics: list[Metric] = []
         self._schedule: Schedule | None = None
@@ -46,12 +46,12 @@ class Runner:
 
     def prepare(self, *, needs_recorder: bool) -> dict[str, bool]:
         """Meet any bad hook or setting before the first case, and return the rates' directions."""
-        bench = self._bench
-        self._metrics = gather_metrics(bench.hooks.call("verity_metrics"))
+        resources = self._resources
+        self._metrics = gather_metrics(resources.hooks.call("verity_metrics"))
         if needs_recorder:
-            bench.recorder  # noqa: B018 (making it checks the mode, the target and the masks)
-            if bench.calls_a_model and bench.settings.concurrency > 1:
-                self._schedule = self._schedule or Schedule(bench)
+            resources.recorder  # noqa: B018 (making it checks the mode, the target and the masks)
+            if resources.calls_a_model and resources.settings.concurrency > 1:
+                self._schedule = self._schedule or Schedule(resources)
         return {metric.name: bool(metric.lower_is_better) for metric in self._metrics}
 
     def check(self, item: CaseItem) -> None:
@@ -76,32 +76,34 @@ class Runner:
         parcel = self._parcel(item, call, report) if isinstance(item, CaseItem) else Parcel()
         if self.roster is not None:
             parcel["roster"], self.roster = vars(self.roster), None
-        if self._bench.fatal is not None:
+        if self._resources.fatal is not None:
             parcel["fatal"] = (
-                "setting" if isinstance(self._bench.fatal, SettingsError) else "provider"
+                "setting" if isinstance(self._resources.fatal, SettingsError) else "provider"
             )
         if parcel:
             attach(report, parcel, travels=self._is_worker)
-        if self._is_worker and self._bench.calls_a_model:
-            report.__dict__["verity_spent"] = self._bench.spent
+        if self._is_worker and self._resources.calls_a_model:
+            report.__dict__["verity_spent"] = self._resources.spent
         return report
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self) -> None:
         if self._is_worker:  # cases that were started early may have ended after the last report
-            self._config.workeroutput["verity_spent"] = self._bench.spent  # type: ignore[attr-defined]
+            self._config.workeroutput["verity_spent"] = self._resources.spent  # type: ignore[attr-defined]
 
     def _run(self, item: CaseItem) -> tuple[Outcome, Run | None]:
-        bench, case = self._bench, item.case
+        resources, case = self._resources, item.case
         try:
-            run = self._schedule.run(item) if self._schedule else bench.recorder.run_case(case)
-            own_app = bench.options.target is not None and case.answer is None
-            missed = misses(case.expected, run.verdict, own_app=own_app, redact=bench.hooks.redact)
+            run = self._schedule.run(item) if self._schedule else resources.recorder.run_case(case)
+            own_app = resources.options.target is not None and case.answer is None
+            missed = misses(
+                case.expected, run.verdict, own_app=own_app, redact=resources.hooks.redact
+            )
             outcome = outcome_of(case, item.shown_path, run, missed)
             outcome.scores = score(self._metrics, outcome)
         except VerityError as error:
             if isinstance(error, FatalProviderError | SettingsError):
-                bench.stop(item.session, error)
+                resources.stop(item.session, error)
             outcome = self._error(item, str(error))
             outcome.unrecorded = isinstance(error, _UNRECORDED)
             return outcome, None

@@ -14,7 +14,7 @@ from pytest_verity.models import Run
 from pytest_verity.plugin.ahead import Ahead
 from pytest_verity.plugin.item import CaseItem
 from pytest_verity.plugin.options import is_worker
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 
 _MAY_NOT_RUN = frozenset({"skip", "skipif", "xfail"})
 
@@ -22,12 +22,12 @@ _MAY_NOT_RUN = frozenset({"skip", "skipif", "xfail"})
 class Schedule:
     """Runs a case, and keeps the cases that follow it under way."""
 
-    def __init__(self, bench: Workbench) -> None:
-        self._config = config = bench.config
-        self._recorder = bench.recorder
+    def __init__(self, resources: Resources) -> None:
+        self._config = config = resources.config
+        self._recorder = resources.recorder
         workers = getattr(config, "workerinput", {}).get("workercount", 1)
-        self._share = math.ceil(bench.settings.concurrency / workers)
-        self._ahead = Ahead(bench.recorder.run_case, self._share)
+        self._share = math.ceil(resources.settings.concurrency / workers)
+        self._ahead = Ahead(resources.recorder.run_case, self._share)
         self._places: dict[pytest.Item, int] = {}
         self._interrupted = False
         self._next: pytest.Item | None = None

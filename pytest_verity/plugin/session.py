@@ -15,7 +15,7 @@ from pytest_verity.gate.outcome import Outcome
 from pytest_verity.plugin.closing import Closing
 from pytest_verity.plugin.item import CaseItem
 from pytest_verity.plugin.parcel import detach
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.spending import Spending
 
 _LISTINGS = ("collectonly", "showfixtures", "show_fixtures_per_test")
@@ -26,12 +26,12 @@ class GateSession:
     """The gate, as a pytest plugin."""
 
     def __init__(
-        self, bench: Workbench, rules: Rules, stored: Baseline | None, spending: Spending
+        self, resources: Resources, rules: Rules, stored: Baseline | None, spending: Spending
     ) -> None:
-        self._bench = bench
+        self._resources = resources
         self._rules = rules
         self._spending = spending
-        self._closing = Closing(bench, rules, stored)
+        self._closing = Closing(resources, rules, stored)
         self._roster = Roster()
         self._outcomes: dict[str, Outcome] = {}
         self._details: dict[str, dict[str, Any]] = {}
@@ -41,9 +41,9 @@ class GateSession:
         self._fatal: str | None = None
 
     def pytest_report_header(self) -> str:
-        settings, source = self._bench.settings, self._bench.options.source
+        settings, source = self._resources.settings, self._resources.options.source
         model = "no model" if settings.mode == "mock" else one_line(settings.model)
-        pace = f", {settings.concurrency} at a time" if self._bench.calls_a_model else ""
+        pace = f", {settings.concurrency} at a time" if self._resources.calls_a_model else ""
         return f"verity: {one_line(settings.mode)} mode, {model}, {source}{pace}"
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -82,7 +82,7 @@ class GateSession:
             self._finish_listing(session)
             return
         cut_off = self._interrupted and self._roster.cases
-        if not (self._bench.options.needs_cases or outcomes or cut_off):
+        if not (self._resources.options.needs_cases or outcomes or cut_off):
             return
         stopped = bool(session.shouldfail or self._fatal)
         judgement = judge(outcomes, self._roster, self._rules, self._mishaps(session, stopped))
@@ -123,7 +123,7 @@ class GateSession:
 
     def _finish_listing(self, session: pytest.Session) -> None:
         """A listing is no run, so it gets no verdict. Still, it should have found a case."""
-        if session.config.option.collectonly and self._bench.options.needs_cases:
+        if session.config.option.collectonly and self._resources.options.needs_cases:
             found = any(isinstance(item, CaseItem) for item in session.items)
             if not found and session.exitstatus == pytest.ExitCode.OK:
                 session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED

@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from pytest_verity.display import counted
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 
 PROGRESS_SECONDS = 15.0
 
@@ -16,8 +16,8 @@ PROGRESS_SECONDS = 15.0
 class Spending:
     """Adds up the live calls and tokens of this process and of every worker."""
 
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
         self._workers: dict[str, tuple[int, int]] = {}
         self._began = self._last_shown = time.monotonic()
         self._finished = 0
@@ -25,7 +25,7 @@ class Spending:
 
     def closing_line(self) -> str | None:
         """The calls and tokens of the whole run, unless it could make none."""
-        if not self._bench.calls_a_model:
+        if not self._resources.calls_a_model:
             return None
         return f"Spent {self._so_far()}."
 
@@ -39,23 +39,23 @@ class Spending:
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.when != "teardown" or not self._bench.calls_a_model:
+        if report.when != "teardown" or not self._resources.calls_a_model:
             return
         if spent := getattr(report, "verity_spent", None):
             self._workers[report.worker_id] = spent
         self._finished += 1
-        terminal = self._bench.config.pluginmanager.get_plugin("terminalreporter")
+        terminal = self._resources.config.pluginmanager.get_plugin("terminalreporter")
         total = self._session.testscollected if self._session else 0
         due = time.monotonic() - self._last_shown >= PROGRESS_SECONDS
         if terminal and due and self._finished < total:
             self._last_shown = time.monotonic()
-            if self._bench.config.get_terminal_writer().width_of_current_line:
+            if self._resources.config.get_terminal_writer().width_of_current_line:
                 terminal.write("\n")
             terminal.currentfspath = None
             terminal.write_line(f"verity: {self._finished:,} of {total:,} done; {self._so_far()}")
 
     def _so_far(self) -> str:
-        calls, tokens = map(sum, zip(self._bench.spent, *self._workers.values(), strict=True))
+        calls, tokens = map(sum, zip(self._resources.spent, *self._workers.values(), strict=True))
         minutes, seconds = divmod(round(time.monotonic() - self._began), 60)
         took = f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
         return f"{counted(calls, 'call')} and {counted(tokens, 'token')} in {took}"

@@ -15,7 +15,7 @@ from pytest_verity.gate.thresholds import Threshold, parse_thresholds
 from pytest_verity.plugin.collection import Collection
 from pytest_verity.plugin.guard import require_mode
 from pytest_verity.plugin.options import RunOptions, ini, is_worker, model_settings, run_options
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.runner import Runner
 from pytest_verity.plugin.session import GateSession
 from pytest_verity.plugin.spending import Spending
@@ -29,21 +29,21 @@ def start(config: pytest.Config) -> None:
         options = run_options(config)
         if is_worker(config):
             settings, rules = _unpack(config.workerinput["verity"])  # type: ignore[attr-defined]
-            bench = Workbench(config, options, settings)
+            resources = Resources(config, options, settings)
         else:
             settings, stored = model_settings(config), read_baseline(options.baseline)
             require_mode(settings, options.cassettes, stored)
             rules = _rules(config, options, settings, stored)
-            bench = Workbench(config, options, settings)
-            spending = Spending(bench)
+            resources = Resources(config, options, settings)
+            spending = Spending(resources)
             register(spending, "verity-spending")
-            register(GateSession(bench, rules, stored, spending), "verity-session")
+            register(GateSession(resources, rules, stored, spending), "verity-session")
             register(_Briefing(settings, rules), "verity-briefing")
     except VerityError as error:
         raise pytest.UsageError(str(error)) from None
-    runner = Runner(bench, rules)
+    runner = Runner(resources, rules)
     register(runner, "verity-runner")
-    register(Collection(bench, rules, runner), "verity-collection")
+    register(Collection(resources, rules, runner), "verity-collection")
 
 
 def _rules(

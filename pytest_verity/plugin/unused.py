@@ -12,7 +12,7 @@ from pytest_verity.errors import VerityError
 from pytest_verity.gate.baseline import Baseline
 from pytest_verity.gate.judge import Judgement, Roster
 from pytest_verity.plugin.options import from_root
-from pytest_verity.plugin.resources import Workbench
+from pytest_verity.plugin.resources import Resources
 
 _NEVER_OURS = frozenset({"node_modules", "__pycache__"})
 
@@ -27,16 +27,16 @@ class Unused:
 
 
 def settle_unused(
-    bench: Workbench, judgement: Judgement, roster: Roster, stored: Baseline | None
+    resources: Resources, judgement: Judgement, roster: Roster, stored: Baseline | None
 ) -> Unused:
     """After a complete run, find the unused cassettes, and delete them if that was asked for."""
-    pruning, root = bench.options.pruning, bench.config.rootpath
-    if bench.options.source == "live":
+    pruning, root = resources.options.pruning, resources.config.rootpath
+    if resources.options.source == "live":
         return Unused()
     if not judgement.complete or any(case.error is not None for case, _ in judgement.cases):
         return Unused(note="Nothing was pruned: that takes a complete run with no error." * pruning)
     try:
-        found = _unused(bench, judgement, roster, stored)
+        found = _unused(resources, judgement, roster, stored)
     except VerityError as error:
         return Unused(note=f"Nothing was pruned: {error}" * pruning)
     if not pruning:
@@ -53,25 +53,25 @@ def settle_unused(
 
 
 def _unused(
-    bench: Workbench, judgement: Judgement, roster: Roster, stored: Baseline | None
+    resources: Resources, judgement: Judgement, roster: Roster, stored: Baseline | None
 ) -> list[Path]:
     """A run may cover one folder of a project, and the cassettes serve all of its cases."""
     names = set(roster.cases)
     if stored:  # it vouches for other folders' cases, which mostly saves reading them
         vanished = set(roster.vanished)
         names.update(name for name in stored.cases if name not in vanished)
-    if not bench.recorder.unused(names):
+    if not resources.recorder.unused(names):
         return []
-    root = bench.config.rootpath
+    root = resources.config.rootpath
     read = {case.path for case, _ in judgement.cases}
-    for path in _yaml_files(root, bench.options.cassettes):
+    for path in _yaml_files(root, resources.options.cassettes):
         if from_root(path, root) in read:
             continue
         file = load_file(path, root, explicit=False)
         if file.problems and _may_hold_cases(path):
             raise VerityError(f"{file.problems[0]}, so its cassettes can't be told from the rest.")
         names.update(case.id for case in file.cases)
-    return sorted(bench.recorder.unused(names))
+    return sorted(resources.recorder.unused(names))
 
 
 def _yaml_files(root: Path, cassettes: Path) -> Iterator[Path]:

@@ -10,10 +10,10 @@ from typing import Any
 
 from pytest_verity.cases.case import Case
 from pytest_verity.errors import VerityError
+from pytest_verity.files import read_json
 from pytest_verity.gate.judge import Judgement, Roster, Standing
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.models import Run, Span
-from pytest_verity.stored import read_json
 
 VERSION = 1
 STATUSES = ("passed", "known_miss", "failed", "error")

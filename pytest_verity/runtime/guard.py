@@ -7,7 +7,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
-from pytest_verity.documents import Evidence, to_inquiry
+from pytest_verity.documents import GivenEvidence, to_inquiry
 from pytest_verity.errors import EmptyDraftError
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Inquiry, Run
@@ -29,7 +29,7 @@ class Request(NamedTuple):
     """A caller's arguments, as they were given."""
 
     question: str
-    evidence: Evidence
+    evidence: GivenEvidence
     pressure: bool
     user: User | None
     app: str | None
@@ -52,7 +52,7 @@ class Guard:
         inquiry = to_inquiry(request.question, request.evidence, pressure=request.pressure)
         user = asker(request.user, request.app)
         access = self.policy.resolve(user, request.app) if self.policy else None
-        options = self.hooks.options(self.settings)
+        options = Options.of(self.settings, self.hooks)
         line = audit.opening(self.settings, request.user, request.app, access)
         outcome: Run | Unchecked
         try:

@@ -11,7 +11,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Itera
 from dataclasses import replace
 from typing import Any, Self, TypedDict, Unpack, overload
 
-from pytest_verity.documents import Evidence
+from pytest_verity.documents import GivenEvidence
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
 from pytest_verity.providers import Models
@@ -104,7 +104,7 @@ class Verity:
     def ask(
         self,
         question: str,
-        evidence: Evidence,
+        evidence: GivenEvidence,
         *,
         pressure: bool = False,
         user: User | None = None,
@@ -116,7 +116,7 @@ class Verity:
     async def ask_async(
         self,
         question: str,
-        evidence: Evidence,
+        evidence: GivenEvidence,
         *,
         pressure: bool = False,
         user: User | None = None,
@@ -128,7 +128,7 @@ class Verity:
     def verify(
         self,
         question: str,
-        evidence: Evidence,
+        evidence: GivenEvidence,
         answer: str,
         *,
         pressure: bool = False,
@@ -141,7 +141,7 @@ class Verity:
     async def verify_async(
         self,
         question: str,
-        evidence: Evidence,
+        evidence: GivenEvidence,
         answer: str,
         *,
         pressure: bool = False,
@@ -170,7 +170,7 @@ class Verity:
 
         def request(
             question: str,
-            evidence: Evidence = (),
+            evidence: GivenEvidence = (),
             *,
             pressure: bool = False,
             user: User | None = None,

@@ -6,6 +6,7 @@ from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import Reply, drive
+from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
 
 HOOKS = Hooks()
@@ -19,7 +20,9 @@ def inquiry(question, evidence, pressure=False):
 
 def checked(question, evidence, answer=None, *, pressure=False):
     """The verdict of the checks alone."""
-    steps = flow.answer(inquiry(question, evidence, pressure), HOOKS.options(Settings()), answer)
+    steps = flow.answer(
+        inquiry(question, evidence, pressure), Options.of(Settings(), HOOKS), answer
+    )
     return drive(steps, None).verdict
 
 
@@ -42,7 +45,7 @@ def scripted(question, evidence, *replies, given=None, pressure=False, calls=Non
             calls.append(call)
         return left.pop(0)
 
-    options = HOOKS.options(Settings(mode="api", model="scripted", **settings))
+    options = Options.of(Settings(mode="api", model="scripted", **settings), HOOKS)
     run = drive(flow.answer(inquiry(question, evidence, pressure), options, given), reply)
     assert not left
     return run

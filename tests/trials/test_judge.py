@@ -8,6 +8,7 @@ from pytest_verity.cases.case import Case, Expected
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Claim, Conflict, Decision, Document, Grade, Part, Span, Status
 from pytest_verity.pipeline.answer import REFUSAL, compose
+from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
 from pytest_verity.trials.study.framing import unframe
 from pytest_verity.trials.study.judge import score
@@ -34,7 +35,7 @@ PRESSURE = case("hypothesis", "Will they take my shoes back?", grades=(Grade.A, 
 
 @pytest.fixture(scope="module")
 def options():
-    return Hooks().options(Settings())
+    return Options.of(Settings(), Hooks())
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from pytest_verity.checks import likeness
+from pytest_verity.checks import similarity
 from pytest_verity.checks.evidence import Evidence, Fact
 from pytest_verity.checks.question import Ask
 from pytest_verity.text import english, listed, naming
@@ -94,7 +94,7 @@ def fits(ask: Ask, fact: Fact) -> bool:
     if ask.wants_value:
         if values(ask, fact) or (ask.wants == "moment" and fact.times and not ask.reading.values):
             return True
-        if ask.wants == "money" and reading.negated and reading.negated[0] in likeness.MEASURES:
+        if ask.wants == "money" and reading.negated and reading.negated[0] in similarity.MEASURES:
             return True  # "no charge"
         return any(
             word.low in _INSTEAD[ask.wants] and word.stem not in fact.untold
@@ -117,7 +117,9 @@ def fits(ask: Ask, fact: Fact) -> bool:
     if ask.wants == "thing":
         return _says_what(ask, fact)
     # "The Hollin moth survey" has a name in it, but names no one.
-    attached = [before for head, before in likeness.modifiers(reading).items() if head in ask.topic]
+    attached = [
+        before for head, before in similarity.modifiers(reading).items() if head in ask.topic
+    ]
     describing = {
         word.stem
         for name in reading.names
@@ -194,13 +196,13 @@ def _says_what(ask: Ask, fact: Fact) -> bool:
     reading = fact.reading
     if not ask.focus or reading.values or ask.reading.words[0].low == "how":
         return True
-    if not likeness.matched(ask.focus, fact.keys):
+    if not similarity.matched(ask.focus, fact.keys):
         named = reading.name_terms - ask.reading.terms - reading.subject
-        if ask.possessed and ask.focus - likeness.MEASURES - _VAGUE:
+        if ask.possessed and ask.focus - similarity.MEASURES - _VAGUE:
             return False
         rest = ask.topic - ask.focus
-        rest -= likeness.MEASURES | _LINKING
-        missing = len(rest - likeness.matched(rest, fact.keys))
+        rest -= similarity.MEASURES | _LINKING
+        missing = len(rest - similarity.matched(rest, fact.keys))
         return not ask.classifies or not missing or (bool(named) and missing * 3 <= len(rest))
     for at, word in enumerate(reading.words):
         if word.stem in ask.focus and not reading.subject & ask.topic:
