@@ -43,6 +43,10 @@ class Specs:
     def verity_metrics(self) -> object:
         """Return further metrics for the gate."""
 
+    @hookspec(firstresult=True)
+    def verity_expect(self, name: str, value: object, outcome: object) -> object:
+        """Judge an `x-` key under `expected`: a miss's message, True for met, None if not yours."""
+
 
 ARGUMENTS = {
     name: tuple(inspect.signature(spec).parameters)[1:]

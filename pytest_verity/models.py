@@ -1,10 +1,26 @@
-"""The values that travel between the pipeline, the suite and the runtime."""
+"""The values that travel between the pipeline, the gate and the runtime."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal, TypeVar
+
+T = TypeVar("T")
+
+
+def _unpickles_older(cls: type[T]) -> type[T]:
+    """Let a dataclass open a pickle from before it had its last fields: they get their defaults."""
+    every = fields(cls)  # type: ignore[arg-type]
+
+    def restore(self: T, state: list[object]) -> None:
+        for number, each in enumerate(every):
+            value = state[number] if number < len(state) else each.default
+            object.__setattr__(self, each.name, value)
+
+    cls.__setstate__ = restore  # type: ignore[attr-defined]
+    return cls
 
 
 class Decision(StrEnum):
@@ -53,40 +69,82 @@ class Status(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """One piece of evidence. Its id names it in results, and never goes into a prompt."""
+    """One piece of evidence.
+
+    Args:
+        id: Names it in results. It never goes into a prompt.
+        text: What it says, as prose, Markdown, JSON or text taken from a PDF.
+
+    Example:
+        >>> Document("returns.md", "Shoes can be returned within 30 days.").id
+        'returns.md'
+    """
 
     id: str
     text: str
 
 
+@_unpickles_older
 @dataclass(frozen=True, slots=True)
 class Span:
-    """A sentence, list item or table row: `text` is `[start:end]` of the document's text."""
+    """A sentence, list item, table row or JSON field of the evidence.
+
+    Attributes:
+        document: The id of its document.
+        start, end: Where it lies: `text` is `[start:end]` of the document's text.
+        chunk: Retrieved chunks of one page share its id. This says which one, counted from 0.
+    """
 
     document: str
     start: int
     end: int
     text: str
+    chunk: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """A check's opinion of a claim. To confirm or refute, it must cite a span."""
+    """A check's opinion of a claim, as the `verity_check` hook returns it.
+
+    Args:
+        opinion: "confirms" verifies the claim, "objects" keeps it from being verified, and
+            "refutes" says that the evidence gives something else.
+        reason: What reports show beside the claim.
+        spans: The spans of `evidence` that show it. Only an objection may cite none.
+
+    Example:
+        >>> Finding("objects", "we never promise a delivery date").opinion
+        'objects'
+    """
 
     opinion: Literal["confirms", "objects", "refutes"]
     reason: str
     spans: tuple[Span, ...] = ()
 
 
+@_unpickles_older
 @dataclass(frozen=True, slots=True)
 class Claim:
-    """A statement of the draft, with who settled it and why."""
+    """A statement of the draft, with who settled it and why.
+
+    Attributes:
+        text: The statement as plain text, with no Markdown or citation.
+        status: Where it stands, such as "verified" or "refuted".
+        settled_by: The checks, the verifier, or the local entailment model.
+        reason: Why it has that status.
+        spans: The evidence that supports or refutes it.
+        fault: The words of `text` that are wrong or unsupported, where they are known.
+        working: How the verifier got each figure that the evidence doesn't spell out, such as
+            "40 + 25 + 8 = 73".
+    """
 
     text: str
     status: Status
     settled_by: Literal["checks", "verifier", "nli"]
     reason: str
     spans: tuple[Span, ...] = ()
+    fault: str = ""
+    working: tuple[str, ...] = ()
 
     @property
     def verified(self) -> bool:
@@ -114,14 +172,25 @@ class Part:
 
 
 @dataclass(frozen=True, slots=True)
+class Turn:
+    """An earlier message of the conversation."""
+
+    role: Literal["user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True, slots=True)
 class Inquiry:
-    """All that the pipeline is told. Document ids are distinct."""
+    """All that the pipeline is told. Retrieved chunks of one page may share a document id."""
 
     question: str
     documents: tuple[Document, ...]
     pressure: bool = False
+    history: tuple[Turn, ...] = ()
+    asker: str | None = None  # what is known of the asker, which the verifier takes as given
 
 
+@_unpickles_older
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """One draft, verified."""
@@ -136,6 +205,8 @@ class Verdict:
     claims: tuple[Claim, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     parts: tuple[Part, ...] = ()
+    # Whether each marker, such as [2], names a document that supports its statement.
+    citations_hold: bool | None = None  # None: the draft has no marker
 
 
 @dataclass(frozen=True, slots=True)
@@ -150,6 +221,8 @@ class Run:
     tokens: int = 0
     latency_ms: int = 0
     older_prompts: bool = False  # a reply was recorded with an earlier prompt version
+    # The JSON values that an app returned beside its answer and its evidence, by name.
+    returned: Mapping[str, Any] = field(default_factory=dict)
 
     @property
     def improved(self) -> bool:

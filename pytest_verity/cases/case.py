@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
-from pytest_verity.models import Decision, Document, Grade
+from pytest_verity.models import Decision, Document, Grade, Turn
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +18,9 @@ class Expected:
     grades: tuple[Grade, ...] = ()
     contains: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
+    retrieved: tuple[str, ...] = ()  # ids of documents that the app must retrieve
+    says: tuple[str, ...] = ()  # texts that the draft must have, verified or not
+    custom: Mapping[str, Any] = field(default_factory=dict)  # the `x-` keys, for `verity_expect`
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +38,7 @@ class Case:
     category: str | None = None
     tags: tuple[str, ...] = ()
     notes: str | None = None
+    target: str | None = None  # beats `verity_target`
+    history: tuple[Turn, ...] = ()
+    inputs: Mapping[str, Any] = field(default_factory=dict)  # keywords for the target
+    asker: str | None = None

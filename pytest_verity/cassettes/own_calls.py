@@ -36,7 +36,7 @@ def answers(exchange: Exchange, key: Key) -> bool:
 
 def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
     """A live call, in the chat completions format whichever provider answered it."""
-    notes = key_of(call, settings) | {"prompt_version": reply.prompt_version}
+    notes = key_of(call, settings) | {"prompt_version": call.prompt_version}
     if (layout := reply.layout or call.layout) is not None:
         notes |= {"spans": layout.spans, "statements": layout.statements}
     notes["latency_ms"] = reply.latency_ms

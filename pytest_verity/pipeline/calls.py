@@ -10,8 +10,6 @@ from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-PROMPT_VERSION = 1
-
 T = TypeVar("T")
 
 
@@ -39,6 +37,7 @@ class ChatCall:
     inputs: Mapping[str, Any]  # question, evidence, pressure, draft: what a recording matches on
     prompt: Callable[[], Prompt]  # built on demand, since replay never needs it
     layout: Layout | None = None
+    prompt_version: int = 1  # raised with a change to this call's prompt
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +58,7 @@ class EntailmentCall:
     pairs: Callable[[], list[Pair]]
     layout: Layout
     kind: Literal["entail"] = "entail"
+    prompt_version: int = 1
 
 
 Call = ChatCall | EntailmentCall
@@ -73,7 +73,7 @@ class Reply:
     tokens: int = 0
     latency_ms: int = 0
     layout: Layout | None = None  # as recorded; None means the call's own
-    prompt_version: int = PROMPT_VERSION
+    prompt_version: int | None = None  # likewise
 
 
 class NotRecorded(Exception):

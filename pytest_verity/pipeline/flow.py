@@ -5,23 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any, Literal
 
-from pytest_verity.checks import mock, statements
+from pytest_verity.checks import mock
 from pytest_verity.checks.evidence import Evidence
 from pytest_verity.errors import EmptyDraftError
-from pytest_verity.models import Decision, Document, Grade, Inquiry, Run, Span, Status, Verdict
-from pytest_verity.pipeline import entailment, prompts, review, verdict
+from pytest_verity.models import Decision, Document, Grade, Inquiry, Run, Status, Verdict
+from pytest_verity.pipeline import prompts, review
 from pytest_verity.pipeline.calls import (
-    PROMPT_VERSION,
     Call,
     ChatCall,
-    EntailmentCall,
     Flow,
-    Layout,
     NotRecorded,
     Prompt,
     Reply,
 )
 from pytest_verity.pipeline.options import Options
+from pytest_verity.pipeline.verify import verify
 
 Style = Literal["draft", "plain", "honest"]
 
@@ -53,7 +51,7 @@ def answer(
         calls=len(steps.replies),
         tokens=sum(reply.tokens for reply in steps.replies),
         latency_ms=sum(reply.latency_ms for reply in steps.replies),
-        older_prompts=any(reply.prompt_version < PROMPT_VERSION for reply in steps.replies),
+        older_prompts=steps.older_prompts,
     )
 
 
@@ -115,6 +113,7 @@ class _Steps:
         documents = tuple(Document(each.id, redact(each.text)) for each in inquiry.documents)
         self.inquiry = replace(inquiry, question=redact(inquiry.question), documents=documents)
         self.replies: list[Reply] = []
+        self.older_prompts = False
         self._options = options
         self._evidence = Evidence(documents)
         self._inputs: dict[str, Any] = {
@@ -136,64 +135,25 @@ class _Steps:
         return self._chat(ChatCall("redraft", {**self._inputs, "draft": first.draft}, prompt))
 
     def verify(self, drafted: Reply) -> Flow[Verdict]:
-        draft, evidence, asked = _text(drafted), self._evidence, self.inquiry.question
-        said = statements.split(draft, "\n".join([asked, *self._inputs["evidence"]]))
-        claims = [statement for statement in said if statement.role == "claim"]
-        layout = Layout(evidence.offsets(), tuple((claim.start, claim.end) for claim in claims))
+        draft = _text(drafted)
         inputs = {**self._inputs, "draft": draft}
-        reviewed = review.Review()
-        if not self._options.mock:
-            reply = yield from self._chat(
-                ChatCall(
-                    "verify",
-                    inputs,
-                    lambda: prompts.verify(
-                        evidence.texts(), asked, [claim.text for claim in claims]
-                    ),
-                    layout,
-                )
-            )
-            try:
-                reviewed = review.parse(reply.text, draft, *self._numbered(reply, layout))
-            except review.Unreadable as fault:
-                hint = "; raise verity_max_tokens" if reply.truncated else ""
-                return verdict.unverified(draft, f"{fault}{hint}")
-        scores = []
-        if self._options.entailment:
-            reply = yield EntailmentCall(
-                inputs, lambda: entailment.pairs(claims, evidence, asked), layout
-            )
-            scores = entailment.scores(reply.text, *self._numbered(reply, layout))
-        return verdict.judge(
-            self.inquiry,
-            evidence,
-            draft,
-            said,
-            reviewed,
-            scores,
-            self._options,
-            truncated=drafted.truncated,
+        steps = verify(
+            self.inquiry, self._evidence, draft, inputs, self._options, truncated=drafted.truncated
         )
+        try:
+            call = next(steps)
+            while True:
+                call = steps.send((yield from self._chat(call)))
+        except StopIteration as stop:
+            found: Verdict = stop.value
+            return found
 
     def _chat(self, call: Call) -> Flow[Reply]:
         reply = yield call
-        self.replies.append(reply)
+        if isinstance(call, ChatCall):
+            self.replies.append(reply)
+            self.older_prompts |= reply.prompt_version not in (None, call.prompt_version)
         return reply
 
     def _prompt(self, style: Style) -> Prompt:
-        return prompts.draft(
-            self._evidence.texts(), self.inquiry.question, self.inquiry.pressure, style
-        )
-
-    def _numbered(
-        self, reply: Reply, own: Layout
-    ) -> tuple[list[Span], tuple[tuple[int, int], ...]]:
-        """The spans and statements as they were numbered when the reply was given."""
-        layout, documents = reply.layout or own, self.inquiry.documents
-        if layout.spans == own.spans:
-            return list(self._evidence), layout.statements
-        spans = [
-            Span(documents[at].id, start, end, documents[at].text[start:end])
-            for at, start, end in layout.spans
-        ]
-        return spans, layout.statements
+        return prompts.draft(self._evidence.texts(), self.inquiry, style)

@@ -1,4 +1,4 @@
-"""The prompts. Raise `PROMPT_VERSION` with any change to what they send.
+"""The prompts. Raise a call's `prompt_version` with any change to what they send.
 
 Users' text is data here. Each piece of it is one JSON string on a line of our own, so it can't
 start a line, pose as a span number, or spell a chat template's control token.
@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.calls import Prompt
 
 LABELS = ("supported", "unsupported", "contradicted", "inference", "no_claim")
@@ -116,12 +117,12 @@ _CONTROL = re.compile(
 )
 
 
-def draft(documents: Documents, question: str, pressure: bool, style: str = "draft") -> Prompt:
+def draft(documents: Documents, inquiry: Inquiry, style: str = "draft") -> Prompt:
     """Ask for an answer. The `plain` and `honest` styles are the study's yardsticks."""
-    request = _inquiry(documents, question)
+    request = _inquiry(documents, inquiry.question)
     if style in _STUDY:
         return Prompt(_chat(_STUDY[style], [], request))
-    if pressure:
+    if inquiry.pressure:
         request += (
             "\nThe asker wants a judgement. Give the facts, then start any guess with: My guess is"
         )

@@ -19,6 +19,7 @@ _SWITCHES = {
     "--verity": "collect cases and gate the run, replaying cassettes",
     "--verity-record": "call the model for missing and stale cassettes only",
     "--verity-rerecord": "record the selected cases afresh",
+    "--verity-reverify": "ask only the verifier again, keeping the drafts and your app's traffic",
     "--verity-live": "call the model; read and write no cassette",
     "--verity-update-baseline": "accept this run's results as the baseline",
     "--verity-prune": "after a complete run, delete the cassettes that no case uses",
@@ -52,9 +53,12 @@ _INI: dict[str, tuple[Any, str]] = {
     "verity_concurrency": (_NUMBER, "cases at a time, when calling a model (4)"),
     "verity_cassettes": ("string", "the cassettes' folder (cassettes)"),
     "verity_baseline": ("string", "the baseline's file (verity-baseline.json)"),
+    "verity_baseline_text": ("string", "true (the default), or false to keep digests of answers"),
+    "verity_strict": ("string", "true fails a run for what is otherwise a note (false)"),
     "verity_thresholds": ("linelist", "lines such as: grounded_accept >= 0.9"),
     "verity_tolerance": ("string", "none (the default), or significant for --verity-live"),
     "verity_target": ("string", "your own app, as package.module:function"),
+    "verity_live_hosts": ("linelist", "hosts that your app reaches for real, in replay too"),
     "verity_masks": ("linelist", "regular expressions for volatile text in your app's requests"),
 }
 

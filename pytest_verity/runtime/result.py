@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pytest_verity.models import Claim, Conflict, Decision, Grade, Part, Run, Verdict
-from pytest_verity.runtime.trace import Trace, trace_of, unchecked_trace
+from pytest_verity.runtime.trace import Trace, span_data, trace_of, unchecked_trace
 
 if TYPE_CHECKING:
     from pytest_verity.runtime.policy import Policy, User
@@ -153,7 +152,7 @@ class Result:
             "verified": self.verified,
             # No reasons: they quote the draft, and spans that were weighed but not cited.
             "claims": [
-                {"text": claim.text, "spans": [asdict(span) for span in claim.spans]}
+                {"text": claim.text, "spans": [span_data(span) for span in claim.spans]}
                 for claim in self.claims
                 if claim.verified and _squeezed(claim.text) in shown
             ],

@@ -98,6 +98,11 @@ def _attempt_data(attempt: Verdict) -> dict[str, Any]:
     }
 
 
+def span_data(span: Span) -> dict[str, Any]:
+    """A span as JSON-ready data. `chunk` is there only where several documents share an id."""
+    return {name: value for name, value in asdict(span).items() if name != "chunk" or value}
+
+
 def _claim_data(claim: Claim) -> dict[str, Any]:
     return {
         "text": claim.text,
@@ -105,7 +110,7 @@ def _claim_data(claim: Claim) -> dict[str, Any]:
         "status": claim.status.value,
         "settled_by": claim.settled_by,
         "reason": claim.reason,
-        "spans": [asdict(span) for span in claim.spans],
+        "spans": [span_data(span) for span in claim.spans],
     }
 
 

@@ -2,6 +2,7 @@ import signal
 import subprocess
 import sys
 import threading
+from functools import partial
 
 import pytest
 
@@ -85,9 +86,9 @@ def test_another_models_baseline_is_replaced_only_whole(recorded):
 
 
 def test_cassettes_with_older_prompts_are_counted(recorded, monkeypatch):
-    from pytest_verity.pipeline import flow
+    from pytest_verity.pipeline import verify
 
-    monkeypatch.setattr(flow, "PROMPT_VERSION", flow.PROMPT_VERSION + 1)
+    monkeypatch.setattr(verify, "ChatCall", partial(verify.ChatCall, prompt_version=99))
     result = recorded.gate()
     assert result.ret == 0
     assert "2 cassettes recorded with older prompts" in said(result)
