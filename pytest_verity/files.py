@@ -16,6 +16,9 @@ from pytest_verity.errors import VerityError
 
 TEMPORARY_FILES = ".verity-*.tmp"
 
+LFS_POINTER = "is a Git LFS pointer; run `git lfs pull`"
+MERGE_MARKERS = "has merge conflict markers"
+
 _PLAIN = re.compile(r"[a-z0-9](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
 
@@ -76,6 +79,19 @@ class Unreadable(ValueError):
         self.line = line
 
 
+def git_fault(content: bytes | str) -> str | None:
+    """What Git left in place of a file's real content: `LFS_POINTER`, `MERGE_MARKERS` or None.
+
+    Both are worded to follow the file's name in a message.
+    """
+    text = content.decode("latin-1") if isinstance(content, bytes) else content
+    if text.startswith("version https://git-lfs"):
+        return LFS_POINTER
+    if text.startswith("<<<<<<<") or "\n<<<<<<<" in text:
+        return MERGE_MARKERS
+    return None
+
+
 def read_text(path: Path) -> str:
     """The file's text, with `\\n` for every line ending. Raises `Unreadable`."""
     try:
@@ -94,8 +110,8 @@ def read_text(path: Path) -> str:
     text = _decode(data).lstrip("\ufeff")
     if "\0" in text or text.startswith("%PDF-"):
         raise Unreadable("is not a text file; save its text as UTF-8")
-    if text.startswith("version https://git-lfs."):
-        raise Unreadable("is a Git LFS pointer; run `git lfs pull`")
+    if git_fault(text[:100]) == LFS_POINTER:  # merge markers may be a document's own text
+        raise Unreadable(LFS_POINTER)
     return with_plain_newlines(text)
 
 
@@ -170,10 +186,8 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _diagnose(content: bytes, error: Exception) -> str:
     if not content.strip():
         return "it is empty"
-    if content.startswith(b"<<<<<<<") or b"\n<<<<<<<" in content:
-        return "it has merge conflict markers"
-    if content.startswith(b"version https://git-lfs"):
-        return "it is a Git LFS pointer"
+    if fault := git_fault(content):
+        return f"it {fault}"
     if isinstance(error, json.JSONDecodeError):
         return f"line {error.lineno} is not JSON"
     return str(error)

@@ -224,6 +224,23 @@ class Hooks:
             return next((result for result in results if result is not None), None)
         return [result for each in implementations if (result := each.call(arguments)) is not None]
 
+    @property
+    def has_checks(self) -> bool:
+        """Whether any extension has a `verity_check` hook."""
+        return any(not each.built_in for each in self._implementations("verity_check"))
+
+    def metrics(self) -> list[object]:
+        """What each extension's `verity_metrics` hook returns."""
+        found = (each for each in self._implementations("verity_metrics") if not each.built_in)
+        return [result for each in found if (result := each.call({})) is not None]
+
+    def expect(self, name: str, value: object, outcome: object) -> str | bool | None:
+        """Judge an `x-` key: a miss's message, True for met, or None if no hook takes the key."""
+        result = self.call("verity_expect", name=name, value=value, outcome=outcome)
+        if result is None or result is True or (isinstance(result, str) and result.strip()):
+            return result
+        raise HookError(f"the verity_expect hook returned {result!r}, not a message, True or None")
+
     def check(self, claim: str, evidence: Sequence[Span], question: str) -> list[Finding]:
         """Every check's opinion of the claim."""
         arguments = {"claim": claim, "evidence": evidence, "question": question}

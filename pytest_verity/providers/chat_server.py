@@ -72,6 +72,16 @@ class ChatServer(ABC):
         self._refused: dict[str, frozenset[str]] = {}
         self._lock = threading.Lock()
 
+    @property
+    def changes(self) -> tuple[str, ...]:
+        """A sentence for each way that requests had to be changed."""
+        with self._lock:
+            return tuple(
+                f"{model} refused {parameter}, so requests were sent without it."
+                for model, refused in self._refused.items()
+                for parameter in sorted(refused)
+            )
+
     @abstractmethod
     def _post(self, body: Body) -> HttpReply:
         """Send the body once. Raises `_unreachable` where no reply came."""

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from pytest_verity.errors import HookError, ProviderError, SettingsError, VerityError
 from pytest_verity.pipeline.calls import Call, ChatCall, EntailmentCall, Reply
+from pytest_verity.providers.chat_server import ChatServer
 from pytest_verity.providers.keys import Secrets
 from pytest_verity.providers.pacing import Pacer, backoff
 from pytest_verity.providers.protocol import ChatRequest, Completion, TransientProviderError
@@ -62,6 +63,11 @@ class Models:
         self._lock = threading.Lock()
         self._stopped = threading.Event()
         self._stop_reason = ProviderError("stopped")
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        """A sentence for each way that requests had to be changed before a server took them."""
+        return self._provider.changes if isinstance(self._provider, ChatServer) else ()
 
     def reply(self, call: Call) -> Reply:
         """The model's reply. Raises `ProviderError` where there is none."""
