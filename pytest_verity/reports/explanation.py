@@ -1,14 +1,24 @@
-"""Why one case failed, on one screen."""
+"""One verdict as text for a terminal: why a case failed, and what `verity ask` prints."""
 
 from __future__ import annotations
 
-from pytest_verity.display import counted, one_line, printable, wrapped
+from collections import Counter
+from collections.abc import Iterable
+
+from pytest_verity.display import columns, counted, one_line, printable, split_at_fault, wrapped
 from pytest_verity.gate.judge import Standing
 from pytest_verity.gate.outcome import Outcome
-from pytest_verity.models import Run, Span
+from pytest_verity.models import Claim, Inquiry, Run, Span, Verdict
+from pytest_verity.reports.excerpts import excerpt
+from pytest_verity.runtime.trace import badge
 
+_MARGIN = 11  # the width of the labels' column
+
+# What fits on one screen. With -v, nothing is left out.
 _MOST_CLAIMS = 4
 _MOST_SPANS = 2
+_MOST_TURNS = 2
+_MOST_DOCUMENTS = 4
 
 
 def faults(outcome: Outcome, stands: Standing) -> list[str]:
@@ -21,58 +31,182 @@ def faults(outcome: Outcome, stands: Standing) -> list[str]:
 
 
 def explain(
-    outcome: Outcome, stands: Standing, run: Run | None, width: int, *, in_full: bool
+    outcome: Outcome,
+    stands: Standing,
+    run: Run | None,
+    width: int,
+    *,
+    in_full: bool,
+    retrieved: bool = False,
 ) -> str:
-    """Expected and got, the draft, each claim with its span and reason, and the deciding rule."""
-    lines = [f"{outcome.path}:{outcome.line}"]
+    """Why a case failed: what it missed, what was asked, and the verdict on its draft.
+
+    `retrieved` says that an application found the documents, so that the case doesn't show them.
+    """
+    place = f"{outcome.path}:{outcome.line}"
     if outcome.error is not None or run is None:
-        return printable(f"{lines[0]}\nerror: {outcome.error}")
-    cut = False
-
-    def add(label: str, text: str, rows: int = 2) -> None:
-        nonlocal cut
-        shown = one_line(text, None if in_full else rows * (width - 16))
-        cut = cut or shown != one_line(text)
-        lines.extend(wrapped(f"{label:<10}", shown, width))
-
-    def cite(span: Span) -> None:
-        add("", f'{span.document} {span.start}-{span.end}: "{span.text}"')
-
-    verdict = run.verdict
-    for fault in faults(outcome, stands):
-        add("Fault", fault)
+        return printable(f"{place}\nerror: {outcome.error}")
+    sheet = _Sheet(run.inquiry, width, in_full=in_full)
+    sheet.lines.append(place)
+    sheet.add_each("Failed", faults(outcome, stands), rows=4)
     if stands.entry is not None:
-        add("Baseline", str(stands.entry))
+        sheet.add("Baseline", str(stands.entry))
     elif stands.change == "new":
-        add("Baseline", "none: the case is new, or its content changed")
-    add("Question", run.inquiry.question)
-    add("Draft", verdict.draft, rows=4)
-    if run.reprompt_reason:
-        add("Reprompt", run.reprompt_reason)
+        sheet.add("Baseline", "none: the case is new, or its content changed")
+    sheet.gap()
+    sheet.add_conversation()
+    # A case's own evidence is in its file, and the claims quote what matters of it.
+    if retrieved or not _cites_evidence(run.verdict):
+        sheet.add_documents("Retrieved" if retrieved else "Evidence")
+    sheet.add("Draft", run.verdict.draft, rows=4)
+    sheet.add_verdict(run)
+    return sheet.text()
 
-    # What wasn't verified is the likelier cause, so it is the last to be cut.
-    claims = sorted(enumerate(verdict.claims, 1), key=lambda numbered: numbered[1].verified)
-    shown = sorted(claims if in_full else claims[:_MOST_CLAIMS])
-    for number, claim in shown:
-        add(f"Claim {number}", claim.text)
-        add("", f"{claim.status.replace('_', ' ')} ({claim.settled_by}): {claim.reason}")
-        cut = cut or (len(claim.spans) > _MOST_SPANS and not in_full)
-        for span in claim.spans if in_full else claim.spans[:_MOST_SPANS]:
-            cite(span)
-    if len(shown) < len(claims):
-        cut = True
-        add("", f"and {counted(len(claims) - len(shown), 'more claim')}")
-    elif not claims:
-        add("Claims", "none")
-    for conflict in verdict.conflicts:
-        add("Conflict", conflict.reason)
-        cite(conflict.first)
-        cite(conflict.second)
-    for part in verdict.parts:
-        if not part.answered:
-            add("Open part", f"{part.text}: {part.reason}")
-    add("Decision", f"{verdict.decision}: {verdict.rule}")
-    add("Grade", f"{verdict.grade or 'none'}: {verdict.grade_reason}")
-    if cut:
-        lines.append("(cut short: -v shows all of it)")
-    return printable("\n".join(lines))
+
+def verdict_text(run: Run, width: int, *, retrieved: bool = False) -> str:
+    """The whole verdict, for a reader who has just seen the question and the answer."""
+    sheet = _Sheet(run.inquiry, width, in_full=True)
+    if retrieved:
+        sheet.add_documents("Retrieved")
+    if run.verdict.draft.strip() != run.verdict.answer.strip():
+        sheet.add("Draft", run.verdict.draft)
+    sheet.add_verdict(run)
+    return sheet.text()
+
+
+def _cites_evidence(verdict: Verdict) -> bool:
+    return bool(verdict.conflicts) or any(claim.spans for claim in verdict.claims)
+
+
+class _Sheet:
+    """Lines of text with labels in a margin. It remembers whether anything was left out."""
+
+    def __init__(self, inquiry: Inquiry, width: int, *, in_full: bool) -> None:
+        self.lines: list[str] = []
+        self._inquiry = inquiry
+        self._width = width
+        self._in_full = in_full
+        self._cut = False
+        self._chunks = Counter(document.id for document in inquiry.documents)
+
+    def text(self) -> str:
+        ending = ["(cut short: -v shows all of it)"] if self._cut else []
+        return printable("\n".join(self.lines + ending))
+
+    def gap(self) -> None:
+        if self.lines and self.lines[-1]:
+            self.lines.append("")
+
+    def add(self, label: str, text: str, rows: int = 2) -> None:
+        """Add a text, cut to about `rows` lines."""
+        shown = one_line(text, self._room(rows))
+        self._cut |= shown != one_line(text)
+        self.lines += wrapped(label.ljust(_MARGIN), shown, self._width)
+
+    def add_each(self, label: str, texts: Iterable[str], rows: int = 2) -> None:
+        """Add several texts under one label."""
+        for number, text in enumerate(texts):
+            self.add("" if number else label, text, rows)
+
+    def add_conversation(self) -> None:
+        inquiry = self._inquiry
+        if inquiry.asker:
+            self.add("Asker", inquiry.asker)
+        turns = [f"{turn.role}: {turn.content}" for turn in inquiry.history]
+        if self._must_cut(len(turns), _MOST_TURNS):
+            turns = [f"({counted(len(turns) - _MOST_TURNS, 'turn')} before)", *turns[-_MOST_TURNS:]]
+        self.add_each("History", turns)
+        self.add("Question", inquiry.question)
+
+    def add_documents(self, label: str) -> None:
+        """Name every document, and quote the passage of each that is nearest to the question."""
+        inquiry = self._inquiry
+        if not inquiry.documents:
+            self.add(label, "no documents")
+            return
+        quoted = len(inquiry.documents)
+        if self._must_cut(quoted, _MOST_DOCUMENTS):
+            quoted = _MOST_DOCUMENTS
+        seen: Counter[str] = Counter()
+        entries = []
+        for document in inquiry.documents[:quoted]:
+            name = self._name(document.id, seen[document.id])
+            seen[document.id] += 1
+            # Even with -v, a whole handbook would bury the rest.
+            room = (self._width - _MARGIN) * (8 if self._in_full else 2) - len(name) - 16
+            entries.append(f'{name}: "{excerpt(document.text, inquiry.question, max(room, 40))}"')
+        if rest := [document.id for document in inquiry.documents[quoted:]]:
+            entries.append(f"and {len(rest):,} more: {', '.join(dict.fromkeys(rest))}")
+        self.add_each(label, entries, rows=3)
+
+    def add_verdict(self, run: Run) -> None:
+        verdict = run.verdict
+        if run.reprompt_reason:
+            kept = "second" if run.improved else "first"
+            self.add("Reprompt", f"asked again, and kept the {kept} draft: {run.reprompt_reason}")
+        self.gap()
+        self._add_claims(verdict.claims)
+        for conflict in verdict.conflicts:
+            self.add("Conflict", conflict.reason)
+            self._cite((conflict.first, conflict.second))
+        for part in verdict.parts:
+            if not part.answered:
+                self.add("Unanswered", f"{part.text}: {part.reason}")
+                self._cite(part.overlooked)
+        self.gap()
+        self.add("Decision", f"{verdict.decision}: {verdict.rule}")
+        self.add("Grade", f"{badge(verdict.grade)}. {verdict.grade_reason}")
+
+    def _add_claims(self, claims: tuple[Claim, ...]) -> None:
+        if not claims:
+            self.add("Claims", "none")
+        shown = list(enumerate(claims, 1))
+        if self._must_cut(len(claims), _MOST_CLAIMS):
+            # What wasn't verified is the likelier cause, so it is the last to be left out.
+            shown = sorted(sorted(shown, key=lambda each: each[1].verified)[:_MOST_CLAIMS])
+        for number, claim in shown:
+            self._add_marked(f"Claim {number}", claim)
+            self.add("", f"{claim.status.replace('_', ' ')} ({claim.settled_by}): {claim.reason}")
+            for line in claim.working:
+                self.add("", f"working: {line}")
+            self._cite(claim.spans)
+        if len(shown) < len(claims):
+            self.add("", f"and {counted(len(claims) - len(shown), 'more claim')}")
+
+    def _add_marked(self, label: str, claim: Claim) -> None:
+        """Add a claim, with carets under the words at fault."""
+        before, fault, after = split_at_fault(claim.text, claim.fault, self._room(3))
+        whole = before + fault + after
+        self._cut |= whole != one_line(claim.text)
+        margin = label.ljust(_MARGIN)
+        position = 0  # of the line, in `whole`
+        for line in wrapped(margin, whole, self._width):
+            self.lines.append(line)
+            words = line[len(margin) :]
+            position = whole.index(words, position)
+            start = max(len(before) - position, 0)
+            end = max(len(before) + len(fault) - position, 0)
+            if marked := words[start:end]:
+                indent = len(margin) + columns(words[:start])
+                self.lines.append(" " * indent + "^" * columns(marked))
+            position += len(words)
+
+    def _cite(self, spans: tuple[Span, ...]) -> None:
+        if self._must_cut(len(spans), _MOST_SPANS):
+            spans = spans[:_MOST_SPANS]
+        for span in spans:
+            self.add("", f'{self._name(span.document, span.chunk)}: "{span.text}"')
+
+    def _name(self, document: str, chunk: int) -> str:
+        """A document's id, and which one it is where several have that id."""
+        return f"{document} (chunk {chunk + 1})" if self._chunks[document] > 1 else document
+
+    def _room(self, rows: int) -> int | None:
+        """About how many characters fit in so many rows, allowing for their ragged ends."""
+        return None if self._in_full else rows * (self._width - _MARGIN - 5)
+
+    def _must_cut(self, count: int, most: int) -> bool:
+        """Whether a list of `count` things is too long to show. If so, the sheet will say so."""
+        too_long = count > most and not self._in_full
+        self._cut |= too_long
+        return too_long

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 
-from pytest_verity.display import one_line
+from pytest_verity.display import escape_markdown as escape
 from pytest_verity.reports import tables
 from pytest_verity.reports.tables import Report, Rows
 
+__all__ = ["escape", "render", "table"]
+
 _MOST_ROWS = 100  # GitHub drops a job summary of more than 1 MB
 _LONGEST_CELL = 400
-# Markup, and what GitHub turns into links, mentions, emoji and formulas.
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~#!@$]|:(?=\S)|(?<=www)\.|(?<![^\W_])_|_(?![^\W_])", re.I)
 
 
 def render(report: Report) -> str:
@@ -44,16 +43,6 @@ def render(report: Report) -> str:
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
-def escape(text: str) -> str:
-    """Text that shows as itself, on one line or in one table cell."""
-    return _MARKUP.sub(_literal, one_line(text))
-
-
-def _literal(match: re.Match[str]) -> str:
-    entities = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
-    return entities.get(match[0], "\\" + match[0])
-
-
 def _bullets(texts: Iterable[str]) -> str:
     return "\n".join(f"- {escape(text)}" for text in texts)
 
@@ -64,7 +53,7 @@ def table(title: str, rows: Rows, *, numbers: bool = False) -> str:
         return ""
 
     def line(cells: Sequence[str]) -> str:
-        return "| " + " | ".join(escape(one_line(cell, _LONGEST_CELL)) for cell in cells) + " |"
+        return "| " + " | ".join(escape(cell, _LONGEST_CELL) for cell in cells) + " |"
 
     heading, *body = rows
     rule = "|---|" + ("--:|" if numbers else "---|") * (len(heading) - 1)

@@ -2,21 +2,40 @@
 
 from __future__ import annotations
 
-import re
-from dataclasses import asdict, dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import Any
 
-from pytest_verity.models import Claim, Grade, Run, Span, Verdict
+from pytest_verity.display import escape_markdown, markdown_with_fault
+from pytest_verity.models import Claim, Conflict, Grade, Run, Span, Verdict
 
 NO_MODEL = "No model was used: only the deterministic checks judged this answer."
-
-# Markup, and what makes a renderer turn plain text into a link or a mention.
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~#!$@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    """The grade badge, its explanation and the reprompt notice, with each attempt's claims."""
+    """The record of how one answer was judged, for the people who look after an assistant.
+
+    Get one from `Result.trace` or `Result.trace_for`. It holds drafts that were withheld from
+    the asker, so show it only to those who may see them.
+
+    Attributes:
+        badge: The grade and its meaning, such as "A: Accurate", or else "Not verified".
+        grade: The grade of the draft that was kept; None if it was not judged.
+        explanation: Why the draft got that grade, or why it was not judged.
+        reprompt_notice: A sentence that says the draft was asked for again, if it was.
+        reprompt_reason: What was wrong with the first draft, if it was asked for again.
+        model_notice: A sentence that says no model was used, in mock mode.
+        attempts: The verdict on each draft, in order. There are two after a reprompt.
+        kept: The index in `attempts` of the draft that the answer comes from.
+
+    Example:
+        >>> from pytest_verity import Verity
+        >>> fact = "Shoes can be returned within 30 days."
+        >>> result = Verity(mode="mock").verify("When can shoes be returned?", fact, fact)
+        >>> result.trace.badge
+        'A: Accurate'
+    """
 
     badge: str
     grade: Grade | None
@@ -25,10 +44,10 @@ class Trace:
     reprompt_reason: str | None = field(default=None, repr=False)
     model_notice: str | None = None
     attempts: tuple[Verdict, ...] = field(default=(), repr=False)
-    kept: int | None = None  # the index of the attempt that the answer comes from
+    kept: int | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        """The trace as JSON-ready data. It holds withheld drafts."""
+        """The trace as JSON-ready data, with one key for each attribute."""
         return {
             "badge": self.badge,
             "grade": self.grade and self.grade.value,
@@ -36,26 +55,30 @@ class Trace:
             "reprompt_notice": self.reprompt_notice,
             "reprompt_reason": self.reprompt_reason,
             "model_notice": self.model_notice,
-            "attempts": [_attempt_data(attempt) for attempt in self.attempts],
+            "attempts": [verdict_data(attempt) for attempt in self.attempts],
             "kept": self.kept,
         }
 
     def to_markdown(self) -> str:
-        """The trace as Markdown, in which drafts and evidence stay plain text."""
-        blocks = [f"**{self.badge}**: {_escape(self.explanation)}"]
+        """The trace as Markdown, with the words at fault marked.
+
+        Drafts and evidence are escaped, so they can't add a link, an image or HTML to your page.
+        """
+        blocks = [f"**{self.badge}**: {escape_markdown(self.explanation)}"]
         if self.model_notice:
             blocks.append(self.model_notice)
         if self.reprompt_notice:
-            blocks.append(f"{self.reprompt_notice} Reason: {_escape(self.reprompt_reason or '')}")
+            reason = escape_markdown(self.reprompt_reason or "")
+            blocks.append(f"{self.reprompt_notice} Reason: {reason}")
         for index, attempt in enumerate(self.attempts):
             title = "Draft"
             if len(self.attempts) > 1:
                 kept = ", kept" if index == self.kept else ""
-                title = f"Attempt {index + 1} ({_badge(attempt.grade)}{kept})"
-            blocks.append(f"{title}: {_escape(attempt.draft)}")
-            blocks.append(f"Decision `{attempt.decision}`: {_escape(attempt.rule)}")
-            if findings := _findings(attempt):
-                blocks.append("\n".join(findings))
+                title = f"Attempt {index + 1} ({badge(attempt.grade)}{kept})"
+            blocks.append(f"{title}: {escape_markdown(attempt.draft)}")
+            blocks.append(f"Decision `{attempt.decision}`: {escape_markdown(attempt.rule)}")
+            if findings := "\n".join(_findings(attempt)):
+                blocks.append(findings)
         return "\n\n".join(blocks) + "\n"
 
 
@@ -66,7 +89,7 @@ def trace_of(run: Run, *, mock: bool) -> Trace:
         outcome = "the second was kept" if run.improved else "the second was no better"
         notice = f"The first draft was asked for again, and {outcome}."
     return Trace(
-        badge=_badge(run.verdict.grade),
+        badge=badge(run.verdict.grade),
         grade=run.verdict.grade,
         explanation=run.verdict.grade_reason,
         reprompt_notice=notice,
@@ -79,28 +102,36 @@ def trace_of(run: Run, *, mock: bool) -> Trace:
 
 def unchecked_trace(reason: str) -> Trace:
     """The trace of an answer that the policy kept from the verifier."""
-    return Trace(badge=_badge(None), grade=None, explanation=reason)
+    return Trace(badge=badge(None), grade=None, explanation=reason)
 
 
-def _badge(grade: Grade | None) -> str:
+def badge(grade: Grade | None) -> str:
+    """A grade with its meaning, such as "A: Accurate"."""
     return f"{grade}: {grade.meaning}" if grade else "Not verified"
 
 
-def _attempt_data(attempt: Verdict) -> dict[str, Any]:
+def verdict_data(verdict: Verdict) -> dict[str, Any]:
+    """A verdict as JSON-ready data, for a trace and for the JSON report."""
     return {
-        "draft": attempt.draft,
-        "decision": attempt.decision.value,
-        "rule": attempt.rule,
-        "grade": attempt.grade and attempt.grade.value,
-        "confidence": attempt.confidence,
-        "claims": [_claim_data(claim) for claim in attempt.claims],
-        "conflicts": [asdict(conflict) for conflict in attempt.conflicts],
+        "draft": verdict.draft,
+        "decision": verdict.decision.value,
+        "rule": verdict.rule,
+        "grade": verdict.grade and verdict.grade.value,
+        "grade_reason": verdict.grade_reason,
+        "confidence": verdict.confidence,
+        "claims": [_claim_data(claim) for claim in verdict.claims],
+        "conflicts": [_conflict_data(conflict) for conflict in verdict.conflicts],
+        "parts": [
+            {"text": part.text, "answered": part.answered, "reason": part.reason}
+            for part in verdict.parts
+        ],
     }
 
 
 def span_data(span: Span) -> dict[str, Any]:
-    """A span as JSON-ready data. `chunk` is there only where several documents share an id."""
-    return {name: value for name, value in asdict(span).items() if name != "chunk" or value}
+    """A span as JSON-ready data. `chunk` is left out for the first document with its id."""
+    data = {"document": span.document, "start": span.start, "end": span.end, "text": span.text}
+    return {**data, "chunk": span.chunk} if span.chunk else data
 
 
 def _claim_data(claim: Claim) -> dict[str, Any]:
@@ -111,25 +142,31 @@ def _claim_data(claim: Claim) -> dict[str, Any]:
         "settled_by": claim.settled_by,
         "reason": claim.reason,
         "spans": [span_data(span) for span in claim.spans],
+        "fault": claim.fault,
+        "working": list(claim.working),
     }
 
 
-def _findings(attempt: Verdict) -> list[str]:
-    lines = []
+def _conflict_data(conflict: Conflict) -> dict[str, Any]:
+    return {
+        "first": span_data(conflict.first),
+        "second": span_data(conflict.second),
+        "reason": conflict.reason,
+    }
+
+
+def _findings(attempt: Verdict) -> Iterator[str]:
+    """A Markdown list of the claims and the conflicts, each with its evidence."""
     for claim in attempt.claims:
         status = claim.status.replace("_", " ")
-        lines.append(f"- **{status}**: {_escape(claim.text)} ({_escape(claim.reason)})")
-        lines.extend(map(_source, claim.spans))
+        text = markdown_with_fault(claim.text, claim.fault)
+        yield f"- **{status}**: {text} ({escape_markdown(claim.reason)})"
+        yield from (f"  - Working: {escape_markdown(line)}" for line in claim.working)
+        yield from map(_source, claim.spans)
     for conflict in attempt.conflicts:
-        lines.append(f"- **conflict**: {_escape(conflict.reason)}")
-        lines.extend(map(_source, (conflict.first, conflict.second)))
-    return lines
+        yield f"- **conflict**: {escape_markdown(conflict.reason)}"
+        yield from map(_source, (conflict.first, conflict.second))
 
 
 def _source(span: Span) -> str:
-    return f"  - From {_escape(span.document)}: {_escape(span.text)}"
-
-
-def _escape(text: str) -> str:
-    """The text on one line, safe anywhere but at the start of a line."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return f"  - From {escape_markdown(span.document)}: {escape_markdown(span.text)}"
