@@ -136,6 +136,7 @@ class Claim:
         fault: The words of `text` that are wrong or unsupported, where they are known.
         working: How the verifier got each figure that the evidence doesn't spell out, such as
             "40 + 25 + 8 = 73".
+        quote: The statement as the draft has it, Markdown and all, where that differs from `text`.
     """
 
     text: str
@@ -145,6 +146,7 @@ class Claim:
     spans: tuple[Span, ...] = ()
     fault: str = ""
     working: tuple[str, ...] = ()
+    quote: str = ""
 
     @property
     def verified(self) -> bool:
@@ -221,6 +223,7 @@ class Run:
     tokens: int = 0
     latency_ms: int = 0
     older_prompts: bool = False  # a reply was recorded with an earlier prompt version
+    retrieved: bool = False  # the evidence is what an app returned, not what it was given
     # The JSON values that an app returned beside its answer and its evidence, by name.
     returned: Mapping[str, Any] = field(default_factory=dict)
 

@@ -1,86 +1,118 @@
-"""Compose what the asker sees. It is built from settled claims, never from the raw draft."""
+"""What the asker sees when a draft isn't accepted: its settled claims, under headings of ours."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
 
-from pytest_verity.models import Claim, Conflict, Decision, Part, Span, Status
+from pytest_verity.models import Claim, Decision, Part, Span, Status, Verdict
 
 REFUSAL = "I can't answer this now: the answer could not be verified."
+THE_DRAFT = "the draft"
 
 _GUESSES = (Status.MARKED_INFERENCE, Status.UNMARKED_INFERENCE)
+_SENTENCE_ENDS = tuple(".!?…。！？:")
+
+Meaning = Literal["states", "guesses", "withholds", "disputes", "declines", "nothing"]
 
 
-def compose(
-    decision: Decision,
-    claims: Sequence[Claim],
-    conflicts: Sequence[Conflict],
-    parts: Sequence[Part],
-    *,
-    in_lines: bool = False,
-) -> str:
-    """The answer for a decision. A draft that was set `in_lines`, as a list is, stays so."""
-    verified = [_sentence(claim.text) for claim in claims if claim.verified]
-    open_parts = list(dict.fromkeys(_question(part.text) for part in parts if not part.answered))
+class Item(NamedTuple):
+    """A line under a heading. A quotation has a `source`: a document's id, or `THE_DRAFT`."""
+
+    text: str
+    source: str | None = None
+
+    def __str__(self) -> str:
+        return self.text if self.source is None else f'"{self.text}" ({self.source})'
+
+
+class Section(NamedTuple):
+    """A heading and its items. `meaning` says how the asker is to take them."""
+
+    meaning: Meaning
+    heading: str
+    items: Sequence[Item] = ()
+
+    def __str__(self) -> str:
+        # Further lines of an item, as in a code block, are indented to stay inside its bullet.
+        bullets = ["- " + str(item).replace("\n", "\n  ") for item in self.items]
+        return "\n".join([self.heading, *bullets])
+
+
+def compose(verdict: Verdict) -> str:
+    """The answer for any decision but `accept`, which passes the draft on."""
+    return "\n\n".join(map(str, sections(verdict)))
+
+
+def sections(verdict: Verdict) -> list[Section]:
+    """The parts of the verdict's answer. An accepted one is a single section with no heading."""
+    decision, claims = verdict.decision, verdict.claims
+    if decision is Decision.VERIFIER_ERROR:
+        return [Section("nothing", REFUSAL)]
     if decision is Decision.ACCEPT:
-        return ("\n" if in_lines else " ").join(verified)
+        return [Section("states", "", [Item(verdict.answer)])]
     if decision is Decision.CONTRADICTION:
-        return _join(*_both_sides(claims, conflicts))
+        return _both_sides(verdict)
+
+    unanswered = _questions(part for part in verdict.parts if not part.answered)
+    facts = _statements(claim for claim in claims if claim.verified)
+    verified = [Section("states", "What I can verify:", facts)] if facts else []
     if decision is Decision.HYPOTHESIS:
-        guesses = [_sentence(claim.text) for claim in claims if claim.status in _GUESSES]
-        return _join(
-            _section("What I can verify:", verified),
-            _section("Low-confidence guess, which the evidence doesn't establish:", guesses)
-            or "The evidence doesn't settle this, and I have no guess to offer.",
-            _section(
-                "To settle it, I need a source that directly answers:",
-                open_parts or [_question(part.text) for part in parts],
-            ),
-        )
+        needed = "To settle it, I need a source that directly answers:"
+        questions = unanswered or _questions(verdict.parts)
+        return [*verified, _guesses(claims), Section("withholds", needed, questions)]
     if decision is Decision.PARTIAL:
-        unverified = [_sentence(claim.text) for claim in claims if not claim.verified]
-        return _join(
-            _section("What I can verify:", verified),
-            _section("What I cannot verify:", [*open_parts, *unverified]),
-        )
-    if overlooked := [span for part in parts for span in part.overlooked]:
-        quotes = map(_quote, dict.fromkeys(overlooked))
-        return _section("I couldn't give a verified answer, but the evidence may have one:", quotes)
-    return _section("The evidence doesn't say. I need a source that answers:", open_parts)
+        # Plain text, so that a link which couldn't be verified isn't there to be clicked.
+        unverified = [Item(sentence(claim.text)) for claim in claims if not claim.verified]
+        return [*verified, Section("withholds", "What I cannot verify:", unanswered + unverified)]
+
+    overlooked = dict.fromkeys(span for part in verdict.parts for span in part.overlooked)
+    if overlooked:
+        heading = "I couldn't give a verified answer, but the evidence may have one:"
+        return [Section("declines", heading, [_quotation(span) for span in overlooked])]
+    heading = "The evidence doesn't say. I need a source that answers:"
+    return [Section("withholds", heading, unanswered)]
 
 
-def _both_sides(claims: Sequence[Claim], conflicts: Sequence[Conflict]) -> list[str]:
-    sections = [
-        _section("The sources disagree:", [_quote(each.first), _quote(each.second)])
-        for each in conflicts
+def sentence(text: str) -> str:
+    """A clause with a full stop at its end, unless it has one or is a block of several lines."""
+    text = text.rstrip(",;，； ")
+    complete = "\n" in text or text.rstrip("\"'”’)」*_").endswith(_SENTENCE_ENDS)
+    return text if complete else f"{text}."
+
+
+def _guesses(claims: Sequence[Claim]) -> Section:
+    guesses = [Item(sentence(claim.text)) for claim in claims if claim.status in _GUESSES]
+    if guesses:
+        heading = "Low-confidence guess, which the evidence doesn't establish:"
+        return Section("guesses", heading, guesses)
+    return Section("withholds", "The evidence doesn't settle this, and I have no guess to offer.")
+
+
+def _both_sides(verdict: Verdict) -> list[Section]:
+    conflicts = [
+        Section("disputes", "The sources disagree:", [*map(_quotation, (each.first, each.second))])
+        for each in verdict.conflicts
     ]
-    return sections + [
-        _section(
+    refutations = [
+        Section(
+            "states",
             "The evidence contradicts the drafted answer:",
-            [f'"{claim.text}" (the draft)', *map(_quote, claim.spans)],
+            [Item(claim.text, THE_DRAFT), *map(_quotation, claim.spans)],
         )
-        for claim in claims
+        for claim in verdict.claims
         if claim.status is Status.REFUTED
     ]
+    return conflicts + refutations
 
 
-def _section(title: str, items: Iterable[str]) -> str:
-    lines = [f"- {item}" for item in items]
-    return "\n".join([title, *lines]) if lines else ""
+def _statements(claims: Iterable[Claim]) -> list[Item]:
+    return [Item(sentence(claim.quote or claim.text)) for claim in claims]
 
 
-def _join(*sections: str) -> str:
-    return "\n\n".join(filter(None, sections))
+def _questions(parts: Iterable[Part]) -> list[Item]:
+    return list(dict.fromkeys(Item(part.text[:1].upper() + part.text[1:]) for part in parts))
 
 
-def _quote(span: Span) -> str:
-    return f'"{" ".join(span.text.split())}" ({span.document})'
-
-
-def _sentence(text: str) -> str:
-    text = text.rstrip(",;:，； ")
-    return text if text.rstrip("\"'”’)」").endswith(tuple(".!?…。！？")) else f"{text}."
-
-
-def _question(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def _quotation(span: Span) -> Item:
+    return Item(" ".join(span.text.split()), span.document)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pytest_verity.checks import disputes, question, speculation
 from pytest_verity.checks.evidence import Evidence
@@ -68,19 +69,24 @@ def judge(
     grade, why = rules.grade(
         settled, one_sided=not disclosed and disputes.one_sided(settled, conflicts)
     )
-    return Verdict(
+    verdict = Verdict(
         draft=draft,
         decision=decision,
         rule=rule,
         grade=grade,
         grade_reason=why,
-        answer=answer.compose(decision, settled, conflicts, covered, in_lines="\n" in draft),
+        answer=("\n" if "\n" in draft else " ").join(
+            answer.sentence(each.text) for each in settled
+        ),
         confidence=confidence.estimate(
             list(opinions.values()), settled, evidence, asked, trusted=trusted
         ),
         claims=tuple(settled),
         conflicts=tuple(conflicts),
         parts=tuple(covered),
+    )
+    return (
+        verdict if decision is Decision.ACCEPT else replace(verdict, answer=answer.compose(verdict))
     )
 
 
