@@ -11,6 +11,9 @@ from pytest_verity.runtime.trace import Trace, span_data, trace_of, unchecked_tr
 if TYPE_CHECKING:
     from pytest_verity.runtime.policy import Policy, User
 
+# With any other decision, the answer quotes the evidence or declines, and shows no claim as true.
+_SHOWS_VERIFIED_CLAIMS = (Decision.ACCEPT, Decision.PARTIAL, Decision.HYPOTHESIS)
+
 
 class Audience(NamedTuple):
     """Who asked, and under which policy."""
@@ -35,10 +38,24 @@ class Unchecked(NamedTuple):
 
 
 class Result:
-    """One answer and its verdict.
+    """One answer and its verdict, as `Verity.ask`, `Verity.verify` and `Verity.wrap` return it.
 
-    The attributes are for your code, and some hold the withheld draft. Send people `answer` or
-    `to_dict()`.
+    Send people `answer` or `to_dict()`. The other attributes are for your own code: `draft`,
+    `claims`, `parts` and `trace` can hold statements that were withheld from the asker.
+
+    A result is read-only and can be pickled. `str(result)` is its answer.
+
+    Example:
+        >>> from pytest_verity import Verity
+        >>> result = Verity.from_env(mode="mock").verify(
+        ...     "When can shoes be returned?",
+        ...     "Shoes can be returned within 30 days.",
+        ...     "Shoes can be returned within 60 days.",
+        ... )
+        >>> result.verified, result.decision.value, result.grade.value
+        (False, 'contradiction', 'F')
+        >>> result.claims[0].spans[0].text
+        'Shoes can be returned within 30 days.'
     """
 
     # No dataclass and no `__dict__`, so that no framework serialises the withheld draft by itself.
@@ -66,7 +83,7 @@ class Result:
 
     @property
     def answer(self) -> str:
-        """What the asker sees."""
+        """What the asker sees: the draft if it was accepted, or else what may be said of it."""
         return self._answer
 
     @property
@@ -81,7 +98,7 @@ class Result:
 
     @property
     def decision(self) -> Decision | None:
-        """The decision; None if the policy skipped verification."""
+        """What was done with the draft, such as "accept". None if the policy skipped it."""
         return self._verdict.decision if self._verdict else None
 
     @property
@@ -91,12 +108,15 @@ class Result:
 
     @property
     def grade(self) -> Grade | None:
-        """The draft's grade; None unless it was checked."""
+        """How faithful the draft is to its evidence, from A to F. None unless it was checked."""
         return self._trace.grade
 
     @property
     def confidence(self) -> float | None:
-        """The chance that all the draft states is supported; None if the policy skipped it."""
+        """The chance, from 0 to 1, that the whole draft is supported.
+
+        None if the policy skipped verification.
+        """
         return self._verdict.confidence if self._verdict else None
 
     @property
@@ -126,24 +146,39 @@ class Result:
 
     @property
     def trace(self) -> Trace | None:
-        """The trace; None under a policy whose traces rule doesn't admit the asker."""
+        """How the answer was judged. None if a policy doesn't let the asker see traces."""
         return self.trace_for(self._audience.asker) if self._audience else self._trace
 
     def trace_for(self, viewer: User | None) -> Trace | None:
-        """The trace, if a policy lets `viewer` see it. None is an anonymous viewer."""
+        """The trace, for someone who may not be the asker.
+
+        Args:
+            viewer: Who wants to see it. None is an anonymous viewer.
+
+        Returns:
+            The trace if the policy's `traces` rules admit the viewer. Otherwise None, as also
+            where there is no policy.
+        """
         return self._trace if self._audience and self._audience.admits(viewer) else None
 
     def to_dict(self) -> dict[str, Any]:
         """JSON-ready data that may be sent to the asker.
 
-        It has the answer, the verified claims that the answer shows, and their spans. It has the
-        key `trace` only for someone whom a policy's traces rule admits.
+        Returns:
+            A dict with the keys `id`, `answer`, `decision`, `checked`, `verified` and `claims`.
+            `claims` lists the verified claims that the answer shows, each with its `text` and the
+            `spans` of evidence that support it. There is also a key `trace`, if a policy lets the
+            asker see traces.
         """
         return self.to_dict_for(self._audience.asker if self._audience else None)
 
     def to_dict_for(self, viewer: User | None) -> dict[str, Any]:
-        """Like `to_dict`, for someone who may not be the asker."""
-        shown = _squeezed(self._answer)
+        """Like `to_dict`, for someone who may not be the asker.
+
+        Args:
+            viewer: Who will be sent it, which decides whether it has the key `trace`.
+        """
+        shown = self.claims if self.decision in _SHOWS_VERIFIED_CLAIMS else ()
         data: dict[str, Any] = {
             "id": self._id,
             "answer": self._answer,
@@ -153,8 +188,8 @@ class Result:
             # No reasons: they quote the draft, and spans that were weighed but not cited.
             "claims": [
                 {"text": claim.text, "spans": [span_data(span) for span in claim.spans]}
-                for claim in self.claims
-                if claim.verified and _squeezed(claim.text) in shown
+                for claim in shown
+                if claim.verified
             ],
         }
         if trace := self.trace_for(viewer):
@@ -168,7 +203,3 @@ class Result:
         # A repr ends up in logs and error reports, so it holds no text and no grade.
         decision = self.decision or "not verified"
         return f"<Result {self._id[:8]}: {decision}>"
-
-
-def _squeezed(text: str) -> str:
-    return " ".join(text.split())

@@ -32,7 +32,8 @@ class Trace:
     Example:
         >>> from pytest_verity import Verity
         >>> fact = "Shoes can be returned within 30 days."
-        >>> result = Verity(mode="mock").verify("When can shoes be returned?", fact, fact)
+        >>> verity = Verity.from_env(mode="mock")
+        >>> result = verity.verify("When can shoes be returned?", evidence=fact, answer=fact)
         >>> result.trace.badge
         'A: Accurate'
     """

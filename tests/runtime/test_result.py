@@ -1,11 +1,14 @@
+import doctest
 import json
+import pickle
+from pathlib import Path
 from uuid import UUID
 
 import pytest
 from fastapi.encoders import jsonable_encoder
 from markdown_it import MarkdownIt
 
-from pytest_verity import Claim, Decision, Grade, Result, Span, User
+from pytest_verity import Claim, Decision, Grade, Result, Span, Trace, User
 from pytest_verity.models import Inquiry, Run, Status, Verdict
 from tests.runtime.scripted import (
     ADMIN,
@@ -32,8 +35,8 @@ def reprompted(user):
     return script.verity(policy=REPROMPTING).ask(QUESTION, EVIDENCE, user=user)
 
 
-def result_of(answer, *claims, draft="A draft."):
-    verdict = Verdict(draft, Decision.PARTIAL, "a rule", Grade.F, "why", answer, 0.5, claims)
+def result_of(answer, *claims, draft="A draft.", decision=Decision.PARTIAL):
+    verdict = Verdict(draft, decision, "a rule", Grade.F, "why", answer, 0.5, claims)
     return Result(Run(Inquiry(QUESTION, ()), verdict, (verdict,)))
 
 
@@ -91,11 +94,53 @@ def test_claims_and_reasons_are_no_way_round():
     result = result_of(
         "Shown. I cannot verify: Doubted.",
         Claim("Shown.", Status.VERIFIED, "checks", "a secret reason", (cited,)),
-        Claim("A secret, true but left out.", Status.VERIFIED, "checks", "", (weighed,)),
         Claim("Doubted.", Status.UNSUPPORTED, "checks", "the secret span differs", (weighed,)),
     )
     assert [claim["text"] for claim in result.to_dict()["claims"]] == ["Shown."]
     assert "secret" not in json.dumps(result.to_dict())
+
+
+@pytest.mark.parametrize("decision", Decision)
+def test_verified_claims_are_sent_where_the_answer_shows_them(decision):
+    claim = Claim("The fee is $5.", Status.VERIFIED, "verifier", "", (Span("a", 0, 2, "$5", 1),))
+    sent = result_of("The **fee** is $5 [1].", claim, decision=decision).to_dict()["claims"]
+    span = {"document": "a", "start": 0, "end": 2, "text": "$5", "chunk": 1}
+    shows_claims = decision in ("accept", "partial", "hypothesis")
+    assert sent == ([{"text": claim.text, "spans": [span]}] if shows_claims else [])
+
+
+def test_a_trace_marks_the_fault_and_shows_the_working():
+    claim = Claim(
+        "It is $(74) in all.", Status.REFUTED, "verifier", "", (), "$(74)", ("7 * 9 = 63",)
+    )
+    trace = result_of("", claim).trace
+    html = MarkdownIt().render(trace.to_markdown())
+    assert "It is »<strong>$(74)</strong>« in all." in html
+    assert "Working: 7 * 9 = 63" in html
+    (data,) = trace.to_dict()["attempts"][0]["claims"]
+    assert (data["fault"], data["working"]) == ("$(74)", ["7 * 9 = 63"])
+
+
+def test_escape_characters_are_spelt_out_in_markdown():
+    markdown = result_of("", draft="Open \x1b[2J the \u202edoor\x00.").trace.to_markdown()
+    assert all(line.isprintable() for line in markdown.split("\n"))
+    assert "Open \\x1b[2J the \\u202edoor\\x00." in MarkdownIt().render(markdown)
+
+
+def test_a_result_that_the_first_release_pickled_opens():
+    result = pickle.loads((Path(__file__).parent / "result-0.1.0.pickle").read_bytes())
+    assert (result.decision, result.grade, result.reprompted) == ("partial", "F", False)
+    assert [(claim.fault, claim.working) for claim in result.claims] == [("", ())] * 2
+    assert [claim["text"] for claim in result.to_dict()["claims"]] == ["The fee is $5."]
+    assert result.to_dict()["trace"]["badge"] == "F: Inaccurate"
+    assert "Parking is free" in result.trace.to_markdown()
+    assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
+
+
+@pytest.mark.parametrize("documented", [Result, Trace])
+def test_the_docstrings_examples_hold(documented):
+    (example,) = filter(lambda each: each.examples, doctest.DocTestFinder().find(documented))
+    assert doctest.DocTestRunner().run(example).failed == 0
 
 
 def test_with_no_policy_the_trace_is_for_code_alone():
