@@ -58,6 +58,7 @@ class Recorder:
         *,
         target: str | None = None,
         masks: Sequence[str] = (),
+        live_hosts: Sequence[str] = (),
         root: Path | None = None,
         command: str = "pytest --verity-record",
     ) -> None:
@@ -70,6 +71,7 @@ class Recorder:
         self._mode = mode
         self._command = command
         self._masks = Masks(masks)
+        self._live_hosts = tuple(live_hosts)
         self._target: Target | None = None
         if target:
             from pytest_verity.cassettes import target as own_app
@@ -131,10 +133,22 @@ class Recorder:
         """Where the cassette of a `session` is kept."""
         return self._folder / _TESTS / f"{safe_name(test)}.yaml"
 
-    def unused(self, names: Iterable[str], tests: Iterable[str] | None = None) -> list[Path]:
-        """This model's cassettes for other cases than `names`, and other `tests` if given."""
+    def unused(
+        self,
+        names: Iterable[str],
+        tests: Iterable[str] | None = None,
+        *,
+        targets: Iterable[str] | None = None,
+    ) -> list[Path]:
+        """This model's cassettes that serve none of these cases, tests or targets."""
         unused = _others(self._folder, names)
-        return unused if tests is None else unused + _others(self._folder / _TESTS, tests)
+        if tests is not None:
+            unused += _others(self._folder / _TESTS, tests)
+        if targets is not None:
+            modules = [target.partition(":")[0].strip() for target in targets]
+            modules += [self._target.module] if self._target else []
+            unused += _others(self._folder / _STARTUP, modules)
+        return unused
 
     def stop(self, reason: str = "the run was stopped") -> None:
         """Make no more live calls. Threads that are waiting for their turn give up at once."""

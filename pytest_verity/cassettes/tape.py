@@ -19,7 +19,7 @@ from pytest_verity.cassettes.format import Cassette, Exchange
 from pytest_verity.errors import VerityError
 from pytest_verity.files import shown, write_atomically
 
-Mode = Literal["replay", "record", "rerecord", "live"]
+Mode = Literal["replay", "record", "rerecord", "reverify", "live"]
 
 
 class Tape:
@@ -27,6 +27,7 @@ class Tape:
 
     def __init__(self, path: Path, mode: Mode, command: str) -> None:
         self.mode = mode
+        self.replaying = mode in ("replay", "reverify")  # no draft or app request may go live
         self.spoiled = False  # a call failed, so the file is left as it is
         self.cut_short = False  # the test failed, so what it didn't play may still be needed
         self.fault: VerityError | None = None  # of an app's request; the app may swallow it

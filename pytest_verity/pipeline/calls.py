@@ -86,6 +86,30 @@ class NotRecorded(Exception):
 Flow = Generator[Call, Reply, T]
 
 
+@dataclass(slots=True)
+class Meter:
+    """What the calls of a flow have cost so far."""
+
+    calls: int = 0
+    tokens: int = 0
+    latency_ms: int = 0
+
+    def count(self, flow: Flow[T]) -> Flow[T]:
+        """The same flow, with each reply added to this meter."""
+        try:
+            call = next(flow)
+            while True:
+                reply = yield call
+                if isinstance(call, ChatCall):
+                    self.calls += 1
+                    self.tokens += reply.tokens
+                    self.latency_ms += reply.latency_ms
+                call = flow.send(reply)
+        except StopIteration as stop:
+            result: T = stop.value
+            return result
+
+
 def drive(flow: Flow[T], reply: Callable[[Call], Reply]) -> T:
     """Run a flow to its end, answering each of its calls with `reply`."""
     try:
