@@ -1,19 +1,10 @@
-"""Why a cassette can't be replayed."""
+"""Moved to `format`."""
 
-from pytest_verity.errors import VerityError
+from pytest_verity.cassettes.format import (
+    CassetteError,
+    DamagedCassetteError,
+    MissingCassetteError,
+    StaleCassetteError,
+)
 
-
-class CassetteError(VerityError):
-    """A cassette can't be read, written or replayed."""
-
-
-class MissingCassetteError(CassetteError):
-    """A call has to be replayed, and there is no cassette."""
-
-
-class StaleCassetteError(CassetteError):
-    """The cassette was recorded for other inputs. The message has the diff."""
-
-
-class DamagedCassetteError(CassetteError):
-    """The file holds no usable recording, so nothing is lost by recording over it."""
+__all__ = ["CassetteError", "DamagedCassetteError", "MissingCassetteError", "StaleCassetteError"]

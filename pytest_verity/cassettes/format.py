@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pytest_verity.cassettes.errors import CassetteError, DamagedCassetteError
 from pytest_verity.cassettes.text import one_line, parse, scalar, spread
+from pytest_verity.errors import VerityError
 from pytest_verity.files import shown
 
 VERSION = 1
@@ -32,6 +32,22 @@ _OWN_CALL = re.compile(
         (\S.*+(?:\n        .++)*+)
 """
 )
+
+
+class CassetteError(VerityError):
+    """A cassette can't be read, written or replayed."""
+
+
+class MissingCassetteError(CassetteError):
+    """A call has to be replayed, and there is no cassette."""
+
+
+class StaleCassetteError(CassetteError):
+    """The cassette was recorded for other inputs. The message has the diff."""
+
+
+class DamagedCassetteError(CassetteError):
+    """The file holds no usable recording, so nothing is lost by recording over it."""
 
 
 @dataclass(slots=True, eq=False)

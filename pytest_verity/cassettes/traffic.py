@@ -6,19 +6,19 @@ import json
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple, NoReturn
 from urllib.parse import unquote, urlsplit
 
-from vcr.filters import decode_response
-
-from pytest_verity.cassettes.diff import lines_of
 from pytest_verity.cassettes.format import Exchange
+from pytest_verity.cassettes.masks import Masks
+from pytest_verity.cassettes.matching import lines_of
 from pytest_verity.cassettes.scrubbing import Body, Scrubber, encoded
 from pytest_verity.cassettes.tape import Tape
 from pytest_verity.errors import FatalProviderError, ProviderError, VerityError
+from pytest_verity.providers import Models
 from pytest_verity.providers.keys import HIDDEN
 from pytest_verity.providers.replies import HttpReply
 
@@ -28,6 +28,40 @@ _GAVE_A_CREDENTIAL = re.compile(rf'[tT]oken"\s*:\s*"{HIDDEN}"'.encode())
 
 class Unplayable(BaseException):
     """Stops an app at a request that can't be replayed. It gets past `except Exception`."""
+
+
+class AppNetwork:
+    """Stands between the user's app and the network."""
+
+    def __init__(
+        self,
+        models: Models,
+        redact: Callable[[str], str],
+        count: Callable[[int], None],
+        *,
+        masks: Sequence[str] = (),
+        live_hosts: Sequence[str] = (),
+    ) -> None:
+        self._models = models
+        self._redact = redact
+        self._count = count
+        self._masks = Masks(masks)
+        self._live_hosts = live_hosts
+
+    @contextmanager
+    def using(self, tape: Tape) -> Iterator[Traffic]:
+        """Replay or record the app's requests on `tape`, and raise their fault on leaving."""
+        from pytest_verity.cassettes.interception import intercept
+
+        scrubber = Scrubber(self._masks, self._redact)
+        traffic = Traffic(tape, scrubber, self._count, self._models.raise_if_stopped)
+        with intercept(traffic):
+            try:
+                with traffic.judged():
+                    yield traffic
+            except FatalProviderError as error:
+                self._models.stop(error)
+                raise
 
 
 class _Request(NamedTuple):
@@ -131,6 +165,8 @@ class Traffic:
 
     def record(self, raw: Any, response: dict[str, Any]) -> None:
         """Keep a live response, unless it tells of a passing fault or a bad key."""
+        from vcr.filters import decode_response
+
         with self._lock, self._faults():
             if (sent := self._sent.get(raw)) is None:
                 return  # a straggler of an earlier case

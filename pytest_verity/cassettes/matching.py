@@ -1,0 +1,139 @@
+"""Matches the pipeline's calls to recorded exchanges, and shows how a stale one differs.
+
+A call matches on what was asked (the question, the evidence, the model), never on the prompt. So
+a release with a new prompt leaves users' cassettes usable.
+"""
+
+from __future__ import annotations
+
+import json
+import os.path
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from pytest_verity.cassettes.format import Exchange
+from pytest_verity.cassettes.text import one_line, spread
+from pytest_verity.pipeline.calls import Call, ChatCall, Layout, Reply
+from pytest_verity.providers.chat_server import request_body
+from pytest_verity.providers.dispatch import model_for, request_for
+from pytest_verity.settings import Settings
+
+# The real host is no part of a match, and may be private.
+_BASE_URL = "http://model.invalid/v1"
+
+_MOST_LINES = 30
+_LONGEST_LINE = 160
+# Comparing lines takes quadratic time at worst, and only the first changes are shown.
+_MOST_COMPARED = 1000
+
+Key = dict[str, Any]
+
+
+def key_of(call: Call, settings: Settings) -> Key:
+    """All that a recording of this call must agree on."""
+    key: Key = {"kind": call.kind, "model": model_for(call.kind, settings)}
+    if isinstance(call, ChatCall):
+        key |= {"temperature": settings.temperature, "max_tokens": settings.max_tokens}
+    # Through JSON, as the recorded inputs have been.
+    key["inputs"] = json.loads(json.dumps(dict(call.inputs)))
+    return key
+
+
+def answers(exchange: Exchange, key: Key) -> bool:
+    """Whether the exchange is a recording of the call with this key."""
+    return key.items() <= exchange.notes.items()
+
+
+def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
+    """A live call, in the chat completions format whichever provider answered it."""
+    notes = key_of(call, settings) | {"prompt_version": call.prompt_version}
+    if (layout := reply.layout or call.layout) is not None:
+        notes |= {"spans": layout.spans, "statements": layout.statements}
+    notes["latency_ms"] = reply.latency_ms
+    if isinstance(call, ChatCall):
+        path, request = "chat/completions", spread(request_body(request_for(call, settings)), 2)
+        choice = {
+            "index": 0,
+            "message": {"role": "assistant", "content": reply.text},
+            "finish_reason": "length" if reply.truncated else "stop",
+        }
+        response = spread({"choices": [choice], "usage": {"total_tokens": reply.tokens}}, 3)
+    else:
+        path, request = "entailment", spread([asdict(pair) for pair in call.pairs()], 1)
+        response = one_line({"scores": reply.text})
+    headers = {"content-type": ["application/json"]}
+    return Exchange(notes, "POST", f"{_BASE_URL}/{path}", request, response, headers=headers)
+
+
+def reply_in(exchange: Exchange) -> Reply:
+    """The reply as it was recorded. Raises `ValueError` if it was tampered with."""
+    notes = exchange.notes
+    try:
+        body = json.loads(exchange.response)
+        if notes["kind"] == "entail":
+            text, truncated, tokens = body["scores"], False, 0
+        else:
+            choice = body["choices"][0]
+            text, truncated = choice["message"]["content"], choice["finish_reason"] == "length"
+            tokens = int(body["usage"]["total_tokens"])
+        if not isinstance(text, str):
+            raise TypeError
+        layout = None
+        if "spans" in notes:
+            layout = Layout(
+                tuple([(document, start, end) for document, start, end in notes["spans"]]),
+                tuple([(start, end) for start, end in notes["statements"]]),
+            )
+        latency_ms, version = int(notes["latency_ms"]), int(notes["prompt_version"])
+    except (LookupError, TypeError) as error:
+        raise ValueError from error
+    return Reply(text, truncated, tokens, latency_ms, layout, version)
+
+
+def lines_of(value: object, name: str = "") -> Iterator[str]:
+    """Nested data as `name: text` lines, with a long text split into its sentences."""
+    if isinstance(value, dict) and value:
+        for key, item in value.items():
+            yield from lines_of(item, str(key))
+    elif isinstance(value, list) and value:
+        for item in value:
+            yield from lines_of(item, name)
+    else:
+        for line in str(value).split("\n"):
+            long = len(line) > _LONGEST_LINE
+            for piece in re.split(r"(?<=[.!?] )|(?<=。)", line) if long else [line]:
+                yield f"{name}: {piece}" if name else piece
+
+
+def nearest_diff(recordings: Iterable[list[str]], now: list[str]) -> str:
+    """The diff from whichever recording is most like `now`."""
+    import difflib  # a run with no stale cassette doesn't need it
+
+    recorded = min(recordings, key=lambda lines: len(set(lines) ^ set(now)))
+    same = next((i for i, (a, b) in enumerate(zip(recorded, now, strict=False)) if a != b), None)
+    start = max(0, (min(len(recorded), len(now)) if same is None else same) - 1)
+    old, new = recorded[start : start + _MOST_COMPARED], now[start : start + _MOST_COMPARED]
+    lines = []
+    for group in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(1):
+        for change, old_start, old_end, new_start, new_end in group:
+            removed, added = old[old_start:old_end], new[new_start:new_end]
+            if change == "equal":
+                lines += [_shown(" ", line) for line in removed]
+                continue
+            shared = len(os.path.commonprefix(removed + added))  # noqa: RUF071
+            lines += [_shown("-", line, shared if added else 0) for line in removed]
+            lines += [_shown("+", line, shared if removed else 0) for line in added]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"  … and {len(lines) - _MOST_LINES} more lines"]
+    return "\n".join(["--- recorded", "+++ now", *lines])
+
+
+def _shown(mark: str, line: str, shared: int = 0) -> str:
+    """The line, cut to the place where it starts to differ, with nothing invisible in it."""
+    if len(line) > _LONGEST_LINE and shared > _LONGEST_LINE // 2:
+        line = "…" + line[shared - _LONGEST_LINE // 4 :]
+    if len(line) > _LONGEST_LINE:
+        line = line[:_LONGEST_LINE] + "…"
+    return f"{mark} " + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in line)
