@@ -5,26 +5,39 @@ from __future__ import annotations
 import argparse
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from tabulate import tabulate
 
-from pytest_verity.display import counted, listed, one_line, printable, wrapped
+from pytest_verity.display import counted, escape_markdown, listed, one_line, printable, wrapped
 from pytest_verity.errors import VerityError
-from pytest_verity.gate.compare import Comparison, Difference, Entry, compare, passed
-from pytest_verity.reports import json, markdown
-from pytest_verity.reports.tables import Report, Rows, headline
+from pytest_verity.gate.compare import Comparison, Difference, compare, passed
+from pytest_verity.reports import changes, contents, json, markdown
+from pytest_verity.reports.changes import Change
+from pytest_verity.reports.contents import Entry, Report
+from pytest_verity.reports.tables import Rows, signed
 
-Block = str | tuple[str, Rows]  # a paragraph, or a table with its title
-
-_FINDINGS = {
-    "better": "B is significantly better",
-    "worse": "B is significantly worse",
-    "unclear": "The difference is not significant",
-}
+_WIDTH = 80
+_LONGEST_ANSWER = 2_000
 _KEY = (
     "+ and - count the cases that got better and worse in B. p is a two-sided exact McNemar test, "
     "not corrected for the number of metrics. * Lower is better."
 )
+
+
+class _Table(NamedTuple):
+    title: str
+    rows: Rows
+    numbers: bool = False
+
+
+class _ChangedAnswers(NamedTuple):
+    found: list[Change]
+    before: str  # the first run's name
+    after: str
+
+
+_Block = str | _Table | _ChangedAnswers  # a string is a paragraph
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,40 +47,69 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    a, b = json.read(arguments.a), json.read(arguments.b)
+    paths = arguments.a, arguments.b
+    reports = [json.read(path) for path in paths]
     try:
-        blocks = [_run("A", arguments.a, a), _run("B", arguments.b, b), *_blocks(compare(a, b))]
+        a, b = map(contents.with_defaults, reports)
+        names = _names(paths, a, b)
+        blocks = [
+            _heading("A", paths[0], a),
+            _heading("B", paths[1], b),
+            *_blocks(compare(a, b, names), *names),
+        ]
+        text = "\n\n".join(map(_as_markdown if arguments.markdown else _as_text, blocks))
     except (AttributeError, KeyError, TypeError) as error:
         raise VerityError(
             f"{arguments.a} or {arguments.b} has been edited, and can't be read ({error!r}); "
             "write them again with --verity-json"
         ) from error
-    print("\n\n".join(map(_as_markdown if arguments.markdown else _as_text, blocks)))
+    print(text)
     return 0
 
 
-def _run(label: str, path: Path, report: Report) -> str:
-    counts = f", {headline(report)}" if "categories" in report else ""
-    return f"{label}: {path}, {report['model']} ({report['mode']}){counts}"
+def _names(paths: tuple[Path, Path], a: Report, b: Report) -> tuple[str, str]:
+    """What to call the runs: the first of their models, file names and paths that differ."""
+    choices = [
+        (a["model"], b["model"]),
+        (paths[0].name, paths[1].name),
+        (str(paths[0]), str(paths[1])),
+    ]
+    return next(((first, second) for first, second in choices if first != second), ("A", "B"))
 
 
-def _blocks(comparison: Comparison) -> Iterator[Block]:
-    for why, names in comparison.left_out.items():
-        yield f"Left out, {why} ({len(names):,}): {listed(names)}"
+def _heading(label: str, path: Path, report: Report) -> str:
+    return f"{label}: {path}, {report['model']} ({report['mode']}), {contents.headline(report)}"
+
+
+def _blocks(comparison: Comparison, a: str, b: str) -> Iterator[_Block]:
+    for why, ids in comparison.left_out.items():
+        yield f"Left out, {why} ({len(ids):,}): {listed(ids)}"
+    yield from _flipped(comparison, a, b)
+    found = [change for pair in comparison.pairs if (change := changes.between_runs(*pair))]
+    if found:
+        yield _ChangedAnswers(found, a, b)
     heading = ["metric", "n", "A", "B", "change", "+", "-", "p", "B is"]
-    yield "Rates", [heading, *(_rate(name, each) for name, each in comparison.rates.items())]
+    rates = [_rate(name, rate) for name, rate in comparison.rates.items()]
+    yield _Table(f"Rates (A is {a}, B is {b})", [heading, *rates], numbers=True)
     yield _KEY
     if comparison.amounts:
-        rows = [
+        costs = [
             [name, *("-" if value is None else f"{value:,}" for value in values)]
             for name, values in comparison.amounts.items()
         ]
-        yield "Cost, as recorded", [["amount", "A", "B"], *rows]
-    for title, in_a, in_b in (
-        ("Passed in A only", True, False),
-        ("Passed in B only", False, True),
-        ("Changed, and missed in both", False, False),
-    ):
+        yield _Table("Cost, as recorded", [["amount", a, b], *costs], numbers=True)
+    answers = f"{counted(len(found), 'answer')} changed." if found else "No answer changed."
+    yield f"{_finding(comparison.rates['pass_rate'], a, b)} {answers}"
+
+
+def _flipped(comparison: Comparison, a: str, b: str) -> Iterator[_Table]:
+    """The cases whose result differs, with those that got worse first."""
+    titles = {
+        (True, False): f"Passed in {a} only",
+        (False, True): f"Passed in {b} only",
+        (False, False): "Missed in both, with another result",
+    }
+    for (in_a, in_b), title in titles.items():
         rows = [
             [one["id"], _result(one), _result(other)]
             for one, other in comparison.pairs
@@ -75,18 +117,16 @@ def _blocks(comparison: Comparison) -> Iterator[Block]:
             and (in_a != in_b or _result(one) != _result(other))
         ]
         if rows:
-            yield title, [["case", "A", "B"], *rows]
-    yield _finding(comparison.rates["pass_rate"])
+            yield _Table(title, [["case", a, b], *rows])
 
 
 def _rate(name: str, rate: Difference) -> list[str]:
-    change = (rate.in_b - rate.in_a) / rate.n
     return [
-        name + "*" * rate.lower_is_better,
+        f"{name}*" if rate.lower_is_better else name,
         str(rate.n),
         f"{rate.in_a / rate.n:.3f}",
         f"{rate.in_b / rate.n:.3f}",
-        f"{change:+.3f}" if change else "0",
+        signed((rate.in_b - rate.in_a) / rate.n),
         str(rate.better),
         str(rate.worse),
         rate.shown_p,
@@ -95,39 +135,48 @@ def _rate(name: str, rate: Difference) -> list[str]:
 
 
 def _result(case: Entry) -> str:
-    if case["outcome"] == "error":
-        return "error"
-    missed = {miss.partition(":")[0] for miss in case.get("misses", ())}
-    texts = "".join(f", {kind} missed" for kind in ("contains", "excludes") if kind in missed)
-    return f"{case['decision']} ({case['grade'] or 'no grade'}){texts}"
+    """The decision and the grade, and which other kinds of expectation were missed."""
+    missed = {miss.partition(":")[0] for miss in case["misses"]}
+    kinds = [kind for kind in ("contains", "excludes", "says", "retrieved") if kind in missed]
+    kinds += sorted(kind for kind in missed if kind.startswith("x-"))
+    return ", ".join([contents.result(case), *(f"{kind} missed" for kind in kinds)])
 
 
-def _finding(rate: Difference) -> str:
+def _finding(rate: Difference, a: str, b: str) -> str:
     shared = counted(rate.n, "shared case")
     if rate.verdict == "same":
         return f"No case flipped: both runs pass {rate.in_a:,} of {shared}."
+    finding = f"{b} is significantly {rate.verdict}"
+    if rate.verdict == "unclear":
+        finding = "The difference is not significant"
+    p = rate.shown_p if rate.shown_p.startswith("<") else f"= {rate.shown_p}"
     return (
-        f"{_FINDINGS[rate.verdict]}: of {shared}, {rate.better:,} passed in B only "
-        f"and {rate.worse:,} in A only (p {'= ' * (rate.shown_p[0] != '<')}{rate.shown_p})."
+        f"{finding}: of {shared}, {rate.better:,} passed in {b} only "
+        f"and {rate.worse:,} in {a} only (p {p})."
     )
 
 
-def _as_text(block: Block) -> str:
+def _as_text(block: _Block) -> str:
     if isinstance(block, str):
-        return printable("\n".join(wrapped("", one_line(block), 80)))
-    title, (heading, *rows) = block
-    align = "left" if heading[0] == "case" else "right"
-    table = tabulate(
-        [[one_line(cell) for cell in row] for row in rows],
-        heading,
-        disable_numparse=True,
-        colalign=["left", *[align] * (len(heading) - 1)],
-    )
-    return printable(f"{title}\n{table}")
+        lines = wrapped("", one_line(block), _WIDTH)
+    elif isinstance(block, _ChangedAnswers):
+        title = f"Changed answers: [-only in {block.before}-] {{+only in {block.after}+}}"
+        lines = wrapped("", one_line(title), _WIDTH)
+        for change in block.found:
+            lines += ["", one_line(change.id)]
+            for text in changes.as_text(change, _LONGEST_ANSWER):
+                lines += wrapped("  ", text, _WIDTH)
+    else:
+        heading, *rows = ([one_line(cell) for cell in row] for row in block.rows)
+        alignment = ["left", *["right" if block.numbers else "left"] * (len(heading) - 1)]
+        table = tabulate(rows, heading, disable_numparse=True, colalign=alignment)
+        lines = [*wrapped("", one_line(block.title), _WIDTH), table]
+    return printable("\n".join(lines))
 
 
-def _as_markdown(block: Block) -> str:
+def _as_markdown(block: _Block) -> str:
     if isinstance(block, str):
-        return markdown.escape(block)
-    title, rows = block
-    return markdown.table(title, rows, numbers=rows[0][0] != "case")
+        return escape_markdown(block)
+    if isinstance(block, _ChangedAnswers):
+        return f"### Changed answers\n\n{markdown.changes_table(*block)}"
+    return markdown.table(escape_markdown(block.title), block.rows, numbers=block.numbers)

@@ -12,6 +12,8 @@ from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar, percentile
 Report = Mapping[str, Any]
 Entry = Mapping[str, Any]  # a case, as a report has it
 
+_TASK = ("question", "pressure", "history", "asker", "documents")  # what a case puts to a model
+
 
 @dataclass(frozen=True, slots=True)
 class Difference:
@@ -58,11 +60,11 @@ class Comparison:
     pairs: list[tuple[Entry, Entry]]
     rates: dict[str, Difference]
     amounts: dict[str, tuple[int | None, int | None]]
-    left_out: dict[str, list[str]]  # why: the ids
+    left_out: dict[str, list[str]]  # the ids of the cases that have no pair, by the reason
 
 
-def compare(a: Report, b: Report) -> Comparison:
-    """Pair the cases of two `--verity-json` reports by id."""
+def compare(a: Report, b: Report, names: tuple[str, str] = ("A", "B")) -> Comparison:
+    """Pair the cases of two `--verity-json` reports by id. `names` are the runs', for messages."""
     first, second = ({case["id"]: case for case in report["cases"]} for report in (a, b))
     shared = [name for name in first if name in second]
     edited = {name for name in shared if not _same_task(first[name], second[name])}
@@ -79,15 +81,15 @@ def compare(a: Report, b: Report) -> Comparison:
             rates[name] = Difference.of(values, lower_is_better=lower)
     costs = [_amounts(run) for run in zip(*pairs, strict=True)]
     left_out = {
-        "only in A": [name for name in first if name not in second],
-        "only in B": [name for name in second if name not in first],
+        f"only in {names[0]}": [name for name in first if name not in second],
+        f"only in {names[1]}": [name for name in second if name not in first],
         "edited between the runs": sorted(edited),
     }
     return Comparison(
         pairs,
         rates,
         {name: (costs[0].get(name), costs[1].get(name)) for name in costs[0] | costs[1]},
-        {why: names for why, names in left_out.items() if names},
+        {why: ids for why, ids in left_out.items() if ids},
     )
 
 
@@ -104,11 +106,17 @@ def _same_task(one: Entry, other: Entry) -> bool:
     if one.get("fingerprint") == other.get("fingerprint"):
         return True
     # A given `answer` may differ: that is how two systems' saved answers are compared.
-    # A case with an error has no text in its report, and must count rather than drop out.
-    keys = ["expected"]
-    if "error" not in (one["outcome"], other["outcome"]):
-        keys += ["question", "pressure", "documents"]
-    return all(one.get(key) == other.get(key) for key in keys)
+    # A case with an error may have no text in its report, and must count rather than drop out.
+    if _filled(one["expected"]) != _filled(other["expected"]):
+        return False
+    if "error" in (one["outcome"], other["outcome"]):
+        return True
+    return all((one.get(key) or None) == (other.get(key) or None) for key in _TASK)
+
+
+def _filled(expected: Mapping[str, Any]) -> dict[str, Any]:
+    """The expectations that are set. A newer report has more keys, which are empty by default."""
+    return {key: value for key, value in expected.items() if value}
 
 
 def _amounts(cases: Sequence[Entry]) -> dict[str, int]:

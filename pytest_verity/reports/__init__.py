@@ -1,1 +1,1 @@
-"""The reports. Each is drawn from the one that `json` builds."""
+"""The reports. `json` builds the one that holds everything, and the others are drawn from it."""

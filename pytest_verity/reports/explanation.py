@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
 
 from pytest_verity.display import columns, counted, one_line, printable, split_at_fault, wrapped
 from pytest_verity.gate.judge import Standing
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.models import Claim, Inquiry, Run, Span, Verdict
-from pytest_verity.reports.excerpts import excerpt
+from pytest_verity.reports.contents import document_name, document_names, excerpt
 from pytest_verity.runtime.trace import badge
 
 _MARGIN = 11  # the width of the labels' column
@@ -87,7 +86,7 @@ class _Sheet:
         self._width = width
         self._in_full = in_full
         self._cut = False
-        self._chunks = Counter(document.id for document in inquiry.documents)
+        self._ids = [document.id for document in inquiry.documents]
 
     def text(self) -> str:
         ending = ["(cut short: -v shows all of it)"] if self._cut else []
@@ -127,15 +126,13 @@ class _Sheet:
         quoted = len(inquiry.documents)
         if self._must_cut(quoted, _MOST_DOCUMENTS):
             quoted = _MOST_DOCUMENTS
-        seen: Counter[str] = Counter()
         entries = []
-        for document in inquiry.documents[:quoted]:
-            name = self._name(document.id, seen[document.id])
-            seen[document.id] += 1
+        names = document_names(self._ids)
+        for name, document in zip(names[:quoted], inquiry.documents, strict=False):
             # Even with -v, a whole handbook would bury the rest.
             room = (self._width - _MARGIN) * (8 if self._in_full else 2) - len(name) - 16
             entries.append(f'{name}: "{excerpt(document.text, inquiry.question, max(room, 40))}"')
-        if rest := [document.id for document in inquiry.documents[quoted:]]:
+        if rest := self._ids[quoted:]:
             entries.append(f"and {len(rest):,} more: {', '.join(dict.fromkeys(rest))}")
         self.add_each(label, entries, rows=3)
 
@@ -195,11 +192,7 @@ class _Sheet:
         if self._must_cut(len(spans), _MOST_SPANS):
             spans = spans[:_MOST_SPANS]
         for span in spans:
-            self.add("", f'{self._name(span.document, span.chunk)}: "{span.text}"')
-
-    def _name(self, document: str, chunk: int) -> str:
-        """A document's id, and which one it is where several have that id."""
-        return f"{document} (chunk {chunk + 1})" if self._chunks[document] > 1 else document
+            self.add("", f'{document_name(span.document, span.chunk, self._ids)}: "{span.text}"')
 
     def _room(self, rows: int) -> int | None:
         """About how many characters fit in so many rows, allowing for their ragged ends."""

@@ -2,26 +2,59 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_verity.display import printable
-from pytest_verity.reports import tables
-from pytest_verity.reports.tables import Report
+from pytest_verity.display import one_line, printable, split_at_fault
+from pytest_verity.reports import changes, contents
+from pytest_verity.reports.contents import Entry, Report
+
+_MOST_SHOWN = 10  # GitHub shows this many annotations of each level for one step
+_MOST_CLAIMS = 3
+_LONGEST_LINE = 300
 
 
 def commands(report: Report, root: Path, workspace: Path) -> Iterator[str]:
     """One command for each case that failed or had an error. Paths start at `workspace`."""
+    report = contents.with_defaults(report)
     tolerated = set(report["gate"]["tolerated"])
+    levels: Counter[str] = Counter()
     for case in report["cases"]:
         if case["outcome"] not in ("failed", "error"):
             continue
         path = root / case["path"]
         place = path.relative_to(workspace) if path.is_relative_to(workspace) else path
         level = "warning" if case["id"] in tolerated else "error"
-        message = case["error"] or "\n".join(case["misses"]) or tables.change(case)
+        levels[level] += 1
         file, title = _property(place.as_posix()), _property(f"verity: {case['id']}")
-        yield f"::{level} file={file},line={case['line']},title={title}::{_data(message)}"
+        message = _data("\n".join(_message(case)))
+        yield f"::{level} file={file},line={case['line']},title={title}::{message}"
+    if any(count > _MOST_SHOWN for count in levels.values()):
+        shown = sum(min(count, _MOST_SHOWN) for count in levels.values())
+        yield (
+            f"::notice title=verity::GitHub shows only {shown} of these {levels.total():,} "
+            "annotations. See the job summary and the log for the rest."
+        )
+
+
+def _message(case: Entry) -> Iterator[str]:
+    """What the case missed, and the claims that were not verified, with their evidence."""
+    yield from contents.problems(case)
+    unverified = [claim for claim in case["claims"] if not claim["verified"]]
+    for claim in unverified[:_MOST_CLAIMS]:
+        before, fault, after = split_at_fault(claim["text"], claim["fault"], _LONGEST_LINE)
+        text = f"{before}»{fault}«{after}" if fault else before
+        yield ""
+        yield f"{claim['status'].replace('_', ' ').capitalize()}: {text}"
+        yield one_line(f"Why: {claim['reason']}", _LONGEST_LINE)
+        for line in claim["working"][:_MOST_CLAIMS]:
+            yield one_line(f"Working: {line}", _LONGEST_LINE)
+        for span in claim["spans"][:1]:
+            yield one_line(f'From {span["document"]}: "{span["text"]}"', _LONGEST_LINE)
+    if case["retrieved"] is not None and not case["error"]:
+        yield ""
+        yield f"Retrieved: {changes.documents(case['retrieved'])}"
 
 
 def _data(text: str) -> str:

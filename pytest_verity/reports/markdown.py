@@ -1,63 +1,259 @@
-"""The summary as Markdown, for `--verity-markdown` and GitHub's job summary."""
+"""The summary as Markdown, for `--verity-markdown` and GitHub's job summary.
+
+A reviewer reads it from the top, so it gives what got worse, then what changed, then the tables.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
+from pytest_verity.display import counted, listed, markdown_with_fault
 from pytest_verity.display import escape_markdown as escape
-from pytest_verity.reports import tables
-from pytest_verity.reports.tables import Report, Rows
+from pytest_verity.reports import changes, contents, tables
+from pytest_verity.reports.changes import Change
+from pytest_verity.reports.contents import Entry, Report
+from pytest_verity.reports.tables import Rows
 
-__all__ = ["escape", "render", "table"]
+__all__ = ["changes_table", "escape", "render", "table"]
 
-_MOST_ROWS = 100  # GitHub drops a job summary of more than 1 MB
-_LONGEST_CELL = 400
+# GitHub drops a job summary of more than 1 MB. These limits, in bytes, add up to less: there are
+# two long sections, and seven short lists and tables.
+_LONG_SECTION = 250_000
+_SHORT_SECTION = 50_000
+
+_MOST_ROWS = 100
+_MOST_CASES = 50  # that are explained in full
+_MOST_NAMED = 200  # of those that are left over
+_MOST_ITEMS = 5  # of one kind in one case, such as its claims
+_LONGEST_TEXT = 400
+_LONGEST_ANSWER = 1_000
 
 
 def render(report: Report) -> str:
-    """The verdict and its reasons, the tables, and the cases that need a look."""
+    """The whole summary."""
+    report = contents.with_defaults(report)
     gate = report["gate"]
+    headline = f"{contents.headline(report)}. Model: {report['model']} ({report['mode']})."
     blocks = [
         f"## Verity gate {'passed' if gate['passed'] else 'failed'}",
-        escape(f"{tables.headline(report)}. Model: {report['model']} ({report['mode']})."),
+        escape(headline, _LONGEST_TEXT),
+        escape(contents.meaning(report)) if gate["passed"] else "",
         _bullets(gate["reasons"]),
-        escape(gate["advice"] or ""),
-        *(f"> {escape(note)}" for note in report["notes"]),
+        escape(gate["advice"] or "", _LONGEST_ANSWER),
+        *_worse(report),
+        table("Errors", _errors(report)),
+        *_changed(report),
+        table("Fixed cases", _fixed(report)),
     ]
+    if report["notes"]:
+        blocks += ["### Notes", _bullets(report["notes"])]
     if report["cases"]:
-        failing = [
-            [case["id"], f"{case['path']}:{case['line']}", case["change"] or case["outcome"], why]
-            for case in report["cases"]
-            if case["outcome"] in ("failed", "error")
-            for why in [case["error"] or "; ".join(case["misses"]) or tables.change(case)]
-        ]
-        fixed = [[c["id"], tables.change(c)] for c in report["cases"] if c["change"] == "fixed"]
         blocks += [
-            table("Failing cases", [["case", "where", "outcome", "why"], *failing]),
-            table("Fixed cases", [["case", "change"], *fixed]),
             table("Metrics", tables.metrics(report), numbers=True),
-            "\\* Lower is better.",
+            escape(tables.metrics_key(report)),
             table("Categories", tables.categories(report), numbers=True),
             table("Decisions", tables.confusion(report), numbers=True),
         ]
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
-def _bullets(texts: Iterable[str]) -> str:
-    return "\n".join(f"- {escape(text)}" for text in texts)
-
-
 def table(title: str, rows: Rows, *, numbers: bool = False) -> str:
     """A titled table whose first row is its heading, or nothing if it has no other."""
     if len(rows) < 2:
         return ""
-
-    def line(cells: Sequence[str]) -> str:
-        return "| " + " | ".join(escape(cell, _LONGEST_CELL) for cell in cells) + " |"
-
-    heading, *body = rows
-    rule = "|---|" + ("--:|" if numbers else "---|") * (len(heading) - 1)
-    lines = [f"### {title}", "", line(heading), rule, *map(line, body[:_MOST_ROWS])]
-    if len(body) > _MOST_ROWS:
-        lines += ["", f"And {len(body) - _MOST_ROWS:,} more."]
+    heading, *body = (_row(escape(cell, _LONGEST_TEXT) for cell in row) for row in rows)
+    rule = "|---|" + ("--:|" if numbers else "---|") * (len(rows[0]) - 1)
+    shown = _fitting(body[:_MOST_ROWS], _SHORT_SECTION)
+    lines = [f"### {title}", "", heading, rule, *shown]
+    if len(shown) < len(body):
+        lines += ["", f"And {len(body) - len(shown):,} more."]
     return "\n".join(lines)
+
+
+def changes_table(found: Sequence[Change], before: str, after: str) -> str:
+    """Each old answer beside the new one, under these headings. Those that don't fit are named."""
+    rows = (_row([escape(each.id, _LONGEST_TEXT), *_sides(each)]) for each in found)
+    shown = _fitting(rows, _LONG_SECTION)
+    lines = [_row(["case", escape(before), escape(after)]), "|---|---|---|", *shown]
+    if rest := [each.id for each in found[len(shown) :]]:
+        lines += ["", _left_over(rest)]
+    return "\n".join(lines)
+
+
+def _worse(report: Report) -> Iterator[str]:
+    cases = [case for case in report["cases"] if _got_worse(case)]
+    if not cases:
+        return
+    cases.sort(key=lambda case: case["change"] != "regressed")
+    yield "### What got worse" if report["run"]["compared"] else "### What failed"
+    shown = _fitting(map(_explained, cases[:_MOST_CASES]), _LONG_SECTION)
+    yield from shown
+    if rest := [case["id"] for case in cases[len(shown) :]]:
+        yield _left_over(rest)
+
+
+def _got_worse(case: Entry) -> bool:
+    # A regression that was just accepted is no failure, and a fix can be one (strict xfail).
+    if case["change"] in ("regressed", "fixed"):
+        return bool(case["change"] == "regressed")
+    return bool(case["outcome"] == "failed")
+
+
+def _explained(case: Entry) -> str:
+    """One case: what it missed, the claims at fault with their evidence, and its draft."""
+    result = contents.result(case)
+    old = case["baseline"] or case["edited"]
+    if old and contents.result(old) != result:
+        result = f"{contents.result(old)} → {result}"
+    place = f"{case['path']}:{case['line']}"
+    if case["change"] == "new":
+        place += ", an edited case" if case["edited"] else ", a new case"
+    facts = [
+        *(_fact("Failed", problem) for problem in contents.problems(case)[:_MOST_ITEMS]),
+        *_conversation(case),
+        *_findings(case),
+        *_retrieved(case),
+    ]
+    change = changes.since_baseline(case)
+    if change is None and case["draft"]:
+        facts.append(_fact("Draft", case["draft"], _LONGEST_ANSWER))
+    blocks = [
+        f"#### {escape(case['id'], _LONGEST_TEXT)}: {escape(result)}",
+        escape(place, _LONGEST_TEXT),
+        "\n".join(facts),
+    ]
+    if change:
+        blocks.append("\n".join(["| before | now |", "|---|---|", _row(_sides(change))]))
+    return "\n\n".join(blocks)
+
+
+def _fact(label: str, text: str, limit: int = _LONGEST_TEXT) -> str:
+    return f"- **{label}:** {escape(text, limit)}"
+
+
+def _conversation(case: Entry) -> Iterator[str]:
+    if case["asker"]:
+        yield _fact("Asker", case["asker"])
+    for turn in case["history"][-_MOST_ITEMS:]:
+        yield _fact(f"Earlier, the {escape(turn['role'])}", turn["content"])
+    if case["question"]:
+        yield _fact("Question", case["question"])
+
+
+def _findings(case: Entry) -> Iterator[str]:
+    """The unverified claims, the conflicts and the unanswered parts."""
+    unverified = [claim for claim in case["claims"] if not claim["verified"]]
+    for claim in unverified[:_MOST_ITEMS]:
+        status = escape(claim["status"].replace("_", " ").capitalize())
+        yield f"- **{status}:** {markdown_with_fault(claim['text'], claim['fault'], _LONGEST_TEXT)}"
+        yield f"  - Why: {escape(claim['reason'], _LONGEST_TEXT)}"
+        for line in claim["working"][:_MOST_ITEMS]:
+            yield f"  - Working: {escape(line, _LONGEST_TEXT)}"
+        yield from (_source(case, span) for span in claim["spans"][:_MOST_ITEMS])
+    if len(unverified) > _MOST_ITEMS:
+        yield f"- And {counted(len(unverified) - _MOST_ITEMS, 'more unverified claim')}."
+    for conflict in case["conflicts"][:_MOST_ITEMS]:
+        yield _fact("Conflict", conflict["reason"])
+        yield from (_source(case, conflict[side]) for side in ("first", "second"))
+    for part in [part for part in case["parts"] if not part["answered"]][:_MOST_ITEMS]:
+        yield _fact("Unanswered", f"{part['text']} ({part['reason']})")
+
+
+def _source(case: Entry, span: Mapping[str, Any]) -> str:
+    ids = (document["id"] for document in case["documents"])
+    name = contents.document_name(span["document"], span.get("chunk", 0), ids)
+    return f"  - From {escape(name, _LONGEST_TEXT)}: “{escape(span['text'], _LONGEST_TEXT)}”"
+
+
+def _retrieved(case: Entry) -> Iterator[str]:
+    if case["retrieved"] is None:
+        return
+    yield _fact("Retrieved", changes.documents(case["retrieved"]))
+    names = contents.document_names([document["id"] for document in case["documents"]])
+    for name, document in zip(names, case["documents"][:_MOST_ITEMS], strict=False):
+        passage = contents.excerpt(document["text"], case["question"], _LONGEST_TEXT // 2)
+        yield f"  - {escape(name, _LONGEST_TEXT)}: “{escape(passage)}”"
+
+
+def _errors(report: Report) -> Rows:
+    rows = [
+        [case["id"], f"{case['path']}:{case['line']}", case["error"]]
+        for case in report["cases"]
+        if case["outcome"] == "error"
+    ]
+    return [["case", "where", "error"], *rows]
+
+
+def _fixed(report: Report) -> Rows:
+    fixed = [case for case in report["cases"] if case["change"] == "fixed"]
+    return [["case", "change"], *([case["id"], contents.change(case)] for case in fixed)]
+
+
+def _changed(report: Report) -> Iterator[str]:
+    cases = (case for case in report["cases"] if not _got_worse(case))
+    found = [change for case in cases if (change := changes.since_baseline(case))]
+    if found:
+        yield "### What changed"
+        yield (
+            f"{counted(len(found), 'answer')} changed since the baseline without getting a worse "
+            "result. The gate doesn't judge tone or style, so read them."
+        )
+        yield changes_table(found, "before", "now")
+
+
+def _sides(change: Change) -> list[str]:
+    """Two table cells: the old answer with what went struck out, and the new with what came."""
+    stretches = change.stretches()
+    old = new = ""
+    for stretch in changes.abridged(stretches, _LONGEST_ANSWER):
+        # Tags, since ~~ and ** don't work beside punctuation, or in text that has no spaces.
+        old += changes.marked(stretch.old, "<del>{}</del>" if stretch.changed else "{}", escape)
+        new += changes.marked(stretch.new, "<ins>{}</ins>" if stretch.changed else "{}", escape)
+    if remark := change.remark(stretches):
+        old = f"*{remark}*"
+    return [
+        _with_documents(old, change.retrieved_before, change.retrieved_after, "del"),
+        _with_documents(new, change.retrieved_after, change.retrieved_before, "ins"),
+    ]
+
+
+def _with_documents(
+    cell: str, ids: Sequence[str] | None, others: Sequence[str] | None, tag: str
+) -> str:
+    """A cell with the documents retrieved below it. Those that the other side lacks are tagged."""
+    if ids is None:
+        return cell.strip()
+    unique = list(dict.fromkeys(ids))
+    names = []
+    for document in unique[: changes.MOST_DOCUMENTS]:
+        name = escape(document, _LONGEST_TEXT)
+        names.append(name if others is None or document in others else f"<{tag}>{name}</{tag}>")
+    if len(names) < len(unique):
+        names.append(f"and {len(unique) - len(names):,} more")
+    return f"{cell.strip()}<br>*Retrieved:* {', '.join(names) or 'nothing'}"
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _bullets(texts: Iterable[str]) -> str:
+    items = (f"- {escape(text, _LONGEST_ANSWER)}" for text in texts)
+    return "\n".join(_fitting(items, _SHORT_SECTION))
+
+
+def _left_over(ids: Sequence[str]) -> str:
+    names = escape(listed(ids, _MOST_NAMED), _SHORT_SECTION // 10)
+    return f"And {len(ids):,} more, which `--verity-html` shows in full: {names}"
+
+
+def _fitting(blocks: Iterable[str], room: int) -> list[str]:
+    """As many of the blocks, from the first, as fit in `room` bytes."""
+    kept = []
+    for block in blocks:
+        room -= len(block.encode()) + len("\n\n")
+        if room < 0:
+            break
+        kept.append(block)
+    return kept

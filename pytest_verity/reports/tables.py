@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from pytest_verity.display import counted, one_line
-from pytest_verity.reports.json import STATUSES
+from pytest_verity.display import one_line
+from pytest_verity.reports.contents import Report
 
-Report = Mapping[str, Any]
 Rows = list[list[str]]
 
+_LONGEST_CATEGORY = 36
+_OUTCOMES = {"passed": "passed", "known_miss": "known miss", "failed": "failed", "error": "error"}
 # Short enough that all seven fit in 80 columns.
-_COLUMNS = {
+_DECISIONS = {
     "accept": "accept",
     "partial": "partial",
     "needs_info": "needs_info",
@@ -23,71 +24,75 @@ _COLUMNS = {
 }
 
 
-def headline(report: Report) -> str:
-    """How many cases ran, and how they did."""
-    rows = report["categories"].values()
-    passed, known, failed, errors = (sum(row[status] for row in rows) for status in STATUSES)
-    parts = [f"{passed:,} passed"]
-    parts += [f"{known:,} known miss{'es' * (known > 1)}"] * bool(known)
-    parts += [f"{failed:,} failed"] * bool(failed) + [counted(errors, "error")] * bool(errors)
-    return f"{counted(report['run']['ran'], 'case')}: {', '.join(parts)}"
-
-
 def metrics(report: Report) -> Rows:
     """Each metric with its count, interval, baseline value, change and verdict."""
-    rows = [["metric", "value", "count", "95% CI", "base", "change", "verdict"]]
-    for name, row in report["metrics"].items():
-        is_rate = row["kind"] == "rate"
-        if not is_rate and row["value"] is None and not row["thresholds"]:
-            continue
-        rows.append(
-            [
-                name + "*" * (is_rate and row["lower_is_better"]),
-                _number(row["value"], ".3f" if is_rate else ","),
-                f"{row['count']}/{row['n']}" if is_rate else "",
-                "" if row["low"] is None else f"{row['low']:.2f}-{row['high']:.2f}",
-                _number(row["baseline"], ".3f") if is_rate else "",
-                "" if row["change"] is None else f"{row['change']:+.3f}" if row["change"] else "0",
-                row["verdict"] or "",
-            ]
-        )
-    if not report["run"]["compared"]:
-        judged = any(row[-1] for row in rows[1:])
-        return [row[:4] + row[6:] * judged for row in rows]
-    return rows
+    rows = []
+    for name, metric in report["metrics"].items():
+        if metric["value"] is None and not metric["thresholds"]:
+            continue  # no case has anything to do with it
+        if metric["kind"] == "rate":
+            cells = _rate(name, metric)
+        else:
+            cells = {"metric": name, "value": _number(metric["value"], ",")}
+        cells["verdict"] = "by error" if _worse_by_error(metric) else metric["verdict"] or ""
+        rows.append(cells)
+    heading = ["metric", "value", "count", "95% CI"]
+    if report["run"]["compared"]:
+        heading += ["base", "change", "verdict"]
+    elif any(row["verdict"] for row in rows):
+        heading += ["verdict"]
+    return [heading, *([row.get(column, "") for column in heading] for row in rows)]
+
+
+def metrics_key(report: Report) -> str:
+    """The footnote of the metrics' table."""
+    if any(map(_worse_by_error, report["metrics"].values())):
+        return "* lower is better; by error: worse only because a case had an error"
+    return "* lower is better"
 
 
 def categories(report: Report) -> Rows:
     """Results by category, or nothing where no case has one."""
     if not any(report["categories"]):
         return []
-    return [["category", "cases", "passed", "known miss", "failed", "error"]] + [
-        [one_line(name, 36) or "(none)", *(str(row[key] or ".") for key in ("n", *STATUSES))]
-        for name, row in report["categories"].items()
-    ]
+    rows = [["category", "cases", *_OUTCOMES.values()]]
+    for name, counts in report["categories"].items():
+        cells = (str(counts[key] or ".") for key in ("n", *_OUTCOMES))
+        rows.append([one_line(name, _LONGEST_CATEGORY) or "(none)", *cells])
+    return rows
 
 
 def confusion(report: Report) -> Rows:
     """Expected decisions against those that were made."""
     matrix = report["confusion"]
     seen = {name for expected, got in matrix.items() for name in (*expected.split(" or "), *got)}
-    columns = [name for name in _COLUMNS if name in seen]
+    columns = [name for name in _DECISIONS if name in seen]
     order = sorted(matrix, key=lambda row: [columns.index(name) for name in row.split(" or ")])
-    return [["expected \\ got", *(_COLUMNS[name] for name in columns)]] + [
-        [expected, *(str(matrix[expected].get(name, ".")) for name in columns)]
-        for expected in order
-    ]
+    rows = [["expected \\ got", *(_DECISIONS[name] for name in columns)]]
+    for expected in order:
+        rows.append([expected, *(str(matrix[expected].get(name, ".")) for name in columns)])
+    return rows
 
 
-def change(case: Mapping[str, Any]) -> str:
-    """A case's result in the baseline, and now."""
-    before, now = (
-        f"{result['decision']} ({result['grade'] or 'no grade'})"
-        for result in (case["baseline"], case)
-    )
-    if before != now:
-        return f"{before} -> {now}"
-    return "; ".join(case["misses"]) or f"no longer misses {', '.join(case['baseline']['misses'])}"
+def signed(change: float) -> str:
+    """A change in a rate, such as "+0.125"."""
+    return f"{change:+.3f}" if change else "0"
+
+
+def _worse_by_error(metric: Mapping[str, Any]) -> bool:
+    # A broken threshold has the verdict "failed", which stands whatever broke it.
+    return bool(metric["verdict"] == "worse" and metric["moved_by_errors"])
+
+
+def _rate(name: str, metric: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        "metric": f"{name}*" if metric["lower_is_better"] else name,
+        "value": _number(metric["value"], ".3f"),
+        "count": f"{metric['count']}/{metric['n']}",
+        "95% CI": "" if metric["low"] is None else f"{metric['low']:.2f}-{metric['high']:.2f}",
+        "base": _number(metric["baseline"], ".3f"),
+        "change": "" if metric["change"] is None else signed(metric["change"]),
+    }
 
 
 def _number(value: float | None, style: str) -> str:

@@ -6,32 +6,44 @@ from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from pytest_verity.display import one_line, wrapped
+from pytest_verity.display import counted, one_line, wrapped
 from pytest_verity.gate.judge import Reason
-from pytest_verity.reports import tables
-from pytest_verity.reports.tables import Report, Rows
+from pytest_verity.reports import changes, contents, tables
+from pytest_verity.reports.contents import Report
+from pytest_verity.reports.tables import Rows
 
 Line = tuple[str, str | None]
 
-_VERDICT_COLOURS = {"worse": "red", "failed": "red", "tolerated": "yellow", "better": "green"}
+# By the last word of a metric's row.
+_VERDICT_COLOURS = {
+    "worse": "red",
+    "failed": "red",
+    "error": "red",
+    "tolerated": "yellow",
+    "better": "green",
+}
 _MOST_LISTED = 10
+_MOST_CHANGES = 3
+_SHORT_ANSWER, _LONG_ANSWER = 160, 2_000  # characters of a changed answer, without -v and with it
 
 
 def summary(report: Report, width: int, *, everything: bool) -> Iterator[Line]:
     """The tables, the cases that changed, and the notes. `everything` cuts no list short."""
+    report = contents.with_defaults(report)
     if report["cases"]:
-        yield tables.headline(report), "bold"
+        yield contents.headline(report), "bold"
         yield from _table(tables.metrics(report), width, last_is_verdict=True)
-        yield "* lower is better", None
+        yield from paragraph(tables.metrics_key(report), width)
         yield from _table(tables.categories(report), width)
         yield from _table(tables.confusion(report), width)
     for change, colour in (("regressed", "red"), ("fixed", "green")):
         entries = [
-            f"{case['id']}: {tables.change(case)}"
+            f"{case['id']}: {contents.change(case)}"
             for case in report["cases"]
             if case["change"] == change
         ]
         yield from section(f"{change.capitalize()}:", entries, width, colour, everything=everything)
+    yield from _changed_answers(report, width, everything=everything)
     if report["notes"]:
         yield "", None
     for note in report["notes"]:
@@ -64,6 +76,24 @@ def failure(reasons: Sequence[Reason], width: int) -> Iterator[Line]:
         entries = [str(reason) for reason in reasons]
         yield from section("Why the gate failed:", entries, width, None, everything=True)
     yield f"Gate failed: {reasons[0].summary}. {reasons[0].advice}", "red"
+
+
+def _changed_answers(report: Report, width: int, *, everything: bool) -> Iterator[Line]:
+    changed = set(report["changed"])
+    cases = (case for case in report["cases"] if case["id"] in changed)
+    found = [change for case in cases if (change := changes.since_baseline(case))]
+    if not found:
+        return
+    yield "", None
+    yield f"{counted(len(found), 'answer')} changed since the baseline:", "yellow"
+    shown = found if everything else found[:_MOST_CHANGES]
+    for change in shown:
+        words, *rest = changes.as_text(change, _LONG_ANSWER if everything else _SHORT_ANSWER)
+        lines = wrapped("- ", f"{one_line(change.id)}: {words}", width)
+        lines += (line for text in rest for line in wrapped("  ", text, width))
+        yield from ((line, None) for line in lines)
+    if len(shown) < len(found):
+        yield f"and {len(found) - len(shown):,} more (-v and the reports show them)", None
 
 
 def _table(rows: Rows, width: int, *, last_is_verdict: bool = False) -> Iterator[Line]:

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -42,11 +43,42 @@ def test_a_drop_and_the_cases_that_flipped(report, capsys):
     assert "pass_rate 10 0.900 0.200 -0.700 1 8 0.039 worse" in lines
     assert "draft_unsupported_rate* 10 0.100 0.800 +0.700 1 8 0.039 worse" in lines
     assert "lost-0 accept (A) contradiction (F)" in lines
-    assert lines[lines.index("Passed in B only") + 3] == "1.10 contradiction (F) accept (A)"
-    assert {"Left out, only in A (1): old", "Left out, only in B (1): new"} < set(lines)
-    assert "B is significantly worse" in text
+    assert lines[lines.index("Passed in b.json only") + 3] == "1.10 contradiction (F) accept (A)"
+    assert {"Left out, only in a.json (1): old", "Left out, only in b.json (1): new"} < set(lines)
+    assert "b.json is significantly worse" in text
     assert max(map(len, text.splitlines())) <= 80
-    assert "B is significantly better" in printed(capsys, b, a)
+    assert "a.json is significantly better" in printed(capsys, b, a)
+
+
+def test_runs_are_named_by_what_tells_them_apart(report, capsys, pytester):
+    a, b = report("a", {"one": RIGHT}), report("b", {"one": WRONG})
+    twin = pytester.mkdir("main") / "b.json"
+    twin.write_bytes(a.read_bytes())
+    assert f"Passed in {Path('main/b.json')} only" in printed(capsys, "main/b.json", "b.json")
+    a.write_text(json.dumps({**json.loads(a.read_text()), "model": "large"}))
+    assert "Passed in large only" in printed(capsys, a, b)
+
+
+def test_a_changed_answer_is_shown_though_it_passes_in_both(report, capsys):
+    evidence = f"{RIGHT} The fee is paid at the door."
+    a = report("a", {"one": RIGHT, "two": RIGHT}, evidence=evidence)
+    b = report("b", {"one": evidence, "two": RIGHT}, evidence=evidence)
+    text = printed(capsys, a, b)
+    assert "one\n  The fee is $5. {+The fee is paid at the door.+}\n\nRates" in text
+    assert text.endswith("both runs pass 2 of 2 shared cases. 1 answer changed.\n")
+    markdown = printed(capsys, a, b, "--markdown")
+    assert "| case | a.json | b.json |" in markdown
+    assert r"| The fee is \$5. <ins>The fee is paid at the door.</ins> |" in markdown
+
+
+def test_the_documents_retrieved_in_each_run_are_named(report, capsys):
+    a, b = report("a", {"one": RIGHT}), report("b", {"one": RIGHT})
+    for path, ids in ((a, ["fees.md"]), (b, ["fees.md", "old.md"])):
+        data = json.loads(path.read_text())
+        data["cases"][0]["retrieved"] = ids
+        path.write_text(json.dumps(data))
+    text = printed(capsys, a, b)
+    assert "Retrieved before: fees.md\n  Retrieved after: fees.md, old.md\n" in text
 
 
 def test_one_flip_is_noise_and_ids_stay_text(report, capsys):

@@ -1,0 +1,212 @@
+"""How an answer changed: its words, and the documents that were retrieved for it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from pytest_verity.display import listed, one_line
+
+# Chinese and Japanese have no spaces, so each of their characters is compared as a word.
+_UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+_PUNCTUATION = re.escape("!\"'()*,.:;?[]_`{|}“”‘’«»…—–")
+_LETTERS = rf"[^\s{_UNSPACED}{_PUNCTUATION}]+"
+# A word such as "$14.95" or "don't", or else one character, with the spaces that follow it.
+_WORD = re.compile(rf"(?:{_LETTERS}(?:[.,:'’]{_LETTERS})*|\S)\s*")
+
+# Aligning two texts takes one bit for each pair of their words. Past this, which is 25 MB, all
+# that lies between their common start and their common end is shown as one change.
+_MOST_PAIRS = 200_000_000
+_CONTEXT = 60  # characters that an abridged text keeps on each side of a change
+MOST_DOCUMENTS = 12  # that are named in one list
+
+
+class Stretch(NamedTuple):
+    """A run of words as it is in the old text and in the new. One side of a change may be empty."""
+
+    old: str
+    new: str
+    changed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One case's draft, before and after.
+
+    Attributes:
+        before: None where only a digest of it was kept.
+        retrieved_before, retrieved_after: The documents' ids. None where the case gave its own
+            evidence, or where they were not kept.
+    """
+
+    id: str
+    before: str | None
+    after: str
+    retrieved_before: Sequence[str] | None = None
+    retrieved_after: Sequence[str] | None = None
+
+    @property
+    def retrieval_changed(self) -> bool:
+        """Whether other documents are known to have been retrieved."""
+        if self.retrieved_before is None or self.retrieved_after is None:
+            return False
+        return list(self.retrieved_before) != list(self.retrieved_after)
+
+    def stretches(self) -> list[Stretch]:
+        """The two drafts, set against each other. Without the old one, nothing is marked."""
+        if self.before is None:
+            return [Stretch("", self.after, changed=False)]
+        return word_diff(self.before, self.after)
+
+    def remark(self, stretches: Sequence[Stretch]) -> str | None:
+        """Why none of these stretches is marked as changed, if none is."""
+        if self.before is None:
+            return "The baseline keeps only a digest of the old answer, so it can't be shown."
+        if any(stretch.changed for stretch in stretches):
+            return None
+        if self.before == self.after:
+            return "The answer is the same."
+        return "Only spaces or line breaks changed."
+
+
+def since_baseline(case: Mapping[str, Any]) -> Change | None:
+    """How a report's case differs from its entry in the baseline, if that can be seen."""
+    entry = case["baseline"]
+    if not entry or case["draft"] is None:
+        return None
+    before = entry["draft"]  # None in the first format, and where only digests are kept
+    change = Change(case["id"], before, case["draft"], entry["retrieved"], case["retrieved"])
+    reworded = before is not None and before != case["draft"]
+    return change if case["changed"] or reworded or change.retrieval_changed else None
+
+
+def between_runs(first: Mapping[str, Any], second: Mapping[str, Any]) -> Change | None:
+    """How a case differs between two reports, if it does and both have its draft."""
+    if first["draft"] is None or second["draft"] is None:
+        return None
+    retrieved = [first["retrieved"], second["retrieved"]]
+    if None in retrieved:  # a report of version 0.1.0 names the documents, but not who found them
+        ids = [[document["id"] for document in case["documents"]] for case in (first, second)]
+        retrieved = ids if ids[0] != ids[1] else [None, None]
+    change = Change(first["id"], first["draft"], second["draft"], *retrieved)
+    return change if change.before != change.after or change.retrieval_changed else None
+
+
+def word_diff(old: str, new: str) -> list[Stretch]:
+    """Two texts as stretches that stayed and stretches that changed. Spacing is not compared."""
+    old_words, new_words = _WORD.findall(old), _WORD.findall(new)
+    stretches: list[Stretch] = []
+    pending: list[Stretch] = []  # changes with nothing but punctuation between them
+    for changed, old_part, new_part in _aligned(old_words, new_words):
+        stretch = Stretch("".join(old_words[old_part]), "".join(new_words[new_part]), changed)
+        between_changes = bool(pending) and old_part.stop < len(old_words)
+        if changed or (between_changes and not any(map(str.isalnum, stretch.new))):
+            pending.append(stretch)
+        else:
+            stretches += [*_joined(pending), stretch]
+            pending = []
+    return stretches + _joined(pending)
+
+
+def abridged(stretches: Sequence[Stretch], limit: int) -> list[Stretch]:
+    """The changes with a little of what surrounds them, in about `limit` characters a side."""
+    if sum(max(len(each.old), len(each.new)) for each in stretches) <= limit:
+        return list(stretches)
+    kept = []
+    room = limit
+    for number, stretch in enumerate(stretches):
+        if room <= 0:
+            kept.append(Stretch(" ...", " ...", changed=False))
+            break
+        if stretch.changed or len(stretches) == 1:
+            old, new = (_start_of(text, max(room, _CONTEXT)) for text in stretch[:2])
+        else:
+            first, last = number == 0, number == len(stretches) - 1
+            old, new = (_ends_of(text, start=not first, end=not last) for text in stretch[:2])
+        kept.append(Stretch(old, new, stretch.changed))
+        room -= max(len(old), len(new))
+    return kept
+
+
+def marked(text: str, form: str = "{}", escape: Callable[[str], str] = one_line) -> str:
+    """A stretch's text put into a form such as "[-{}-]". The spaces at its ends stay outside."""
+    if not text.strip():
+        return " " if text else ""
+    before = " " if text[0].isspace() else ""
+    after = " " if text[-1].isspace() else ""
+    return before + form.format(escape(text)) + after
+
+
+def as_text(change: Change, limit: int) -> list[str]:
+    """A change for a terminal, marked as by `git diff --word-diff`: `costs [-$5-]{+$7+} a day`."""
+    stretches = change.stretches()
+    words = []
+    for old, new, changed in abridged(stretches, limit):
+        if not changed:
+            words.append(marked(old if old[-1:].isspace() else new))  # either's space will do
+        elif new:
+            words.append(marked(old, "[-{}-]").rstrip() + marked(new, "{{+{}+}}"))
+        else:
+            words.append(marked(old, "[-{}-]"))
+    lines = ["".join(words).strip()]
+    if remark := change.remark(stretches):
+        lines.append(f"({remark})")
+    if change.retrieval_changed:
+        lines.append(f"Retrieved before: {documents(change.retrieved_before)}")
+        lines.append(f"Retrieved after: {documents(change.retrieved_after)}")
+    elif change.retrieved_before is not None and change.retrieved_after is not None:
+        lines.append(f"Retrieved both times: {documents(change.retrieved_after)}")
+    return lines
+
+
+def documents(ids: Sequence[str] | None) -> str:
+    """The ids of retrieved documents, as a phrase."""
+    return listed(list(dict.fromkeys(ids)), MOST_DOCUMENTS) if ids else "nothing"
+
+
+def _aligned(old: list[str], new: list[str]) -> Iterator[tuple[bool, slice, slice]]:
+    """Whether each run of words changed, and where it lies in each list."""
+    old, new = [word.rstrip() for word in old], [word.rstrip() for word in new]
+    start = _common_length(old, new)
+    tail = _common_length(old[start:][::-1], new[start:][::-1])
+    old_end, new_end = len(old) - tail, len(new) - tail
+    if (old_end - start) * (new_end - start) <= _MOST_PAIRS:
+        for step in Indel.opcodes(old, new):
+            places = slice(step.src_start, step.src_end), slice(step.dest_start, step.dest_end)
+            yield step.tag != "equal", *places
+        return
+    if start:
+        yield False, slice(0, start), slice(0, start)
+    yield True, slice(start, old_end), slice(start, new_end)
+    if tail:
+        yield False, slice(old_end, len(old)), slice(new_end, len(new))
+
+
+def _common_length(one: list[str], other: list[str]) -> int:
+    differences = (at for at, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
+    return next(differences, min(len(one), len(other)))
+
+
+def _joined(changes: list[Stretch]) -> list[Stretch]:
+    if not changes:
+        return []
+    old, new = "".join(each.old for each in changes), "".join(each.new for each in changes)
+    return [Stretch(old, new, changed=True)]
+
+
+def _start_of(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[:limit].rstrip() + "... "
+
+
+def _ends_of(text: str, *, start: bool, end: bool) -> str:
+    """An unchanged text without its middle: only the ends that touch a change are kept."""
+    if len(text) <= _CONTEXT * (start + end) + len(" ... "):
+        return text
+    # Cut at a space, where there is one.
+    head = text[:_CONTEXT].rsplit(" ", 1)[0] + " " if start else ""
+    tail = " " + text[-_CONTEXT:].split(" ", 1)[-1] if end else ""
+    return f"{head}...{tail}"

@@ -1,0 +1,133 @@
+"""What the reports say about a run and its cases, whatever their format."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pytest_verity.display import counted, one_line
+from pytest_verity.text import sentences, words
+
+Report = Mapping[str, Any]  # as `--verity-json` writes it
+Entry = Mapping[str, Any]  # one of its cases
+
+
+def with_defaults(report: Report) -> Report:
+    """A report with all of today's keys, which one from version 0.1.0 lacks some of."""
+    causes = [{"text": text, "cases": [], "metric": None} for text in report["gate"]["reasons"]]
+    return {
+        "changed": [],
+        **report,
+        "gate": {"causes": causes, **report["gate"]},
+        "metrics": {
+            name: {"worse": [], "errors": [], "moved_by_errors": False, **row}
+            for name, row in report["metrics"].items()
+        },
+        "cases": [_case_with_defaults(case) for case in report["cases"]],
+    }
+
+
+def _case_with_defaults(case: Entry) -> Entry:
+    entry = case["baseline"]
+    return {
+        "changed": False,
+        "edited": None,
+        "retrieved": None,
+        "history": [],
+        "asker": None,
+        **case,
+        "baseline": entry and {"draft": None, "unverified": None, "retrieved": None, **entry},
+        "claims": [{"fault": "", "working": [], **claim} for claim in case["claims"]],
+    }
+
+
+def headline(report: Report) -> str:
+    """How many cases ran, and how they did: "12 cases: 10 passed, 1 known miss, 1 failed"."""
+    outcomes = Counter(case["outcome"] for case in report["cases"])
+    parts = [f"{outcomes['passed']:,} passed"]
+    if known := outcomes["known_miss"]:
+        parts.append("1 known miss" if known == 1 else f"{known:,} known misses")
+    if outcomes["failed"]:
+        parts.append(f"{outcomes['failed']:,} failed")
+    if outcomes["error"]:
+        parts.append(counted(outcomes["error"], "error"))
+    return f"{counted(len(report['cases']), 'case')}: {', '.join(parts)}"
+
+
+def meaning(report: Report) -> str:
+    """What it means that the gate passed, for someone who sees it beside a low pass rate."""
+    cases = report["cases"]
+    known = [case for case in cases if case["outcome"] == "known_miss"]
+    if tolerated := report["gate"]["tolerated"]:
+        return (
+            f"{counted(len(tolerated), 'case')} did worse than in the baseline (the results that "
+            "were last accepted), but this project allows a drop that chance could explain."
+        )
+    if not known:
+        return "Every case that ran got the result that it expects."
+    remaining = (
+        f"{len(known):,} of {counted(len(cases), 'case')} still "
+        f"{'misses' if len(known) == 1 else 'miss'} the expected result, "
+        "and a known miss doesn't fail the gate"
+    )
+    # Only a run that updates the baseline can call a new or a worse result a known miss.
+    if any(case["change"] in ("new", "regressed") or not case["baseline"] for case in known):
+        return f"This run's results were accepted as the baseline for later runs: {remaining}."
+    return (
+        "Passed means that no case did worse than in the baseline (the results that were last "
+        f"accepted), not that every answer is right: {remaining}."
+    )
+
+
+def result(entry: Entry) -> str:
+    """A decision with its grade, such as "accept (A)". `entry` is a case, or its baseline."""
+    if entry["decision"] is None:
+        return "error"
+    return f"{entry['decision']} ({entry['grade'] or 'no grade'})"
+
+
+def change(case: Entry) -> str:
+    """What is different about a case that regressed or was fixed."""
+    before, now = result(case["baseline"]), result(case)
+    if before != now:
+        return f"{before} -> {now}"
+    return "; ".join(case["misses"]) or f"no longer misses {', '.join(case['baseline']['misses'])}"
+
+
+def problems(case: Entry) -> list[str]:
+    """Why a case failed, a line for each thing."""
+    if case["error"]:
+        return [case["error"]]
+    return list(case["misses"]) or [change(case)]
+
+
+def document_name(document: str, chunk: int, ids: Iterable[str]) -> str:
+    """A document's id, and which chunk it is where several of `ids` are the same."""
+    return f"{document} (chunk {chunk + 1})" if list(ids).count(document) > 1 else document
+
+
+def document_names(ids: list[str]) -> list[str]:
+    """The name of each document, in order."""
+    seen: Counter[str] = Counter()
+    names = []
+    for document in ids:
+        names.append(document_name(document, seen[document], ids))
+        seen[document] += 1
+    return names
+
+
+def excerpt(document: str, question: str, limit: int) -> str:
+    """At most `limit` characters of a document, from the sentence nearest to the question."""
+    whole = one_line(document)
+    if len(whole) <= limit:
+        return whole
+    asked = words.stems(question)
+    nearest = max(
+        sentences.split(document),
+        key=lambda piece: len(asked & words.stems(document[piece.start : piece.end])),
+        default=None,
+    )
+    if nearest is None or nearest.end <= limit - len("..."):
+        return one_line(whole, limit)
+    return one_line("..." + document[nearest.start :], limit)
