@@ -1,72 +1,152 @@
-"""Turn what a Python caller passes into an inquiry."""
+"""Make the pipeline's documents and turns from what a caller, an app or a case file gives.
+
+The objects of LangChain, Haystack and LlamaIndex are recognised by their shape, so none of those
+is imported.
+"""
 
 from __future__ import annotations
 
+import dataclasses
+import datetime
+import json
 import os
-from collections.abc import Iterable, Mapping
-from pathlib import Path
-from typing import TypeAlias
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from numbers import Number
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-from pytest_verity import files
-from pytest_verity.models import Document, Inquiry
+from pytest_verity import files, limits
+from pytest_verity.models import Document, Inquiry, Turn
 
-Piece: TypeAlias = str | Document | os.PathLike[str] | Mapping[str, object]
-GivenEvidence: TypeAlias = Piece | Iterable[Piece]
+GivenEvidence: TypeAlias = object  # any of the forms that `to_documents` lists
+GivenHistory: TypeAlias = Iterable[object] | None
 
-_FORMS = 'a text, a Path, a Document, {"id": ..., "text": ...}, or a list of those'
+_FORMS = (
+    'a text, a Path, a Document, {"id": ..., "text": ...}, a framework\'s document, '
+    "a tool's JSON result, or a list of those"
+)
+_FILE_NAME_KEYS = ("file_name", "filename", "file_path")
+# A dict with `content` and no keys but these is a document. With others, it is a tool's result.
+_DOCUMENT_KEYS = frozenset({"content", "id", "source", "meta", "metadata", "score"})
+_ROLES: dict[str, Literal["user", "assistant"]] = {
+    "user": "user",
+    "human": "user",
+    "assistant": "assistant",
+    "ai": "assistant",
+}
 
 
-def to_inquiry(question: str, evidence: GivenEvidence, *, pressure: bool = False) -> Inquiry:
-    """The inquiry for these arguments. A `TypeError` or `ValueError` names a bad one."""
+class Piece(NamedTuple):
+    """One piece of evidence that has no final id yet."""
+
+    id: str | None  # the one that its owner chose
+    file: str | None  # the path of the file that it was read from
+    text: str
+
+
+def to_inquiry(
+    question: str,
+    evidence: GivenEvidence,
+    *,
+    pressure: bool = False,
+    history: GivenHistory = None,
+    asker: str | None = None,
+) -> Inquiry:
+    """The inquiry for a caller's arguments. A `TypeError` or `ValueError` names a bad one."""
     if not isinstance(question, str):
         raise TypeError(f"the question must be a text, not {type(question).__name__}")
     if not question.strip():
         raise ValueError("the question is empty")
     if pressure not in (True, False):
         raise TypeError(f"pressure must be True or False, not {type(pressure).__name__}")
-    return Inquiry(question, to_documents(evidence), bool(pressure))
+    if not isinstance(asker, str | None):
+        raise TypeError(f"asker must be a text about the asker, not {type(asker).__name__}")
+    limits.check("question", len(question))
+    limits.check("asker", len(asker or ""))
+    documents, turns = to_documents(evidence), _to_turns(history)
+    return Inquiry(question, documents, bool(pressure), turns, asker or None)
 
 
-def to_documents(evidence: GivenEvidence) -> tuple[Document, ...]:
-    """The evidence as documents with distinct ids.
+def to_documents(evidence: GivenEvidence, *, any_json: bool = False) -> tuple[Document, ...]:
+    """The documents in what a caller passed, or an app returned, as its evidence.
 
-    Only a `Path` is read as a file. A text or a mapping never is, since it may come from a request.
+    Only a `Path` is read as a file. A text or a dict never is, since it may come from a request.
+    A dict or a list that is no document is a tool's result, and becomes its JSON. With `any_json`,
+    so does a bare number or None, which from a caller is more likely to be a mistake.
     """
-    single = isinstance(evidence, str | bytes | Mapping) or not isinstance(evidence, Iterable)
-    pieces = [_read(piece) for piece in ([evidence] if single else evidence)]  # type: ignore[union-attr]
-    taken: set[str] = set()
-    for chosen, _, _ in pieces:
-        if chosen in taken:
-            raise ValueError(f"two pieces of evidence have the id {chosen!r}")
-        if chosen is not None:
-            taken.add(chosen)
-    documents = []
-    for number, (chosen, file_name, text) in enumerate(pieces, 1):
-        if chosen is None:
-            chosen = file_name or ("evidence" if len(pieces) == 1 else f"evidence-{number}")
-            while chosen in taken:
-                chosen += f"-{number}"
-            taken.add(chosen)
-        documents.append(Document(chosen, text))
-    return tuple(documents)
+    pieces, size = [], 0
+    for given in _listed(evidence):
+        for piece in _pieces(given, any_json):
+            size += len(piece.text)
+            limits.check("evidence", size)
+            pieces.append(piece)
+    # Ids are shown to askers as sources, so a file's folders stay out.
+    names = _default_ids(pieces, lambda file: Path(file).name)
+    return _identified(pieces, names, lambda name, position, tries: name + f"-{position}" * tries)
 
 
-def _read(piece: object) -> tuple[str | None, str | None, str]:
-    """The id that the caller chose, the file's name, and the text."""
-    if isinstance(piece, str):
-        return None, None, piece
-    if isinstance(piece, os.PathLike):
-        # Ids are shown to askers as sources, so the folders stay out.
-        path = Path(piece)
-        return None, path.name, read_text(path)
-    if isinstance(piece, Document):
-        piece = {"id": piece.id, "text": piece.text}
-    if not isinstance(piece, Mapping):
-        raise TypeError(f"evidence must be {_FORMS}, not {type(piece).__name__}")
-    chosen, text = piece.get("id"), piece.get("text")
+def of_case(pieces: Sequence[Piece]) -> tuple[Document, ...]:
+    """The documents of a case file, with ids and line ends that are the same on every machine."""
+    names = _default_ids(pieces, lambda file: PurePosixPath(file).name)
+    uses = Counter(names)
+    kept, kept_names = [], []
+    for piece, name in zip(pieces, names, strict=True):
+        if piece.id or piece.file or piece.text.strip():
+            # Files of one name are told apart by the path as typed, unless that is this machine's.
+            by_path = uses[name] > 1 and piece.file and not Path(piece.file).is_absolute()
+            kept_names.append(piece.file if by_path and piece.file else name)
+            kept.append(Piece(piece.id or None, piece.file, files.with_plain_newlines(piece.text)))
+    return _identified(kept, kept_names, lambda name, position, tries: f"{name} ({tries + 1})")
+
+
+def default_id(position: int, count: int) -> str:
+    """The id of a text that was given none. `position` counts from 1."""
+    return "evidence" if count == 1 else f"evidence-{position}"
+
+
+def framework_piece(given: object) -> Piece | None:
+    """A document of LangChain, Haystack or LlamaIndex, as an object or as its JSON; else None."""
+    if isinstance(given, str):
+        return None
+    if (node := field(given, "node")) is not None:  # LlamaIndex wraps each node with its score
+        return framework_piece(node)
+    metadata = field(given, "metadata", "meta")
+    text = field(given, "page_content")
+    if text is None and metadata is not None:
+        text = field(given, "text", "content", "get_content")
+        text = text() if callable(text) else text
+    if isinstance(given, Mapping) and text is None and given.keys() <= _DOCUMENT_KEYS:
+        text, metadata = given.get("content"), metadata or given
     if not isinstance(text, str):
-        raise TypeError(f'a piece of evidence has no text under "text": give {_FORMS}')
-    return None if chosen is None else str(chosen), None, text
+        return None
+    own_id = field(given, "id", "id_", "node_id")
+    return Piece(_source(metadata) or (None if own_id is None else str(own_id)), None, text)
+
+
+def field(value: object, *names: str) -> Any:
+    """The first of these keys or attributes that `value` has and that isn't None."""
+    for name in names:
+        found = value.get(name) if isinstance(value, Mapping) else getattr(value, name, None)
+        if found is not None:
+            return found
+    return None
+
+
+def role_of(message: object) -> str | None:
+    """Who wrote a chat message, such as "user", "assistant" or "tool"."""
+    role = field(message, "role", "type")
+    role = getattr(role, "value", role)  # some frameworks have an enum
+    return _ROLES.get(role, role) if isinstance(role, str) else None
+
+
+def text_of(message: object) -> str | None:
+    """A chat message's text. Of content in blocks, that is the text blocks, and no thinking."""
+    content = field(message, "content", "text")
+    if not isinstance(content, list):
+        return content if isinstance(content, str) else None
+    texts = (block if isinstance(block, str) else field(block, "text") for block in content)
+    return "".join(text for text in texts if isinstance(text, str))
 
 
 def read_text(path: Path) -> str:
@@ -75,3 +155,116 @@ def read_text(path: Path) -> str:
         return files.read_text(path)
     except ValueError as error:
         raise ValueError(f"{path} {error}") from None
+
+
+def _listed(evidence: object) -> Iterable[object]:
+    """The evidence as a list, where it was given as one piece."""
+    # A pydantic model, such as LangChain's Document, can be iterated too.
+    is_one = isinstance(evidence, str | bytes | Mapping) or hasattr(evidence, "model_dump")
+    return [evidence] if is_one or not isinstance(evidence, Iterable) else evidence
+
+
+def _pieces(given: object, any_json: bool) -> Iterator[Piece]:
+    if isinstance(given, str):
+        yield Piece(None, None, given)
+    elif isinstance(given, os.PathLike):
+        yield Piece(None, os.fspath(given), read_text(Path(given)))
+    elif isinstance(given, Document | Mapping) and isinstance(field(given, "text"), str):
+        chosen = field(given, "id")
+        source = _source(field(given, "metadata", "meta")) if chosen is None else str(chosen)
+        yield Piece(source, None, field(given, "text"))
+    elif piece := framework_piece(given):
+        yield piece
+    elif isinstance(given, list | tuple) and given and all(map(framework_piece, given)):
+        for document in given:  # the results of one search among several
+            yield from _pieces(document, any_json)
+    else:
+        yield _tool_result(given, any_json)
+
+
+def _tool_result(given: object, any_json: bool) -> Piece:
+    chosen = None
+    if isinstance(given, Mapping) and given.keys() == {"id", "text"}:  # a result with a name
+        chosen, given = str(given["id"]), given["text"]
+    if not any_json:
+        if isinstance(given, Mapping) and given and given.keys() <= {"id", "text", "file"}:
+            raise TypeError(f'a piece of evidence has no text under "text": give {_FORMS}')
+        if given is None or isinstance(given, Number):
+            raise TypeError(f"evidence must be {_FORMS}, not {type(given).__name__}")
+    try:
+        return Piece(chosen, None, json.dumps(given, ensure_ascii=False, default=_as_json))
+    except RecursionError:
+        raise ValueError("a piece of evidence is nested too deeply") from None
+
+
+def _as_json(value: Any) -> object:
+    """The JSON form of the values that tools commonly return and `json` doesn't know."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, datetime.date | datetime.time):
+        return value.isoformat()
+    if isinstance(value, Number) or type(value).__name__ == "UUID":
+        return str(value)
+    if hasattr(value, "model_dump"):
+        return value.model_dump(mode="json")
+    if dataclasses.is_dataclass(value) and not isinstance(value, type | Document):
+        return dataclasses.asdict(value)
+    raise TypeError(f"evidence must be {_FORMS}, not {type(value).__name__}")
+
+
+def _source(metadata: object) -> str | None:
+    """The page that a document's metadata says it came from."""
+    if not isinstance(metadata, Mapping):
+        return None
+    if source := metadata.get("source"):
+        return str(source)
+    file = field(metadata, *_FILE_NAME_KEYS)
+    return PureWindowsPath(str(file)).name if file else None  # it takes either kind of slash
+
+
+def _default_ids(pieces: Sequence[Piece], name_of: Callable[[str], str]) -> list[str]:
+    return [
+        name_of(piece.file) if piece.file else default_id(position, len(pieces))
+        for position, piece in enumerate(pieces, 1)
+    ]
+
+
+def _identified(
+    pieces: Sequence[Piece], names: Sequence[str], renamed: Callable[[str, int, int], str]
+) -> tuple[Document, ...]:
+    """The documents. Chunks of one page may share a chosen id, but a default id is never shared.
+
+    `renamed` gives another name for one that is taken. Stored results hold these ids, so callers
+    and case files each keep their own spelling of it.
+    """
+    taken = {piece.id for piece in pieces}
+    documents = []
+    for position, (piece, name) in enumerate(zip(pieces, names, strict=True), 1):
+        chosen = piece.id
+        if chosen is None:
+            chosen, tries = name, 0
+            while chosen in taken:
+                tries += 1
+                chosen = renamed(name, position, tries)
+            taken.add(chosen)
+        documents.append(Document(chosen, piece.text))
+    return tuple(documents)
+
+
+def _to_turns(history: GivenHistory) -> tuple[Turn, ...]:
+    if isinstance(history, str | bytes | Mapping) or not isinstance(history, Iterable | None):
+        raise TypeError(f"history must be a list of messages, not {type(history).__name__}")
+    turns, size = [], 0
+    for number, message in enumerate(history or (), 1):
+        role, text = role_of(message), text_of(message)
+        if role is None or text is None:
+            raise TypeError(f'message {number} of history must be {{"role": ..., "content": ...}}')
+        if role not in _ROLES:
+            raise ValueError(
+                f"message {number} of history has the role {role!r}: give only the turns of "
+                "the user and the assistant, and pass a tool's result as evidence"
+            )
+        size += len(text)
+        limits.check("history", size)
+        turns.append(Turn(_ROLES[role], text))
+    return tuple(turns)

@@ -6,33 +6,30 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from pytest_verity.cases.case import Case
-from pytest_verity.cassettes.masks import Masks
 from pytest_verity.cassettes.session import Session
-from pytest_verity.cassettes.tape import Mode, Tape
-from pytest_verity.errors import FatalProviderError, ProviderError, VerityError
+from pytest_verity.cassettes.tape import WRITING_MODES, Mode, Tape
+from pytest_verity.cassettes.target import AppLoop, RecordedApp, Target
+from pytest_verity.cassettes.traffic import AppNetwork
+from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError, VerityError
 from pytest_verity.files import TEMPORARY_FILES, safe_name
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Inquiry, Run
-from pytest_verity.pipeline.calls import Call, ChatCall, Flow, Reply
+from pytest_verity.models import Decision, Inquiry, Run
+from pytest_verity.pipeline.calls import Call, ChatCall, Reply, Steps
 from pytest_verity.pipeline.flow import Style
 from pytest_verity.pipeline.options import Options
 from pytest_verity.providers import Models
 from pytest_verity.settings import Settings
 
-if TYPE_CHECKING:
-    from pytest_verity.cassettes.target import Target
-    from pytest_verity.cassettes.traffic import Traffic
-
 T = TypeVar("T")
 
 # Folders of their own, so that a run of the cases alone never calls these cassettes unused.
-_TESTS = "tests"
-_STARTUP = "startup"
+_TESTS = "tests"  # of Python tests that use the fixture
+_STARTUP = "startup"  # of what an app requests while it is imported
 
 
 class Spent(NamedTuple):
@@ -45,8 +42,8 @@ class Spent(NamedTuple):
 class Recorder:
     """The cassettes under `directory`, used as `mode` says. Safe to share between threads.
 
-    `target` and `masks` are the values of `verity_target` and `verity_masks`; a bad one is a
-    `SettingsError`. The target is looked for under `root` too. Errors name `command` as the fix.
+    `target`, `masks` and `live_hosts` are the values of the ini options of those names; a bad one
+    is a `SettingsError`. Targets are looked for under `root` too. Errors name `command` as the fix.
     """
 
     def __init__(
@@ -63,22 +60,30 @@ class Recorder:
         command: str = "pytest --verity-record",
     ) -> None:
         self.spent = Spent()
+        self.reused = 0  # cassettes that took an app's traffic from another model's
         self._settings = settings
-        self._hooks = hooks
         self._options = Options.of(settings, hooks)
         self._models = Models(settings, hooks)
+        self._network = AppNetwork(
+            self._models, hooks.redact, self._count, masks=masks, live_hosts=live_hosts
+        )
         self._folder = directory / safe_name(settings.model)
         self._mode = mode
+        self._root = root
         self._command = command
-        self._masks = Masks(masks)
-        self._live_hosts = tuple(live_hosts)
-        self._target: Target | None = None
-        if target:
-            from pytest_verity.cassettes import target as own_app
-
-            self._target = own_app.Target(target, root)
         self._started = time.time()
         self._lock = threading.Lock()
+        self._loop = AppLoop()
+        self._default_target = Target(target, root, self._loop) if target else None
+        self._case_targets: dict[str, Target] = {}
+        self._starting = threading.Lock()
+        self._started_modules: dict[str, VerityError | None] = {}  # each with why it failed
+        self._lent: set[Path] = set()  # cassettes that this replay needed in place of others
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        """How requests had to be changed for the provider to take them, a sentence each."""
+        return self._models.changes
 
     def run(
         self, name: str, inquiry: Inquiry, given: str | None = None, *, style: Style = "draft"
@@ -87,34 +92,24 @@ class Recorder:
         with self._tape(self.path(name)) as tape:
             return self._session(tape).run(inquiry, given, style=style)
 
-    def run_flow(self, name: str, flow: Flow[T]) -> T:
+    def run_flow(self, name: str, flow: Steps[T]) -> T:
         """Run any flow with the cassette `name`."""
         with self._tape(self.path(name)) as tape:
             return self._session(tape).run_flow(flow)
 
     def run_case(self, case: Case) -> Run:
-        """Verify the case's own answer, or else the target's, or else a draft."""
-        inquiry = Inquiry(case.question, case.documents or (), case.pressure)
-        if self._target is None or case.answer is not None:
-            if case.documents is None:
-                raise VerityError(
-                    "this case has no evidence: add it, or let a verity_target retrieve it"
-                )
-            return self.run(case.id, inquiry, case.answer)
-        self._start(self._target)
-        # The app passes its arguments on to a provider, so it gets them redacted, as in production.
-        redact = self._hooks.redact
-        given = case.documents and tuple(replace(d, text=redact(d.text)) for d in case.documents)
+        """Verify the case's own answer, or else its target's, or else a draft."""
+        documents = case.documents or ()
+        inquiry = Inquiry(case.question, documents, case.pressure, case.history, case.asker)
+        target = self._target_for(case)
         with self._tape(self.path(case.id)) as tape:
-            with self._traffic(tape) as traffic:
-                answer, retrieved = self._target.ask(redact(case.question), given)
-            if retrieved is not None:
-                documents = tuple(replace(d, text=traffic.hide(d.text)) for d in retrieved)
-                inquiry = replace(inquiry, documents=documents)
-            run = self._session(tape).run(inquiry, traffic.hide(answer))
-        return replace(
-            run, tokens=run.tokens + traffic.tokens, latency_ms=run.latency_ms + traffic.latency_ms
-        )
+            expected = Decision.VERIFIER_ERROR in case.expected.decisions
+            session = self._session(tape, expects_verifier_error=expected)
+            if target is None:
+                return session.run(inquiry, case.answer)
+            app = target.app_for(case)
+            author = RecordedApp(partial(target.ask, app), app.takes_feedback, self._network, tape)
+            return session.run(inquiry, author)
 
     @contextmanager
     def session(self, test: str) -> Iterator[Session]:
@@ -122,7 +117,7 @@ class Recorder:
 
         A request that couldn't be replayed is raised by the next `run`, or else on leaving.
         """
-        with self._tape(self.test_path(test)) as tape, self._traffic(tape):
+        with self._tape(self.test_path(test)) as tape, self._network.using(tape):
             yield self._session(tape)
 
     def path(self, name: str) -> Path:
@@ -140,15 +135,20 @@ class Recorder:
         *,
         targets: Iterable[str] | None = None,
     ) -> list[Path]:
-        """This model's cassettes that serve none of these cases, tests or targets."""
+        """This model's cassettes for other cases than `names`.
+
+        Given `tests`, also those of other tests. Given the cases' own `targets`, also those of
+        starting a module that neither they nor `verity_target` name.
+        """
         unused = _others(self._folder, names)
         if tests is not None:
             unused += _others(self._folder / _TESTS, tests)
         if targets is not None:
             modules = [target.partition(":")[0].strip() for target in targets]
-            modules += [self._target.module] if self._target else []
+            if self._default_target is not None:
+                modules.append(self._default_target.module)
             unused += _others(self._folder / _STARTUP, modules)
-        return unused
+        return [path for path in unused if path not in self._lent]
 
     def stop(self, reason: str = "the run was stopped") -> None:
         """Make no more live calls. Threads that are waiting for their turn give up at once."""
@@ -157,53 +157,96 @@ class Recorder:
     def close(self) -> None:
         """Close connections, and clear away the temporary files of a run that was killed."""
         self._models.close()
-        if self._target is not None:
-            self._target.close()
-        if self._mode in ("record", "rerecord"):
+        self._loop.close()
+        if self._mode in WRITING_MODES:
             for leftover in self._folder.rglob(TEMPORARY_FILES):
                 with suppress(OSError):
                     if leftover.stat().st_mtime < self._started:
                         leftover.unlink()
 
+    def _target_for(self, case: Case) -> Target | None:
+        """The app that answers the case, started. None where the case or our own prompt does."""
+        target = self._default_target if case.answer is None else None
+        if case.target and case.answer is None:
+            named = Target(case.target, self._root, self._loop, of_a_case=True)
+            target = self._case_targets.setdefault(named.name, named)
+        if target is not None:
+            self._start(target, case)
+        elif case.documents is None:
+            raise VerityError(
+                "this case has no evidence: add it, or let a verity_target retrieve it"
+            )
+        elif case.inputs and case.answer is None:
+            raise VerityError(
+                "this case has inputs, but no app to give them to: set its target or verity_target"
+            )
+        return target
+
+    def _start(self, target: Target, case: Case) -> None:
+        """Import the app, once. What it requests as it starts belongs to no case in particular."""
+        module = target.module
+        with self._starting:
+            if module not in self._started_modules:
+                path = self._folder / _STARTUP / f"{safe_name(module)}.yaml"
+                try:
+                    with self._tape(path) as tape, self._network.using(tape):
+                        target.import_module()
+                except (SettingsError, FatalProviderError):
+                    raise  # these stop the whole run
+                except VerityError as error:
+                    # The whole story, which may be a long diff, is told for this case alone.
+                    brief = f"{module} did not start; the error of the case {case.id} says why"
+                    self._started_modules[module] = type(error)(brief)
+                    raise
+                self._started_modules[module] = None
+            if failure := self._started_modules[module]:
+                raise type(failure)(*failure.args)
+
     @contextmanager
     def _tape(self, path: Path) -> Iterator[Tape]:
-        tape = Tape(path, self._mode, self._command)
+        tape = Tape(path, self._mode, self._command, partial(self._spares, path))
         yield tape
         tape.save(self._settings.reprompt)
+        if tape.borrowed:
+            with self._lock:
+                if self._mode == "replay":
+                    self._lent |= tape.borrowed
+                elif not all(spare.is_relative_to(self._folder) for spare in tape.borrowed):
+                    self.reused += 1
 
-    def _session(self, tape: Tape) -> Session:
-        return Session(tape, self._settings, self._options, self._call)
+    def _spares(self, path: Path) -> list[Path]:
+        """The cassettes that may hold the app's traffic for one that is missing, best first."""
+        spares = []
+        if path.parent == self._folder / _STARTUP and self._mode not in ("rerecord", "live"):
+            # What two targets both import was recorded with whichever of them started first.
+            spares += sorted(path.parent.glob("*.yaml"))
+        if self._mode in ("record", "reverify"):
+            # An app's requests are the same whichever model verifies its answers.
+            name = path.relative_to(self._folder)
+            found = [folder / name for folder in self._other_folders if (folder / name).is_file()]
+            spares += sorted(found, key=lambda spare: spare.stat().st_mtime, reverse=True)
+        return spares
 
-    def _start(self, target: Target) -> None:
-        """Import the app. What it requests as it starts belongs to no case in particular."""
-        if not target.loaded:
-            path = self._folder / _STARTUP / f"{safe_name(target.module)}.yaml"
-            with self._tape(path) as tape, self._traffic(tape):
-                target.load()
+    @cached_property
+    def _other_folders(self) -> list[Path]:
+        """Those of the other models that have been recorded."""
+        return sorted(set(self._folder.parent.glob("*/")) - {self._folder})
 
-    @contextmanager
-    def _traffic(self, tape: Tape) -> Iterator[Traffic]:
-        from pytest_verity.cassettes.interception import intercept
-        from pytest_verity.cassettes.scrubbing import Scrubber
-        from pytest_verity.cassettes.traffic import Traffic
-
-        scrubber = Scrubber(self._masks, self._hooks.redact)
-        traffic = Traffic(tape, scrubber, self._count, self._models.raise_if_stopped)
-        with intercept(traffic), self._stopping(), traffic.judged():
-            yield traffic
-
-    @contextmanager
-    def _stopping(self) -> Iterator[None]:
-        """Let a failure that every call would share stop the other threads too."""
-        try:
-            yield
-        except FatalProviderError as error:
-            self._models.stop(error)
-            raise
+    def _session(self, tape: Tape, *, expects_verifier_error: bool = False) -> Session:
+        return Session(
+            tape,
+            self._settings,
+            self._options,
+            self._call,
+            expects_verifier_error=expects_verifier_error,
+        )
 
     def _call(self, call: Call) -> Reply:
-        with self._stopping():
+        try:
             reply = self._models.reply(call)
+        except FatalProviderError as error:
+            self._models.stop(error)  # every call would fail alike, so stop the other threads too
+            raise
         if isinstance(call, ChatCall):
             self._count(reply.tokens)
         return reply

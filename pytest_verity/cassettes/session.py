@@ -2,106 +2,154 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
 
-from pytest_verity.cassettes import own_calls
+from pytest_verity.cassettes import matching
 from pytest_verity.cassettes.format import Exchange
 from pytest_verity.cassettes.tape import Tape
 from pytest_verity.errors import HookError
 from pytest_verity.models import Inquiry, Run
 from pytest_verity.pipeline import flow
-from pytest_verity.pipeline.calls import Call, Flow, NotRecorded, Reply, drive
+from pytest_verity.pipeline.calls import Call, NotRecorded, Reply, Steps, drive, drive_async
 from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
 
 T = TypeVar("T")
 
 
-class _DraftedOtherwise(Exception):
-    """Mock mode drafted another text for these inputs when the cassette was recorded."""
-
-
 class Session:
-    """The pipeline's calls for one case or test."""
+    """The pipeline's calls for one case or test.
+
+    When recording, a recorded review that can't be read is asked for again, unless the case
+    `expects_verifier_error`.
+    """
 
     def __init__(
-        self, tape: Tape, settings: Settings, options: Options, live: Callable[[Call], Reply]
+        self,
+        tape: Tape,
+        settings: Settings,
+        options: Options,
+        live: Callable[[Call], Reply],
+        *,
+        expects_verifier_error: bool = False,
     ) -> None:
         self._tape = tape
         self._settings = settings
         self._options = options
         self._live = live
+        self._calls = 0
+        if tape.mode == "record" and not expects_verifier_error:
+            self._options = replace(options, forget_review=self._forget_review)
 
     def run(
-        self, inquiry: Inquiry, given: str | None = None, *, style: flow.Style = "draft"
+        self, inquiry: Inquiry, author: flow.Author = None, *, style: flow.Style = "draft"
     ) -> Run:
-        """Draft an answer, unless one is `given`, and verify it."""
-        mock_draft = self._options.mock and given is None
-        steps = flow.answer(inquiry, self._options, given, style=style)
-        try:
-            return self.run_flow(steps, mock_draft=mock_draft)
-        except _DraftedOtherwise as recorded:
-            return self.run_flow(flow.answer(inquiry, self._options, recorded.args[0]))
-
-    def run_flow(self, steps: Flow[T], *, mock_draft: bool = False) -> T:
-        """Run any flow. If it fails once it has made a call, an old cassette stays as it was."""
-        made = []
-
-        def reply(call: Call) -> Reply:
-            made.append(call)
-            return self._reply(call, mock_draft)
-
-        self._tape.raise_fault()
-        try:
+        """Get the author's draft, and verify it."""
+        steps, reply = self._answering(inquiry, author, style)
+        with self._minding_the_tape():
             return drive(steps, reply)
-        except BaseException as error:
-            if made and not isinstance(error, _DraftedOtherwise):
-                if isinstance(error, HookError):
-                    self._tape.salvage()
-                self._tape.spoiled = True
-            raise
+
+    async def run_async(self, inquiry: Inquiry, author: flow.Author = None) -> Run:
+        """Like `run`, without blocking the event loop."""
+        from asyncio import to_thread
+
+        steps, reply = self._answering(inquiry, author, "draft")
+        with self._minding_the_tape():
+            return await drive_async(steps, lambda call: to_thread(reply, call))
+
+    def run_flow(self, steps: Steps[T]) -> T:
+        """Run any flow."""
+        with self._minding_the_tape():
+            return drive(steps, self._reply)
 
     def cut_short(self) -> None:
         """Say that the test failed, so that calls which it didn't get to aren't dropped."""
         self._tape.cut_short = True
 
-    def _reply(self, call: Call, mock_draft: bool) -> Reply:
-        if self._tape.mode == "live":
+    def _answering(
+        self, inquiry: Inquiry, author: flow.Author, style: flow.Style
+    ) -> tuple[Steps[Run], Callable[[Call], Reply]]:
+        """The flow for an inquiry, and what answers its calls."""
+        reply: Callable[[Call], Reply] = self._reply
+        if author is None and self._options.mock and self._options.entailment:
+            # Our own code writes this draft, and a new release must not make its scores stale.
+            author = self._recorded_mock_draft(inquiry)
+            reply = partial(self._reply, mock_draft=True)
+        return flow.answer(inquiry, self._options, author, style=style), reply
+
+    @contextmanager
+    def _minding_the_tape(self) -> Iterator[None]:
+        """If a flow fails once it has made a call, leave the old cassette as it was."""
+        self._tape.raise_fault()
+        calls_before = self._calls
+        try:
+            yield
+        except BaseException as error:
+            if self._calls > calls_before:
+                if isinstance(error, HookError):
+                    self._tape.salvage()
+                self._tape.spoiled = True
+            raise
+
+    def _reply(self, call: Call, *, mock_draft: bool = False) -> Reply:
+        self._calls += 1
+        tape = self._tape
+        if tape.mode == "live":
             return self._live(call)
-        key = own_calls.key_of(call, self._settings)
-        while exchange := self._tape.play(lambda old: own_calls.answers(old, key), again=True):
-            try:
-                return own_calls.reply_in(exchange)
-            except ValueError:
-                self._tape.discard(exchange)
-        others = [old for old in self._tape.unplayed() if old.notes["kind"] == call.kind]
-        if mock_draft:
-            _insist_on_recorded_draft(key, others)
-        if self._tape.mode == "replay":
-            raise self._absence(key, others)
+        if tape.mode == "reverify" and call.kind == "verify":
+            if tape.recorded is None and not tape.borrowed:
+                raise tape.missing()
+            self._forget_review(call.inputs)
+        elif recorded := self._recorded_reply(call):
+            return recorded
         reply = self._live(call)
-        exchange = own_calls.exchange_of(call, reply, self._settings)
+        exchange = matching.exchange_of(call, reply, self._settings)
         if mock_draft:
             exchange.notes["mock_draft"] = True
-        self._tape.add(exchange)
+        tape.add(exchange)
         return reply
 
-    def _absence(self, key: own_calls.Key, others: list[Exchange]) -> Exception:
-        recorded = self._tape.recorded
-        if key["kind"] == "redraft" and recorded and recorded.reprompt == self._settings.reprompt:
+    def _recorded_reply(self, call: Call) -> Reply | None:
+        """The call's recorded reply, or None if it has none and may be made live."""
+        tape, key = self._tape, matching.key_of(call, self._settings)
+        while exchange := tape.play(lambda old: matching.answers(old, key), again=True):
+            try:
+                return matching.reply_in(exchange)
+            except ValueError:
+                tape.discard(exchange)
+        # The entailment model is part of verifying, and was not asked after an unreadable review.
+        if not tape.replaying or (tape.mode == "reverify" and call.kind == "entail"):
+            return None
+        raise self._absence(key)
+
+    def _absence(self, key: matching.Key) -> Exception:
+        tape, kind = self._tape, key["kind"]
+        same_threshold = tape.recorded and tape.recorded.reprompt == self._settings.reprompt
+        if tape.lacks_second_attempt or (kind == "redraft" and same_threshold):
             return NotRecorded()
-        from pytest_verity.cassettes.diff import lines_of
+        others = [old.notes for old in tape.unplayed() if old.notes["kind"] == kind]
+        keys = [{name: notes.get(name) for name in key} for notes in others]
+        candidates = [list(matching.lines_of(other)) for other in keys]
+        return tape.miss(f"the {kind} call", list(matching.lines_of(key)), candidates)
 
-        keys = [{name: old.notes.get(name) for name in key} for old in others]
-        candidates = [list(lines_of(other)) for other in keys]
-        return self._tape.miss(f"the {key['kind']} call", list(lines_of(key)), candidates)
+    def _forget_review(self, inputs: Mapping[str, Any]) -> bool:
+        """Drop what any verifier was recorded as saying about this draft."""
 
+        def is_its_review(old: Exchange) -> bool:
+            return bool(old.notes["kind"] == "verify" and old.notes.get("inputs") == inputs)
 
-def _insist_on_recorded_draft(key: own_calls.Key, others: list[Exchange]) -> None:
-    # Our own code writes mock mode's draft, and a new release must not make a cassette stale.
-    for old in others:
-        if old.notes.get("mock_draft"):
-            draft = old.notes.get("inputs", {}).get("draft")
-            if own_calls.answers(old, key | {"inputs": key["inputs"] | {"draft": draft}}):
-                raise _DraftedOtherwise(draft)
+        return self._tape.forget(is_its_review)
+
+    def _recorded_mock_draft(self, inquiry: Inquiry) -> str | None:
+        """What mock mode drafted for this inquiry when the cassette was recorded."""
+        inputs = flow.inputs_of(flow.redacted(inquiry, self._options.redact))
+        for old in self._tape.recorded.exchanges if self._tape.recorded else ():
+            recorded = old.notes.get("inputs", {})
+            same_inquiry = recorded == inputs | {"draft": recorded.get("draft")}
+            if old.notes.get("mock_draft") and same_inquiry:
+                return str(recorded["draft"])
+        return None

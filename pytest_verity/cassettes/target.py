@@ -1,124 +1,191 @@
-"""The user's own application, as `verity_target` names it."""
+"""The user's own application, as `verity_target` or a case's `target` names it."""
 
 from __future__ import annotations
 
+import copy
 import importlib
 import inspect
+import os
 import re
 import sys
 import traceback
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from pytest_verity.documents import to_documents
-from pytest_verity.errors import SettingsError, VerityError
-from pytest_verity.models import Document
+from pytest_verity import documents, limits
+from pytest_verity.cases.case import Case
+from pytest_verity.cassettes.format import MissingCassetteError, StaleCassetteError
+from pytest_verity.cassettes.tape import Tape
+from pytest_verity.cassettes.traffic import AppNetwork
+from pytest_verity.errors import EmptyDraftError, SettingsError, VerityError, did_you_mean
+from pytest_verity.models import Document, Inquiry
+from pytest_verity.pipeline.calls import Draft, NotRecorded
+from pytest_verity.pipeline.flow import with_texts
 from pytest_verity.runtime import own_app
-from pytest_verity.runtime.own_app import Answered, awaited, call_app, unpack
+from pytest_verity.runtime.own_app import OwnApp, awaited, needs_awaiting
 
 _NAME = re.compile(r"(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
-_OUR_FRAMES = (__file__, own_app.__file__, importlib.__file__, "<frozen importlib")
+_OUR_FRAMES = (
+    __file__,
+    own_app.__file__,
+    documents.__file__,
+    limits.__file__,
+    importlib.__file__,
+    "<frozen importlib",
+)
+_FROM_THE_CASE = ("question", "evidence")
 
 
 class TargetError(VerityError):
     """The application raised, or returned no answer. The message holds its own traceback."""
 
 
-class Target:
-    """A function of `question` and `evidence`, sync or async. Call it from one thread at a time."""
+class AppLoop:
+    """One event loop for all async targets: a client is tied to the loop that it first used."""
 
-    def __init__(self, name: str, root: Path | None = None) -> None:
+    def __init__(self) -> None:
+        self._runner: Any = None
+
+    def wait(self, value: object) -> object:
+        """The value once it has been awaited, and joined if it is an async stream."""
+        if not needs_awaiting(value):
+            return value
+        import asyncio
+
+        self._runner = self._runner or asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        return self._runner.run(awaited(value))
+
+    def close(self) -> None:
+        """Close the loop, if one was needed."""
+        if self._runner is not None:
+            self._runner.close()
+            self._runner = None
+
+
+class Target:
+    """An answer function, sync or async, by its name. Call it from one thread at a time.
+
+    A bad `verity_target` is a `SettingsError`, which stops the run. With `of_a_case`, a bad name
+    is a `TargetError`, which fails only the cases that have it.
+    """
+
+    def __init__(
+        self, name: str, root: Path | None, loop: AppLoop, *, of_a_case: bool = False
+    ) -> None:
+        self._label = "the case's target" if of_a_case else "verity_target"
+        self._bad_name = TargetError if of_a_case else SettingsError
         found = _NAME.fullmatch(name.strip())
         if found is None:
-            raise SettingsError(f"verity_target must be package.module:function, not {name!r}")
-        self._name, self.module, self._attribute = found[0], found[1], found[2]
+            raise self._bad_name(f"{self._label} must be package.module:function, not {name!r}")
+        self.name, self.module, self._attribute = found[0], found[1], found[2]
         self._root = root
-        self._function: Callable[..., object] | None = None
-        self._loop: Any = None
+        self._loop = loop
+        self._app: OwnApp | None = None
 
-    @property
-    def loaded(self) -> bool:
-        """Whether the function has been imported."""
-        return self._function is not None
-
-    def load(self) -> Callable[..., object]:
-        """Import the function. It is a `SettingsError` if there is none of that name."""
-        if self._function is None:
-            if self._root is not None and str(self._root) not in sys.path:
-                sys.path.append(str(self._root))
-            try:
-                found: Any = importlib.import_module(self.module)
-            except KeyboardInterrupt:
-                raise
-            except BaseException as error:
-                absent = error.name if isinstance(error, ModuleNotFoundError) else None
-                if absent and f"{self.module}.".startswith(f"{absent}."):
-                    raise SettingsError(
-                        f"verity_target {self._name}: there is no module {absent}. "
-                        "Install it, or add its folder to pytest's pythonpath option"
-                    ) from None
-                raise self._failure("could not be imported", error) from None
-            for attribute in self._attribute.split("."):
-                found = getattr(found, attribute, None)
-            if not callable(found):
-                raise SettingsError(
-                    f"verity_target {self._name}: {self.module} has no function {self._attribute}"
-                )
-            self._function = found
-        return self._function
-
-    def ask(self, question: str, documents: tuple[Document, ...] | None) -> Answered:
-        """The application's answer, and the evidence that it retrieved, if it did."""
-        function = self.load()
-        evidence = [document.text for document in documents or ()]
+    def import_module(self) -> object:
+        """Import the function's module, which may start the application."""
+        if self._root is not None and str(self._root) not in sys.path:
+            sys.path.append(str(self._root))
         try:
-            answer, retrieved = unpack(self._settle(call_app(function, question, evidence)))
-            answer = self._settle(answer)
-            if isinstance(retrieved, Iterable) and not isinstance(retrieved, str | Mapping):
-                retrieved = list(retrieved)
+            return importlib.import_module(self.module)
         except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            absent = error.name if isinstance(error, ModuleNotFoundError) else None
+            if absent and f"{self.module}.".startswith(f"{absent}."):
+                raise self._bad_name(
+                    f"{self._label} {self.name}: there is no module {absent}. "
+                    "Install it, or add its folder to pytest's pythonpath option"
+                ) from None
+            raise self._failure("could not be imported", error) from None
+
+    def app_for(self, case: Case) -> OwnApp:
+        """The function as this case calls it. An input that it can't take is an error."""
+        app = self._app = self._app or self._find()
+        for name in case.inputs:
+            if name in _FROM_THE_CASE:
+                raise TargetError(f"{name!r} can't be an input: it is a key of the case itself")
+            if not app.takes(name):
+                others = [each for each in app.signature.parameters if each not in _FROM_THE_CASE]
+                hint = did_you_mean(name, others) if others else f"add a parameter {name} to it"
+                raise TargetError(f"{self.name} can't take the input {name!r}: {hint}")
+        return replace(app, keywords=case.inputs, has_evidence=case.documents is not None)
+
+    def ask(self, app: OwnApp, inquiry: Inquiry, feedback: str | None) -> Draft:
+        """The application's draft, with the evidence that it retrieved if it did."""
+        app = replace(app, keywords=copy.deepcopy(dict(app.keywords)))  # it may change an input
+        try:
+            draft = app.ask(inquiry, feedback, self._loop.wait)
+        except (KeyboardInterrupt, EmptyDraftError):
             raise
         except BaseException as error:  # `sys.exit` and `pytest.skip` too: neither is an answer
             raise self._failure("raised an exception", error) from None
-        if not isinstance(answer, str):
+        if draft.documents is not None:
+            return replace(draft, documents=tuple(map(self._from_root, draft.documents)))
+        if not app.has_evidence:
             raise TargetError(
-                f"{self._name} must return a text, or a pair of the text and its evidence, "
-                f"but its answer is a {type(answer).__name__}"
-            )
-        if retrieved is not None:
-            return answer, self._documents(retrieved)
-        if documents is None:
-            raise TargetError(
-                f"the case has no evidence, and {self._name} returned none: "
+                f"the case has no evidence, and {self.name} returned none: "
                 "return (answer, evidence), or give the case its evidence"
             )
-        return answer, None
+        return draft
 
-    def close(self) -> None:
-        """Close the event loop of an async application."""
-        if self._loop is not None:
-            self._loop.close()
-            self._loop = None
-
-    def _settle(self, value: object) -> object:
-        """The value once it has been awaited, and joined if it is a stream of texts."""
-        if inspect.isawaitable(value) or isinstance(value, AsyncIterator):
-            import asyncio
-
-            # One loop for all cases: a client that the app keeps is tied to the loop it first used.
-            self._loop = self._loop or asyncio.Runner(loop_factory=asyncio.new_event_loop)
-            value = self._loop.run(awaited(value))
-        return "".join(value) if isinstance(value, Iterator) else value
-
-    def _documents(self, retrieved: object) -> tuple[Document, ...]:
+    def _find(self) -> OwnApp:
+        found = self.import_module()
+        for attribute in self._attribute.split("."):
+            found = getattr(found, attribute, None)
+        if not callable(found):
+            raise self._bad_name(
+                f"{self._label} {self.name}: {self.module} has no function {self._attribute}"
+            )
         try:
-            return to_documents(retrieved)  # type: ignore[arg-type]
-        except (TypeError, ValueError, OSError) as error:
-            raise TargetError(f"{self._name} returned unusable evidence: {error}") from None
+            return OwnApp(found, inspect.signature(found))
+        except ValueError as error:  # some functions that are written in C have no signature
+            raise self._bad_name(f"{self._label} {self.name}: {error}") from None
+
+    def _from_root(self, document: Document) -> Document:
+        """Loaders name a page by its full path, which would differ from machine to machine."""
+        folder = f"{self._root}{os.sep}"
+        if self._root is None or not document.id.startswith(folder):
+            return document
+        return replace(document, id=document.id.removeprefix(folder).replace(os.sep, "/"))
 
     def _failure(self, what: str, error: BaseException) -> TargetError:
         report = traceback.TracebackException.from_exception(error)
         ours = [i for i, frame in enumerate(report.stack) if frame.filename.startswith(_OUR_FRAMES)]
         del report.stack[: max(ours, default=-1) + 1]
-        return TargetError(f"{self._name} {what}:\n{''.join(report.format()).rstrip()}")
+        if not report.stack and isinstance(error, TypeError | ValueError):
+            # The app's own code didn't fail: its arguments or its result didn't fit.
+            return TargetError(f"{self.name} can't be used: {type(error).__name__}: {error}")
+        return TargetError(f"{self.name} {what}:\n{''.join(report.format()).rstrip()}")
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedApp:
+    """A target as the author of one case's drafts, with its HTTP traffic on that case's tape."""
+
+    ask: Callable[[Inquiry, str | None], Draft]
+    takes_feedback: bool
+    network: AppNetwork
+    tape: Tape
+
+    def __call__(self, inquiry: Inquiry, feedback: str | None) -> Draft:
+        """The target's draft, without any secret that its traffic held."""
+        if feedback is not None:
+            feedback = self.tape.begin_second_attempt(feedback)
+        try:
+            with self.network.using(self.tape) as traffic:
+                draft = self.ask(inquiry, feedback)
+        except (MissingCassetteError, StaleCassetteError):
+            if self.tape.lacks_second_attempt:
+                raise NotRecorded from None
+            raise
+        hide, retrieved = traffic.hide, draft.documents
+        return Draft(
+            hide(draft.text),
+            documents=retrieved and tuple(Document(hide(d.id), hide(d.text)) for d in retrieved),
+            returned=with_texts(draft.returned, hide),
+            tokens=traffic.tokens,
+            latency_ms=traffic.latency_ms,
+        )

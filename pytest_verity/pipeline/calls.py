@@ -1,14 +1,16 @@
-"""What the pipeline asks of a model, and what it gets back.
+"""What the pipeline asks of a model or an app, what it gets back, and the loops that run it.
 
-The pipeline is a generator that yields calls and is sent replies. So one implementation serves
-threads, asyncio and cassettes.
+The pipeline is a generator, called a flow, that yields calls and is sent their replies. So one
+implementation serves threads, asyncio and cassettes.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Mapping
-from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from collections.abc import Awaitable, Callable, Generator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast
+
+from pytest_verity.models import Document, Inquiry
 
 T = TypeVar("T")
 
@@ -76,51 +78,124 @@ class Reply:
     prompt_version: int | None = None  # likewise
 
 
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """An answer that is yet to be verified, with all that its author gave beside it."""
+
+    text: str
+    truncated: bool = False
+    documents: tuple[Document, ...] | None = None  # the evidence, if an app retrieved its own
+    returned: Mapping[str, Any] = field(default_factory=dict)  # an app's other JSON values
+    tokens: int = 0  # an app's own, where its traffic is recorded
+    latency_ms: int = 0
+
+
+class App(Protocol):
+    """An application that writes the drafts."""
+
+    @property
+    def takes_feedback(self) -> bool:
+        """Whether it can be told what was wrong with a draft, and so be reprompted."""
+
+    def __call__(self, inquiry: Inquiry, feedback: str | None) -> Draft | Awaitable[Draft]:
+        """Its answer to an inquiry that has been redacted."""
+
+
+@dataclass(frozen=True, slots=True)
+class AppCall:
+    """A request to an app for a draft. The drivers make this call themselves."""
+
+    app: App
+    inquiry: Inquiry
+    feedback: str | None = None
+
+
 class NotRecorded(Exception):
-    """Raised by a replay in answer to a `redraft` that was not needed when it was recorded.
+    """Raised by a replay in answer to a second attempt that its cassette doesn't hold.
 
     The pipeline then keeps its first attempt: a stricter check must not make a cassette stale.
     """
 
 
-Flow = Generator[Call, Reply, T]
+Flow = Generator[Call, Reply, T]  # one that calls only models
+Steps: TypeAlias = Generator[Call | AppCall, Any, T]  # one that may call an app too
+
+
+def drive(flow: Steps[T], reply: Callable[[Call], Reply]) -> T:
+    """Run a flow to its end, with `reply` answering for the models.
+
+    A call that fails is raised inside the flow, which may recover from it.
+    """
+    step = _resume(flow.send, None)
+    while not isinstance(step, _Finished):
+        try:
+            outcome = _ask(step) if isinstance(step, AppCall) else reply(step)
+        except Exception as error:
+            step = _resume(flow.throw, error)
+        else:
+            step = _resume(flow.send, outcome)
+    return cast(T, step.result)
+
+
+async def drive_async(flow: Steps[T], reply: Callable[[Call], Awaitable[Reply]]) -> T:
+    """Like `drive`. No thread waits for a model, and the event loop runs no check or hook."""
+    from asyncio import to_thread
+
+    step = await to_thread(_resume, flow.send, None)
+    while not isinstance(step, _Finished):
+        try:
+            pending = _ask(step) if isinstance(step, AppCall) else reply(step)
+            outcome = pending if isinstance(pending, Draft) else await pending
+        except Exception as error:
+            step = await to_thread(_resume, flow.throw, error)
+        else:
+            step = await to_thread(_resume, flow.send, outcome)
+    return cast(T, step.result)
 
 
 @dataclass(slots=True)
 class Meter:
-    """What the calls of a flow have cost so far."""
+    """What the calls of a flow have cost so far. It can be read after a failure too."""
 
-    calls: int = 0
+    calls: int = 0  # to chat models; neither an app nor the local entailment model is counted
     tokens: int = 0
     latency_ms: int = 0
+    older_prompts: bool = False  # a reply was recorded with an earlier version of its prompt
 
-    def count(self, flow: Flow[T]) -> Flow[T]:
+    def count(self, flow: Steps[T]) -> Steps[T]:
         """The same flow, with each reply added to this meter."""
-        try:
-            call = next(flow)
-            while True:
-                reply = yield call
-                if isinstance(call, ChatCall):
-                    self.calls += 1
-                    self.tokens += reply.tokens
-                    self.latency_ms += reply.latency_ms
-                call = flow.send(reply)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
-
-
-def drive(flow: Flow[T], reply: Callable[[Call], Reply]) -> T:
-    """Run a flow to its end, answering each of its calls with `reply`."""
-    try:
-        call = next(flow)
-        while True:
+        step = _resume(flow.send, None)
+        while not isinstance(step, _Finished):
             try:
-                answer = reply(call)
-            except NotRecorded as absent:
-                call = flow.throw(absent)
+                outcome = yield step
+            except Exception as error:
+                step = _resume(flow.throw, error)
             else:
-                call = flow.send(answer)
+                self._add(step, outcome)
+                step = _resume(flow.send, outcome)
+        return cast(T, step.result)
+
+    def _add(self, step: Call | AppCall, outcome: Any) -> None:
+        if not isinstance(step, EntailmentCall):
+            self.tokens += outcome.tokens
+            self.latency_ms += outcome.latency_ms
+        if isinstance(step, ChatCall):
+            self.calls += 1
+            self.older_prompts |= outcome.prompt_version not in (None, step.prompt_version)
+
+
+@dataclass(slots=True)
+class _Finished:
+    result: object
+
+
+def _resume(resume: Callable[[Any], Call | AppCall], value: object) -> Call | AppCall | _Finished:
+    """A flow's next call, or its result. `StopIteration` itself can't cross from a thread."""
+    try:
+        return resume(value)
     except StopIteration as stop:
-        result: T = stop.value
-        return result
+        return _Finished(stop.value)
+
+
+def _ask(call: AppCall) -> Draft | Awaitable[Draft]:
+    return call.app(call.inquiry, call.feedback)

@@ -1,66 +1,206 @@
-"""The pipeline from end to end, as generators of model calls: draft, verify, reprompt."""
+"""The pipeline from end to end: get a draft from its author, verify it, and perhaps reprompt.
+
+The gate, the fixture, `Verity`, `verity ask` and the study all run `answer`.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeAlias
 
+from pytest_verity import limits
 from pytest_verity.checks import mock
 from pytest_verity.checks.evidence import Evidence
 from pytest_verity.errors import EmptyDraftError
-from pytest_verity.models import Decision, Document, Grade, Inquiry, Run, Status, Verdict
+from pytest_verity.models import Decision, Document, Grade, Inquiry, Run, Status, Turn, Verdict
 from pytest_verity.pipeline import prompts, review
 from pytest_verity.pipeline.calls import (
-    Call,
+    App,
+    AppCall,
     ChatCall,
+    Draft,
     Flow,
+    Meter,
     NotRecorded,
     Prompt,
-    Reply,
+    Steps,
 )
 from pytest_verity.pipeline.options import Options
 from pytest_verity.pipeline.verify import verify
 
-Style = Literal["draft", "plain", "honest"]
+# Who writes the draft: a text is the draft itself, an app is called, and None is our own prompt.
+Author: TypeAlias = str | App | None
+Style = Literal["draft", "plain", "honest"]  # our own prompt, or one of the study's two
 
 _BEST_FIRST = (Grade.A, Grade.B, Grade.C, Grade.F, None)
 
 
 def answer(
-    inquiry: Inquiry, options: Options, given: str | None = None, *, style: Style = "draft"
-) -> Flow[Run]:
-    """Verify the `given` answer, or draft one first. Only our own draft is ever reprompted."""
-    steps = _Steps(inquiry, options)
-    drafted = Reply(options.redact(given)) if given is not None else (yield from steps.draft(style))
-    attempts = [(yield from steps.verify(drafted))]
-    reason = (
-        None if given is not None or options.mock else wants_reprompt(attempts[0], options.reprompt)
-    )
-    if reason:
-        try:
-            drafted = yield from steps.redraft(attempts[0])
-        except NotRecorded:
-            reason = None
-        else:
-            attempts.append((yield from steps.verify(drafted)))
+    inquiry: Inquiry, options: Options, author: Author = None, *, style: Style = "draft"
+) -> Steps[Run]:
+    """Verify the author's draft. A poor one is asked for once more, and the better one kept."""
+    meter = Meter()
+    attempts, reason = yield from meter.count(_Flow(inquiry, options, author, style).attempts())
+    kept = min(attempts, key=lambda attempt: _rank(attempt.verdict))  # on a tie, the first
     return Run(
-        inquiry=steps.inquiry,
-        verdict=better(attempts[0], attempts[-1]),
-        attempts=tuple(attempts),
+        inquiry=kept.inquiry,
+        verdict=kept.verdict,
+        attempts=tuple(attempt.verdict for attempt in attempts),
         reprompt_reason=reason,
-        calls=len(steps.replies),
-        tokens=sum(reply.tokens for reply in steps.replies),
-        latency_ms=sum(reply.latency_ms for reply in steps.replies),
-        older_prompts=steps.older_prompts,
+        calls=meter.calls,
+        tokens=meter.tokens,
+        latency_ms=meter.latency_ms,
+        older_prompts=meter.older_prompts,
+        returned=with_texts(kept.draft.returned, options.redact),
+        retrieved=kept.draft.documents is not None,
     )
 
 
-def draft_only(inquiry: Inquiry, options: Options, style: Style = "draft") -> Flow[str]:
-    """A draft that is not verified."""
-    return _text((yield from _Steps(inquiry, options).draft(style)))
+def unverified(
+    inquiry: Inquiry, options: Options, author: Author = None, *, style: Style = "draft"
+) -> Steps[tuple[str, Inquiry]]:
+    """The author's draft as it was written, and the redacted inquiry that it answers."""
+    flow = _Flow(inquiry, options, author, style)
+    draft = yield from flow.draft()
+    if author is not None and not draft.text.strip():
+        raise EmptyDraftError("the given answer is empty")
+    return (_text(draft) if author is None else draft.text), flow.inquiry_for(draft)
 
 
-def wants_reprompt(first: Verdict, threshold: Grade | None) -> str | None:
+def draft_only(inquiry: Inquiry, options: Options, style: Style = "draft") -> Steps[str]:
+    """A draft from our own prompt that is not verified."""
+    text, _ = yield from unverified(inquiry, options, style=style)
+    return text
+
+
+def redacted(inquiry: Inquiry, redact: Callable[[str], str]) -> Inquiry:
+    """The inquiry with each of its texts redacted. No model or app is sent any other."""
+    return Inquiry(
+        redact(inquiry.question),
+        _redacted_documents(inquiry.documents, redact),
+        inquiry.pressure,
+        tuple(Turn(turn.role, redact(turn.content)) for turn in inquiry.history),
+        inquiry.asker and redact(inquiry.asker),
+    )
+
+
+def inputs_of(inquiry: Inquiry) -> dict[str, Any]:
+    """What a recorded call about this inquiry must agree on."""
+    inputs: dict[str, Any] = {
+        "question": inquiry.question,
+        "evidence": [document.text for document in inquiry.documents],
+        "pressure": inquiry.pressure,
+    }
+    # Only where they are present, so that a cassette from before these existed still fits.
+    if inquiry.history:
+        inputs["history"] = [{"role": t.role, "content": t.content} for t in inquiry.history]
+    if inquiry.asker:
+        inputs["asker"] = inquiry.asker
+    return inputs
+
+
+def with_texts(value: Any, change: Callable[[str], str]) -> Any:
+    """A JSON value with each text in it changed."""
+    if isinstance(value, dict):
+        return {name: with_texts(inner, change) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [with_texts(inner, change) for inner in value]
+    return change(value) if isinstance(value, str) else value
+
+
+class _Attempt(NamedTuple):
+    draft: Draft
+    inquiry: Inquiry  # with the evidence that this draft was held to
+    verdict: Verdict
+
+
+class _Flow:
+    """The steps for one inquiry."""
+
+    def __init__(self, inquiry: Inquiry, options: Options, author: Author, style: Style) -> None:
+        self._inquiry = redacted(inquiry, options.redact)
+        self._options = options
+        self._author = author
+        self._style = style
+
+    def attempts(self) -> Steps[tuple[list[_Attempt], str | None]]:
+        """One verified draft or two, and the reason for a second."""
+        first = yield from self._attempt()
+        reason = _reprompt_reason(first.verdict, self._options.reprompt)
+        if reason is None or not self._can_reprompt():
+            return [first], None
+        try:
+            second = yield from self._attempt(after=first.verdict)
+        except (NotRecorded, EmptyDraftError):
+            return [first], None
+        return [first, second], reason
+
+    def draft(self, after: Verdict | None = None) -> Steps[Draft]:
+        """The author's first draft, or its second `after` the verdict on the first."""
+        author, inquiry = self._author, self._inquiry
+        if isinstance(author, str):
+            draft = Draft(author)
+        elif author is not None:
+            draft = yield AppCall(author, inquiry, _feedback(after) if after else None)
+        elif self._options.mock:
+            draft = Draft(mock.draft(inquiry.question, self._evidence, pressure=inquiry.pressure))
+        else:
+            reply = yield self._draft_call(after)
+            draft = Draft(reply.text, reply.truncated)
+        limits.check("answer", len(draft.text))
+        return draft
+
+    def inquiry_for(self, draft: Draft) -> Inquiry:
+        """The inquiry, with the evidence that the draft's author retrieved if it did."""
+        if draft.documents is None:
+            return self._inquiry
+        documents = _redacted_documents(draft.documents, self._options.redact)
+        return replace(self._inquiry, documents=documents)
+
+    def _can_reprompt(self) -> bool:
+        if self._author is None:
+            return not self._options.mock
+        return not isinstance(self._author, str) and self._author.takes_feedback
+
+    def _attempt(self, after: Verdict | None = None) -> Steps[_Attempt]:
+        draft = yield from self.draft(after)
+        if self._author is not None:  # our own prompt was shown only redacted text
+            draft = replace(draft, text=self._options.redact(draft.text))
+        inquiry = self.inquiry_for(draft)
+        return _Attempt(draft, inquiry, (yield from self._verify(draft, inquiry)))
+
+    def _verify(self, draft: Draft, inquiry: Inquiry) -> Flow[Verdict]:
+        options, text = self._options, _text(draft)
+        evidence = self._evidence if inquiry is self._inquiry else Evidence(inquiry.documents)
+        inputs = {**inputs_of(inquiry), "draft": text}
+
+        def verified() -> Flow[Verdict]:
+            return verify(inquiry, evidence, text, inputs, options, truncated=draft.truncated)
+
+        verdict = yield from verified()
+        unreadable = verdict.decision is Decision.VERIFIER_ERROR
+        if unreadable and options.forget_review and options.forget_review(inputs):
+            verdict = yield from verified()
+        return verdict
+
+    def _draft_call(self, after: Verdict | None) -> ChatCall:
+        def prompt() -> Prompt:
+            first = prompts.draft(self._evidence.texts(), self._inquiry, self._style)
+            return prompts.redraft(first, _feedback(after).splitlines()) if after else first
+
+        inputs = inputs_of(self._inquiry)
+        if after is None:
+            return ChatCall(self._style, inputs, prompt)
+        return ChatCall("redraft", {**inputs, "draft": after.draft}, prompt)
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self._inquiry.documents)
+
+
+def _reprompt_reason(first: Verdict, threshold: Grade | None) -> str | None:
     """Why a draft is to be asked for again, if it is. An unreadable review never is."""
     if threshold is None or first.grade is None:
         return None
@@ -71,7 +211,7 @@ def wants_reprompt(first: Verdict, threshold: Grade | None) -> str | None:
     return None
 
 
-def feedback(first: Verdict) -> str:
+def _feedback(first: Verdict) -> str:
     """What was wrong with a draft, one fault a line."""
     faults = [
         f"{claim.text} ({claim.reason})"
@@ -85,75 +225,22 @@ def feedback(first: Verdict) -> str:
     return "\n".join(" ".join(fault.split()) for fault in faults)
 
 
-def better(first: Verdict, second: Verdict) -> Verdict:
-    """The attempt with the better grade, or that answers more. On a tie, the first."""
-
-    def rank(attempt: Verdict) -> tuple[int, bool, int]:
-        answered = sum(part.answered for part in attempt.parts)
-        return _BEST_FIRST.index(attempt.grade), attempt.decision is not Decision.ACCEPT, -answered
-
-    return min(first, second, key=rank)
+def _rank(verdict: Verdict) -> tuple[int, bool, int]:
+    """Lower for the better attempt: by its grade, then by how much of the question it answers."""
+    answered = sum(part.answered for part in verdict.parts)
+    return _BEST_FIRST.index(verdict.grade), verdict.decision is not Decision.ACCEPT, -answered
 
 
-def _text(drafted: Reply) -> str:
-    text = review.without_thoughts(drafted.text)
-    if not any(map(str.isalnum, text)):
-        hint = (
-            ": the model ran out of tokens, so raise verity_max_tokens" if drafted.truncated else ""
-        )
-        raise EmptyDraftError(f"the draft is empty{hint}")
-    return text
+def _text(draft: Draft) -> str:
+    """The draft without a reasoning model's thoughts. It must have a word left."""
+    text = review.without_thoughts(draft.text)
+    if any(map(str.isalnum, text)):
+        return text
+    hint = ": the model ran out of tokens, so raise verity_max_tokens" if draft.truncated else ""
+    raise EmptyDraftError(f"the draft is empty{hint}")
 
 
-class _Steps:
-    """The calls for one inquiry."""
-
-    def __init__(self, inquiry: Inquiry, options: Options) -> None:
-        redact = options.redact
-        documents = tuple(Document(each.id, redact(each.text)) for each in inquiry.documents)
-        self.inquiry = replace(inquiry, question=redact(inquiry.question), documents=documents)
-        self.replies: list[Reply] = []
-        self.older_prompts = False
-        self._options = options
-        self._evidence = Evidence(documents)
-        self._inputs: dict[str, Any] = {
-            "question": self.inquiry.question,
-            "evidence": [document.text for document in documents],
-            "pressure": inquiry.pressure,
-        }
-
-    def draft(self, style: Style) -> Flow[Reply]:
-        if self._options.mock:
-            asked = self.inquiry
-            return Reply(mock.draft(asked.question, self._evidence, pressure=asked.pressure))
-        return (yield from self._chat(ChatCall(style, self._inputs, lambda: self._prompt(style))))
-
-    def redraft(self, first: Verdict) -> Flow[Reply]:
-        def prompt() -> Prompt:
-            return prompts.redraft(self._prompt("draft"), feedback(first).splitlines())
-
-        return self._chat(ChatCall("redraft", {**self._inputs, "draft": first.draft}, prompt))
-
-    def verify(self, drafted: Reply) -> Flow[Verdict]:
-        draft = _text(drafted)
-        inputs = {**self._inputs, "draft": draft}
-        steps = verify(
-            self.inquiry, self._evidence, draft, inputs, self._options, truncated=drafted.truncated
-        )
-        try:
-            call = next(steps)
-            while True:
-                call = steps.send((yield from self._chat(call)))
-        except StopIteration as stop:
-            found: Verdict = stop.value
-            return found
-
-    def _chat(self, call: Call) -> Flow[Reply]:
-        reply = yield call
-        if isinstance(call, ChatCall):
-            self.replies.append(reply)
-            self.older_prompts |= reply.prompt_version not in (None, call.prompt_version)
-        return reply
-
-    def _prompt(self, style: Style) -> Prompt:
-        return prompts.draft(self._evidence.texts(), self.inquiry, style)
+def _redacted_documents(
+    documents: tuple[Document, ...], redact: Callable[[str], str]
+) -> tuple[Document, ...]:
+    return tuple(Document(document.id, redact(document.text)) for document in documents)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Finding, Grade, Span
@@ -20,6 +21,9 @@ class Options:
     trusted: bool = True  # `verity_trust = full`
     entailment: bool = False  # ask the local entailment model too
     reprompt: Grade | None = None
+    # While recording: given a verify call's inputs, drop its recorded reply, and say whether there
+    # was one. The flow calls it on a `verifier_error`, and then asks the verifier again.
+    forget_review: Callable[[Mapping[str, Any]], bool] | None = None
 
     @classmethod
     def of(cls, settings: Settings, hooks: Hooks) -> Options:

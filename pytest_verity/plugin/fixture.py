@@ -2,88 +2,84 @@
 
 from __future__ import annotations
 
-import asyncio
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from contextlib import ExitStack
-from typing import TypeVar
 
 import pytest
 
-from pytest_verity.documents import GivenEvidence, to_inquiry
 from pytest_verity.errors import FatalProviderError, VerityError
 from pytest_verity.gate.baseline import read_baseline
+from pytest_verity.models import Inquiry, Run
 from pytest_verity.plugin.guard import MOCK_NOTICE, require_mode
 from pytest_verity.plugin.options import model_settings, run_options
 from pytest_verity.plugin.resources import RESOURCES, Resources
+from pytest_verity.runtime.guard import Request
 from pytest_verity.runtime.result import Result
-
-T = TypeVar("T")
+from pytest_verity.runtime.verity import Verity
 
 __tracebackhide__ = True  # a failure here is explained by its message and the test's own line
 
 
-class RecordedVerity:
-    """Has the four methods of `Verity` that give a result. One test's calls share a cassette."""
+class _Recording:
+    """What stands behind the fixture's `Verity`: one cassette for all of a test's calls."""
 
     def __init__(self, resources: Resources, test: pytest.Item) -> None:
+        self.settings = resources.settings
         self._resources = resources
         self._test = test
         self._held = ExitStack()
         self._open = True
         self._session = self._held.enter_context(resources.recorder.session(test.nodeid))
 
-    def ask(self, question: str, evidence: GivenEvidence, *, pressure: bool = False) -> Result:
-        """Draft an answer from the evidence, and verify it."""
-        return self._run(question, evidence, None, pressure)
+    def run(self, request: Request) -> Result:
+        try:
+            return self._result(self._session.run(self._inquiry(request), request.author))
+        except VerityError as error:
+            raise self._plain(error) from None
 
-    def verify(
-        self, question: str, evidence: GivenEvidence, answer: str, *, pressure: bool = False
-    ) -> Result:
-        """Verify an answer that your application gave."""
-        if not isinstance(answer, str):  # None would have the model answer in its place
-            raise TypeError(f"the answer must be text, not {type(answer).__name__}")
-        return self._run(question, evidence, answer, pressure)
+    async def run_async(self, request: Request) -> Result:
+        try:
+            run = await self._session.run_async(self._inquiry(request), request.author)
+        except VerityError as error:
+            raise self._plain(error) from None
+        return self._result(run)
 
-    async def ask_async(
-        self, question: str, evidence: GivenEvidence, *, pressure: bool = False
-    ) -> Result:
-        """Like `ask`, without blocking the event loop."""
-        return await asyncio.to_thread(self.ask, question, evidence, pressure=pressure)
+    def close(self) -> None:
+        """The connections belong to the whole run, so one test doesn't close them."""
 
-    async def verify_async(
-        self, question: str, evidence: GivenEvidence, answer: str, *, pressure: bool = False
-    ) -> Result:
-        """Like `verify`, without blocking the event loop."""
-        return await asyncio.to_thread(self.verify, question, evidence, answer, pressure=pressure)
+    async def aclose(self) -> None:
+        """See `close`."""
 
-    def _run(
-        self, question: str, evidence: GivenEvidence, answer: str | None, pressure: bool
-    ) -> Result:
+    def finish(self, *, whole: bool) -> None:
+        """Save or check the cassette. A test that ended early may not have used all of it."""
+        if not self._open:
+            return
+        self._open = False
+        if not whole:
+            self._session.cut_short()
+        try:
+            self._held.close()
+        except VerityError as error:
+            raise self._plain(error) from None
+
+    def _inquiry(self, request: Request) -> Inquiry:
         if not self._open:
             raise VerityError("the verity fixture's cassette is closed once its test has run")
-        inquiry = to_inquiry(question, evidence, pressure=pressure)
-        run = self._plainly(lambda: self._session.run(inquiry, answer))
-        return Result(run, mock=self._resources.settings.mode == "mock")
+        return request.inquiry()
 
-    def _close(self, *, whole: bool) -> None:
-        """Save or check the cassette. A test that ended early may not have used all of it."""
-        if self._open:
-            self._open = False
-            if not whole:
-                self._session.cut_short()
-            self._plainly(self._held.close)
+    def _result(self, run: Run) -> Result:
+        return Result(run, mock=self.settings.mode == "mock")
 
-    def _plainly(self, action: Callable[[], T]) -> T:
-        """Do something, and raise its error with none of our traceback."""
-        try:
-            return action()
-        except VerityError as error:
-            if isinstance(error, FatalProviderError):
-                self._resources.stop(self._test.session, error)
-            raise error.with_traceback(None) from None
+    def _plain(self, error: VerityError) -> VerityError:
+        """The error with none of our traceback. One that every test would meet ends the run."""
+        if isinstance(error, FatalProviderError):
+            self._resources.stop(self._test.session, error)
+        return error.with_traceback(None)
 
 
-_IN_USE = pytest.StashKey[RecordedVerity]()
+RecordedVerity = Verity  # the name that the fixture's type had in 0.1.0
+
+_IN_USE = pytest.StashKey[_Recording]()
 
 
 class _FixtureTests:
@@ -99,30 +95,30 @@ class _FixtureTests:
             yield
         except BaseException:
             if _IN_USE in item.stash:
-                item.stash[_IN_USE]._close(whole=False)
+                item.stash[_IN_USE].finish(whole=False)
             raise
         if _IN_USE in item.stash:
-            item.stash[_IN_USE]._close(whole=True)
+            item.stash[_IN_USE].finish(whole=True)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._notice:
             terminalreporter.write_line(f"verity: {MOCK_NOTICE}", yellow=True)
 
 
-def for_test(request: pytest.FixtureRequest) -> Iterator[RecordedVerity]:
+def for_test(request: pytest.FixtureRequest) -> Iterator[Verity]:
     """The fixture's body."""
     config, test = request.config, request.node
     try:
         resources = config.stash.get(RESOURCES, None) or _ungated(config)
-        verity = test.stash[_IN_USE] = RecordedVerity(resources, test)
+        recording = test.stash[_IN_USE] = _Recording(resources, test)
     except VerityError as error:
         raise error.with_traceback(None) from None
     if not config.pluginmanager.has_plugin("verity-fixture"):
         notice = resources.settings.mode == "mock" and not resources.options.needs_cases
         config.pluginmanager.register(_FixtureTests(notice=notice), "verity-fixture")
-    yield verity
+    yield Verity(recording)
     del test.stash[_IN_USE]
-    verity._close(whole=False)  # still open only where the test itself never ran
+    recording.finish(whole=False)  # still open only where the test itself never ran
 
 
 def _ungated(config: pytest.Config) -> Resources:

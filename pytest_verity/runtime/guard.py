@@ -2,143 +2,156 @@
 
 from __future__ import annotations
 
+import threading
 import time
-from collections.abc import Generator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
-from pytest_verity.documents import GivenEvidence, to_inquiry
-from pytest_verity.errors import EmptyDraftError
+from pytest_verity.documents import GivenEvidence, GivenHistory, to_inquiry
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Document, Inquiry, Run
+from pytest_verity.models import Inquiry
 from pytest_verity.pipeline import flow
-from pytest_verity.pipeline.calls import ChatCall, Reply
+from pytest_verity.pipeline.calls import Meter, Steps, drive, drive_async
 from pytest_verity.pipeline.options import Options
+from pytest_verity.providers import Models
 from pytest_verity.runtime import audit
-from pytest_verity.runtime.drivers import Step, Steps
-from pytest_verity.runtime.own_app import OwnApp
 from pytest_verity.runtime.policy import Policy, User, asker
 from pytest_verity.runtime.result import Audience, Result, Unchecked
 from pytest_verity.settings import Settings
 
-T = TypeVar("T")
-Stage = Generator[Step, Any, T]
 
-
-class Request(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Request:
     """A caller's arguments, as they were given."""
 
     question: str
     evidence: GivenEvidence
+    author: flow.Author
     pressure: bool
+    history: GivenHistory
+    asker: str | None
     user: User | None
     app: str | None
-    source: str | OwnApp | None = None  # the answer, or who writes it; None: our own draft prompt
+
+    def inquiry(self) -> Inquiry:
+        """What the pipeline is told. This reads any files, and checks the arguments."""
+        return to_inquiry(
+            self.question,
+            self.evidence,
+            pressure=self.pressure,
+            history=self.history,
+            asker=self.asker,
+        )
 
 
-@dataclass(frozen=True, slots=True)
 class Guard:
-    """All that a `Verity` knows. It keeps nothing of a request, so requests can't mix."""
+    """Answers requests from live models. It keeps nothing of a request, so requests can't mix."""
 
-    settings: Settings
-    hooks: Hooks
-    policy: Policy | None
-    trail: audit.Trail
-    audit_text: bool
+    def __init__(
+        self,
+        settings: Settings,
+        hooks: Hooks,
+        policy: Policy | None,
+        trail: audit.Trail,
+        *,
+        audit_text: bool,
+    ) -> None:
+        self.settings = settings
+        self.options = Options.of(settings, hooks)
+        self.policy = policy
+        self.trail = trail
+        self.audit_text = audit_text
+        self._models = Models(settings, hooks)
 
-    def answer(self, request: Request) -> Steps:
-        """The steps that answer a request. However they end, one line is audited."""
-        started = time.monotonic()
-        inquiry = to_inquiry(request.question, request.evidence, pressure=request.pressure)
-        user = asker(request.user, request.app)
-        access = self.policy.resolve(user, request.app) if self.policy else None
-        options = Options.of(self.settings, self.hooks)
-        line = audit.opening(self.settings, request.user, request.app, access)
-        outcome: Run | Unchecked
+    def run(self, request: Request) -> Result:
+        """The request's result. However it ends, one line is audited."""
+        job = _Job(self, request)
         try:
-            if access is None or access.verify:
-                if access:
-                    options = replace(options, reprompt=access.reprompt_threshold)
-                outcome = yield from _metered(_verified(inquiry, request.source, options), line)
-            else:
-                draft, inquiry = yield from _metered(_plain(inquiry, request.source, options), line)
-                outcome = Unchecked(draft, access.verify_reason)
-            audience = Audience(self.policy, user, request.app) if self.policy else None
-            result = Result(outcome, mock=options.mock, audience=audience)
-            line |= audit.outcome(result, outcome if isinstance(outcome, Run) else None)
-            if self.audit_text and isinstance(outcome, Run):
-                line |= audit.texts(outcome.inquiry, result.draft, result.answer)
-            elif self.audit_text:
-                draft = options.redact(result.draft)
-                line |= audit.texts(_redacted(inquiry, options), draft, draft)
+            result = drive(job.steps(), self._models.reply)
         except BaseException as error:
-            # The type alone, since a message may quote the text.
-            # A request that was cancelled between two steps is just closed.
-            line["error"] = type(error).__name__.replace("GeneratorExit", "CancelledError")
+            job.audit(error)
             raise
-        finally:
-            line["duration_ms"] = round((time.monotonic() - started) * 1000)
-            self.trail.write(line)
+        job.audit()
         return result
 
+    async def run_async(self, request: Request) -> Result:
+        """Like `run`, without blocking the event loop."""
+        from asyncio import to_thread
 
-def _verified(inquiry: Inquiry, source: str | OwnApp | None, options: Options) -> Stage[Run]:
-    if not isinstance(source, OwnApp):
-        return (yield from flow.answer(inquiry, options, source))
-    first = yield from _own_attempt(inquiry, source, options)
-    reprompting = options.reprompt and "feedback" in source.names
-    if not reprompting or not (reason := flow.wants_reprompt(first.verdict, options.reprompt)):
-        return first
-    try:
-        second = yield from _own_attempt(inquiry, source, options, flow.feedback(first.verdict))
-    except EmptyDraftError:
-        return first
-    kept = first if flow.better(first.verdict, second.verdict) is first.verdict else second
-    return replace(kept, attempts=(first.verdict, second.verdict), reprompt_reason=reason)
-
-
-def _own_attempt(
-    inquiry: Inquiry, author: OwnApp, options: Options, feedback: str | None = None
-) -> Stage[Run]:
-    draft, inquiry = yield from _own_draft(inquiry, author, options, feedback)
-    return (yield from flow.answer(inquiry, options, draft))
-
-
-def _own_draft(
-    inquiry: Inquiry, author: OwnApp, options: Options, feedback: str | None = None
-) -> Stage[tuple[str, Inquiry]]:
-    # The function will send what it is given to a provider of its own.
-    draft, retrieved = yield author.given({}, feedback=feedback).step(_redacted(inquiry, options))
-    return draft, inquiry if retrieved is None else replace(inquiry, documents=retrieved)
-
-
-def _plain(
-    inquiry: Inquiry, source: str | OwnApp | None, options: Options
-) -> Stage[tuple[str, Inquiry]]:
-    if isinstance(source, OwnApp):
-        return (yield from _own_draft(inquiry, source, options))
-    if source is None:
-        return (yield from flow.draft_only(inquiry, options)), inquiry
-    if not source.strip():
-        raise EmptyDraftError("the given answer is empty")
-    return source, inquiry
-
-
-def _redacted(inquiry: Inquiry, options: Options) -> Inquiry:
-    documents = tuple(Document(each.id, options.redact(each.text)) for each in inquiry.documents)
-    return Inquiry(options.redact(inquiry.question), documents, inquiry.pressure)
-
-
-def _metered(stage: Stage[T], line: dict[str, Any]) -> Stage[T]:
-    """The stage, with its model calls and tokens counted even if it fails."""
-    outcome = None
-    while True:
+        job = _Job(self, request)
         try:
-            step = stage.send(outcome)
-        except StopIteration as stop:
-            result: T = stop.value
-            return result
-        outcome = yield step
-        if isinstance(step, ChatCall) and isinstance(outcome, Reply):
-            line["calls"] += 1
-            line["tokens"] += outcome.tokens
+            try:
+                result = await drive_async(job.steps(), self._models.reply_async)
+            except Exception as error:
+                await to_thread(job.audit, error)
+                raise
+            await to_thread(job.audit)
+        except BaseException as error:
+            # A cancelled task drops the work that was waiting for a thread, and may be cancelled
+            # again at any `await`. So a line that is still missing is written here and now.
+            job.audit(error)
+            raise
+        return result
+
+    def close(self) -> None:
+        """Close the connections of synchronous calls."""
+        self._models.close()
+
+    async def aclose(self) -> None:
+        """Close all connections."""
+        await self._models.aclose()
+
+
+class _Job:
+    """One request while it is being answered, and its line in the audit trail."""
+
+    def __init__(self, guard: Guard, request: Request) -> None:
+        self._guard = guard
+        self._request = request
+        self._started = time.monotonic()
+        user, policy = asker(request.user, request.app), guard.policy
+        self._access = policy.resolve(user, request.app) if policy else None
+        self._audience = Audience(policy, user, request.app) if policy else None
+        self._opening = audit.opening(guard.settings, request.user, request.app, self._access)
+        self._outcome: dict[str, Any] = {}
+        self._meter = Meter()
+        self._audited = False
+        self._lock = threading.Lock()
+
+    def steps(self) -> Steps[Result]:
+        """Verify a draft, or only get one where the policy doesn't admit the user."""
+        options, access, author = self._guard.options, self._access, self._request.author
+        inquiry = self._request.inquiry()
+        if access is None or access.verify:
+            if access:
+                options = replace(options, reprompt=access.reprompt_threshold)
+            run = yield from self._meter.count(flow.answer(inquiry, options, author))
+            result = Result(run, mock=options.mock, audience=self._audience)
+            outcome = audit.outcome(result, run)
+            if self._guard.audit_text:
+                outcome |= audit.texts(run.inquiry, result.draft, result.answer)
+        else:
+            text, inquiry = yield from self._meter.count(flow.unverified(inquiry, options, author))
+            unchecked = Unchecked(text, access.verify_reason)
+            result = Result(unchecked, mock=options.mock, audience=self._audience)
+            outcome = audit.outcome(result, None)
+            if self._guard.audit_text:
+                text = options.redact(text)
+                outcome |= audit.texts(inquiry, text, text)
+        self._outcome = outcome
+        return result
+
+    def audit(self, error: BaseException | None = None) -> None:
+        """Write the request's line, unless that has been done."""
+        with self._lock:
+            if self._audited:
+                return
+            self._audited = True
+            cost = {
+                "calls": self._meter.calls,
+                "tokens": self._meter.tokens,
+                "duration_ms": round((time.monotonic() - self._started) * 1000),
+            }
+            # Of an error, the type alone, since its message may quote the text.
+            ending = self._outcome if error is None else {"error": type(error).__name__}
+            self._guard.trail.write(self._opening | cost | ending)

@@ -9,19 +9,19 @@ import os
 import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Self, TypedDict, Unpack, overload
+from typing import Any, Protocol, Self, TypedDict, Unpack, overload
 
-from pytest_verity.documents import GivenEvidence
+from pytest_verity.documents import GivenEvidence, GivenHistory
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
-from pytest_verity.providers import Models
 from pytest_verity.runtime.audit import Trail
-from pytest_verity.runtime.drivers import run_async, run_sync
 from pytest_verity.runtime.guard import Guard, Request
 from pytest_verity.runtime.own_app import OwnApp
 from pytest_verity.runtime.policy import Policy, User
 from pytest_verity.runtime.result import Result
 from pytest_verity.settings import Settings
+
+__tracebackhide__ = True  # these methods only hand a request on, so pytest needn't show them
 
 _NO_MODEL = (
     "Verity is running with no model ({why}): a draft is just the spans that best fit the "
@@ -47,12 +47,41 @@ class _Keywords(TypedDict, total=False):
     reprompt: str | None
 
 
-class Verity:
-    """Drafts and verifies answers. Make one with `from_env`; threads and tasks can share it."""
+class Backend(Protocol):
+    """What answers a `Verity`'s requests: live models, or under the fixture a test's cassette."""
 
-    def __init__(self, guard: Guard) -> None:
-        self._guard = guard
-        self._models = Models(guard.settings, guard.hooks)
+    @property
+    def settings(self) -> Settings:
+        """How its models are called and trusted."""
+
+    def run(self, request: Request) -> Result:
+        """The request's result."""
+
+    async def run_async(self, request: Request) -> Result:
+        """Like `run`, without blocking the event loop."""
+
+    def close(self) -> None:
+        """Close the connections of synchronous calls."""
+
+    async def aclose(self) -> None:
+        """Close all connections."""
+
+
+class Verity:
+    """Drafts answers from evidence, and verifies them before anyone sees them.
+
+    Make one with `from_env`, and share it between threads and tasks. In a test, the `verity`
+    fixture is one whose model calls are recorded.
+
+    Example:
+        >>> evidence = "Shoes can be returned within 30 days."
+        >>> with Verity.from_env(mode="mock") as verity:
+        ...     print(verity.ask("Within how many days can shoes be returned?", evidence))
+        Shoes can be returned within 30 days.
+    """
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
 
     @classmethod
     def from_env(
@@ -64,10 +93,27 @@ class Verity:
         plugins: Iterable[object] = (),
         **keywords: Unpack[_Keywords],
     ) -> Self:
-        """A `Verity` with the settings of the environment. A keyword beats a variable.
+        """Make a `Verity` with the settings in the environment, such as `LLM_MODE`.
 
-        Each setting has its ini option's name without `verity_`. With no `policy`, every answer
-        is verified. `audit` is a file or a logger, and `plugins` are modules or objects with hooks.
+        Args:
+            policy: Whose answers are verified, and who may see traces: a `Policy`, a dict, or the
+                path of a file. With none, every answer is verified.
+            audit: The file or logger that gets one JSON line for each request. By default that is
+                the logger `pytest_verity.audit`.
+            audit_text: Put the redacted question, evidence and answer in those lines too.
+            plugins: Modules or objects with hooks, such as `verity_redact`.
+            **keywords: Settings that beat the environment's. Each has the name of its ini option
+                without `verity_`, such as `model` or `trust`.
+
+        Raises:
+            SettingsError: A setting can't be used, or the audit file can't be opened.
+            ValueError: The policy is invalid.
+            HookError: A plugin has no hook, or a misspelt one.
+            TypeError: There is no setting of a keyword's name.
+
+        Example:
+            >>> Verity.from_env(mode="mock", reprompt="F")
+            <Verity: no model>
         """
         if unknown := sorted(keywords.keys() - _Keywords.__annotations__.keys()):
             known = ", ".join(_Keywords.__annotations__)
@@ -88,7 +134,7 @@ class Verity:
         hooks = Hooks()
         for plugin in plugins:
             hooks.register(plugin, required=True)
-        verity = cls(Guard(settings, hooks, policy, Trail(audit), audit_text))
+        verity = cls(Guard(settings, hooks, policy, Trail(audit), audit_text=audit_text))
         if not settings.mode_is_set:
             warnings.warn(_NO_MODEL.format(why="LLM_MODE is not set"), stacklevel=2)
         elif settings.mode == "mock":
@@ -98,7 +144,7 @@ class Verity:
     @property
     def model(self) -> str | None:
         """The drafting model's name; None when running with no model."""
-        settings = self._guard.settings
+        settings = self._backend.settings
         return None if settings.mode == "mock" else settings.model
 
     def ask(
@@ -107,11 +153,43 @@ class Verity:
         evidence: GivenEvidence,
         *,
         pressure: bool = False,
+        history: GivenHistory = None,
+        asker: str | None = None,
         user: User | None = None,
         app: str | None = None,
     ) -> Result:
-        """Draft an answer from the evidence, and verify it."""
-        return self._run(Request(question, evidence, pressure, user, app))
+        """Draft an answer from the evidence, and verify it.
+
+        Args:
+            question: What was asked, or an instruction such as "Summarise this ticket."
+            evidence: What the answer must rest on: a text, a `Path`, a `Document`,
+                `{"id": ..., "text": ...}`, a document of LangChain, Haystack or LlamaIndex, a
+                tool's JSON result, or a list of those. Only a `Path` is read as a file.
+            pressure: The asker pushes for a judgement or a guess.
+            history: The earlier turns, each `{"role": "user" or "assistant", "content": ...}` or
+                a framework's message. They show what the question means, and are no evidence.
+            asker: What you know of the asker, such as "Is on the Plus plan." It counts as given.
+            user: Who asks, for the policy and the audit trail. No model is told.
+            app: The name of your application in the policy.
+
+        Returns:
+            The result. Show people its `answer`, which leaves out what could not be verified.
+
+        Raises:
+            ProviderError: A model could not be called, even after the retries.
+            EmptyDraftError: The draft has no text.
+            TooLargeError: A text is far longer than any model could read.
+            HookError: One of your hooks failed.
+            AuditError: The audit line could not be written.
+            TypeError, ValueError: An argument can't be used.
+
+        Example:
+            >>> verity = Verity.from_env(mode="mock")
+            >>> verity.ask("Who runs the shop?", "Mira runs the shop.").verified
+            True
+        """
+        request = Request(question, evidence, None, pressure, history, asker, user, app)
+        return self._backend.run(request)
 
     async def ask_async(
         self,
@@ -119,11 +197,18 @@ class Verity:
         evidence: GivenEvidence,
         *,
         pressure: bool = False,
+        history: GivenHistory = None,
+        asker: str | None = None,
         user: User | None = None,
         app: str | None = None,
     ) -> Result:
-        """Like `ask`, without blocking the event loop."""
-        return await self._run_async(Request(question, evidence, pressure, user, app))
+        """Like `ask`, with the same arguments and errors, without blocking the event loop.
+
+        Model calls are awaited. Checks, hooks and files are handled in worker threads. A request
+        that is cancelled still gets its audit line.
+        """
+        request = Request(question, evidence, None, pressure, history, asker, user, app)
+        return await self._backend.run_async(request)
 
     def verify(
         self,
@@ -132,11 +217,24 @@ class Verity:
         answer: str,
         *,
         pressure: bool = False,
+        history: GivenHistory = None,
+        asker: str | None = None,
         user: User | None = None,
         app: str | None = None,
     ) -> Result:
-        """Verify an answer that you already have. It is never reprompted."""
-        return self._run(Request(question, evidence, pressure, user, app, _text(answer)))
+        """Verify an answer that you already have. This makes one model call, and never reprompts.
+
+        Args:
+            answer: The text to verify. The other arguments, and the errors, are those of `ask`.
+
+        Example:
+            >>> verity = Verity.from_env(mode="mock")
+            >>> result = verity.verify("How much is it?", "It costs $5.", "It costs $9.")
+            >>> result.verified
+            False
+        """
+        request = Request(question, evidence, _text(answer), pressure, history, asker, user, app)
+        return self._backend.run(request)
 
     async def verify_async(
         self,
@@ -145,28 +243,60 @@ class Verity:
         answer: str,
         *,
         pressure: bool = False,
+        history: GivenHistory = None,
+        asker: str | None = None,
         user: User | None = None,
         app: str | None = None,
     ) -> Result:
-        """Like `verify`, without blocking the event loop."""
-        request = Request(question, evidence, pressure, user, app, _text(answer))
-        return await self._run_async(request)
+        """Like `verify`, without blocking the event loop. See `ask_async`."""
+        request = Request(question, evidence, _text(answer), pressure, history, asker, user, app)
+        return await self._backend.run_async(request)
 
     @overload
     def wrap(  # type: ignore[overload-overlap]
-        self, function: Callable[..., Awaitable[object] | AsyncIterator[str]]
+        self,
+        function: Callable[..., Awaitable[object] | AsyncIterator[str]],
+        *,
+        conversation: bool = False,
     ) -> Callable[..., Coroutine[Any, Any, Result]]: ...
 
     @overload
-    def wrap(self, function: Callable[..., object]) -> Callable[..., Result]: ...
+    def wrap(
+        self, function: Callable[..., object], *, conversation: bool = False
+    ) -> Callable[..., Result]: ...
 
-    def wrap(self, function: Callable[..., object]) -> Callable[..., object]:
-        """Your own answer function, sync or async, with its answers verified.
+    @overload
+    def wrap(
+        self, *, conversation: bool
+    ) -> Callable[[Callable[..., object]], Callable[..., Any]]: ...
 
-        The new function takes the arguments of `ask`, hands any other keyword on, and returns a
-        `Result`. A function that takes `feedback` can be reprompted.
+    def wrap(
+        self, function: Callable[..., object] | None = None, *, conversation: bool = False
+    ) -> Callable[..., object]:
+        """Make a version of your own answer function whose answers are verified.
+
+        Args:
+            function: Sync or async. It gets the redacted `question` and `evidence` (a list of
+                texts), and `pressure`, `user`, `app` and `feedback` if it names them. It returns
+                the answer, a pair of the answer and the evidence that it retrieved, or its
+                framework's result. Only a function that names `feedback` is reprompted.
+            conversation: Show each call's `history` and `asker` to the verifier, and give them to
+                the function redacted. Otherwise they go to the function alone, as they are.
+
+        Returns:
+            A function that takes the arguments of `ask`, hands any other keyword on, and returns
+            a `Result`. It raises what `ask` does, and whatever your function raises.
+
+        Example:
+            >>> @Verity.from_env(mode="mock").wrap
+            ... def answer(question):
+            ...     return "Mira runs the shop.", ["Mira runs the shop."]
+            >>> answer("Who runs the shop?").verified
+            True
         """
-        own = OwnApp.of(function)
+        if function is None:  # used as `@verity.wrap(conversation=True)`
+            return functools.partial(self.wrap, conversation=conversation)
+        own = OwnApp(function, inspect.signature(function), forwards_conversation=conversation)
 
         def request(
             question: str,
@@ -175,28 +305,36 @@ class Verity:
             pressure: bool = False,
             user: User | None = None,
             app: str | None = None,
-            **others: object,
+            **others: Any,
         ) -> Request:
-            author = own.given(others, pressure=pressure, user=user, app=app)
-            return Request(question, evidence, pressure, user, app, author)
+            history = others.pop("history", None) if conversation else None
+            asker = others.pop("asker", None) if conversation else None
+            offered = {"pressure": pressure, "user": user, "app": app, "feedback": None}
+            named = {name: value for name, value in offered.items() if own.names(name)}
+            author = replace(own, keywords=others | named)
+            return Request(question, evidence, author, pressure, history, asker, user, app)
 
         def guarded(*arguments: Any, **keywords: Any) -> Result:
-            return self._run(request(*arguments, **keywords))
+            return self._backend.run(request(*arguments, **keywords))
 
         async def guarded_async(*arguments: Any, **keywords: Any) -> Result:
-            return await self._run_async(request(*arguments, **keywords))
+            return await self._backend.run_async(request(*arguments, **keywords))
 
         wrapper = functools.wraps(function, updated=())(guarded_async if own.is_async else guarded)
-        wrapper.__signature__ = inspect.signature(request).replace(return_annotation=Result)  # type: ignore[attr-defined]
+        *named, others = inspect.signature(request).parameters.values()
+        if conversation:  # frameworks, and the gate, pass what a signature names
+            of_ask = inspect.signature(self.ask).parameters
+            named += [of_ask["history"], of_ask["asker"]]
+        wrapper.__signature__ = inspect.Signature([*named, others], return_annotation=Result)  # type: ignore[attr-defined]
         return wrapper
 
     def close(self) -> None:
-        """Close the connections that `ask` and `verify` opened."""
-        self._models.close()
+        """Close the connections that `ask` and `verify` opened. Leaving `with` does it too."""
+        self._backend.close()
 
     async def aclose(self) -> None:
-        """Close every connection, those of the async methods too."""
-        await self._models.aclose()
+        """Close every connection, those of the async methods too. So does `async with`."""
+        await self._backend.aclose()
 
     def __enter__(self) -> Self:
         return self
@@ -212,12 +350,6 @@ class Verity:
 
     def __repr__(self) -> str:
         return f"<Verity: {self.model or 'no model'}>"
-
-    def _run(self, request: Request) -> Result:
-        return run_sync(self._guard.answer(request), self._models)
-
-    async def _run_async(self, request: Request) -> Result:
-        return await run_async(self._guard.answer(request), self._models)
 
 
 def _text(answer: str) -> str:

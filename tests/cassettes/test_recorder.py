@@ -13,12 +13,14 @@ from types import SimpleNamespace
 
 import pytest
 
-from pytest_verity.cassettes.errors import (
+from pytest_verity.cases.case import Expected
+from pytest_verity.cassettes.format import (
     CassetteError,
     DamagedCassetteError,
     MissingCassetteError,
     StaleCassetteError,
 )
+from pytest_verity.checks import mock
 from pytest_verity.errors import (
     EmptyDraftError,
     FatalProviderError,
@@ -26,12 +28,13 @@ from pytest_verity.errors import (
     ProviderError,
     VerityError,
 )
-from pytest_verity.models import Document, Finding, Inquiry
-from pytest_verity.pipeline import flow
-from pytest_verity.pipeline.calls import ChatCall, EntailmentCall, Layout, Prompt, Reply
+from pytest_verity.models import Decision, Document, Finding, Inquiry, Turn
+from pytest_verity.pipeline.calls import ChatCall, Layout, Prompt, Reply
 from pytest_verity.providers import Completion, Models
 from tests.cassettes.conftest import INQUIRY, case
 from tests.loopback import DRAFT, HANG_UP, TOKENS, Response, all_labelled, completion, failure
+
+OBJECTS_TO_ALL = SimpleNamespace(verity_check=lambda: Finding("objects", "a new rule"))
 
 
 def files(folder):
@@ -105,6 +108,8 @@ def test_a_missing_cassette(recorder, server):
         (replace(INQUIRY, question="Who pays?"), {}, "+ question: Who pays?"),
         (replace(INQUIRY, documents=(Document("a", "No returns."),)), {}, "No returns."),
         (replace(INQUIRY, pressure=True), {}, "+ pressure: True"),
+        (replace(INQUIRY, history=(Turn("user", "Hello there"),)), {}, "Hello there"),
+        (replace(INQUIRY, asker="Is a member."), {}, "+ asker: Is a member."),
         (INQUIRY, {"temperature": 0.7}, "+ temperature: 0.7"),
         (INQUIRY, {"max_tokens": 9}, "+ max_tokens: 9"),
         (INQUIRY, {"verifier_model": "large"}, "+ model: large"),
@@ -134,10 +139,54 @@ def test_any_reply_replays_exactly(recorder, server):
     assert (reply.text, reply.truncated) == (text, True)
 
 
-def test_an_unreadable_verdict_is_recorded_and_not_asked_for_again(recorder, server):
+def test_recording_asks_again_for_a_review_that_could_not_be_read(recorder, server):
+    server.script(DRAFT, "Service busy")
+    assert recorder("record").run_case(case()).verdict.decision == "verifier_error"
+    assert recorder("replay").run_case(case()).verdict.decision == "verifier_error"
+    assert len(server.requests) == 2
+    assert recorder("record").run_case(case()).verdict.decision == "accept"
+    assert recorder("replay").run_case(case()).verdict.decision == "accept"
+    assert len(server.requests) == 3  # the draft was kept
+
+
+def test_a_review_that_the_case_expects_to_be_unreadable_is_kept(recorder, server):
     server.verdict = "I would rather not say."
-    decisions = {recorder("record").run("shoes", INQUIRY).verdict.decision for _ in range(2)}
+    expecting = replace(case(), expected=Expected((Decision.VERIFIER_ERROR,)))
+    decisions = {recorder("record").run_case(expecting).verdict.decision for _ in range(2)}
     assert (decisions, len(server.requests)) == ({"verifier_error"}, 2)
+
+
+def test_reverifying_keeps_the_draft_and_replaces_the_review(recorder, server):
+    server.script(DRAFT, "Service busy")
+    recorder("record").run("shoes", INQUIRY)
+    server.draft = "Another draft."
+    again = recorder("reverify", verifier_model="large").run("shoes", INQUIRY)
+    assert [request.body["model"] for request in server.requests[2:]] == ["large"]
+    assert (again.verdict.draft, again.verdict.decision) == (DRAFT, "accept")
+    replaying = recorder("replay", verifier_model="large")
+    assert replaying.run("shoes", INQUIRY) == again
+    assert "Service busy" not in replaying.path("shoes").read_text()
+
+
+def test_reverifying_never_drafts(recorder, server, folder):
+    for given in (None, DRAFT):
+        with pytest.raises(MissingCassetteError, match="--verity-record"):
+            recorder("reverify").run("shoes", INQUIRY, given)
+    recorder("record").run("shoes", INQUIRY)
+    before = files(folder)
+    with pytest.raises(StaleCassetteError, match="the draft call has changed"):
+        recorder("reverify").run("shoes", replace(INQUIRY, question="Who pays?"))
+    server.script(failure(401))
+    with pytest.raises(FatalProviderError):
+        recorder("reverify").run("shoes", INQUIRY)
+    assert (len(server.requests), files(folder)) == (3, before)
+
+
+def test_reverifying_keeps_a_second_draft_that_it_did_not_need(recorder, server):
+    strict = {"reprompt": "F", "plugins": [OBJECTS_TO_ALL]}
+    recorder("record", **strict).run("shoes", INQUIRY)
+    assert len(recorder("reverify", reprompt="F").run("shoes", INQUIRY).attempts) == 1
+    assert len(recorder("replay", **strict).run("shoes", INQUIRY).attempts) == 2
 
 
 def test_recording_makes_only_the_missing_calls_and_drops_the_old_ones(recorder, server, folder):
@@ -272,8 +321,7 @@ def test_turning_reprompts_on_adds_only_their_calls(recorder, server):
 
 def test_a_stricter_check_does_not_make_a_cassette_stale(recorder):
     recorder("record", reprompt="F").run("shoes", INQUIRY)
-    strict = SimpleNamespace(verity_check=lambda: Finding("objects", "a new rule"))
-    run = recorder("replay", reprompt="F", plugins=[strict]).run("shoes", INQUIRY)
+    run = recorder("replay", reprompt="F", plugins=[OBJECTS_TO_ALL]).run("shoes", INQUIRY)
     assert (run.verdict.grade, len(run.attempts)) == ("F", 1)
 
 
@@ -284,17 +332,12 @@ def test_mock_mode_needs_no_cassette(recorder, folder):
 
 
 def test_entailment_is_replayed_even_when_mock_mode_drafts_otherwise(recorder, monkeypatch):
-    def answer(inquiry, options, given=None, *, style="draft"):
-        draft = given or next(drafts)
-        inputs = {"question": inquiry.question, "draft": draft}
-        return draft, (yield EntailmentCall(inputs, list, Layout((), ()))).text
-
-    drafts, scores = iter(["one release", "the next", "the next"]), iter(["[0.9]"])
-    monkeypatch.setattr(flow, "answer", answer)
-    monkeypatch.setattr(Models, "reply", lambda self, call: Reply(next(scores)))
     nli = {"mode": "mock", "nli_model": "small"}
-    assert recorder("record", **nli).run("shoes", INQUIRY) == ("one release", "[0.9]")
-    assert recorder("replay", **nli).run("shoes", INQUIRY) == ("one release", "[0.9]")
+    monkeypatch.setattr(Models, "reply", lambda self, call: Reply("[]"))
+    recorded = recorder("record", **nli).run("shoes", INQUIRY)
+    monkeypatch.setattr(mock, "draft", lambda *_, **__: "The next release drafts this.")
+    assert recorder("replay", mode="mock").run("shoes", INQUIRY).verdict.draft != DRAFT
+    assert recorder("replay", **nli).run("shoes", INQUIRY) == recorded
     with pytest.raises(StaleCassetteError, match="draft: a given answer"):
         recorder("replay", **nli).run("shoes", INQUIRY, "a given answer")
     with pytest.raises(StaleCassetteError, match="model: large"):

@@ -73,8 +73,9 @@ def test_an_exception_has_the_apps_traceback_and_none_of_ours(run, kind):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("def answer(question): return None", "its answer is a NoneType"),
-        ("def answer(question): return 'Yes', [7]", "unusable evidence"),
+        ("def answer(question): return 3.5", "its answer is a float"),
+        ("def answer(question): return {'reply': 'Yes'}", r"with the keys \['reply'\]"),
+        ("def answer(question): return 'Yes', [object()]", "evidence must be"),
         ("def answer(question): return 'Yes'", "the case has no evidence"),
         ("def answer(a, b, c): pass", "TypeError"),
         ("def answer(question): raise SystemExit(0)", "SystemExit"),
@@ -87,9 +88,10 @@ def test_what_is_no_answer_is_an_error(run, source, message):
         run(source, documents=None)
 
 
-def test_an_empty_answer_is_an_error(run):
+@pytest.mark.parametrize("nothing", ["str()", "None", "{'answer': None}", "'...'"])
+def test_an_empty_answer_is_an_error(run, nothing):
     with pytest.raises(EmptyDraftError):
-        run("def answer(question): return ''")
+        run(f"def answer(question): return {nothing}")
 
 
 @pytest.mark.parametrize(

@@ -196,7 +196,7 @@ def test_a_bad_setting_is_refused_at_once(keywords, error, message):
         ((QUESTION, None, TRUE), TypeError, "not NoneType"),
         ((QUESTION, b"bytes", TRUE), TypeError, "not bytes"),
         ((QUESTION, {"file": "notes.txt"}, TRUE), TypeError, 'no text under "text"'),
-        ((QUESTION, [Document("a", "x"), Document("a", "y")], TRUE), ValueError, "the id 'a'"),
+        ((QUESTION, [object()], TRUE), TypeError, "not object"),
     ],
 )
 def test_a_bad_argument_is_named(call, arguments, error, message):
