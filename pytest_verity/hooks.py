@@ -139,7 +139,6 @@ ENTRY_POINT_GROUP = "pytest_verity"
 # Each is imported at the first call of its hook: a replay needs no provider, a service no metrics.
 _BUILT_IN = {
     "verity_check": "pytest_verity.checks.builtin",
-    "verity_provider": "pytest_verity.providers.builtin",
     "verity_metrics": "pytest_verity.gate.metrics",
 }
 
@@ -228,6 +227,10 @@ class Hooks:
     def has_checks(self) -> bool:
         """Whether any extension has a `verity_check` hook."""
         return any(not each.built_in for each in self._implementations("verity_check"))
+
+    def provider(self, settings: Settings) -> object:
+        """The provider that an extension has for the settings' mode, or None."""
+        return self.call("verity_provider", mode=settings.mode, settings=settings)
 
     def metrics(self) -> list[object]:
         """What each extension's `verity_metrics` hook returns."""

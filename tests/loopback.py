@@ -65,6 +65,9 @@ class Response:
     status: int = 200
     headers: dict = field(default_factory=dict)
     delay: float = 0
+    # "headers" or "body": that part never ends, but a byte of it comes every 10 ms.
+    # "flood": the body never ends, and comes as fast as it is read.
+    endless: str | None = None
 
 
 HANG_UP = Response(status=0)
@@ -125,6 +128,7 @@ class Server:
         self.delay = delay  # seconds before each reply
         self.requests = []
         self.most_at_once = 0
+        self.client_hung_up = threading.Event()  # during an endless reply
         self._at_once = 0
         self._script = deque()
         self._lock = threading.Lock()
@@ -187,6 +191,9 @@ class _Handler(BaseHTTPRequestHandler):
         if response is HANG_UP:
             self.close_connection = True
             return
+        if response.endless:
+            self._send_without_end(response)
+            return
         body = response.body
         if not isinstance(body, bytes):
             body = (body if isinstance(body, str) else json.dumps(body)).encode()
@@ -196,6 +203,17 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+
+    def _send_without_end(self, response):
+        self.close_connection = True
+        start = "X-Padding: " if response.endless == "headers" else "\r\n"
+        piece, pause = (b" " * 65536, 0) if response.endless == "flood" else (b" ", 0.01)
+        try:
+            self.wfile.write(f"HTTP/1.1 {response.status} Reply\r\n{start}".encode())
+            while not self.server.owner._closing.wait(pause):
+                self.wfile.write(piece)
+        except ConnectionError:
+            self.server.owner.client_hung_up.set()
 
     do_GET = do_POST
 

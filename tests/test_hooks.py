@@ -168,7 +168,6 @@ def test_a_users_provider_is_asked_before_the_built_in_one():
     hooks = Hooks([plugin(verity_provider=lambda mode: "mine" if mode == "api" else None)])
     settings = Settings(base_url="http://127.0.0.1:9/v1")
     assert hooks.call("verity_provider", mode="api", settings=settings) == "mine"
-    assert hasattr(hooks.call("verity_provider", mode="hf_api", settings=settings), "complete")
 
 
 @pytest.fixture

@@ -1,41 +1,57 @@
-"""What the two SDKs' providers share: the request's body, and what each reply means."""
+"""What the two SDKs' providers share: the request's body, and the steps of one attempt."""
 
 from __future__ import annotations
 
+import logging
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Generator
+from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
 
 from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError
+from pytest_verity.providers.connections import LoopClients, check_size, run_within, within
+from pytest_verity.providers.failures import KEY_REFUSED, Action, Change, Failure, classify
 from pytest_verity.providers.keys import Secrets, read_key
 from pytest_verity.providers.protocol import ChatRequest, Completion, TransientProviderError
-from pytest_verity.providers.replies import HttpReply, read_completion, too_long
+from pytest_verity.providers.replies import HttpReply, read_completion
 
 Body = dict[str, Any]
 
-# The parameters that some servers refuse, and the words with which they do.
-_REFUSALS = {
-    "max_tokens": r"max_completion_tokens",
-    "temperature": r"temperature.{0,80}(?:support|deprecated)|unsupported.{0,40}temperature",
-    "response_format": r"response.format|json.schema|json.object|structured.output|grammar",
-}
+_log = logging.getLogger("pytest_verity")
 
 
-def request_body(request: ChatRequest, refused: frozenset[str] = frozenset()) -> Body:
-    """The request in the chat completions format, without the parameters that were `refused`."""
+def request_body(request: ChatRequest, changes: frozenset[Change] = frozenset()) -> Body:
+    """The request in the chat completions format, with the `changes` that a server needs."""
     body: Body = {"model": request.model, "messages": request.messages}
-    if "temperature" not in refused:
+    if Change.TEMPERATURE not in changes:
         body["temperature"] = request.temperature
-    body["max_completion_tokens" if "max_tokens" in refused else "max_tokens"] = request.max_tokens
-    if request.schema is not None and "response_format" not in refused:
-        strict = request.schema.get("additionalProperties") is False
+    token_limit = "max_completion_tokens" if Change.TOKEN_LIMIT in changes else "max_tokens"
+    body[token_limit] = request.max_tokens
+    if (schema := request.schema) is not None and Change.SCHEMA not in changes:
         body["response_format"] = {
             "type": "json_schema",
-            "json_schema": {"name": "reply", "strict": strict, "schema": request.schema},
+            "json_schema": {
+                "name": "reply",
+                "strict": schema.get("additionalProperties") is False,
+                "schema": _unlimited(schema) if Change.ARRAY_LIMITS in changes else schema,
+            },
         }
     return body
+
+
+def _unlimited(schema: Any) -> Any:
+    """The JSON Schema without its limits on the length of arrays."""
+    if isinstance(schema, list):
+        return [_unlimited(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: _unlimited(value)
+        for key, value in schema.items()
+        if not (key in ("minItems", "maxItems") and isinstance(value, int))
+    }
 
 
 def is_loopback(url: str | None) -> bool:
@@ -51,77 +67,115 @@ def is_loopback(url: str | None) -> bool:
 
 
 class ChatServer(ABC):
-    """A server that speaks chat completions. It learns which parameters each model refuses."""
+    """A server that speaks chat completions. It learns which changes each model needs."""
 
     def __init__(self, url: str | None, timeout: float, *key_variables: str) -> None:
-        try:
-            parts = urlsplit(url or "")
-            self._name = f"{parts.hostname}:{parts.port}" if parts.port else parts.hostname
-        except ValueError:
-            self._name = None
-        if url and not self._name:
-            raise SettingsError("the base URL has no usable host and port")
-        self._name = self._name or "the provider"
-        self.local = is_loopback(url)
+        self.local = False
+        self._name = "the provider"
+        if url:
+            self._name = _host_and_port(url)
+            self.local = is_loopback(url)
         self._url = url
         self._timeout = timeout
         self._key_variables = " or ".join(key_variables)
         self._key = read_key(*key_variables)
         self._secrets = Secrets([self._key])
         self._secrets.add_url(url or "")
-        self._refused: dict[str, frozenset[str]] = {}
+        self._async_clients = LoopClients(self._make_async_client)
+        self._changes: dict[str, frozenset[Change]] = {}  # by model
+        self._took_a_schema: set[str] = set()
         self._lock = threading.Lock()
+
+    @abstractmethod
+    def prepare(self) -> None:
+        """Import the SDK, which must not count as the server's time."""
+
+    @abstractmethod
+    def _make_async_client(self) -> Any:
+        """The SDK's client for one event loop."""
+
+    @abstractmethod
+    def _post(self, body: Body) -> HttpReply:
+        """Send the body once. Where no reply came, raises `TimeoutError` or `_unreachable`."""
+
+    @abstractmethod
+    async def _post_async(self, client: Any, body: Body) -> HttpReply:
+        """Like `_post`, on the running event loop."""
 
     @property
     def changes(self) -> tuple[str, ...]:
         """A sentence for each way that requests had to be changed."""
         with self._lock:
             return tuple(
-                f"{model} refused {parameter}, so requests were sent without it."
-                for model, refused in self._refused.items()
-                for parameter in sorted(refused)
+                sentence
+                for model, changes in self._changes.items()
+                for sentence in _sentences(model, changes)
             )
-
-    @abstractmethod
-    def _post(self, body: Body) -> HttpReply:
-        """Send the body once. Raises `_unreachable` where no reply came."""
-
-    @abstractmethod
-    async def _post_async(self, body: Body) -> HttpReply:
-        """Like `_post`, on the running event loop."""
 
     def complete(self, request: ChatRequest) -> Completion:
         """Call the model."""
-        exchange = self._exchange(request)
-        step = next(exchange)
-        while not isinstance(step, Completion):
-            step = exchange.send(self._post(step))
-        return step
+
+        def attempt() -> Completion:
+            exchange = self._exchange(request)
+            step = next(exchange)
+            while not isinstance(step, Completion):
+                step = exchange.send(self._post(step))
+            return step
+
+        try:
+            return run_within(self._timeout, attempt)
+        except TimeoutError:
+            raise self._timed_out() from None
 
     async def complete_async(self, request: ChatRequest) -> Completion:
         """Call the model without blocking the event loop."""
-        exchange = self._exchange(request)
-        step = next(exchange)
-        while not isinstance(step, Completion):
-            step = exchange.send(await self._post_async(step))
-        return step
+        client = await self._async_clients.get()
+        try:
+            async with within(self._timeout):
+                exchange = self._exchange(request)
+                step = next(exchange)
+                while not isinstance(step, Completion):
+                    step = exchange.send(await self._post_async(client, step))
+                return step
+        except TimeoutError:
+            raise self._timed_out() from None
+
+    async def aclose(self) -> None:
+        """Close the running event loop's connections."""
+        await self._async_clients.aclose()
 
     def _exchange(self, request: ChatRequest) -> Generator[Body | Completion, HttpReply, None]:
         """Yield bodies until the server takes one, and then its completion."""
         self._check_key()
-        refused = self._refused.get(request.model, frozenset())
+        model = request.model
+        if not self.local:
+            # The limits keep a small local model from repeating itself. Hosted ones refuse them.
+            request = replace(request, schema=_unlimited(request.schema))
+        changes = self._changes.get(model, frozenset())
         while True:
-            body = request_body(request, refused)
+            body = request_body(request, changes)
             reply = yield body
-            reply = reply._replace(text=self._secrets.hide(reply.text))
-            if reply.status == 200:
+            check_size(len(reply.text))
+            reply = replace(reply, text=self._secrets.hide(reply.text))
+            if reply.error_status == 200:
                 break
-            if (parameter := _refused_parameter(reply, body)) is None:
-                raise self._failure(reply, request.model)
-            refused |= {parameter}
-        with self._lock:
-            self._refused[request.model] = refused | self._refused.get(request.model, refused)
+            possible = [each for each in Change if request_body(request, changes | {each}) != body]
+            failure = classify(reply, possible, guess=model not in self._took_a_schema)
+            if failure.change is None:
+                raise self._error(failure, reply, model)
+            changes |= {failure.change}
+        # Only now is a change known to help, so only now is it kept for later calls.
+        self._remember(model, changes)
+        if "response_format" in body:
+            self._took_a_schema.add(model)
         yield read_completion(reply, request)
+
+    def _remember(self, model: str, changes: frozenset[Change]) -> None:
+        with self._lock:
+            known = self._changes.get(model, frozenset())
+            self._changes[model] = known | changes
+        for sentence in _sentences(model, changes - known):
+            _log.warning(sentence)
 
     def _check_key(self) -> None:
         if self._key is None and self._url is None:
@@ -133,41 +187,47 @@ class ChatServer(ABC):
                 f"the key in {self._key_variables} has a line break or a character that isn't ASCII"
             )
 
-    def _failure(self, reply: HttpReply, model: str) -> ProviderError:
-        answered = f"{self._name} answered {reply.status}"
-        if reply.quota_is_spent:
-            return FatalProviderError(f"the quota is spent: {answered}: {reply.explanation}")
-        if reply.status in (401, 403):
-            # The body is left out: servers quote the key in it, whole or in part.
-            problem = "the key was refused" if self._key else "a key is needed"
-            return FatalProviderError(
-                f"{problem}: {answered}. Set {self._key_variables} to a key that may use {model}"
-            )
-        if reply.status == 404:
-            return FatalProviderError(
-                f"{answered}: {reply.explanation}. Check the base URL, and the model name {model}"
-            )
-        if reply.prompt_is_too_long:
-            return too_long(model, f"{answered}: {reply.explanation}")
-        if reply.may_pass:
-            return TransientProviderError(f"{answered}: {reply.explanation}", reply.retry_after)
-        return ProviderError(f"{answered}: {reply.explanation}")
+    def _error(self, failure: Failure, reply: HttpReply, model: str) -> ProviderError:
+        cause = failure.cause.format(model=model)
+        message = f"{self._name} answered {reply.error_status}"
+        if cause != KEY_REFUSED:  # then the body may quote a part of the key
+            message += f": {reply.explanation}"
+        elif self._key is None:
+            cause = "a key is needed"
+        if cause:
+            message = f"{cause}: {message}"
+        if failure.advice:
+            advice = failure.advice.format(model=model, key_variables=self._key_variables)
+            message = f"{message.rstrip('.')}. {advice}"
+        if failure.action is Action.RETRY:
+            return TransientProviderError(message, reply.retry_after)
+        if failure.action is Action.STOP:
+            return FatalProviderError(message)
+        return ProviderError(message)
 
-    def _unreachable(self, cause: BaseException, *, timed_out: bool) -> TransientProviderError:
-        if timed_out:
-            return TransientProviderError(
-                f"{self._name} timed out after {self._timeout:g} s; verity_timeout sets the limit"
-            )
+    def _timed_out(self) -> TransientProviderError:
+        return TransientProviderError(
+            f"{self._name} timed out after {self._timeout:g} s; verity_timeout sets the limit"
+        )
+
+    def _unreachable(self, cause: BaseException) -> TransientProviderError:
         detail = self._secrets.hide(str(cause) or type(cause).__name__)
         return TransientProviderError(f"the connection to {self._name} failed: {detail}")
 
 
-def _refused_parameter(reply: HttpReply, body: Body) -> str | None:
-    """The parameter to do without, if that might get the request through."""
-    if reply.status not in (400, 422, 500, 501) or reply.prompt_is_too_long or reply.quota_is_spent:
-        return None
-    for parameter, words in _REFUSALS.items():
-        if parameter in body and reply.mentions(words):
-            return parameter
-    # Some servers don't say what they object to. The guess is only remembered if it works.
-    return "response_format" if "response_format" in body and reply.status < 500 else None
+def _host_and_port(url: str) -> str:
+    """The server's name in messages. The rest of its URL may hold a secret."""
+    try:
+        parts = urlsplit(url)
+        host, port = parts.hostname, parts.port
+    except ValueError:
+        host = port = None
+    if not host:
+        raise SettingsError("the base URL has no usable host and port")
+    return f"{host}:{port}" if port else host
+
+
+def _sentences(model: str, changes: frozenset[Change]) -> list[str]:
+    if Change.SCHEMA in changes:  # which says all there is to say about the schema
+        changes -= {Change.ARRAY_LIMITS}
+    return [f"{model} refused {change.value}." for change in Change if change in changes]

@@ -7,14 +7,17 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from pytest_verity.errors import HookError, ProviderError, SettingsError, VerityError
 from pytest_verity.pipeline.calls import Call, ChatCall, EntailmentCall, Reply
 from pytest_verity.providers.chat_server import ChatServer
+from pytest_verity.providers.connections import check_size
+from pytest_verity.providers.hf_api import HuggingFaceProvider
 from pytest_verity.providers.keys import Secrets
+from pytest_verity.providers.openai_api import OpenAIProvider
 from pytest_verity.providers.pacing import Pacer, backoff
 from pytest_verity.providers.protocol import ChatRequest, Completion, TransientProviderError
 from pytest_verity.settings import Settings
@@ -25,6 +28,9 @@ if TYPE_CHECKING:
 
 # True while a model is being called for the pipeline, which is no part of an app's traffic.
 own_call: ContextVar[bool] = ContextVar("own_call", default=False)
+
+# Neither imports its SDK before its first call, so a replay loads none.
+_BUILT_IN = {"api": OpenAIProvider, "hf_api": HuggingFaceProvider}
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -79,10 +85,13 @@ class Models:
             with self._calling():
                 self._provider.prepare()
         for attempt in itertools.count(1):
-            self._sleep(self._pacer.reserve())
+            with closing(self._pacer.waits()) as waits:
+                for seconds in waits:
+                    self._sleep(seconds)
+            self.raise_if_stopped()
             try:
                 with self._calling() as started:
-                    return _reply(self._provider.complete(request), started)
+                    return _reply(self._provider.complete(request), request, started)
             except TransientProviderError as failure:
                 self._sleep(backoff(failure, attempt))
         raise AssertionError("unreachable")
@@ -95,13 +104,16 @@ class Models:
             return await asyncio.to_thread(self._entail, call)
         request = self._request(call)
         for attempt in itertools.count(1):
-            await asyncio.sleep(self._pacer.reserve())
+            with closing(self._pacer.waits()) as waits:
+                for seconds in waits:
+                    await asyncio.sleep(seconds)
             try:
                 with self._calling() as started:
                     if hasattr(self._provider, "complete_async"):
-                        return _reply(await self._provider.complete_async(request), started)
-                    completion = await asyncio.to_thread(self._provider.complete, request)
-                    return _reply(completion, started)
+                        completion = await self._provider.complete_async(request)
+                    else:
+                        completion = await asyncio.to_thread(self._provider.complete, request)
+                    return _reply(completion, request, started)
             except TransientProviderError as failure:
                 await asyncio.sleep(backoff(failure, attempt))
         raise AssertionError("unreachable")
@@ -162,7 +174,9 @@ class Models:
 
 
 def _provider(settings: Settings, hooks: Hooks) -> object:
-    provider: object = hooks.call("verity_provider", mode=settings.mode, settings=settings)
+    provider = hooks.provider(settings)
+    if provider is None and settings.mode in _BUILT_IN:
+        return _BUILT_IN[settings.mode](settings)
     if provider is None:
         raise SettingsError(
             f"unknown mode {settings.mode!r}: use mock, api or hf_api, "
@@ -176,10 +190,16 @@ def _provider(settings: Settings, hooks: Hooks) -> object:
     return provider
 
 
-def _reply(completion: object, started: float) -> Reply:
+def _reply(completion: object, request: ChatRequest, started: float) -> Reply:
     if not isinstance(completion, Completion) or not isinstance(completion.text, str):
         raise ProviderError(
             f"the provider returned a {type(completion).__name__}, not a Completion with a text"
+        )
+    check_size(len(completion.text))
+    if completion.truncated and not completion.text.strip():  # a reasoning model thought too long
+        raise ProviderError(
+            f"{request.model} used up its {request.max_tokens} tokens before it answered. "
+            "Raise verity_max_tokens"
         )
     latency_ms = round((time.perf_counter() - started) * 1000)
     return Reply(completion.text, bool(completion.truncated), int(completion.tokens), latency_ms)

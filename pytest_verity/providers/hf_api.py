@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from pytest_verity.errors import FatalProviderError
+from pytest_verity.errors import FatalProviderError, ProviderError
 from pytest_verity.providers.chat_server import Body, ChatServer
+from pytest_verity.providers.connections import limit_replies, take_response
 from pytest_verity.providers.keys import PLACEHOLDER
-from pytest_verity.providers.loop_clients import LoopClients
 from pytest_verity.providers.replies import HttpReply
 from pytest_verity.settings import Settings
 
@@ -18,30 +18,33 @@ class HuggingFaceProvider(ChatServer):
 
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings.base_url, settings.timeout, "HF_API_KEY", "HF_TOKEN")
-        self._async_clients = LoopClients(lambda: self._client("AsyncInferenceClient"))
 
     def prepare(self) -> None:
-        """Import the SDK."""
+        """Import the SDK, and set up the one connection pool that it keeps for the process."""
+        import huggingface_hub
+
         self._client("InferenceClient")
+        with self._lock:
+            limit_replies(huggingface_hub.get_session())
+
+    def _make_async_client(self) -> Any:
+        return self._client("AsyncInferenceClient")
 
     def _post(self, body: Body) -> HttpReply:
-        # This client is only settings: the SDK keeps one connection pool for the process.
-        client = self._client("InferenceClient")
         try:
-            return _reply(client.chat_completion(**_arguments(body)))
+            return _reply(self._client("InferenceClient").chat_completion(**_arguments(body)))
         except Exception as error:
             return self._reply_in(error)
 
-    async def _post_async(self, body: Body) -> HttpReply:
-        client = await self._async_clients.get()
+    async def _post_async(self, client: Any, body: Body) -> HttpReply:
+        # The SDK has no public way to its async connection pool. Should this one go, a large
+        # reply is still refused, but only after it has been read.
+        if hasattr(client, "_get_async_client"):
+            limit_replies(await client._get_async_client())
         try:
             return _reply(await client.chat_completion(**_arguments(body)))
         except Exception as error:
             return self._reply_in(error)
-
-    async def aclose(self) -> None:
-        """Close the running event loop's connections."""
-        await self._async_clients.aclose()
 
     def _check_key(self) -> None:
         super()._check_key()
@@ -64,21 +67,20 @@ class HuggingFaceProvider(ChatServer):
     def _reply_in(self, error: Exception) -> HttpReply:
         from huggingface_hub.errors import HfHubHTTPError, OfflineModeIsEnabled
 
+        response = take_response()
         if isinstance(error, HfHubHTTPError):
-            response = error.response
-            return HttpReply(response.status_code, response.headers, response.text)
+            return _as_sent(error.response)
         if isinstance(error, OfflineModeIsEnabled):
             raise FatalProviderError("HF_HUB_OFFLINE is set, so no model can be called") from None
         # By name, since the SDK's HTTP library is httpx or httpx2, depending on its version.
         kinds = {kind.__name__ for kind in type(error).__mro__}
-        timed_out = bool(kinds & {"TimeoutError", "TimeoutException"})
-        if timed_out or "RequestError" in kinds:
-            raise self._unreachable(error, timed_out=timed_out) from None
-        if isinstance(error, json.JSONDecodeError):
-            return HttpReply(200, {}, error.doc)
-        if isinstance(error, ValueError | TypeError | AttributeError):
-            return HttpReply(200, {}, f"a body that the SDK can't read ({error})")
-        raise error
+        if kinds & {"TimeoutError", "TimeoutException"}:
+            raise TimeoutError from None
+        if "RequestError" in kinds:
+            raise self._unreachable(error) from None
+        if response is None or isinstance(error, ProviderError):
+            raise error
+        return _as_sent(response)  # it came whole, but the SDK couldn't parse it
 
 
 def _arguments(body: Body) -> dict[str, Any]:
@@ -87,4 +89,11 @@ def _arguments(body: Body) -> dict[str, Any]:
 
 
 def _reply(output: object) -> HttpReply:
+    # The SDK's output leaves out the fields that it doesn't know, such as a refusal or an error.
+    if (response := take_response()) is not None:
+        return _as_sent(response)
     return HttpReply(200, {}, json.dumps(output, ensure_ascii=False))
+
+
+def _as_sent(response: Any) -> HttpReply:
+    return HttpReply(response.status_code, response.headers, response.text)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import html
+import json
 import os
 import re
 from collections.abc import Iterable
@@ -21,6 +23,13 @@ _SECRET_NAME = re.compile(
     r"|cookie|jwt|session_?id|appid)$",
     re.IGNORECASE,
 )
+
+
+# One character, as JSON (nested to any usual depth), a URL or HTML may escape it.
+_ESCAPE = re.compile(
+    r"\\{1,8}u[0-9a-fA-F]{4}|\\{1,8}/|%[0-9a-fA-F]{2}|&#\d{2,3};|&#[xX][0-9a-fA-F]{2};|&amp;"
+)
+_CHARACTER = re.compile(f"{_ESCAPE.pattern}|.", re.DOTALL)
 
 
 def is_secret_name(name: str) -> bool:
@@ -53,12 +62,14 @@ class Secrets:
         )
 
     def add(self, *values: str | None) -> None:
-        """Hide these values too, also where they are percent-encoded."""
+        """Hide these values too."""
         for given in values:
             value = (given or "").strip()
             if not _WORD.fullmatch(value) and value != PLACEHOLDER:
                 plain = value.encode(errors="replace")
-                self._values |= {value, quote(plain, safe=""), quote_plus(plain)}
+                # `hide` decodes escapes itself, but not these of spaces, quotes and accents.
+                in_json = json.dumps(value)[1:-1]
+                self._values |= {value, in_json, quote(plain, safe=""), quote_plus(plain)}
 
     def add_url(self, url: str) -> None:
         """Hide a URL's password and secret parameters."""
@@ -67,7 +78,33 @@ class Secrets:
         self.add(*(value for name, value in parse_qsl(parts.query) if is_secret_name(name)))
 
     def hide(self, text: str) -> str:
-        """The text without any of the values."""
+        """The text without any of the values, even where some of their characters are escaped.
+
+        The key `ab/cd+ef` is also found as `ab\\/cd\\u002bef` and `ab%2fcd&#43;ef`. The rest of
+        the text keeps its escapes, so JSON stays JSON.
+        """
+        if not self._values:
+            return text
+        decoded = _ESCAPE.sub(lambda escape: _unescaped(escape[0]), text)
         for value in sorted(self._values, key=len, reverse=True):
             text = text.replace(value, HIDDEN)
+            if value in decoded:
+                text = _hide_escaped(value, text)
         return text
+
+
+def _hide_escaped(value: str, text: str) -> str:
+    characters = _CHARACTER.findall(text)
+    decoded = "".join(map(_unescaped, characters))  # one for one, so their places agree
+    for match in re.finditer(re.escape(value), decoded):
+        characters[match.start() : match.end()] = [HIDDEN] + [""] * (len(value) - 1)
+    return "".join(characters)
+
+
+def _unescaped(escape: str) -> str:
+    """The one character that a match of `_CHARACTER` stands for."""
+    if len(escape) == 1 or escape.endswith("/"):
+        return escape[-1]
+    if escape.startswith("&"):
+        return html.unescape(escape) or "?"  # nothing, for a control character
+    return chr(int(escape.lstrip("\\u%"), 16))

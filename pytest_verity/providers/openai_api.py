@@ -3,17 +3,28 @@
 from __future__ import annotations
 
 import os
+import re
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlsplit
 
+from pytest_verity.errors import ProviderError
 from pytest_verity.providers.chat_server import Body, ChatServer
-from pytest_verity.providers.keys import PLACEHOLDER
-from pytest_verity.providers.loop_clients import LoopClients
+from pytest_verity.providers.connections import limit_replies
+from pytest_verity.providers.keys import PLACEHOLDER, read_key
 from pytest_verity.providers.replies import HttpReply
 from pytest_verity.settings import Settings
 
 _HOSTED = "https://api.openai.com/v1"
-_AZURE_HOSTS = (".openai.azure.com", ".openai.azure.us", ".cognitiveservices.azure.com")
+_AZURE_HOST = re.compile(r"\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)$")
+_ENTRA_TOKEN = "AZURE_OPENAI_AD_TOKEN"
+
+# A vendor's own variable comes first, since the user's app may need OPENAI_API_KEY for OpenAI.
+_VENDOR_KEYS = {
+    "api.anthropic.com": "ANTHROPIC_API_KEY",
+    "api.groq.com": "GROQ_API_KEY",
+    "generativelanguage.googleapis.com": "GEMINI_API_KEY",
+    "openrouter.ai": "OPENROUTER_API_KEY",
+}
 
 
 class OpenAIProvider(ChatServer):
@@ -21,11 +32,10 @@ class OpenAIProvider(ChatServer):
 
     def __init__(self, settings: Settings) -> None:
         url = settings.base_url or os.environ.get("OPENAI_BASE_URL", "").strip() or None
+        super().__init__(url, settings.timeout, *key_variables(url or ""))
         self._azure = _is_azure(url or "")
-        keys = ["AZURE_OPENAI_API_KEY"] if self._azure else []
-        super().__init__(url, settings.timeout, *keys, "OPENAI_API_KEY")
+        self._uses_entra = self._azure and self._key is not None and _is_entra_token(self._key)
         self._client: Any = None
-        self._async_clients = LoopClients(self._make_async_client)
 
     def prepare(self) -> None:
         """Import the SDK and make its client, once."""
@@ -33,8 +43,21 @@ class OpenAIProvider(ChatServer):
 
         with self._lock:
             if self._client is None:
-                http = openai.DefaultHttpxClient(trust_env=not self.local)
+                http = limit_replies(openai.DefaultHttpxClient(trust_env=not self.local))
                 self._client = openai.OpenAI(http_client=http, **self._client_options())
+
+    def close(self) -> None:
+        """Close the connections of synchronous calls."""
+        with self._lock:
+            client, self._client = self._client, None
+        if client is not None:
+            client.close()
+
+    def _make_async_client(self) -> Any:
+        import openai
+
+        http = limit_replies(openai.DefaultAsyncHttpxClient(trust_env=not self.local))
+        return openai.AsyncOpenAI(http_client=http, **self._client_options())
 
     def _post(self, body: Body) -> HttpReply:
         import openai
@@ -45,8 +68,7 @@ class OpenAIProvider(ChatServer):
         except openai.APIError as error:
             return self._reply_in(error)
 
-    async def _post_async(self, body: Body) -> HttpReply:
-        client = await self._async_clients.get()
+    async def _post_async(self, client: Any, body: Body) -> HttpReply:
         import openai
 
         try:
@@ -54,22 +76,12 @@ class OpenAIProvider(ChatServer):
         except openai.APIError as error:
             return self._reply_in(error)
 
-    def close(self) -> None:
-        """Close the connections of synchronous calls."""
-        with self._lock:
-            client, self._client = self._client, None
-        if client is not None:
-            client.close()
-
-    async def aclose(self) -> None:
-        """Close the running event loop's connections."""
-        await self._async_clients.aclose()
-
-    def _make_async_client(self) -> Any:
-        import openai
-
-        http = openai.DefaultAsyncHttpxClient(trust_env=not self.local)
-        return openai.AsyncOpenAI(http_client=http, **self._client_options())
+    def _check_key(self) -> None:
+        # An Entra token lasts about an hour, so a service renews the variable as it runs.
+        if self._uses_entra and (token := read_key(_ENTRA_TOKEN)):
+            self._secrets.add(token)
+            self._key = token
+        super()._check_key()
 
     def _client_options(self) -> dict[str, Any]:
         root = urlsplit(self._url or _HOSTED)._replace(path="", query="", fragment="")
@@ -81,24 +93,30 @@ class OpenAIProvider(ChatServer):
         }
 
     def _request(self, body: Body) -> dict[str, Any]:
-        from openai import Omit
-
         url = urlsplit(self._url or _HOSTED)
         path = url.path.rstrip("/").removesuffix("/chat/completions")
         query = dict(parse_qsl(url.query))
-        headers: dict[str, object] = {}
-        if self._azure or self._key is None:
-            headers["Authorization"] = Omit()
         if self._azure:
-            headers["api-key"] = self._key or Omit()
             version = query.get("api-version") or os.environ.get("OPENAI_API_VERSION")
             if path in ("", "/openai"):
                 deployment = quote(body["model"], safe="")
                 path = f"/openai/deployments/{deployment}" if version else "/openai/v1"
             if version and "/deployments/" in path:
                 query["api-version"] = version
-        options = {"headers": headers, "params": query}
+        options = {"headers": self._key_headers(), "params": query}
         return {"path": f"{path}/chat/completions", "body": body, "options": options}
+
+    def _key_headers(self) -> dict[str, object]:
+        """What to change in the headers of the SDK, which sends its key as a bearer token."""
+        from openai import Omit
+
+        if self._key is None:
+            return {"Authorization": Omit()}
+        if self._uses_entra:
+            return {"Authorization": f"Bearer {self._key}"}
+        if self._azure:
+            return {"Authorization": Omit(), "api-key": self._key}
+        return {}
 
     def _reply_in(self, error: Exception) -> HttpReply:
         import openai
@@ -106,10 +124,36 @@ class OpenAIProvider(ChatServer):
         if isinstance(error, openai.APIStatusError):
             response = error.response
             return HttpReply(response.status_code, response.headers, response.text)
-        timed_out = isinstance(error, openai.APITimeoutError)
-        raise self._unreachable(error.__cause__ or error, timed_out=timed_out) from None
+        if isinstance(error, openai.APITimeoutError):
+            raise TimeoutError from None
+        if isinstance(error.__cause__, ProviderError | TimeoutError):  # from `limit_replies`
+            raise error.__cause__ from None
+        raise self._unreachable(error.__cause__ or error) from None
+
+
+def key_variables(url: str) -> list[str]:
+    """The environment variables that may hold the key for this base URL, best first."""
+    if _is_azure(url):
+        return ["AZURE_OPENAI_API_KEY", _ENTRA_TOKEN, "OPENAI_API_KEY"]
+    if variable := _VENDOR_KEYS.get(_host(url)):
+        return [variable, "OPENAI_API_KEY"]
+    return ["OPENAI_API_KEY"]
+
+
+def _host(url: str) -> str:
+    try:
+        return urlsplit(url).hostname or ""
+    except ValueError:
+        return ""
 
 
 def _is_azure(url: str) -> bool:
-    host = url.partition("//")[2].partition("/")[0].partition("?")[0].lower()
-    return host.endswith(_AZURE_HOSTS) or "/openai/deployments/" in url or "api-version=" in url
+    # A gateway in front of Azure has a host of its own, but Azure's path or query.
+    has_azures_form = "/openai/deployments/" in url or "api-version=" in url
+    return has_azures_form or _AZURE_HOST.search(_host(url)) is not None
+
+
+def _is_entra_token(key: str) -> bool:
+    """Whether it came from Entra's variable, or is a JSON Web Token given as a key."""
+    is_jwt = key.startswith("eyJ") and key.count(".") == 2
+    return is_jwt or key == read_key(_ENTRA_TOKEN)

@@ -10,7 +10,16 @@ from pytest_verity.errors import ProviderError
 
 @dataclass(frozen=True, slots=True)
 class ChatRequest:
-    """One chat request. With a `schema`, the reply should be JSON that fits it."""
+    """One request to a chat model, as a `Provider` gets it.
+
+    Attributes:
+        model: The model's name: the verifier's for a verification, or else the drafting model's.
+        messages: The prompt, as `{"role": ..., "content": ...}` dicts.
+        temperature: The sampling temperature.
+        max_tokens: The most tokens that the reply may have.
+        schema: A JSON Schema that the reply should fit, or None for plain text. The prompt asks
+            for the same form, so a provider that can't enforce a schema may leave it out.
+    """
 
     model: str
     messages: list[dict[str, str]]
@@ -21,11 +30,20 @@ class ChatRequest:
 
 @dataclass(frozen=True, slots=True)
 class Completion:
-    """A model's reply to a request."""
+    """A model's reply, as a `Provider` returns it.
+
+    Attributes:
+        text: What the model wrote.
+        truncated: Whether it was cut at the token limit. Such a reply is never taken as whole.
+        tokens: The tokens of the prompt and the reply together, for the reports.
+
+    Example:
+        Completion("Shoes can be returned within 30 days.", tokens=212)
+    """
 
     text: str
-    truncated: bool = False  # it was cut at the token limit
-    tokens: int = 0  # of the prompt and the reply together
+    truncated: bool = False
+    tokens: int = 0
 
 
 class Provider(Protocol):
@@ -34,15 +52,36 @@ class Provider(Protocol):
     It is built in replay too, so import an SDK and read a key only inside `complete`.
     It may also have `async complete_async(request)`, `close()`, `async aclose()`, an untimed
     `prepare()` that runs before each `complete`, and `local = True` for no default rate limit.
+
+    Example:
+        class Acme:
+            def complete(self, request):
+                return Completion(acme.chat(request.model, request.messages))
+
+        def verity_provider(mode):
+            return Acme() if mode == "acme" else None
     """
 
     def complete(self, request: ChatRequest, /) -> Completion:
-        """Call the model once. Several threads may be in here at the same time."""
+        """Call the model once, within `settings.timeout`. Several threads may be in here at once.
+
+        Raises:
+            TransientProviderError: To have the call made again. Any other exception reaches the
+                caller as a `ProviderError`.
+        """
         ...
 
 
 class TransientProviderError(ProviderError):
-    """A failure that may pass. The call is made again, after `retry_after` seconds if given."""
+    """Raised by a `Provider` for a failure that may pass. The call is tried four times in all.
+
+    Args:
+        message: What went wrong. It is shown if the last attempt fails too.
+        retry_after: The seconds to wait, up to 120. Without it, the wait doubles from 0.5 s.
+
+    Example:
+        raise TransientProviderError("Acme is busy", retry_after=2)
+    """
 
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)

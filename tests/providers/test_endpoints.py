@@ -7,7 +7,7 @@ from pytest_verity.hooks import Hooks
 from pytest_verity.providers import Models
 from pytest_verity.providers.chat_server import is_loopback
 from pytest_verity.providers.hf_api import HuggingFaceProvider
-from pytest_verity.providers.openai_api import OpenAIProvider
+from pytest_verity.providers.openai_api import OpenAIProvider, key_variables
 from pytest_verity.settings import Settings
 from tests.providers.conftest import SCHEMA, chat, reply_once
 
@@ -54,6 +54,39 @@ def test_azure_has_its_own_url_and_header(server, monkeypatch, given, sent):
     assert request.path == f"/openai{sent}?api-version=1"
     assert request.headers["api-key"] == "azure-key-1234"
     assert "authorization" not in request.headers
+
+
+@pytest.mark.parametrize("variable", ["AZURE_OPENAI_AD_TOKEN", "AZURE_OPENAI_API_KEY"])
+def test_an_entra_token_is_a_bearer_token(server, monkeypatch, variable):
+    monkeypatch.setenv(variable, "eyJ0eXAi.eyJhdWQi.c2ln")
+    call(f"{server.url}?api-version=1")
+    assert server.requests[0].headers["authorization"] == "Bearer eyJ0eXAi.eyJhdWQi.c2ln"
+    assert "api-key" not in server.requests[0].headers
+
+
+def test_a_renewed_entra_token_is_sent_and_hidden(server, monkeypatch):
+    monkeypatch.setenv("AZURE_OPENAI_AD_TOKEN", "first-token-1")
+    shared = Models(Settings("api", "tiny", f"{server.url}?api-version=1"), Hooks())
+    monkeypatch.setenv("AZURE_OPENAI_AD_TOKEN", "second-token-2")
+    server.draft = lambda request: request.headers["authorization"]
+    assert reply_once(shared, chat()).text == "Bearer REDACTED"
+    assert server.requests[0].headers["authorization"] == "Bearer second-token-2"
+
+
+@pytest.mark.parametrize(
+    ("url", "variable"),
+    [
+        ("https://shop.services.ai.azure.com", "AZURE_OPENAI_API_KEY"),
+        ("https://shop.openai.azure.com:443/openai/v1/", "AZURE_OPENAI_API_KEY"),
+        ("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
+        ("https://api.groq.com/openai/v1", "GROQ_API_KEY"),
+        ("https://api.anthropic.com.example/v1", "OPENAI_API_KEY"),
+        ("https://shop.services.ai.azure.com.example", "OPENAI_API_KEY"),
+    ],
+)
+def test_a_vendors_key_is_only_for_its_own_host(url, variable):
+    assert key_variables(url)[0] == variable
+    assert key_variables(url)[-1] == "OPENAI_API_KEY"
 
 
 def test_hf_token_is_the_second_choice(server, monkeypatch):

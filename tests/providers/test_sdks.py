@@ -1,14 +1,21 @@
 """Both SDKs, sync and async, against a loopback server."""
 
 import asyncio
+import gzip
+import json
 import time
 import traceback
 from email.utils import formatdate
 
+import huggingface_hub
 import pytest
 
 from pytest_verity.errors import FatalProviderError, ProviderError
+from pytest_verity.hooks import Hooks
+from pytest_verity.limits import REPLY_BYTES
+from pytest_verity.providers import Models, pacing
 from pytest_verity.providers.replies import HttpReply
+from pytest_verity.settings import Settings
 from tests.loopback import DRAFT, HANG_UP, TOKENS, Response, completion, failure
 from tests.providers.conftest import SCHEMA, chat, reply_once
 
@@ -63,7 +70,9 @@ def test_content_may_come_in_parts(ask, server):
         Response({"choices": ["text"]}),
         completion(None),
         completion(7),
-        completion("Half an ans", finish="content_filter"),
+        completion([{"type": "text", "text": 7}]),
+        completion("Half an ans", finish="error"),
+        pytest.param(Response("[" * 100_000), id="deep"),
     ],
 )
 def test_a_200_that_is_no_completion_is_an_error(models, server, response):
@@ -73,8 +82,9 @@ def test_a_200_that_is_no_completion_is_an_error(models, server, response):
     assert len(server.requests) == 1
 
 
-def test_a_model_that_thinks_its_tokens_away_is_explained(ask, server):
-    server.script(completion(None, finish="length"))
+@pytest.mark.parametrize("content", [None, "", "\n"])
+def test_a_model_that_thinks_its_tokens_away_is_explained(ask, server, content):
+    server.script(completion(content, finish="length"))
     with pytest.raises(ProviderError, match="Raise verity_max_tokens"):
         ask()
 
@@ -120,6 +130,46 @@ def test_a_time_out(ask, server):
         ask(timeout=0.02)
 
 
+@pytest.mark.parametrize("part", ["headers", "body"])
+def test_the_time_out_ends_a_reply_that_trickles(ask, server, monkeypatch, part):
+    monkeypatch.setattr(pacing, "ATTEMPTS", 1)
+    server.draft = Response(endless=part)
+    with pytest.raises(ProviderError, match=r"timed out after 0\.3 s"):
+        ask(timeout=0.3)
+
+
+def test_a_reply_that_was_given_up_is_not_read_on(server, monkeypatch):
+    monkeypatch.setattr(pacing, "ATTEMPTS", 1)
+    server.draft = Response(endless="body")
+    shared = Models(Settings("api", "tiny", server.url, timeout=0.5), Hooks())
+    with pytest.raises(ProviderError, match="timed out"):
+        shared.reply(chat())
+    assert server.client_hung_up.wait(10)
+    shared.close()
+
+
+@pytest.mark.parametrize(
+    "response",
+    [
+        Response(endless="flood"),
+        Response(status=500, endless="flood"),
+        Response(gzip.compress(b" " * 5_000_000), headers={"Content-Encoding": "gzip"}),
+    ],
+    ids=["endless", "an endless error", "compressed"],
+)
+def test_a_huge_reply_is_refused_at_the_limit(ask, server, response):
+    server.draft = response
+    with pytest.raises(ProviderError, match=f"too large: the limit is {REPLY_BYTES:,} bytes"):
+        ask(timeout=20)
+    assert len(server.requests) == 1
+
+
+def test_the_limit_leaves_an_apps_own_downloads_alone(server):
+    reply_once(Models(Settings("hf_api", "tiny", server.url), Hooks()), chat())
+    server.script(Response(b" " * (REPLY_BYTES + 1)))
+    assert len(huggingface_hub.get_session().get(server.url).content) > REPLY_BYTES
+
+
 def test_a_server_that_is_down(ask, server):
     server.close()
     with pytest.raises(ProviderError, match=r"the connection to 127\.0\.0\.1:\d+ failed"):
@@ -158,6 +208,18 @@ def test_an_echoed_key_is_never_shown(ask, server, set_key, status):
     assert KEY not in "".join(traceback.format_exception(raised.value))
 
 
+@pytest.mark.parametrize("status", [200, 400])
+def test_a_key_echoed_with_escapes_is_never_shown(ask, server, set_key, status):
+    set_key("ab12/cd34+ef56")
+    body = completion("It is KEY.").body if status == 200 else failure(400, "It is KEY.").body
+    server.draft = Response(json.dumps(body).replace("KEY", r"ab12\/cd34\u002Bef56"), status)
+    try:
+        shown = ask().text
+    except ProviderError as error:
+        shown = str(error)
+    assert shown.endswith("It is REDACTED.")
+
+
 def test_a_key_in_the_base_url_is_sent_but_never_shown(ask, server):
     server.draft = lambda request: failure(400, f"bad request to {request.path}")
     with pytest.raises(ProviderError, match="key=REDACTED"):
@@ -177,39 +239,6 @@ def test_a_word_that_stands_in_for_a_key_stays_in_answers(ask, server, set_key):
     set_key("anything")
     server.draft = "Return anything."
     assert ask().text == "Return anything."
-
-
-def test_a_reasoning_model_is_learned_once(models, server):
-    def reasoning(request):
-        if "max_tokens" in request.body:
-            return failure(400, "Unsupported parameter. Use 'max_completion_tokens' instead.")
-        if "temperature" in request.body:
-            return failure(400, "Unsupported value: 'temperature' does not support 0.")
-        return "Thought."
-
-    server.draft = reasoning
-    shared = models(max_tokens=99)
-    assert [reply_once(shared, chat(schema=SCHEMA)).text for _ in range(2)] == ["Thought."] * 2
-    assert len(server.requests) == 4
-    assert server.requests[-1].body["max_completion_tokens"] == 99
-    assert "response_format" in server.requests[-1].body
-
-
-@pytest.mark.parametrize("refusal", [failure(400, "response_format is unknown"), failure(422, "?")])
-def test_a_server_without_response_format(models, server, refusal):
-    server.draft = lambda request: refusal if "response_format" in request.body else "{}"
-    shared = models()
-    assert [reply_once(shared, chat(schema=SCHEMA)).text for _ in range(2)] == ["{}"] * 2
-    assert len(server.requests) == 3
-
-
-def test_an_unrelated_refusal_does_not_cost_later_calls_their_schema(models, server):
-    server.script(failure(400, "filtered"), failure(400, "filtered"))
-    shared = models()
-    with pytest.raises(ProviderError, match="filtered"):
-        reply_once(shared, chat(schema=SCHEMA))
-    reply_once(shared, chat(schema=SCHEMA))
-    assert "response_format" in server.requests[-1].body
 
 
 @pytest.mark.parametrize(
@@ -238,13 +267,20 @@ def test_evidence_that_is_refused_for_its_length(ask, server, response):
         ("word " * 3500, {"prompt_tokens": 4096}, False),
         ("word " * 3500, {"prompt_tokens": 3600, "system_fingerprint": "fp_ollama"}, False),
         ("word " * 9000, {"prompt_tokens": 12}, False),  # the rest was cached
+        ("word " * 1500, {"prompt_tokens": 2050, "system_fingerprint": "fp_ollama"}, True),
+        ("word " * 1500, {"prompt_tokens": 2052, "system_fingerprint": "fp_ollama"}, False),
+        (
+            '{"id":12,"n":3},' * 2000,
+            {"prompt_tokens": 3002, "system_fingerprint": "fp_ollama"},
+            True,
+        ),
     ],
-    ids=["words", "cjk", "full window", "chance", "fits", "cached"],
+    ids=["words", "cjk", "full", "chance", "fits", "cached", "half", "near half", "odd window"],
 )
 def test_a_prompt_that_the_server_cut_silently(models, server, text, usage, cut):
     server.script(completion("Fine.", **usage))
     if cut:
-        with pytest.raises(ProviderError, match=r"too long for tiny \(the server read only 40"):
+        with pytest.raises(ProviderError, match=r"too long for tiny \(the server read only \d+"):
             reply_once(models(), chat(text))
     else:
         assert reply_once(models(), chat(text)).text == "Fine."

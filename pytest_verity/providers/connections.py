@@ -1,0 +1,167 @@
+"""What the SDKs' HTTP clients lack: a deadline, a limit on a reply's size, and a client per loop.
+
+An SDK's own time-out starts again at every byte, so a server that trickles never meets it.
+"""
+
+from __future__ import annotations
+
+import contextvars
+import threading
+import time
+from collections.abc import AsyncGenerator, Callable, Iterator
+from concurrent.futures import Future
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pytest_verity import limits
+from pytest_verity.errors import ProviderError
+
+T = TypeVar("T")
+
+
+@dataclass
+class _Attempt:
+    deadline: float  # on the monotonic clock
+    response: Any = None  # the latest, as httpx gave it to the SDK
+
+
+_attempt: contextvars.ContextVar[_Attempt | None] = contextvars.ContextVar("attempt", default=None)
+
+
+def run_within(seconds: float, attempt: Callable[[], T]) -> T:
+    """The result of `attempt()`, or `TimeoutError` after `seconds`.
+
+    A blocked read can't be interrupted, so the attempt runs on a thread. If it is given up, that
+    thread hangs up at the reply's next byte, or at the SDK's own time-out.
+    """
+    result: Future[T] = Future()
+
+    def run() -> None:
+        _attempt.set(_Attempt(time.monotonic() + seconds))
+        try:
+            result.set_result(attempt())
+        except BaseException as error:
+            result.set_exception(error)
+
+    context = contextvars.copy_context()
+    threading.Thread(target=context.run, args=[run], name="verity-request", daemon=True).start()
+    return result.result(min(seconds, threading.TIMEOUT_MAX))
+
+
+@asynccontextmanager
+async def within(seconds: float) -> AsyncGenerator[None, None]:
+    """Cancel the block after `seconds`, and raise `TimeoutError`."""
+    import asyncio
+
+    token = _attempt.set(_Attempt(time.monotonic() + seconds))
+    try:
+        async with asyncio.timeout(seconds):
+            yield
+    finally:
+        _attempt.reset(token)
+
+
+def check_size(size: int) -> None:
+    """Raise `ProviderError` if a reply of this many bytes is too large."""
+    if size > limits.REPLY_BYTES:
+        raise ProviderError(f"the reply is too large: the limit is {limits.REPLY_BYTES:,} bytes")
+
+
+def limit_replies(client: Any) -> Any:
+    """Make an httpx client stop reading a reply to one of our attempts, once it is late or large.
+
+    Other requests are left alone, since Hugging Face's client is shared with the user's app.
+    """
+    hook = _limit_async if hasattr(client, "aclose") else _limit
+    if hook not in client.event_hooks["response"]:
+        client.event_hooks["response"].insert(0, hook)
+    return client
+
+
+def take_response() -> Any:
+    """The response that the running attempt has just had through `limit_replies`, or None."""
+    if (attempt := _attempt.get()) is None:
+        return None
+    response, attempt.response = attempt.response, None
+    return response
+
+
+# These two count the bytes after decompression, which is what would fill the memory.
+def _limit(response: Any) -> None:
+    if (attempt := _attempt.get()) is None:
+        return
+    attempt.response, chunks = response, response.iter_bytes
+
+    def limited(*arguments: Any) -> Iterator[bytes]:
+        size = 0
+        for chunk in chunks(*arguments):
+            check_size(size := size + len(chunk))
+            if time.monotonic() > attempt.deadline:
+                raise TimeoutError
+            yield chunk
+
+    response.iter_bytes = limited
+
+
+async def _limit_async(response: Any) -> None:
+    if (attempt := _attempt.get()) is None:
+        return
+    attempt.response, chunks = response, response.aiter_bytes
+
+    async def limited(*arguments: Any) -> AsyncGenerator[bytes, None]:
+        size = 0
+        async with aclosing(chunks(*arguments)) as stream:
+            async for chunk in stream:
+                check_size(size := size + len(chunk))
+                yield chunk
+
+    response.aiter_bytes = limited
+
+
+class LoopClients:
+    """One async client for each event loop, since a connection belongs to the loop that opened it.
+
+    A client is made when its loop first needs one, and closed when that loop shuts down.
+    """
+
+    def __init__(self, make: Callable[[], Any]) -> None:
+        self._make = make
+        self._lives: dict[object, tuple[Any, AsyncGenerator[None, None]]] = {}
+        self._making = threading.Lock()
+
+    async def get(self) -> Any:
+        """The running loop's client."""
+        import asyncio
+
+        loop = asyncio.get_running_loop()
+        if loop not in self._lives:
+            # Importing an SDK and loading certificates would stall the loop for a second.
+            client, life = await asyncio.to_thread(self._enter, loop)
+            if life is not None:
+                await anext(life)
+            return client
+        return self._lives[loop][0]
+
+    async def aclose(self) -> None:
+        """Close the running loop's client."""
+        import asyncio
+
+        if held := self._lives.get(asyncio.get_running_loop()):
+            await held[1].aclose()
+
+    def _enter(self, loop: object) -> tuple[Any, AsyncGenerator[None, None] | None]:
+        with self._making:
+            if loop in self._lives:
+                return self._lives[loop][0], None
+            client = self._make()
+            self._lives[loop] = client, self._life(loop, client)
+            return self._lives[loop]
+
+    async def _life(self, loop: object, client: Any) -> AsyncGenerator[None, None]:
+        # A loop closes its unfinished async generators as it shuts down.
+        try:
+            yield
+        finally:
+            del self._lives[loop]
+            await client.close()
