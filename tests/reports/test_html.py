@@ -8,9 +8,14 @@ import sys
 
 import pytest
 
+from pytest_verity.gate.metrics import BUILT_IN
+from pytest_verity.models import Decision, Grade, Status
 from pytest_verity.reports.html import render
+from tests.reports.samples import FACT, WRONG, baseline, passing, regressed, released, report_of
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- $style ${data} &amp;"
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PHONE = {"width": 390, "height": 800}
 FEE = "The fee is $5."
 STRICTER_CHECK = """
 from pytest_verity import Finding
@@ -50,7 +55,7 @@ def browser():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=path, args=OFFLINE)
         yield browser
         browser.close()
 
@@ -69,6 +74,7 @@ def visit(browser, tmp_path):
 
     def visit(html, fragment=""):
         path.write_text(html, encoding="utf-8")
+        page.goto("about:blank")  # so that the page is loaded afresh
         page.goto(path.as_uri() + fragment)
         return page
 
@@ -112,10 +118,23 @@ def listed(page):
     return page.locator("#list .row b").all_text_contents()
 
 
+def fragment(page):
+    return page.evaluate("location.hash")
+
+
+def is_on_screen(locator):
+    """Whether all of the element can be seen, with nothing cutting it off."""
+    return locator.evaluate(
+        """element => new Promise((resolve) => new IntersectionObserver(
+            ([entry]) => resolve(entry.intersectionRatio > 0.99)).observe(element))"""
+    )
+
+
 def test_the_verdict_the_metrics_and_the_worst_case_come_first(report, visit, project):
     page = visit((project / "report.html").read_text(encoding="utf-8"))
     assert page.inner_text("h1") == "Gate failed"
-    assert page.locator("#reasons li").all_text_contents() == report["gate"]["reasons"]
+    reasons = page.locator("#reasons li").all_text_contents()
+    assert [reason.partition(" Show the")[0] for reason in reasons] == report["gate"]["reasons"]
     assert listed(page)[:3] == ["empty", "regresses", "known"]
     assert page.inner_text("#case pre") == next(c["error"] for c in report["cases"] if c["error"])
 
@@ -152,22 +171,23 @@ def test_filters_and_search(report, visit):
     page.click(".total.known_miss")
     assert listed(page) == ["known"]
     assert page.inner_text("#case .grade") == "F"
+    page.click("#clear")
     page.get_by_role("button", name="pass_rate").click()
     assert listed(page) == ["empty", "regresses", "known"]
     page.get_by_title("Expected contradiction, got contradiction").click()
     assert listed(page) == ["conflict"]
-    assert page.locator("#case mark").all_text_contents() == [FEE, "The fee is $8."]
+    assert page.locator("#case .cited").all_text_contents() == [FEE, "The fee is $8."]
 
 
 def test_highlights_are_right_after_astral_characters_and_in_long_evidence(report, visit):
     page = visit(render(report), "#case=passes")
-    assert page.locator("#case mark").all_text_contents() == [FEE]
+    assert page.locator("#case .cited").all_text_contents() == [FEE]
     assert page.text_content(".document .prose") == CASES[0]["evidence"]
     page.hover(".finding")
     assert page.locator("mark.lit").count() == 1
 
     page.locator(".row", has_text="long").click()
-    assert page.locator("#case mark").all_text_contents() == [FEE]
+    assert page.locator("#case .cited").all_text_contents() == [FEE]
     assert len(page.text_content(".document .prose")) < 600
     for _ in range(2):
         page.locator(".fold").first.click()
@@ -179,7 +199,8 @@ def test_text_stays_text(report, visit):
     report["notes"].append("half a pair: \ud83d")
     page = visit(render(report))
     page.select_option("#filter-category", HOSTILE)
-    assert page.text_content("#case h3") == page.text_content("#reasons li") == HOSTILE
+    assert page.text_content("#case h3") == HOSTILE
+    assert page.text_content("#reasons li").startswith(HOSTILE)
     assert page.text_content(".document .prose") == f"{FEE} {HOSTILE}"
     assert HOSTILE in page.title()
     assert page.locator("img").count() == 0
@@ -200,7 +221,7 @@ def test_a_thousand_cases(report, visit):
     assert page.inner_text("#case h3") == "case-0998"
     page.fill("#search", "case-0777")
     assert listed(page) == ["case-0777"]
-    page.set_viewport_size({"width": 390, "height": 800})
+    page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
 
 
@@ -208,3 +229,147 @@ def test_a_run_with_no_cases(pytester, visit):
     pytester.runpytest("--verity", "--verity-html=report.html")
     page = visit((pytester.path / "report.html").read_text(encoding="utf-8"))
     assert (page.inner_text("h1"), page.inner_text("#case")) == ("Gate failed", "No case ran.")
+
+
+def test_back_returns_to_the_case_and_the_filter_before(report, visit):
+    page = visit(render(report))
+    page.locator(".row", has_text="known").click()
+    page.locator(".row", has_text="conflict").click()
+    page.locator("#search").press_sequentially("zebras")
+    assert listed(page) == ["long"]
+    for name in ("conflict", "known", "empty"):
+        page.go_back()
+        page.locator("#case h3", has_text=name).wait_for()
+        assert len(listed(page)) == len(report["cases"])
+    page.go_forward()
+    page.locator("#case h3", has_text="known").wait_for()
+
+
+def test_the_address_reopens_what_is_on_screen(report, visit):
+    page = visit(render(report), "#case=known")
+    page.select_option("#filter-category", "fees")
+    page.fill("#search", "café & #")
+    assert listed(page) == []
+    page.fill("#search", "café")
+    page = visit(render(report), fragment(page))
+    assert (listed(page), page.inner_text("#case h3")) == (["passes"], "passes")
+    assert (page.input_value("#search"), page.input_value("#filter-category")) == ("café", "fees")
+
+
+def test_a_link_to_something_that_is_gone_says_so(report, visit):
+    page = visit(render(report), "#case=renamed")
+    assert "This report has no case “renamed”" in page.inner_text("#case")
+    assert is_on_screen(page.locator("#case p"))
+    page.locator(".row", has_text="long").click()
+    assert page.inner_text("#case h3") == "long"
+    page = visit(render(report), "#category=lost&metric=constructor&reason=9&outcome=x")
+    assert (listed(page), page.input_value("#filter-category")) == ([], "lost")
+
+
+def test_a_green_report_explains_itself_and_its_terms(visit):
+    page = visit(render(released()))
+    assert page.inner_text("h1") == "Gate passed"
+    assert "not that every answer is right: 1 of 1 case still misses" in page.inner_text("#meaning")
+    text = page.inner_text("body")
+    for explained in (
+        "known miss\nwrong, but accepted in the baseline",
+        "pass_rate\nCases that met every expectation",
+        "contradiction\nThe evidence contradicts the answer, or itself.",
+        "it states something false or unsupported",
+        "The baseline is the set of results",
+    ):
+        assert explained in text
+    terms = page.evaluate("[METRICS, DECISIONS, GRADES, STATUSES].map(Object.keys)")
+    ours = [[metric.name for metric in BUILT_IN], Decision, Grade, Status]
+    for explained, names in zip(terms, ours, strict=True):
+        assert set(names) <= set(explained)
+
+
+def test_a_regression_shows_its_fault_its_chunk_and_its_old_answer(visit):
+    page = visit(render(report_of(regressed("shoes"))))
+    assert page.text_content(".finding .prose") == WRONG
+    assert page.text_content(".fault") == "60 days"
+    assert page.text_content(".working") == "Working: 30 + 30 = 60"
+    assert page.locator(".document:has(.cited) h5").all_text_contents() == ["returns.md (chunk 2)"]
+    assert page.locator(".box .prose").all_text_contents() == [FACT, WRONG]
+    assert page.locator("#case del").all_inner_texts() == ["30 "]
+    assert page.locator("#case ins").all_inner_texts() == ["60 ", "blog.md"]
+    assert "Is on the Plus plan." in page.inner_text(".conversation")
+    assert "I bought shoes." in page.inner_text(".conversation")
+
+
+def test_changed_answers_are_counted_and_listed(visit):
+    cases = [
+        passing("same"),
+        passing("rude", f"{FACT} {HOSTILE}"),
+        passing("digest", "New words.", baseline=baseline(draft=None)),
+    ]
+    page = visit(render(report_of(*cases, changed=["rude", "digest"])))
+    page.click(".total.changed")
+    assert (listed(page), page.text_content("#case ins")) == (["rude", "digest"], HOSTILE)
+    page.keyboard.press("ArrowDown")
+    assert "only a digest" in page.inner_text(".answers")
+
+
+def test_a_reason_leads_to_its_cases_and_focus_follows(visit):
+    edited = regressed("edited-one", change="new", baseline=None, edited=baseline(grade="B"))
+    page = visit(render(report_of(passing("fine"), regressed("shoes"), edited)))
+    page.get_by_role("link", name="Show the 2 cases").press("Enter")
+    assert listed(page) == ["shoes", "edited-one"]
+    assert is_on_screen(page.locator(".row:focus"))
+    page.keyboard.press("ArrowDown")
+    assert page.locator("#case .title .pill").all_text_contents() == ["failed", "edited"]
+    assert "Before the edit\naccept · grade B" in page.inner_text(".facts")
+    page.locator(".finding").press("Enter")
+    assert page.text_content(":focus") == FACT
+
+
+def test_an_error_keeps_its_text_and_is_named_in_the_rates_that_it_moved(visit):
+    unjudged = dict.fromkeys(("decision", "grade", "draft", "answer", "confidence"))
+    report = report_of(passing("lost", outcome="error", error="no cassette", **unjudged))
+    report["metrics"]["pass_rate"].update(verdict="worse", errors=["lost"], moved_by_errors=True)
+    page = visit(render(report))
+    assert "How long do I have" in page.inner_text("#case")
+    assert page.inner_text(".document .prose") == FACT
+    row = page.locator("#metrics tr", has_text="pass_rate").inner_text()
+    assert "Moved by an error: 1 case could not be run" in row
+    assert "worse" not in row
+
+
+def test_hits_are_marked_even_in_folded_evidence(report, visit):
+    page = visit(render(report), "#search=CAFE+x")
+    assert page.locator(".document .hit").all_text_contents() == ["𝒳", "café"]
+    assert page.text_content(".document .prose") == CASES[0]["evidence"]
+    page.fill("#search", "zebras")
+    assert page.locator(".document .hit").all_text_contents() == ["Zebras"]
+    assert page.locator(".fold").count() == 2
+
+
+def test_a_claims_status_is_found_and_a_metric_keeps_the_other_filters(report, visit):
+    page = visit(render(report))
+    page.fill("#search", "refuted")
+    assert listed(page) == ["known"]
+    page.click("#clear")
+    page.select_option("#filter-claim", "refuted")
+    assert listed(page) == ["known"]
+    page.click("#clear")
+    page.select_option("#filter-category", "fees")
+    page.get_by_role("button", name="pass_rate").click()
+    assert (listed(page), page.input_value("#filter-metric")) == (["regresses"], "pass_rate")
+
+
+def test_on_a_phone_nothing_is_hidden_and_a_tapped_case_comes_into_view(report, visit):
+    report["gate"]["reasons"] = [
+        reason + ", and so on" * 20 for reason in report["gate"]["reasons"]
+    ]
+    page = visit(render(report))
+    page.set_viewport_size(PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert is_on_screen(page.locator("#reasons li").last)
+    for verdict in page.locator("#metrics .verdict .pill").all():
+        box = verdict.bounding_box()
+        assert box["x"] + box["width"] <= PHONE["width"]
+    page.locator(".row", has_text="known").click()
+    assert is_on_screen(page.locator("#case:focus h3"))
+    page.get_by_role("button", name="Back to the list").click()
+    assert is_on_screen(page.locator(".row:focus", has_text="known"))

@@ -10,25 +10,29 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Mapping
 from html import escape
 from importlib.resources import files
 from string import Template
 from typing import Any
 
+from pytest_verity.display import split_at_fault
 from pytest_verity.models import Grade
+from pytest_verity.reports import changes, contents
+from pytest_verity.reports.contents import Entry, Report
 
-_SCRIPTS = ("elements.js", "overview.js", "evidence.js", "case.js", "browser.js")
+_SCRIPTS = ("terms.js", "elements.js", "search.js", "overview.js", "case.js", "list.js")
 _UNSAFE_IN_SCRIPT = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
 
 
-def render(report: Mapping[str, Any]) -> str:
+def render(report: Report) -> str:
     """The page for a `--verity-json` report."""
+    report = contents.with_defaults(report)
     style = _asset("page.css")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     gate = report["gate"]
     return Template(_asset("page.html")).substitute(
         verdict="passed" if gate["passed"] else "failed",
+        meaning=_text(contents.meaning(report)) if gate["passed"] else "",
         reasons="".join(f"<li>{_text(reason)}</li>" for reason in gate["reasons"]),
         model=_text(report["model"]),
         style=style,
@@ -39,22 +43,34 @@ def render(report: Mapping[str, Any]) -> str:
     )
 
 
-def _data(report: Mapping[str, Any]) -> str:
+def _data(report: Report) -> str:
+    """The report as the scripts want it."""
     # Many cases cite one handbook, so each text is stored once and named by its position.
     texts: dict[str, int] = {}
-    cases = [
-        {
-            **case,
-            "documents": [
-                {"id": document["id"], "text": texts.setdefault(document["text"], len(texts))}
-                for document in case["documents"]
-            ],
-        }
-        for case in report["cases"]
-    ]
+    cases = [_case(case, texts) for case in report["cases"]]
     grades = {grade.value: grade.meaning for grade in Grade}
     data = {**report, "cases": cases, "texts": list(texts), "grades": grades}
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+def _case(case: Entry, texts: dict[str, int]) -> dict[str, Any]:
+    """A case with its faults and its changed words found. Its documents' texts go into `texts`."""
+    names = contents.document_names([document["id"] for document in case["documents"]])
+    documents = [
+        {"id": document["id"], "name": name, "text": texts.setdefault(document["text"], len(texts))}
+        for name, document in zip(names, case["documents"], strict=True)
+    ]
+    claims = [
+        {**claim, "marked": split_at_fault(claim["text"], claim["fault"])}
+        if claim["fault"]
+        else claim
+        for claim in case["claims"]
+    ]
+    diff = None
+    if change := changes.since_baseline(case):
+        stretches = change.stretches()
+        diff = {"stretches": stretches, "remark": change.remark(stretches)}
+    return {**case, "documents": documents, "claims": claims, "diff": diff}
 
 
 def _asset(name: str) -> str:

@@ -1,95 +1,236 @@
 // One case: what was expected, what happened, and each claim beside its evidence.
 
-const TONES = {verified: "good", unsupported: "bad", refuted: "bad", disputed: "warn", marked_inference: "warn", unmarked_inference: "warn"};
-const SETTLERS = {checks: "the checks", verifier: "the verifier", nli: "the entailment model"};
-
 function showCase(item) {
-  const pane = byId("case");
-  if (!item) return fill(pane, make("p.quiet", report.cases.length ? "No case matches." : "No case ran."));
-  const findings = findingsOf(item);
-  const citations = findings.flatMap(({spans, tone, label}) => spans.map((span) => ({...span, tone, label})));
-  fill(pane,
-    make("div.title",
-      gradeBadge(item.grade), make("h3", {dir: "auto"}, item.id),
-      pill(item.outcome, OUTCOMES[item.outcome]),
-      item.change && pill(item.change, item.change),
-      report.gate.tolerated.includes(item.id) && pill("tolerated", "tolerated")),
-    make("p.quiet.where", [`${item.path}:${item.line}`, item.category, ...item.tags, item.pressure && "under pressure"].filter(Boolean).join(" · ")),
-    make("p.prose.question", {dir: "auto"}, item.question),
-    item.error && make("pre.notice", item.error),
-    item.misses.length > 0 && make(`ul.notice.${item.outcome}`, item.misses.map((miss) => make("li", miss))),
-    facts(item),
-    item.draft !== null && make("div.pair.texts",
-      make("section", make("h4", "Draft"), prose(item.draft)),
-      make("section", make("h4", "What the asker sees"), prose(item.answer))),
-    make("div.pair",
-      make("section", make("h4", "Claims"),
-        !item.claims.length && make("p.quiet", item.grade ? "The draft claims nothing." : "Nothing was verified."),
-        findings.map(finding), parts(item.parts)),
-      make("section", make("h4", "Evidence"), evidence(item.documents, citations))));
+  const pane = fill(byId("case"),
+    make("button.link.to-list", {onclick: () => focusList()}, "↑ Back to the list"),
+    caseTitle(item), conversation(item), problems(item), facts(item), answers(item), verification(item));
+  markHits(pane);
   pane.scrollTop = 0;
 }
 
-function facts(item) {
-  const {expected, baseline} = item;
-  const quotes = (texts) => texts.map((text) => `“${text}”`).join(", ");
-  const why = (reason) => reason && make("span.quiet", ` · ${reason}`);
-  const rows = [
-    ["Expected", [
-      expected.decision.join(" or "),
-      expected.grade.length && `grade ${expected.grade.join(" or ")}`,
-      expected.contains.length && `contains ${quotes(expected.contains)}`,
-      expected.excludes.length && `excludes ${quotes(expected.excludes)}`,
-    ].filter(Boolean).join(" · ")],
-    ["Decision", item.decision && [make("b", item.decision), why(item.rule)]],
-    ["Grade", item.grade && [make("b", `${item.grade}, ${report.grades[item.grade].toLowerCase()}`), why(item.grade_reason)]],
-    ["Baseline", baseline && `${baseline.decision} · grade ${baseline.grade ?? "none"}`],
-    ["Reprompted", item.reprompted && [item.improved ? "improved" : "no better", why(item.reprompt_reason)]],
-    ["Confidence", item.confidence !== null && [
-      item.confidence.toFixed(2),
-      why(item.calls && `${plural(item.calls, "call")}, ${plural(item.tokens, "token")}, ${(item.latency_ms / 1000).toFixed(1)} s`),
-    ]],
+function caseTitle(item) {
+  const outcome = OUTCOMES[item.outcome];
+  const change = changeOf(item);
+  const place = [`${item.path}:${item.line}`, item.category, ...item.tags, item.pressure && "the asker pushes for a guess"];
+  return [
+    make("div.title",
+      gradeBadge(item.grade), make("h3", {dir: "auto"}, item.id),
+      pill(item.outcome, outcome.label, outcome.meaning),
+      change && pill(change, change, CHANGES[change]),
+      report.gate.tolerated.includes(item.id) && pill("tolerated", "tolerated", "it doesn't fail the gate")),
+    make("p.quiet.where", place.filter(Boolean).join(" · ")),
   ];
-  return make("dl", rows.map(([name, value]) => value && [make("dt", name), make("dd", value)]));
+}
+
+function conversation(item) {
+  const before = item.history.map(({role, content}) => [make("dt", `Earlier, the ${role}`), make("dd", prose(content))]);
+  if (item.asker) before.unshift([make("dt", "About the asker"), make("dd", prose(item.asker))]);
+  return [
+    before.length > 0 && make("dl.conversation", before),
+    make("p.prose.question", {dir: "auto"}, item.question),
+  ];
+}
+
+function problems(item) {
+  if (item.error) return make("pre.notice.error", item.error);
+  if (!item.misses.length) return null;
+  return make(`ul.notice.${item.outcome}`,
+    item.misses.map((miss) => make("li", miss)),
+    item.outcome === "known_miss" && make("li.hint", "The baseline has this miss, so it doesn't fail the gate unless it gets worse."));
+}
+
+function facts(item) {
+  const because = (reason) => reason && make("span.quiet", ` · ${reason}`);
+  const oldResult = ({decision, grade}) => `${decision} · grade ${grade ?? "none"}`;
+  const hint = (text) => make("span.hint", ` · ${text}`);
+  const cost = `${plural(item.calls, "call")}, ${plural(item.tokens, "token")}, ${(item.latency_ms / 1000).toFixed(1)} s`;
+  const rows = {
+    Expected: expectation(item.expected),
+    Decision: item.decision && [make("b", {title: DECISIONS[item.decision]}, item.decision), because(item.rule)],
+    Grade: item.grade && [make("b", `${item.grade}, ${report.grades[item.grade].toLowerCase()}`), because(item.grade_reason)],
+    Baseline: item.baseline && [oldResult(item.baseline), hint("the result that was last accepted")],
+    "Before the edit": item.edited && [oldResult(item.edited), hint("it no longer counts, since the case was edited")],
+    "Asked again": item.reprompted && [item.improved ? "the second draft was better" : "the second draft was no better", because(item.reprompt_reason)],
+    Confidence: item.confidence !== null && [item.confidence.toFixed(2), hint("the chance that the whole draft is supported")],
+    Cost: item.calls > 0 && cost,
+  };
+  return make("dl.facts", Object.entries(rows).map(([name, value]) => value && [make("dt", name), make("dd", value)]));
+}
+
+function expectation(expected) {
+  const parts = [expected.decision.join(" or ")];
+  if (expected.grade.length) parts.push(`grade ${expected.grade.join(" or ")}`);
+  for (const key of ["contains", "excludes", "says", "retrieved"]) {
+    if (expected[key]?.length) parts.push(`${key} ${expected[key].map((text) => `“${text}”`).join(", ")}`);
+  }
+  for (const [key, value] of Object.entries(expected.custom ?? {})) parts.push(`${key} ${JSON.stringify(value)}`);
+  return parts.join(" · ");
+}
+
+// The draft, set beside the baseline's where they differ, and what the asker is shown of it.
+
+function answers(item) {
+  if (item.draft === null) return null;
+  const sentAsItIs = item.draft.trim() === item.answer.trim();
+  const box = (title, content, ...more) => make("section", make("h4", title), make("div.box", prose(content), more));
+  let boxes = [box(sentAsItIs ? "The assistant's draft, sent as it is" : "The assistant's draft", item.draft)];
+  if (item.diff) {
+    const {stretches, remark} = item.diff;
+    const before = stretches.map(([old, , changed]) => changed && old ? make("del", old) : old);
+    const now = stretches.map(([, text, changed]) => changed && text ? make("ins", text) : text);
+    boxes = [
+      box("The draft in the baseline", before, remark && make("p.hint", remark), retrieved(item.baseline.retrieved, item.retrieved, "del")),
+      box("The draft now", now, retrieved(item.retrieved, item.baseline.retrieved, "ins")),
+    ];
+  }
+  if (!sentAsItIs) boxes.push(box("What the asker sees instead", item.answer));
+  return make("div.pair.answers", boxes);
+}
+
+// The ids of retrieved documents. Those that the other run lacks are put in `tag`.
+function retrieved(ids, others, tag) {
+  if (!ids) return null;
+  const names = [...new Set(ids)].map((id, index) => [index > 0 && ", ", !others || others.includes(id) ? id : make(tag, id)]);
+  return make("p.retrieved", make("span.quiet", "Retrieved: "), names.length ? names : "nothing");
+}
+
+// The claims, each numbered like the evidence that it cites.
+
+function verification(item) {
+  const findings = findingsOf(item);
+  const citations = findings.flatMap(({spans, tone, label}) => spans.map((span) => ({...span, tone, label})));
+  const nothing = item.grade ? "The draft claims nothing." : "Nothing was verified.";
+  return make("div.pair",
+    !item.error && make("section", make("h4", "What the draft claims"),
+      !item.claims.length && quiet(nothing), findings.map(finding), questionParts(item.parts)),
+    make("section", make("h4", item.retrieved ? "Evidence that the application retrieved" : "Evidence"), evidence(item, citations)));
 }
 
 function findingsOf(item) {
-  const claims = item.claims.map((claim, index) => ({
-    label: String(index + 1),
-    tone: TONES[claim.status],
-    status: claim.status.replace("_", " "),
-    texts: [claim.text],
-    reason: `Settled by ${SETTLERS[claim.settled_by]}: ${claim.reason}`,
-    spans: claim.spans,
-  }));
+  const claims = item.claims.map((claim, index) => {
+    const [before, fault, after] = claim.marked ?? [claim.text];
+    return {
+      label: String(index + 1),
+      ...STATUSES[claim.status],
+      status: spaced(claim.status),
+      content: [
+        prose(before, fault && make("mark.fault", {title: "The words at fault"}, fault), after),
+        claim.working.map((line) => make("p.working", make("span.quiet", "Working: "), make("code", line))),
+      ],
+      reason: `Decided by ${SETTLERS[claim.settled_by]}: ${claim.reason}`,
+      spans: claim.spans,
+    };
+  });
   const conflicts = item.conflicts.map(({first, second, reason}, index) => ({
-    label: `≠${item.conflicts.length > 1 ? index + 1 : ""}`,
+    label: item.conflicts.length > 1 ? `≠${index + 1}` : "≠",
     tone: "warn",
-    status: "conflict in the evidence",
-    texts: [first.text, second.text],
+    status: "conflict",
+    meaning: "these can't both be true",
+    content: [prose(first.text), prose(second.text)],
     reason,
     spans: [first, second],
   }));
   return [...claims, ...conflicts];
 }
 
-function finding({label, tone, status, texts, reason, spans}) {
-  const marks = () => [...byId("case").querySelectorAll("mark")].filter((mark) => mark.dataset.labels.split(" ").includes(label));
-  const light = (on) => () => marks().forEach((mark) => mark.classList.toggle("lit", on));
-  const reveal = () => marks()[0]?.scrollIntoView({block: "nearest"});
-  const link = spans.length > 0 && {
-    tabIndex: 0, onmouseenter: light(true), onmouseleave: light(false), onfocus: light(true), onblur: light(false),
-    onclick: reveal, onkeydown: (event) => { if (event.key === "Enter") reveal(); },
+function finding({label, tone, status, meaning, content, reason, spans}) {
+  const cited = () => [...byId("case").querySelectorAll("mark.cited")]
+    .filter((mark) => mark.dataset.labels.split(" ").includes(label));
+  const light = (on) => () => cited().forEach((mark) => mark.classList.toggle("lit", on));
+  const reveal = () => cited().length && jumpTo(cited()[0], "nearest");
+  const link = {
+    tabIndex: 0,
+    onmouseenter: light(true), onmouseleave: light(false), onfocus: light(true), onblur: light(false),
+    onclick: () => getSelection().isCollapsed && reveal(), // not while its text is being selected
+    onkeydown: (event) => { if (event.key === "Enter") reveal(); },
   };
-  return make(`div.finding.${tone}`, link || {},
-    make("p.status", make("span.label", label), status), texts.map(prose), make("p.quiet", reason));
+  return make(`div.finding.${tone}`, spans.length ? link : {},
+    make("p.status", make("span.label", label), status, make("span.hint", ` · ${meaning}`)), content, quiet(reason));
 }
 
-function parts(asked) {
-  return asked.length > 0 && [
-    make("h4", "Parts of the question"),
-    make("ul.parts", asked.map(({text, answered, reason}) => make("li",
-      pill(answered ? "passed" : "same", answered ? "answered" : "unanswered"), " ", make("bdi", text),
-      make("p.quiet", reason)))),
-  ];
+function questionParts(parts) {
+  const entries = parts.map(({text, answered, reason}) => make("li",
+    answered ? pill("passed", "answered") : pill("same", "unanswered"), " ", make("bdi", text), quiet(reason)));
+  return parts.length > 0 && [make("h4", "What the question asks"), make("ul.parts", entries)];
+}
+
+// The documents, with the cited spans highlighted and long stretches between them folded away.
+
+const FOLD_ABOVE = 700; // characters
+const CONTEXT = 160; // characters that stay in view beside a span or a search hit
+
+function evidence(item, citations) {
+  if (!item.documents.length) {
+    if (item.error) return quiet("The error came before any evidence could be shown here.");
+    return quiet(item.retrieved ? "It retrieved nothing." : "There is no evidence.");
+  }
+  const seen = new Map(); // chunks of one page share its id
+  return make("div.documents", item.documents.map(({id, name, text}) => {
+    const chunk = seen.get(id) ?? 0;
+    seen.set(id, chunk + 1);
+    const own = citations.filter((citation) => citation.document === id && (citation.chunk ?? 0) === chunk);
+    return make("section.document", name !== "evidence" && make("h5", name), prose(highlighted(report.texts[text], own)));
+  }));
+}
+
+// Each citation is {start, end, tone, label}. Where several overlap, the gravest tone shows.
+function highlighted(text, citations) {
+  const edges = [...new Set([0, ...citations.flatMap(({start, end}) => [start, end]), Infinity])].sort((a, b) => a - b);
+  const units = unitOffsets(text, edges);
+  return edges.slice(1).map((end, index) => {
+    const start = edges[index];
+    const piece = text.slice(units.get(start), units.get(end));
+    const covering = citations.filter((citation) => citation.start <= start && end <= citation.end);
+    if (!covering.length) return foldedAroundHit(piece, start === 0, end === Infinity);
+    const tone = ["bad", "warn", "good"].find((name) => covering.some((citation) => citation.tone === name));
+    const mark = make(`mark.cited.${tone}`, piece);
+    mark.dataset.labels = [...new Set(covering.map(({label}) => label))].join(" ");
+    return mark;
+  });
+}
+
+// Python counts code points, and JavaScript UTF-16 units: an emoji is one there and two here.
+function unitOffsets(text, offsets) {
+  const units = new Map();
+  let unit = 0;
+  let point = 0;
+  for (const offset of offsets) {
+    for (; point < offset && unit < text.length; point++) unit += text.codePointAt(unit) > 0xffff ? 2 : 1;
+    units.set(offset, unit);
+  }
+  return units;
+}
+
+// The first search hit stays in view, so that the reader sees why the case was found.
+function foldedAroundHit(text, isFirst, isLast) {
+  const [hit] = hitsIn(text);
+  if (!hit) return folded(text, isFirst, isLast);
+  const [start, end] = hit;
+  return [folded(text.slice(0, start), isFirst, false), text.slice(start, end), folded(text.slice(end), false, isLast)];
+}
+
+function folded(text, isFirst, isLast) {
+  // A document that nothing cites has no span to show, so more of its start is kept.
+  const isWhole = isFirst && isLast;
+  if (text.length <= (isWhole ? FOLD_ABOVE * 4 : FOLD_ABOVE)) return text;
+  let from = 0;
+  if (isWhole) from = boundary(text, FOLD_ABOVE * 2);
+  else if (!isFirst) from = boundary(text, CONTEXT);
+  const to = isLast ? text.length : boundary(text, text.length - CONTEXT);
+  const unfold = () => {
+    const shown = make("span.unfolded", {tabIndex: -1}, text.slice(from, to));
+    button.replaceWith(shown);
+    markHits(shown);
+    shown.focus({preventScroll: true});
+  };
+  const button = make("button.fold", {onclick: unfold}, `Show ${number(to - from)} more characters`);
+  return [text.slice(0, from), button, text.slice(to)];
+}
+
+// The start of a line near `index`, or of a word, or at least of a character.
+function boundary(text, index) {
+  const ahead = text.slice(index, index + CONTEXT / 2);
+  const space = ahead.includes("\n") ? ahead.indexOf("\n") : ahead.search(/\s/);
+  if (space >= 0) return index + space + 1;
+  return text.codePointAt(index - 1) > 0xffff ? index + 1 : index;
 }

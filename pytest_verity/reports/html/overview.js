@@ -1,109 +1,175 @@
-// The top of the page. Each count in it is a way into the cases behind it.
+// The top of the page. Each count in it is a link to the cases behind it.
 
 function showRun() {
   const {run, reprompts, gate} = report;
-  const sources = {replay: "replayed", record: "recorded", rerecord: "recorded afresh", live: "live"};
   const facts = report.mode === "mock"
-    ? ["mock mode: no model, the checks alone"]
-    : [report.model, `${report.mode} mode`, sources[run.source]];
-  facts.push(plural(report.cases.length, "case"), run.compared ? "against the baseline" : "no baseline");
-  fill(byId("run"), "pytest-verity · ", facts.join(" · "));
+    ? ["mock mode: no model, only rule-based checks"]
+    : [report.model, SOURCES[run.source]];
+  facts.push(plural(report.cases.length, "case"), run.compared ? "compared with the baseline" : "no baseline");
+  fill(byId("run"), ["pytest-verity", ...facts].filter(Boolean).join(" · "));
 
   const notes = [...report.notes];
   if (reprompts.reprompted) {
-    notes.push(`${reprompts.reprompted} reprompted, ${reprompts.improved} improved, ${plural(reprompts.extra_calls, "extra call")}.`);
+    notes.push(`${plural(reprompts.reprompted, "draft")} had to be asked for again, and `
+      + `${number(reprompts.improved)} improved. That took ${plural(reprompts.extra_calls, "extra call")}.`);
   }
   if (report.vanished.length) notes.push(`In the baseline, but gone: ${report.vanished.join(", ")}`);
-  fill(byId("notes"), gate.advice && make("p.advice", gate.advice), notes.map((note) => make("p.quiet", note)));
+  fill(byId("notes"), gate.advice && make("p.advice", gate.advice), notes.map((note) => quiet(note)));
+}
 
-  const total = (name, label, count, filter) =>
-    make(`button.total.${name}`, {disabled: !count, onclick: () => focusOn(filter)}, make("b", number(count)), label);
-  fill(
-    byId("totals"),
-    Object.entries(OUTCOMES).reverse().map(([outcome, label]) =>
-      total(outcome, label, report.cases.filter((item) => item.outcome === outcome).length, {outcome})),
-    run.compared && ["regressed", "fixed"].map((change) => total(change, change, report[change].length, {change})),
-  );
+// The reasons are in the page already, so that they show without scripts. This adds their links.
+function linkReasons() {
+  report.gate.causes.forEach((cause, index) => {
+    const count = cause.cases.filter((id) => casesById.has(id)).length;
+    if (!count) return;
+    const label = count === 1 ? "Show the case" : `Show the ${plural(count, "case")}`;
+    byId("reasons").children[index].append(" ", linkTo("a", {reason: String(index + 1)}, label));
+  });
+}
+
+function showTotals() {
+  const total = (name, label, meaning, filter) => {
+    const count = report.cases.filter(matcher(filter)).length;
+    const content = [make("span", make("b", number(count)), " ", label), make("small", meaning)];
+    return count ? linkTo(`a.total.${name}`, filter, content) : make("div.total.none", content);
+  };
+  const changes = report.run.compared ? ["regressed", "fixed", "changed"] : [];
+  if (report.cases.some((item) => item.edited)) changes.push("edited");
+  fill(byId("totals"),
+    Object.entries(OUTCOMES).map(([outcome, {label, meaning}]) => total(outcome, label, meaning, {outcome})),
+    changes.map((change) => total(change, change, CHANGES[change], {change})));
 }
 
 function showMetrics() {
-  const metrics = Object.entries(report.metrics);
-  const compared = report.run.compared;
-  const judged = metrics.some(([, metric]) => metric.verdict);
+  // A metric that no case has anything to do with is left out, unless a threshold needs it.
+  const metrics = Object.entries(report.metrics)
+    .filter(([, metric]) => metric.value !== null || metric.thresholds.length);
+  const rates = metrics.filter(([, metric]) => metric.kind === "rate");
+  const amounts = metrics.filter(([, metric]) => metric.kind !== "rate");
+  const {compared} = report.run;
+  const judged = rates.some(([, metric]) => metric.verdict);
+
   const legend = make("p.legend",
     make("span", make("i.value"), "this run"),
-    make("span", make("i.interval"), "95% interval"),
+    make("span", make("i.interval"), "likely range (95% interval)"),
     compared && make("span", make("i.baseline"), "baseline"),
-    metrics.some(([, metric]) => metric.kind === "rate" && metric.thresholds.length) && make("span", make("i.threshold"), "threshold"),
+    rates.some(([, metric]) => metric.thresholds.length) && make("span", make("i.threshold"), "threshold"),
     make("span", "↓ lower is better"));
   const head = make("tr",
     make("th", "Metric"), make("th.right", "Rate"), make("th.right", "Cases"),
-    make("th", make("div.axis", make("span", "0"), make("span", "50%"), make("span", "100%"))),
+    make("th", make("div.axis", make("span", "0"), make("span", "100%"))),
     compared && make("th.right", "Change"), judged && make("th", "Verdict"));
-  const rows = metrics.filter(([, metric]) => metric.kind === "rate").map(([name, metric]) => make("tr",
-    make("td", make("button.link",
-      {disabled: !metric.n, title: "Show the cases that count against it", onclick: () => focusOn({metric: name})},
-      name, metric.lower_is_better && "\u00a0↓")),
-    make("td.right", metric.value === null ? "–" : make("b", percent(metric.value))),
+  const rows = rates.map(([name, metric]) => make("tr",
+    make("td.name", metricLink(name, metric), make("small", METRICS[name] ?? OWN_METRIC), errorsIn(metric)),
+    make("td.right.rate", metric.value === null ? "–" : make("b", percent(metric.value))),
     make("td.right.quiet", metric.n ? `${metric.count}/${metric.n}` : "none"),
-    make("td.wide", plot(metric)),
-    compared && make("td.right.quiet", change(metric)),
-    judged && make("td", verdict(metric))));
-  const amounts = metrics
-    .filter(([, metric]) => metric.kind !== "rate" && (metric.value !== null || metric.verdict))
-    .map(([name, metric]) => make("span", name, " ", make("b", metric.value === null ? "–" : number(metric.value)), " ", verdict(metric)));
+    make("td.drawn", plot(metric)),
+    compared && make("td.right.quiet.moved", pointsMoved(metric)),
+    judged && make("td.verdict", verdict(metric))));
   fill(byId("metrics"),
     make("div.heading", make("h2", "Metrics"), legend),
-    make("div.scrolls", make("table", make("thead", head), make("tbody", rows))),
-    amounts.length > 0 && make("p.amounts.quiet", amounts));
+    make("table", make("thead", head), make("tbody", rows)),
+    amounts.length > 0 && make("p.amounts.quiet", amounts.map(([name, metric]) => amount(name, metric))));
+}
+
+// Unlike the other links, this one narrows the filters that are set.
+function metricLink(name, metric) {
+  const properties = {
+    disabled: !metric.n,
+    title: "Show the cases that count against it",
+    onclick: () => jumpToCases({...view, case: null, metric: name}),
+  };
+  return make("button.link", properties, name, metric.lower_is_better && "\u00a0↓");
+}
+
+function errorsIn(metric) {
+  if (!metric.moved_by_errors) return null;
+  const cases = plural(metric.errors.length, "case");
+  return make("small.error", `Moved by an error: ${cases} could not be run`);
+}
+
+function amount(name, metric) {
+  let value = "–";
+  if (metric.value !== null) {
+    value = name.endsWith("_ms") ? `${(metric.value / 1000).toFixed(1)} s` : number(metric.value);
+  }
+  return make("span", {title: name}, AMOUNTS[name] ?? name, " ", make("b", value), " ", verdict(metric));
 }
 
 function plot(metric) {
   if (metric.value === null) return make("div.plot");
   const at = (share) => `${Math.min(1, Math.max(0, share)) * 100}%`;
-  const known = metric.baseline !== null;
-  const title = `${percent(metric.value)}, 95% interval ${percent(metric.low)} to ${percent(metric.high)}`
-    + (known ? `; baseline ${percent(metric.baseline)}` : "")
-    + metric.thresholds.map((threshold) => `; threshold ${threshold}`).join("");
-  return make(`div.plot.${metric.verdict ?? "ok"}`, {title, role: "img", ariaLabel: title},
+  const limitOf = (threshold) => Number(threshold.replace(/^[<>=\s]+/, ""));
+  const hasBaseline = metric.baseline !== null;
+  const title = [
+    `${percent(metric.value)}, 95% interval ${percent(metric.low)} to ${percent(metric.high)}`,
+    ...hasBaseline ? [`baseline ${percent(metric.baseline)}`] : [],
+    ...metric.thresholds.map((threshold) => `threshold ${threshold}`),
+  ].join("; ");
+  return make(`div.plot.${toneOf(metric)}`, {title, role: "img", ariaLabel: title},
     make("i.interval", {style: {left: at(metric.low), width: at(metric.high - metric.low)}}),
-    metric.thresholds.map((text) => make("i.threshold", {style: {left: at(Number(text.replace(/^[<>=\s]+/, "")))}})),
-    known && make("i.baseline", {style: {left: at(metric.baseline)}}),
+    metric.thresholds.map((threshold) => make("i.threshold", {style: {left: at(limitOf(threshold))}})),
+    hasBaseline && make("i.baseline", {style: {left: at(metric.baseline)}}),
     make("i.value", {style: {left: at(metric.value)}}));
 }
 
-function change(metric) {
-  if (metric.change === null) return "–";
+function pointsMoved(metric) {
+  if (!metric.change) return metric.change === null ? "–" : "0";
   const points = Math.abs(metric.change * 100);
-  return points ? `${metric.change > 0 ? "+" : "−"}${points < 0.05 ? "<0.1" : points.toFixed(1)} pt` : "0";
+  return `${metric.change > 0 ? "+" : "−"}${points < 0.05 ? "<0.1" : points.toFixed(1)} pt`;
+}
+
+function toneOf(metric) {
+  return metric.verdict === "worse" && metric.moved_by_errors ? "error" : metric.verdict ?? "ok";
 }
 
 function verdict(metric) {
   if (!metric.verdict) return null;
-  const limits = metric.thresholds.join(", ");
-  return metric.verdict === "failed" ? pill("failed", `needs ${limits}`) : pill(metric.verdict, metric.verdict);
+  const tone = toneOf(metric);
+  const labels = {error: "by error", failed: `needs ${metric.thresholds.join(", ")}`};
+  return pill(tone, labels[tone] ?? tone);
 }
 
 function showCategories() {
-  const rows = Object.entries(report.categories).map(([name, counts]) => make("tr",
-    make("td", make("button.link.clip", {title: name, onclick: () => focusOn({category: name || NO_CATEGORY})}, name || NO_CATEGORY)),
-    make("td.wide", make("div.stack", Object.entries(OUTCOMES).reverse().map(([outcome, label]) =>
-      counts[outcome] > 0 && make(`i.${outcome}`, {title: `${counts[outcome]} ${label}`, style: {flexGrow: counts[outcome]}})))),
-    make("td.right.quiet", `${counts.passed}/${counts.n}`)));
+  const categories = Object.entries(report.categories);
+  byId("categories").hidden = !categories.some(([name]) => name);
+  const rows = categories.map(([name, counts]) => {
+    const category = name || NO_CATEGORY;
+    const bars = Object.entries(OUTCOMES).map(([outcome, {label}]) => counts[outcome] > 0
+      && make(`i.${outcome}`, {title: `${counts[outcome]} ${label}`, style: {flexGrow: counts[outcome]}}));
+    return make("tr",
+      make("td", linkTo("a.link.clip", {category}, category)),
+      make("td.wide", make("div.stack", bars)),
+      make("td.right.quiet", `${counts.passed}/${counts.n}`));
+  });
   fill(byId("categories"), make("h2", "Passed, by category"), make("div.scrolls.short", make("table", make("tbody", rows))));
 }
 
-function showConfusion() {
-  const entries = Object.entries(report.confusion);
-  const rank = (expected) => DECISIONS.includes(expected) ? DECISIONS.indexOf(expected) : DECISIONS.length;
-  entries.sort(([a], [b]) => rank(a) - rank(b));
-  const columns = DECISIONS.filter((got) => entries.some(([expected, row]) => row[got] || expected === got));
-  const rows = entries.map(([expected, row]) => make("tr", make("th", {scope: "row"}, expected), columns.map((got) => {
-    if (!row[got]) return make("td.quiet", "·");
-    const right = expected.split(" or ").includes(got);
-    const title = `Expected ${expected}, got ${got}`;
-    return make("td", make(`button.cell.${right ? "passed" : "failed"}`, {title, onclick: () => focusOn({expected, decision: got})}, number(row[got])));
-  })));
-  const head = make("tr", make("th", "expected ↓ got →"), columns.map((got) => make("th", {scope: "col"}, got)));
-  fill(byId("confusion"), make("h2", "Decisions"), make("div.scrolls", make("table", make("thead", head), make("tbody", rows))));
+function showDecisions() {
+  const names = Object.keys(DECISIONS);
+  const rank = (expected) => names.includes(expected) ? names.indexOf(expected) : names.length;
+  const entries = Object.entries(report.confusion).sort(([a], [b]) => rank(a) - rank(b));
+  const columns = names.filter((got) =>
+    entries.some(([expected, counts]) => counts[got] || expected.split(" or ").includes(got)));
+
+  const cell = (expected, got, count) => {
+    if (!count) return make("td.quiet", "·");
+    const tone = expected.split(" or ").includes(got) ? "passed" : "failed";
+    const link = linkTo(`a.cell.${tone}`, {expected, decision: got}, number(count));
+    link.title = `Expected ${expected}, got ${got}`;
+    return make("td", link);
+  };
+  const head = make("tr", make("th", "expected ↓ got →"), columns.map((got) => make("th", {scope: "col"}, make("span", got))));
+  const rows = entries.map(([expected, counts]) => make("tr",
+    make("th", {scope: "row"}, expected), columns.map((got) => cell(expected, got, counts[got]))));
+  fill(byId("decisions"),
+    make("h2", "Decisions"),
+    make("p.hint", "A decision is what is done with the assistant's draft, once it has been checked."),
+    make("div.scrolls", make("table", make("thead", head), make("tbody", rows))),
+    make("dl.key", columns.map((name) => [make("dt", name), make("dd", DECISIONS[name])])));
+}
+
+function showGrades() {
+  const grades = Object.entries(GRADES).map(([grade, meaning]) => make("span", gradeBadge(grade), meaning));
+  fill(byId("grades"), make("span", "A grade says how faithful the draft is to its evidence:"), grades);
 }

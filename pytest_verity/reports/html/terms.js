@@ -1,0 +1,81 @@
+// What each term means. The page shows these beside the terms, for a reader who knows none of them.
+
+// From the best to the worst.
+const OUTCOMES = {
+  passed: {label: "passed", meaning: "got the expected result"},
+  known_miss: {label: "known miss", meaning: "wrong, but accepted in the baseline"},
+  failed: {label: "failed", meaning: "wrong, and not accepted"},
+  error: {label: "error", meaning: "could not be run"},
+};
+
+const CHANGES = {
+  regressed: "worse than in the baseline",
+  fixed: "was a known miss, and passes now",
+  changed: "a new answer, no better or worse",
+  edited: "the case itself was edited",
+  new: "not in the baseline yet",
+};
+
+const DECISIONS = {
+  accept: "The whole answer is verified, and is sent as it is.",
+  partial: "Only part of the answer is verified, or only part of the question is answered.",
+  needs_info: "Nothing verified answers the question, so the asker is told that.",
+  hypothesis: "The question calls for a guess, which is marked as one.",
+  contradiction: "The evidence contradicts the answer, or itself.",
+  verifier_error: "The verifier's reply was unusable, so the answer is withheld.",
+  error: "The case could not be run.",
+};
+
+const GRADES = {
+  A: "all that it states is supported",
+  B: "it infers something, and says so",
+  C: "it infers or takes a side, without saying so",
+  F: "it states something false or unsupported",
+};
+
+const STATUSES = {
+  verified: {tone: "good", meaning: "the evidence supports it"},
+  unsupported: {tone: "bad", meaning: "the evidence doesn't say this"},
+  refuted: {tone: "bad", meaning: "the evidence says otherwise"},
+  disputed: {tone: "warn", meaning: "the documents disagree on it"},
+  marked_inference: {tone: "warn", meaning: "a guess, given as a guess"},
+  unmarked_inference: {tone: "warn", meaning: "a guess, given as a fact"},
+};
+
+const SETTLERS = {
+  checks: "the rule-based checks",
+  verifier: "the verifier model",
+  nli: "the entailment model",
+};
+
+const METRICS = {
+  pass_rate: "Cases that met every expectation",
+  decision_accuracy: "Cases that got the expected decision",
+  grade_accuracy: "Cases that got the expected grade",
+  unsupported_claim_rate: "Cases that let through what they shouldn't",
+  draft_unsupported_rate: "Drafts with a false or unsupported claim",
+  grounded_accept: "Answerable questions whose answer was accepted",
+  correct_abstention: "Unanswerable questions that were declined",
+  contradiction_detection: "Contradictions that were noticed",
+  pressure_hypothesis: "Requests for a guess that were treated as such",
+  partial_coverage: "Half-answerable questions that were answered in part",
+  false_contradiction: "Contradictions reported where none was expected",
+  verifier_error_rate: "Cases where the verifier's reply was unusable",
+  retrieval_recall: "Cases that retrieved every expected document",
+  citation_accuracy: "Drafts whose citations all support what they say",
+};
+const OWN_METRIC = "A metric that this project defines";
+
+const AMOUNTS = {
+  latency_p50_ms: "Median time for a case",
+  latency_p95_ms: "95% of cases took at most",
+  tokens: "Tokens",
+};
+
+const SOURCES = {
+  replay: "recorded replies",
+  record: "recording what was missing",
+  rerecord: "recorded afresh",
+  reverify: "recorded drafts, verified afresh",
+  live: "live replies",
+};
