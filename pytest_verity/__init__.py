@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     )
     from pytest_verity.gate.metrics import Metric
     from pytest_verity.gate.outcome import Outcome
+    from pytest_verity.limits import TooLargeError
     from pytest_verity.models import Claim, Decision, Document, Finding, Grade, Span
     from pytest_verity.providers import ChatRequest, Completion, Provider, TransientProviderError
     from pytest_verity.runtime.audit import AuditError
@@ -40,6 +41,7 @@ __all__ = [
     "Result",
     "SettingsError",
     "Span",
+    "TooLargeError",
     "Trace",
     "TransientProviderError",
     "User",
@@ -49,6 +51,7 @@ __all__ = [
 
 _HOMES = {
     "errors": ("EmptyDraftError", "HookError", "ProviderError", "SettingsError", "VerityError"),
+    "limits": ("TooLargeError",),
     "models": ("Claim", "Decision", "Document", "Finding", "Grade", "Span"),
     "providers": ("ChatRequest", "Completion", "Provider", "TransientProviderError"),
     "runtime.audit": ("AuditError",),

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import codecs
 import hashlib
 import json
+import math
 import os
 import re
 import stat
@@ -18,6 +18,8 @@ TEMPORARY_FILES = ".verity-*.tmp"
 
 LFS_POINTER = "is a Git LFS pointer; run `git lfs pull`"
 MERGE_MARKERS = "has merge conflict markers"
+_NOT_TEXT = "is not a text file; save its text as UTF-8"
+_NOT_UTF8 = "is not valid UTF-8 text; save it as UTF-8"
 
 _PLAIN = re.compile(r"[a-z0-9](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
@@ -61,16 +63,6 @@ def write_atomically(path: Path, text: str) -> None:
         temporary.unlink(missing_ok=True)
 
 
-# UTF-32 comes first, since its little-endian mark starts with UTF-16's.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-
-
 class Unreadable(ValueError):
     """A fault past which a file can't be read."""
 
@@ -109,7 +101,7 @@ def read_text(path: Path) -> str:
         raise Unreadable(f"can't be read: {error.strerror}") from None
     text = _decode(data).lstrip("\ufeff")
     if "\0" in text or text.startswith("%PDF-"):
-        raise Unreadable("is not a text file; save its text as UTF-8")
+        raise Unreadable(_NOT_TEXT)
     if git_fault(text[:100]) == LFS_POINTER:  # merge markers may be a document's own text
         raise Unreadable(LFS_POINTER)
     return with_plain_newlines(text)
@@ -121,34 +113,39 @@ def with_plain_newlines(text: str) -> str:
 
 
 def _decode(data: bytes) -> str:
-    declared = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    declared = declared or _unmarked_utf16(data[:200])
-    try:
-        return data.decode(declared or "utf-8")
-    except UnicodeDecodeError as error:
-        if declared is None and _is_western(data):
-            return data.decode("cp1252")
-        raise Unreadable(
-            f"is not valid {(declared or 'utf-8').upper()} text; save it as UTF-8",
-            data.count(b"\n", 0, error.start) + 1,
-        ) from None
+    line = 1
+    if b"\0" not in data:  # UTF-16 can be valid UTF-8 too, but for its zero bytes
+        try:
+            return data.decode("utf-8")  # nearly every file, and a hot path
+        except UnicodeDecodeError as error:
+            line += data.count(b"\n", 0, error.start)
+    from charset_normalizer import from_bytes
+
+    # With no threshold, since it takes a short text that is rich in symbols ("£30") for noise.
+    best = from_bytes(data, cp_isolation=_plausible_encodings(data), threshold=math.inf).best()
+    if best is None:
+        raise Unreadable(_NOT_TEXT if b"\0" in data else _NOT_UTF8, line)
+    return str(best)
 
 
-def _unmarked_utf16(start: bytes) -> str | None:
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if min(even, odd) or max(even, odd) * 4 <= len(start):
-        return None
-    return "utf-16-be" if even else "utf-16-le"
+def _plausible_encodings(data: bytes) -> list[str]:
+    """The encodings to choose from. Offered others, the library turns "Café" into Chinese.
 
-
-def _is_western(data: bytes) -> bool:
-    """Whether it reads as Windows-1252: accents stand among ASCII, and none is UTF-8.
-
-    Other legacy encodings put high bytes in runs, and would silently turn into nonsense.
+    Almost any bytes are valid UTF-16 or Windows-1252, so each is offered only on a sign of it.
     """
-    return data.decode("utf-8", "ignore").isascii() and not re.search(
-        rb"[\x81\x8d\x8f\x90\x9d]|[\x80-\xff]{4}", data
-    )
+    marked = ["utf_16", "utf_32"]  # the library takes these only with a byte order mark
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return marked
+    start = data[:200]
+    # In UTF-16, every ASCII character has a zero byte on the same side.
+    zeros = {"utf_16_be": start[::2].count(0), "utf_16_le": start[1::2].count(0)}
+    if any(zeros.values()):
+        one_sided = not all(zeros.values())
+        return marked + [name for name, n in zeros.items() if one_sided and n > len(start) / 4]
+    # Accents stand singly among ASCII. Cyrillic or Japanese in a legacy encoding comes in runs.
+    has_runs = re.search(rb"[\x80-\xff]{4}", data)
+    is_partly_utf8 = not data.decode("utf-8", "ignore").isascii()
+    return marked if has_runs or is_partly_utf8 else [*marked, "cp1252"]
 
 
 def read_json(path: Path, kind: str, version: int, remedy: str) -> dict[str, Any]:
@@ -158,7 +155,7 @@ def read_json(path: Path, kind: str, version: int, remedy: str) -> dict[str, Any
     except OSError as error:
         raise VerityError(f"the {kind} {path} can't be read: {error.strerror}") from None
     try:
-        data = json.loads(content, object_pairs_hook=_unique)
+        data = json.loads(content, object_pairs_hook=unique_keys)
         if not isinstance(data, dict) or type(data.get("version")) is not int:
             raise ValueError("it has no format version")
     except (ValueError, RecursionError) as error:
@@ -172,13 +169,14 @@ def read_json(path: Path, kind: str, version: int, remedy: str) -> dict[str, Any
     return data
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The pairs as a dict. Raises `ValueError` where a parser would keep a repeated key's last."""
     data = dict(pairs)
     if len(data) < len(pairs):
         seen = set()
         for key, _ in pairs:
             if key in seen:
-                raise ValueError(f"it has {key!r} twice")
+                raise ValueError(f"the key {key!r} is given twice")
             seen.add(key)
     return data
 

@@ -211,7 +211,7 @@ class Hooks:
                 self._manager.register(plugin, name=str(id(plugin)))
                 self._ordered = {}
 
-    def call(self, name: str, **arguments: object) -> Any:
+    def call(self, name: str, /, **arguments: object) -> Any:
         """Call a hook. Whatever an implementation raises becomes a `HookError`.
 
         The result lists what each returned, None left out, from the built-in to the last one

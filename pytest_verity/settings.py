@@ -1,29 +1,39 @@
-"""The settings, and where each comes from: a flag, then the environment, then an ini option."""
+"""The settings, and where each comes from: a flag, then the environment, then an ini option.
+
+Every pytest run imports this module for the ini options, so it must import next to nothing.
+PYTEST_DONT_REWRITE
+"""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from pytest_verity.errors import SettingsError
 
 HF_DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
 
 
-def _number(kind: type[int] | type[float], least: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        wanted = f"a {'whole ' if kind is int else ''}number, {least:g} or more"
-        try:
-            value = kind(text)
-        except ValueError:
-            raise ValueError(wanted) from None
-        if not math.isfinite(value) or value < least:
-            raise ValueError(wanted)
-        return value
+T = TypeVar("T")
 
-    return parse
+
+class _Number(NamedTuple):
+    """Parses a number that may not be below `least`."""
+
+    kind: type[int] | type[float]
+    least: float
+
+    def __call__(self, text: str) -> float:
+        try:
+            value = self.kind(text)
+        except ValueError:
+            value = math.nan
+        if not self.least <= value < math.inf:
+            noun = "a whole number" if self.kind is int else "a number"
+            raise ValueError(f"{noun}, {self.least:g} or more")
+        return value
 
 
 def _choice(*choices: str) -> Callable[[str], str | None]:
@@ -43,46 +53,56 @@ def _url(text: str) -> str:
 
 
 class Source(NamedTuple):
-    """Where a setting is read from. Its ini option is `verity_` and its name."""
+    """How a setting is read. Its ini option is `verity_` and its name."""
 
-    variable: str | None
+    help: str
     parse: Callable[[str], Any]
+    variable: str | None
+
+    @property
+    def is_number(self) -> bool:
+        """Whether a TOML file may give it without quotes."""
+        return isinstance(self.parse, _Number)
 
 
-SOURCES = {
-    "mode": Source("LLM_MODE", str.lower),
-    "model": Source("MODEL_NAME", str),
-    "base_url": Source("LLM_BASE_URL", _url),
-    "temperature": Source("LLM_TEMPERATURE", _number(float, 0)),
-    "max_tokens": Source("LLM_MAX_TOKENS", _number(int, 1)),
-    "call_delay": Source("LLM_CALL_DELAY", _number(float, 0)),
-    "max_calls_per_minute": Source("LLM_MAX_CALLS_PER_MINUTE", _number(int, 0)),
-    "timeout": Source("LLM_TIMEOUT", _number(float, 0.001)),
-    "concurrency": Source(None, _number(int, 1)),
-    "verifier_model": Source(None, str),
-    "trust": Source(None, _choice("full", "confirmed")),
-    "nli_model": Source(None, str),
-    "reprompt": Source(None, _choice("off", "B", "C", "F")),
-}
+def _setting(
+    default: T, help: str, parse: Callable[[str], Any] = str, variable: str | None = None
+) -> T:
+    return field(default=default, metadata={"source": Source(help, parse, variable)})
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """How models are called and trusted. Keys are read from the environment, never kept here."""
+    """How models are called and trusted. Keys are read from the environment, never kept here.
 
-    mode: str = "mock"
-    model: str = "mock"
-    base_url: str | None = None
-    temperature: float = 0.0
-    max_tokens: int = 2048
-    call_delay: float | None = None  # None: the default, which depends on the host
-    max_calls_per_minute: int | None = None  # likewise
-    timeout: float = 120.0
-    concurrency: int = 4
-    verifier_model: str | None = None  # None: the drafting model
-    trust: str = "full"
-    nli_model: str | None = None
-    reprompt: str | None = None
+    These fields are the one list of settings: the ini options and variables are made from it.
+    """
+
+    mode: str = _setting("mock", "mock (the default), api or hf_api", str.lower, "LLM_MODE")
+    model: str = _setting("mock", "the model that drafts and verifies", str, "MODEL_NAME")
+    base_url: str | None = _setting(None, "the model's server", _url, "LLM_BASE_URL")
+    temperature: float = _setting(
+        0.0, "the sampling temperature (0)", _Number(float, 0), "LLM_TEMPERATURE"
+    )
+    max_tokens: int = _setting(
+        2048, "the most tokens in a reply (2048)", _Number(int, 1), "LLM_MAX_TOKENS"
+    )
+    call_delay: float | None = _setting(
+        None, "seconds between calls (2; 0 on loopback)", _Number(float, 0), "LLM_CALL_DELAY"
+    )
+    max_calls_per_minute: int | None = _setting(
+        None, "the rate limit (30; none on loopback)", _Number(int, 0), "LLM_MAX_CALLS_PER_MINUTE"
+    )
+    timeout: float = _setting(
+        120.0, "seconds that one attempt may take (120)", _Number(float, 0.001), "LLM_TIMEOUT"
+    )
+    concurrency: int = _setting(4, "cases at a time, when calling a model (4)", _Number(int, 1))
+    verifier_model: str | None = _setting(None, "another model to verify with")
+    trust: str = _setting("full", "full (the default) or confirmed", _choice("full", "confirmed"))
+    nli_model: str | None = _setting(None, "a local entailment model, as a second opinion")
+    reprompt: str | None = _setting(
+        None, "ask again at or below this grade: B, C, F or off", _choice("off", "B", "C", "F")
+    )
     mode_is_set: bool = False
 
     @classmethod
@@ -97,7 +117,7 @@ class Settings:
         `flags` and `ini` are keyed by the setting's name, such as `base_url`.
         """
         values: dict[str, Any] = {}
-        for name, (variable, parse) in SOURCES.items():
+        for name, (_, parse, variable) in SOURCES.items():
             places = (
                 (name, flags.get(name)),
                 (variable, environment.get(variable) if variable else None),
@@ -122,3 +142,28 @@ class Settings:
             )
         values.setdefault("model", HF_DEFAULT_MODEL)
         return cls(**values, mode_is_set="mode" in values)
+
+
+SOURCES: dict[str, Source] = {
+    each.name: each.metadata["source"] for each in fields(Settings) if each.metadata
+}
+
+
+class Keywords(TypedDict, total=False):
+    """The settings as keywords of `Verity.from_env`, spelled out since type checkers need it.
+
+    `concurrency` is not among them: a service has threads or tasks of its own.
+    """
+
+    mode: str | None
+    model: str | None
+    base_url: str | None
+    temperature: float | None
+    max_tokens: int | None
+    call_delay: float | None
+    max_calls_per_minute: int | None
+    timeout: float | None
+    verifier_model: str | None
+    trust: str | None
+    nli_model: str | None
+    reprompt: str | None

@@ -6,7 +6,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_verity.files import safe_name, write_atomically
+from pytest_verity.files import (
+    LFS_POINTER,
+    MERGE_MARKERS,
+    Unreadable,
+    git_fault,
+    read_text,
+    safe_name,
+    write_atomically,
+)
 
 AWKWARD = ["a", "A", "a.", "a ", "a/b", "a-b", "a\\b", "a:b", "..", ".", "", "con", "NUL", "com1.x"]
 AWKWARD += ["é", "e\u0301", "退款", "返品", "\ud800", "a\n", "x" * 300, "x" * 301, "-rf", "_study"]
@@ -70,3 +78,37 @@ def test_a_link_and_a_mode_are_kept(tmp_path):
         "new",
         0o600,
     )
+
+
+@pytest.mark.parametrize("text", ["£30", "Café", "Price: £30", "“Größe” – 5 m² ± 3 °C…", "© ® ™"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+)
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(f"{text}\r\nShoes".encode(encoding))
+    assert read_text(tmp_path / "a.txt") == f"{text}\nShoes"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Возврат: shoes can be returned within 30 days".encode("cp1251"),
+        "退款政策三十天内".encode("gbk"),
+        "返品は30日以内です".encode("shift_jis"),
+        "Café costs £30 ".encode() + b"\x92",
+        b"\xef\xbb\xbfCaf\xe9",
+        "Возврат".encode("utf-16")[:-1],
+        b"a stray\0 zero byte",
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    ],
+)
+def test_what_would_read_as_nonsense_is_refused(tmp_path, data):
+    (tmp_path / "a.txt").write_bytes(data)
+    with pytest.raises(Unreadable, match="as UTF-8"):
+        read_text(tmp_path / "a.txt")
+
+
+def test_what_git_leaves_behind_is_named():
+    assert git_fault(b"version https://git-lfs.github.com/spec/v1\n") == LFS_POINTER
+    assert git_fault("a: 1\n<<<<<<< HEAD\n") == git_fault(b"<<<<<<< HEAD") == MERGE_MARKERS
+    assert git_fault("a: <<<<<<<") is None

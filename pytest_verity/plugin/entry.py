@@ -1,4 +1,4 @@
-"""The module that pytest loads in every run. It declares the options, and imports nothing more.
+"""The module that pytest loads in every run. It declares the options, and loads little more.
 
 PYTEST_DONT_REWRITE
 """
@@ -12,8 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from pytest_verity.settings import SOURCES
+
 if TYPE_CHECKING:
-    from pytest_verity.plugin.fixture import RecordedVerity
+    from pytest_verity.runtime.verity import Verity
 
 _SWITCHES = {
     "--verity": "collect cases and gate the run, replaying cassettes",
@@ -29,32 +31,19 @@ _REPORTS = {
     "--verity-html": "write the report as one HTML file",
     "--verity-markdown": "write the summary as Markdown",
 }
-_MODEL_FLAGS = {
-    "--verity-mode": ("MODE", "mock, api or hf_api"),
-    "--verity-model": ("NAME", "the model that drafts and verifies"),
-    "--verity-base-url": ("URL", "the model's server"),
-}
+_SETTING_FLAGS = {"mode": "MODE", "model": "NAME", "base_url": "URL"}
 
 # Before 9.2 an option has one type, and only text can be left blank.
-_NUMBER: Any = str | int | float if tuple(pytest.version_tuple[:2]) >= (9, 2) else "string"
+_TYPED_OPTIONS = tuple(pytest.version_tuple[:2]) >= (9, 2)
+_NUMBER: Any = str | int | float if _TYPED_OPTIONS else "string"
+_FLAG: Any = str | bool if _TYPED_OPTIONS else "string"
+
+# The gate's own options. Those that the library has too are in `Settings`.
 _INI: dict[str, tuple[Any, str]] = {
-    "verity_mode": ("string", "mock (the default), api or hf_api"),
-    "verity_model": ("string", "the model that drafts and verifies"),
-    "verity_base_url": ("string", "the model's server"),
-    "verity_verifier_model": ("string", "another model to verify with"),
-    "verity_trust": ("string", "full (the default) or confirmed"),
-    "verity_nli_model": ("string", "a local entailment model, as a second opinion"),
-    "verity_reprompt": ("string", "ask again at or below this grade: B, C, F or off"),
-    "verity_temperature": (_NUMBER, "the sampling temperature (0)"),
-    "verity_max_tokens": (_NUMBER, "the most tokens in a reply (2048)"),
-    "verity_timeout": (_NUMBER, "seconds to wait for a reply (120)"),
-    "verity_call_delay": (_NUMBER, "seconds between calls (2; 0 on loopback)"),
-    "verity_max_calls_per_minute": (_NUMBER, "the rate limit (30; none on loopback)"),
-    "verity_concurrency": (_NUMBER, "cases at a time, when calling a model (4)"),
     "verity_cassettes": ("string", "the cassettes' folder (cassettes)"),
     "verity_baseline": ("string", "the baseline's file (verity-baseline.json)"),
-    "verity_baseline_text": ("string", "true (the default), or false to keep digests of answers"),
-    "verity_strict": ("string", "true fails a run for what is otherwise a note (false)"),
+    "verity_baseline_text": (_FLAG, "true (the default), or false to keep digests of answers"),
+    "verity_strict": (_FLAG, "true fails a run for what is otherwise a note (false)"),
     "verity_thresholds": ("linelist", "lines such as: grounded_accept >= 0.9"),
     "verity_tolerance": ("string", "none (the default), or significant for --verity-live"),
     "verity_target": ("string", "your own app, as package.module:function"),
@@ -86,8 +75,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         group.addoption(flag, action="store_true", help=text)
     for flag, text in _REPORTS.items():
         group.addoption(flag, metavar="PATH", help=text)
-    for flag, (metavar, text) in _MODEL_FLAGS.items():
-        group.addoption(flag, metavar=metavar, help=text)
+    for name, metavar in _SETTING_FLAGS.items():
+        flag = f"--verity-{name.replace('_', '-')}"
+        group.addoption(flag, metavar=metavar, help=SOURCES[name].help)
+    for name, source in SOURCES.items():
+        parser.addini(f"verity_{name}", source.help, _NUMBER if source.is_number else "string", "")
     for name, (kind, text) in _INI.items():
         parser.addini(name, text, kind, default=[] if kind == "linelist" else "")
 
@@ -101,7 +93,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture
-def verity(request: pytest.FixtureRequest) -> Iterator[RecordedVerity]:
+def verity(request: pytest.FixtureRequest) -> Iterator[Verity]:
     """Ask and verify as `Verity` does, with the test's model traffic in a cassette of its own."""
     _PlainImports.install(request.config)
     from pytest_verity.plugin.fixture import for_test

@@ -6,10 +6,10 @@ import json
 import logging
 import os
 import stat
-import sys
 import threading
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
@@ -24,9 +24,14 @@ if TYPE_CHECKING:
 VERSION = 1
 LOGGER = "pytest_verity.audit"
 
+_LOCK_POLL = 0.001  # seconds; another process holds the lock for one write only
+
 
 class AuditError(VerityError):
-    """A decision could not be written to the audit file, so its answer was not handed out."""
+    """A decision could not be written to the audit file, so its answer was not handed out.
+
+    The `OSError` behind it, such as a full disk, is its `__cause__`.
+    """
 
 
 class Trail:
@@ -40,7 +45,7 @@ class Trail:
             return
         self._destination = os.path.abspath(destination)  # noqa: PTH100 (a link may be repointed)
         try:
-            os.close(_open(self._destination))
+            _append(self._destination, b"")  # so that a fault shows at start-up
         except OSError as error:
             raise SettingsError(f"the audit file can't be opened: {error}") from None
 
@@ -105,15 +110,18 @@ def outcome(result: Result, run: Run | None) -> dict[str, Any]:
 def texts(inquiry: Inquiry, draft: str, answer: str) -> dict[str, Any]:
     """What `audit_text` adds to a line."""
     evidence = [{"id": document.id, "text": document.text} for document in inquiry.documents]
-    return {
-        "text": {
-            "question": inquiry.question,
-            "evidence": evidence,
-            "pressure": inquiry.pressure,
-            "draft": draft,
-            "answer": answer,
-        }
+    text: dict[str, Any] = {
+        "question": inquiry.question,
+        "evidence": evidence,
+        "pressure": inquiry.pressure,
+        "draft": draft,
+        "answer": answer,
     }
+    if inquiry.history:
+        text["history"] = [{"role": turn.role, "content": turn.content} for turn in inquiry.history]
+    if inquiry.asker:
+        text["asker"] = inquiry.asker
+    return {"text": text}
 
 
 def _open(path: str) -> int:
@@ -121,20 +129,25 @@ def _open(path: str) -> int:
 
 
 def _append(path: str, line: bytes) -> None:
-    # Opened for each line, so that the file can be rotated, and a forked worker shares no lock.
-    descriptor = _open(path)
-    try:
-        if sys.platform != "win32":
-            import fcntl
+    from filelock import lock_descriptor, unlock_descriptor
 
-            fcntl.flock(descriptor, fcntl.LOCK_EX)
-        status = os.fstat(descriptor)
-        if stat.S_ISREG(status.st_mode) and status.st_size:
-            # A writer that was killed in mid-line must not spoil the next line too.
-            os.lseek(descriptor, -1, os.SEEK_END)
-            if os.read(descriptor, 1) != b"\n":
-                line = b"\n" + line
+    with ExitStack() as cleanup:
+        # Opened for each line, so that the file can be rotated, and a forked worker shares no lock.
+        descriptor = _open(path)
+        cleanup.callback(os.close, descriptor)
+        # The file itself is locked: no lock file could be made beside /dev/stdout.
+        lock_descriptor(descriptor, poll_interval=_LOCK_POLL)
+        cleanup.callback(unlock_descriptor, descriptor)
+        # A writer that was killed in mid-line must not spoil this line too.
+        if line and _ends_in_mid_line(descriptor):
+            line = b"\n" + line
         while line:
             line = line[os.write(descriptor, line) :]
-    finally:
-        os.close(descriptor)
+
+
+def _ends_in_mid_line(descriptor: int) -> bool:
+    status = os.fstat(descriptor)
+    if not stat.S_ISREG(status.st_mode) or not status.st_size:
+        return False
+    os.lseek(descriptor, -1, os.SEEK_END)
+    return os.read(descriptor, 1) != b"\n"

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
+import json
 import os
-from collections.abc import Collection, Mapping
+import tomllib
+import warnings
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from uuid import UUID
 
@@ -22,7 +25,8 @@ from pydantic import (
 )
 from pydantic.alias_generators import to_camel
 
-from pytest_verity.errors import SettingsError
+from pytest_verity.errors import SettingsError, did_you_mean
+from pytest_verity.files import git_fault, read_text, unique_keys
 from pytest_verity.models import Grade
 
 EXTERNAL = "external-user"
@@ -37,7 +41,20 @@ else:
 
 
 class User(BaseModel):
-    """Who is asking. Only the policy and the audit trail see this, never a prompt."""
+    """Who is asking. Only the policy and the audit trail see this, never a prompt.
+
+    Args:
+        id: Names the user in the audit trail, and tells their own traces from other users'.
+            A number or a UUID becomes a text.
+        type: The kind of user, matched against a rule's `user_types`. `external-user` by default.
+        roles: Matched against a rule's `user_roles` and `view_others_roles`.
+
+    Raises:
+        ValueError: For an unknown argument, or a value of the wrong type.
+
+    Example:
+        verity.ask(question, evidence, user=User(id=7, type="internal-user", roles=["support"]))
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -56,12 +73,20 @@ class User(BaseModel):
 
 @dataclass(frozen=True, slots=True)
 class Access:
-    """What a policy gives one user in one app, each with its reason."""
+    """What a policy gives one user in one app. `Policy.resolve` returns it.
+
+    Attributes:
+        verify: Whether the user's answers are verified.
+        reprompt_threshold: A draft with this grade or a worse one is asked for again, if not None.
+        traces: Whether the user may see the traces of their own answers.
+        others_traces: Whether they may see those of other users' answers too.
+        verify_reason, traces_reason, others_traces_reason: Why, naming the rule that decided.
+    """
 
     verify: bool
     reprompt_threshold: Grade | None
     traces: bool
-    others_traces: bool  # may see the traces of other users' answers
+    others_traces: bool
     verify_reason: str
     traces_reason: str
     others_traces_reason: str
@@ -81,9 +106,8 @@ class _Keys(BaseModel):
         values: dict[str, object] = {}
         for key, value in given.items():
             if key not in names:
-                near = difflib.get_close_matches(str(key), names, n=1)
-                hint = f"did you mean {near[0]!r}?" if near else f"use {list(cls.model_fields)}"
-                raise ValueError(f"unknown key {key!r}: {hint}")
+                spellings = cls.model_fields if str(key).islower() else names
+                raise ValueError(f"unknown key {key!r}: {did_you_mean(str(key), spellings)}")
             if names[key] in values:
                 raise ValueError(f"{names[key]} is given twice, in two spellings")
             values[names[key]] = value
@@ -109,9 +133,10 @@ class _Rule(_Keys):
             misses.append(f"the user type {user.type!r} is not in user_types")
         if self.user_roles and not set(user.roles) & set(self.user_roles):
             misses.append("the user has none of user_roles")
-        lists = bool(self.user_types) + bool(self.user_roles)
-        admitted = not misses if self.apply_rules_as == "and" else len(misses) < lists
-        return None if admitted else f"doesn't admit the user: {', and '.join(misses)}"
+        one_of_two_is_enough = self.apply_rules_as == "or" and self.user_types and self.user_roles
+        if not misses or (one_of_two_is_enough and len(misses) == 1):
+            return None
+        return f"doesn't admit the user: {', and '.join(misses)}"
 
 
 class _VerifyRule(_Rule):
@@ -140,7 +165,25 @@ class _Sections(_Keys):
 
 
 class Policy(_Sections):
-    """The site's rules and each app's overrides. An invalid policy raises `ValueError`."""
+    """Who gets verified answers and who sees traces: the site's rules, and each app's overrides.
+
+    Keys may be in snake_case or camelCase. A section that is left out admits nobody.
+
+    Args:
+        verify_response: The rule for verification: `enabled`, `user_types`, `user_roles`,
+            `apply_rules_as` ("and" or "or") and `auto_reprompt_threshold`.
+        traces: The rule for traces, with `view_others_roles` in place of the threshold.
+        apps: Either section again, by an app's name. A user must pass the site's rule too.
+
+    Raises:
+        ValueError: For an unknown key, a bad value, or an override that leaves a setting out.
+
+    Example:
+        policy = Policy.model_validate(
+            {"verify_response": {"enabled": True, "user_types": ["external-user"]}}
+        )
+        verity = Verity.from_env(policy=policy)
+    """
 
     apps: Annotated[dict[Name, _Sections], BeforeValidator(lambda apps: apps or {})] = Field(
         default_factory=dict
@@ -148,21 +191,43 @@ class Policy(_Sections):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a policy from a TOML, YAML or JSON file."""
-        from pytest_verity.runtime.policy_file import read
+        """Read a policy from a file. It warns if the file has no rule for verification.
 
+        Args:
+            path: A `.toml`, `.yaml`, `.yml` or `.json` file.
+
+        Raises:
+            SettingsError: If the file can't be read or is no valid policy. It lists each fault.
+
+        Example:
+            policy = Policy.load("policy.toml")
+        """
         try:
-            return cls.model_validate(read(path))
+            policy = cls.model_validate(_read(Path(path)))
         except ValidationError as invalid:
-            problems = (
-                ": ".join(filter(None, (".".join(map(str, error["loc"])), error["msg"])))
-                for error in invalid.errors()
+            faults = [f"{os.fspath(path)}: {_fault(error)}" for error in invalid.errors()]
+            raise SettingsError("\n".join(faults)) from None
+        if policy.verify_response is None:
+            warnings.warn(
+                f"the policy {os.fspath(path)} has no verify_response section, so nobody will be "
+                "verified. Add one, or give no policy to verify every answer",
+                stacklevel=2,
             )
-            message = "\n".join(f"{os.fspath(path)}: {problem}" for problem in problems)
-            raise SettingsError(message.replace("Value error, ", "")) from None
+        return policy
 
     def resolve(self, user: User | None = None, app: str | None = None) -> Access:
-        """What the user gets in the app. With no user, an anonymous external one is asking."""
+        """What the user gets in the app, and why.
+
+        Args:
+            user: Who is asking. None is an anonymous external user.
+            app: The app's name. One that has no override gets the site's rules.
+
+        Raises:
+            TypeError: If `user` is no `User`, or `app` is no text.
+
+        Example:
+            print(policy.resolve(User(roles=["support"]), "helpdesk").verify_reason)
+        """
         user = asker(user, app)
         verify_rules = self._rules("verify_response", app)
         traces_rules = self._rules("traces", app)
@@ -192,11 +257,9 @@ class Policy(_Sections):
         for app, sections in self.apps.items():
             for section in _Sections.model_fields:
                 site, override = getattr(self, section), getattr(sections, section)
-                if (
-                    site
-                    and override
-                    and (left := site.model_fields_set - override.model_fields_set)
-                ):
+                if site is None or override is None:
+                    continue
+                if left := site.model_fields_set - override.model_fields_set:
                     problems.append(f"apps.{app}.{section} leaves out {', '.join(sorted(left))}")
         if problems:
             advice = "An override replaces the site's section whole, so give each of its settings"
@@ -225,3 +288,47 @@ def _oversight(rules: list[tuple[str, _TracesRule]], user: User) -> tuple[bool, 
         if not set(user.roles) & set(rule.view_others_roles):
             return False, f"the user has none of view_others_roles in {name}"
     return True, "the user has one of view_others_roles"
+
+
+def _fault(error: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, after the keys that lead to it."""
+    message: str = error["msg"].removeprefix("Value error, ")
+    return f"{'.'.join(map(str, error['loc']))}: {message}" if error["loc"] else message
+
+
+def _parse_yaml(text: str) -> object:
+    # Cases have a reader of their own, which keeps every value as text. A policy needs booleans.
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        def construct_mapping(self, node: Any, deep: bool = False) -> dict[Hashable, Any]:
+            unique_keys([(key.value, None) for key, _ in node.value if key.id == "scalar"])
+            return super().construct_mapping(node, deep)
+
+    try:
+        return yaml.load(text, Loader)
+    except yaml.YAMLError as error:
+        raise ValueError(error) from None
+
+
+_PARSERS: dict[str, Callable[[str], object]] = {
+    ".toml": tomllib.loads,
+    ".yaml": _parse_yaml,
+    ".yml": _parse_yaml,
+    ".json": lambda text: json.loads(text, object_pairs_hook=unique_keys),
+}
+
+
+def _read(path: Path) -> object:
+    """The file's content, parsed as its suffix says."""
+    if not (parse := _PARSERS.get(path.suffix.lower())):
+        raise SettingsError(f"{path}: a policy file's name ends in one of {', '.join(_PARSERS)}")
+    try:
+        text = read_text(path)
+    except ValueError as error:
+        raise SettingsError(f"{path} {error}") from None
+    try:
+        content = parse(text)
+    except (ValueError, RecursionError) as error:
+        raise SettingsError(f"{path}: {git_fault(text) or error}") from None
+    return {} if content is None else content

@@ -1,12 +1,15 @@
 import asyncio
 import json
 import logging
+import os
 import subprocess
 import sys
 
 import pytest
 
 from pytest_verity import AuditError, ProviderError, SettingsError
+from pytest_verity.models import Inquiry, Turn
+from pytest_verity.runtime.audit import texts
 from tests.runtime.scripted import (
     EVIDENCE,
     INVENTED,
@@ -107,6 +110,21 @@ def test_a_torn_line_is_kept_apart_and_a_rotated_file_starts_anew(path):
     assert [line["id"] for line in lines(path)] == [second.id]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe")
+def test_lines_can_go_to_a_pipe_and_no_lock_file_is_left(path):
+    os.mkfifo(path)
+    with path.open("r+b", buffering=0) as pipe:
+        result = Script(TRUE, review("supported")).verity(audit=path).ask(QUESTION, EVIDENCE)
+        assert json.loads(pipe.readline())["id"] == result.id
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_conversation_is_among_the_texts():
+    inquiry = Inquiry(QUESTION, (), history=(Turn("user", "Hi"),), asker="Is on Plus.")
+    text = texts(inquiry, TRUE, TRUE)["text"]
+    assert (text["history"], text["asker"]) == ([{"role": "user", "content": "Hi"}], "Is on Plus.")
+
+
 def test_an_answer_that_cannot_be_audited_is_not_handed_out(path):
     with pytest.raises(SettingsError, match="audit file can't be opened"):
         Script().verity(audit=path / "missing" / "audit.jsonl")
@@ -134,7 +152,6 @@ with ThreadPoolExecutor(4) as pool:
 """
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no flock")
 def test_lines_stay_whole_under_threads_and_processes(path):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     writers = [subprocess.Popen([sys.executable, "-c", WRITER, path, n], **pipes) for n in "abc"]

@@ -161,6 +161,15 @@ def test_files_load_like_the_dict(tmp_path, name, text, encoding):
     assert Policy.load(tmp_path / name) == Policy.model_validate(SITE)
 
 
+@pytest.mark.parametrize(
+    ("name", "text"), [("p.toml", ""), ("p.yaml", "# to do"), ("p.json", '{"traces": {}}')]
+)
+def test_a_file_with_no_rule_for_verification_warns(tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+    with pytest.warns(UserWarning, match=f"{name} .* nobody will be verified"):
+        assert not Policy.load(tmp_path / name).resolve(STAFF).verify
+
+
 def test_yaml_anchors_and_off_work(tmp_path):
     (tmp_path / "p.yaml").write_text(
         "verify_response: &site {enabled: true, user_roles: [support], autoRepromptThreshold: B}\n"
@@ -179,6 +188,7 @@ def test_yaml_anchors_and_off_work(tmp_path):
         ("p.yaml", "traces: [", "line 1"),
         ("p.yaml", "- traces", "valid dictionary"),
         ("p.toml", "[traces]\nenabled = 1", r"traces\.enabled: "),
+        ("p.toml", "<<<<<<< HEAD\n", "merge conflict markers"),
         ("p.ini", "", "ends in one of"),
         ("p.toml", None, "does not exist"),
     ],
