@@ -5,19 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from pytest_verity.text import listed, ranked
+from pytest_verity.text import listed
 from pytest_verity.text.dates import year_of
+from pytest_verity.text.english import NUMBERS
 from pytest_verity.text.units import MAGNITUDES, PERIODS, UNITS, Unit
 from pytest_verity.text.values import Value
 from pytest_verity.text.words import Word
 
-_SMALL = ranked(
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen",
-    0,
-)
-_TENS = ranked("twenty thirty forty fifty sixty seventy eighty ninety", 2)
-_NUMBER_WORDS = _SMALL | {name: 10 * tens for name, tens in _TENS.items()}
 _TIMES = {"once": 1, "twice": 2}
 _ARTICLE_LEADS = listed(
     "for within about than after takes lasts is of to around over under in has have"
@@ -26,7 +20,7 @@ _DAY_KINDS = {"business": "business", "working": "business", "calendar": "natura
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(,)\d{2,3})*(?:,\d{3})(?:\.\d+)?")
 _GROUPED_WITH_DOTS = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3}){2,}(?:,\d+)?|\.\d{3},\d+)")
 
-OPENERS = frozenset([*_NUMBER_WORDS, *_TIMES, "a", "an", "half", "free"])
+OPENERS = frozenset([*NUMBERS, *_TIMES, "a", "an", "half", "free"])
 
 
 def read(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
@@ -128,15 +122,13 @@ def _spelt(lows: Sequence[str], at: int) -> tuple[float, float, int] | None:
         lasts = unit and unit.kind == "duration" and lows[at + 1] not in ("second", "day", "night")
         counts = lows[at + 1] in MAGNITUDES or (lasts and lows[at - 1] in _ARTICLE_LEADS)
         return (1.0, 0.0, at + 1) if counts else None
-    if lows[at] not in _NUMBER_WORDS:
+    if lows[at] not in NUMBERS:
         return None
     total, group, end = 0.0, 0.0, at
     while True:
         low = lows[end]
-        if low in _NUMBER_WORDS and (
-            group % 100 == 0 or (group % 10 == 0 and 0 < _NUMBER_WORDS[low] < 10)
-        ):
-            group += _NUMBER_WORDS[low]
+        if low in NUMBERS and (group % 100 == 0 or (group % 10 == 0 and 0 < NUMBERS[low] < 10)):
+            group += NUMBERS[low]
         elif low == "hundred" and group < 100:
             group *= 100
         elif low in ("thousand", "million", "billion") and group:
@@ -144,8 +136,8 @@ def _spelt(lows: Sequence[str], at: int) -> tuple[float, float, int] | None:
         else:
             break
         end += 1
-        joins = lows[end] == "-" or (lows[end] == "and" and low not in _NUMBER_WORDS)
-        end += joins and lows[end + 1] in _NUMBER_WORDS and (low in _TENS or low not in _SMALL)
+        joins = lows[end] == "-" or (lows[end] == "and" and low not in NUMBERS)
+        end += joins and lows[end + 1] in NUMBERS and NUMBERS.get(low, 100) >= 20
     if tuple(lows[end : end + 3]) == ("and", "a", "half"):
         group, end = group + 0.5, end + 3
     return total + group, 0.0, end

@@ -7,21 +7,10 @@ from collections.abc import Sequence
 
 from pytest_verity.text import ranked
 from pytest_verity.text.english import ORDINAL_SUFFIXES, ORDINALS
+from pytest_verity.text.units import MONTHS
 from pytest_verity.text.values import Value
 from pytest_verity.text.words import Word
 
-_MONTH_NAMES = (
-    "january jan enero janvier januar, february feb febrero février februar, march mar marzo märz, "
-    "april apr abril avril, may mayo, june jun junio juin juni, july jul julio juillet juli, "
-    "august aug agosto août, september sep sept septiembre septembre, "
-    "october oct octubre octobre oktober, november nov noviembre novembre, "
-    "december dec diciembre décembre dezember"
-)
-_MONTHS = {
-    name: number
-    for number, names in enumerate(_MONTH_NAMES.split(","), 1)
-    for name in names.split()
-}
 _DAY_NAMES = ranked("monday tuesday wednesday thursday friday saturday sunday", 0)
 _DAYS = {
     name + plural: frozenset(days)
@@ -39,7 +28,7 @@ _NUMERIC = re.compile(r"(\d{4})-(\d\d)-(\d\d)|(\d\d?)[/.](\d\d?)[/.](\d{4})")
 _CLOCK = re.compile(r"(\d\d?)(?:([:.])(\d\d)(?::\d\d)?)?")
 
 OPENERS = frozenset(
-    [*_MONTHS, *_DAYS, *_NAMED_TIMES, *ORDINALS, *(name.lower() for name in _SHORT_DAYS)]
+    [*MONTHS, *_DAYS, *_NAMED_TIMES, *ORDINALS, *(name.lower() for name in _SHORT_DAYS)]
 )
 
 
@@ -111,7 +100,7 @@ def _date(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
         return Value("date", at, end, date=(0, 0, day))
     if day and lows[end] in ("of", "de", "."):
         end += 1
-    month = _MONTHS.get(lows[end], 0)
+    month = MONTHS.get(lows[end], 0)
     if not month:
         return None
     name, end = words[end], end + 1

@@ -27,7 +27,17 @@ FUNCTION_WORDS = (
     "mr mrs ms mx dr prof"
 )
 
-ORDINALS = ranked("first second third fourth fifth sixth seventh eighth ninth tenth", 1)
+_TENS = ranked("twenty thirty forty fifty sixty seventy eighty ninety", 2)
+NUMBERS = {name: 10 * tens for name, tens in _TENS.items()} | ranked(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen",
+    0,
+)
+ORDINALS = ranked(
+    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth "
+    "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
+    1,
+)
 ORDINAL_SUFFIXES = listed("st nd rd th")
 
 _IRREGULAR_FORMS = (

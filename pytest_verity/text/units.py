@@ -95,7 +95,8 @@ UNITS = {
 MAGNITUDES = {
     "dozen": 12, "hundred": 1e2, "thousand": 1e3, "k": 1e3, "myriad": 1e4, "lakh": 1e5,
     "million": 1e6, "mn": 1e6, "millones": 1e6, "millions": 1e6, "millionen": 1e6, "crore": 1e7,
-    "billion": 1e9, "bn": 1e9, "trillion": 1e12,
+    "billion": 1e9, "bn": 1e9, "trillion": 1e12, "mio": 1e6, "milliarden": 1e9, "milliards": 1e9,
+    "万": 1e4, "亿": 1e8, "億": 1e8,
 }  # fmt: skip
 
 # The period of a rate, as "monthly fee" gives it.
@@ -110,3 +111,20 @@ PERIODS = {
     "annual": 12 * _MONTH,
     "annually": 12 * _MONTH,
 }
+
+# In English, Spanish, French, German, Italian, Portuguese and Dutch.
+_MONTH_NAMES = [
+    "january jan enero janvier januar gennaio janeiro januari",
+    "february feb febrero février februar febbraio fevereiro februari",
+    "march mar marzo märz março maart",
+    "april apr abril avril aprile",
+    "may mayo mai maggio maio",
+    "june jun junio juin juni giugno junho",
+    "july jul julio juillet juli luglio julho",
+    "august aug agosto août",
+    "september sep sept septiembre septembre settembre setembro",
+    "october oct octubre octobre oktober ottobre outubro",
+    "november nov noviembre novembre novembro",
+    "december dec diciembre décembre dezember dicembre dezembro",
+]
+MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}

@@ -1,0 +1,123 @@
+"""Find the links, addresses and names from code in a text: what must be copied to the letter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from pytest_verity.text import listed
+
+Kind = Literal["link", "email", "phone", "code"]
+
+
+class Identifier(NamedTuple):
+    """One link, address or name from code, and where it stands."""
+
+    kind: Kind
+    start: int
+    end: int
+    text: str
+
+
+_DOMAIN_ENDS = "com|org|net|edu|gov|io|co|dev|app|ai|info|eu|uk|de|fr|es|ca|au|example"
+_IN_LINK = r"[^\s<>\"'`*|\[\]()\u3000-\u9fff\uff00-\uffef]"
+_LINK_TAIL = rf"(?:{_IN_LINK}|\({_IN_LINK}*+\))*(?<![.,;:!?_”’])"
+_ADDRESSES = (
+    r"(?P<email>[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+)"
+    rf"|(?P<link>(?:[a-z]{{2,10}}://|www\.){_LINK_TAIL}"
+    rf"|(?:[\w-]{{1,63}}+\.){{1,5}}(?:{_DOMAIN_ENDS})(?![\w(]|\.\w)(?:/{_LINK_TAIL})?"
+    r"|(?<=\]\()(?!mailto:|tel:)[^\s()]++(?=\)))"
+    r"|(?P<phone>\+\d(?:[ .()-]{0,2}\d){7,14}"
+    r"|(?!\d{1,3}(?:[ .]\d{3})+(?![\d-]))(?:1-)?"
+    r"(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]\d{3,4}(?!\d))"
+)
+_FLAG = r"--[A-Za-z][\w-]*+"
+_VERSION = r"v?\d++(?:\.\d++){2,}+(?<!\.\d{3})(?<!\.\d{4})"  # but not "1.250.000" or "3.4.2025"
+# These are numbers with a prefix, not codes: "Q3", "v8", "FY2024", "USD40", "2x4", "14h30".
+_NUMBER_WITH_LETTERS = r"(?:[QHvVx]|FY|USD|EUR|GBP|No|Rs)\d++\b|\d++(?:x|h|ft|m)\d|\d\dT\d\d:"
+_IN_PROSE = re.compile(
+    rf"(?<![A-Za-z\d_])(?:{_ADDRESSES}|(?P<code>(?<!-){_FLAG}|{_VERSION}"
+    r"|(?<![^\s(])/[A-Za-z][\w.{}-]*+(?:/[\w.{}-]++)+(?<!\.)"  # a path
+    r"|[A-Za-z][A-Za-z\d]++(?:\.[a-z][a-z\d_]++|_[A-Za-z\d]++)+"  # snake_case, or a dotted name
+    rf"|(?!{_NUMBER_WITH_LETTERS})(?:[A-Z]{{1,6}}-|\d*+[A-Za-z]++)\d[A-Za-z\d]*+"
+    r"(?:-[A-Z]*+\d[A-Z\d]*+)*+))",  # "W200", "INV-20871"
+    re.ASCII,
+)
+_IN_CODE = re.compile(
+    r"(?P<placeholder><[\w -]{1,40}>|\{\w+\})"
+    r"|(?P<prose>(?<!\S)(?:#|//) .*|(?<![\w\"'])(?P<quote>[\"'])\w++[,:!]? [^\"'\n]*+(?P=quote))"
+    rf"|(?<![\w\\])(?:{_ADDRESSES}|(?P<code>{_FLAG}|(?<!\S)-[A-Za-z]\w*+|{_VERSION}"
+    r"|[A-Za-z_]\w*+(?:-[A-Za-z]\w*+)*+))",
+    re.ASCII,
+)
+_CODE = re.compile(
+    r"(?P<fence>```+|~~~+)(?P<language>[\w+#-]*+)[^\n`]*+\n(?P<block>.*?)(?:(?P=fence)|\Z)"
+    r"|(?P<ticks>`{1,3})(?P<inline>[^`\n]++)(?P=ticks)",
+    re.DOTALL,
+)
+# Every identifier has one of these, so most sentences need no closer look.
+_SIGN = re.compile(r"[`@_/~]|--|\]\(|\.\w|[A-Za-z]-?\d|\d[ .)-]{1,2}\d")
+
+# Words of programming languages and shells, which no document needs to vouch for.
+_KEYWORDS = listed(
+    "and as assert async await break case catch class const continue def default del do done elif "
+    "else end esac except export extends false fi finally fn for from func function if import in "
+    "is lambda let new nil none not null or package pass private public raise return self static "
+    "switch then this throw true try typeof undefined use var void while with yield "
+    "bool boolean dict float int len list main number open print println range set str string "
+    "console log require exception error os environ getenv process env json "
+    "select where order by group insert into values update join on limit "
+    "bash cat cd curl echo grep ls mkdir npm pip install python sh sudo"
+)
+_PLACEHOLDER = re.compile(r"(?:your|my|example)[-_]|x{3,}|.\Z", re.IGNORECASE)
+# In these, `name = ...` makes a variable. In a configuration file it names a setting.
+_PROGRAMS = listed("python py javascript js typescript ts java go ruby rust php csharp kotlin")
+_DEFINED = re.compile(
+    r"\b(?:as|def|class|for|function|const|let|var|catch) \(?(\w+)|^[ \t]*+(\w+) :?= ", re.MULTILINE
+)
+
+
+def find(text: str) -> list[Identifier]:
+    """The identifiers in Markdown, in order.
+
+    In prose, only what looks like code counts. Between backticks or fences every name does,
+    except keywords, placeholders and the variables that the code itself defines.
+
+    Example:
+        >>> [each.text for each in find("Run `sync --all` on the W200, or see example.com/help.")]
+        ['sync', '--all', 'W200', 'example.com/help']
+    """
+    if not _SIGN.search(text):
+        return []
+    found: list[Identifier] = []
+    at = 0
+    for code in _CODE.finditer(text):
+        found += _in_prose(text, at, code.start())
+        found += _in_code(text, code)
+        at = code.end()
+    return found + list(_in_prose(text, at, len(text)))
+
+
+def _identifier(found: re.Match[str]) -> Identifier:
+    kinds: tuple[Kind, ...] = ("email", "link", "phone", "code")
+    return Identifier(next(kind for kind in kinds if found[kind]), *found.span(), found[0])
+
+
+def _in_prose(text: str, start: int, end: int) -> Iterator[Identifier]:
+    return map(_identifier, _IN_PROSE.finditer(text, start, end))
+
+
+def _in_code(text: str, code: re.Match[str]) -> Iterator[Identifier]:
+    start, end = code.span("inline" if code["inline"] else "block")
+    own: set[str] = set()
+    if code["language"] and code["language"].lower() in _PROGRAMS:
+        own = {declared or assigned for declared, assigned in _DEFINED.findall(code["block"])}
+    for found in _IN_CODE.finditer(text, start, end):
+        name = found[0]
+        if found["prose"]:  # a comment or a message
+            yield from _in_prose(text, *found.span())
+        elif found["placeholder"] or name in own or name.lower() in _KEYWORDS:
+            continue
+        elif not (found["code"] and _PLACEHOLDER.match(name)):
+            yield _identifier(found)
