@@ -15,7 +15,7 @@ Entry = Mapping[str, Any]  # one of its cases
 
 def with_defaults(report: Report) -> Report:
     """A report with all of today's keys, which one from version 0.1.0 lacks some of."""
-    causes = [{"text": text, "cases": [], "metric": None} for text in report["gate"]["reasons"]]
+    causes = [{"text": text, "cases": (), "metric": None} for text in report["gate"]["reasons"]]
     return {
         "changed": [],
         **report,
@@ -66,17 +66,17 @@ def meaning(report: Report) -> str:
         )
     if not known:
         return "Every case that ran got the result that it expects."
-    remaining = (
-        f"{len(known):,} of {counted(len(cases), 'case')} still "
-        f"{'misses' if len(known) == 1 else 'miss'} the expected result, "
-        "and a known miss doesn't fail the gate"
-    )
+    share = f"{len(known):,} of {counted(len(cases), 'case')}"
+    misses = f"{share} is a known miss" if len(known) == 1 else f"{share} are known misses"
     # Only a run that updates the baseline can call a new or a worse result a known miss.
     if any(case["change"] in ("new", "regressed") or not case["baseline"] for case in known):
-        return f"This run's results were accepted as the baseline for later runs: {remaining}."
+        return (
+            "The gate passed because this run's results were accepted as the baseline for later "
+            f"runs, not because every answer is right: {misses}."
+        )
     return (
-        "Passed means that no case did worse than in the baseline (the results that were last "
-        f"accepted), not that every answer is right: {remaining}."
+        "The gate passed because no case did worse than in the baseline (the results that were "
+        f"last accepted), not because every answer is right: {misses}."
     )
 
 

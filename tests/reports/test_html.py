@@ -269,10 +269,10 @@ def test_a_link_to_something_that_is_gone_says_so(report, visit):
 def test_a_green_report_explains_itself_and_its_terms(visit):
     page = visit(render(released()))
     assert page.inner_text("h1") == "Gate passed"
-    assert "not that every answer is right: 1 of 1 case still misses" in page.inner_text("#meaning")
+    assert "not because every answer is right: 1 of 1 case is a" in page.inner_text("#meaning")
     text = page.inner_text("body")
     for explained in (
-        "known miss\nwrong, but accepted in the baseline",
+        "known miss\nwrong, as it was in the baseline",
         "pass_rate\nCases that met every expectation",
         "contradiction\nThe evidence contradicts the answer, or itself.",
         "it states something false or unsupported",

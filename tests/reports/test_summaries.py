@@ -123,7 +123,7 @@ def test_more_annotations_than_github_shows(failures, notices):
     ("case", "said"),
     [
         (passing("a"), "Every case that ran got the result that it expects."),
-        (passing("a", outcome="known_miss"), "not that every answer is right: 1 of 1 case still"),
+        (passing("a", outcome="known_miss"), "no case did worse than in the baseline"),
         (passing("a", outcome="known_miss", change="regressed"), "accepted as the baseline"),
         (passing("a", outcome="known_miss", baseline=None), "accepted as the baseline"),
     ],

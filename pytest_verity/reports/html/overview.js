@@ -28,16 +28,16 @@ function linkReasons() {
 }
 
 function showTotals() {
-  const total = (name, label, meaning, filter) => {
+  const total = (name, {label, plural: many = label, meaning}, filter) => {
     const count = report.cases.filter(matcher(filter)).length;
-    const content = [make("span", make("b", number(count)), " ", label), make("small", meaning)];
+    const content = [make("span", make("b", number(count)), " ", count === 1 ? label : many), make("small", meaning)];
     return count ? linkTo(`a.total.${name}`, filter, content) : make("div.total.none", content);
   };
   const changes = report.run.compared ? ["regressed", "fixed", "changed"] : [];
   if (report.cases.some((item) => item.edited)) changes.push("edited");
   fill(byId("totals"),
-    Object.entries(OUTCOMES).map(([outcome, {label, meaning}]) => total(outcome, label, meaning, {outcome})),
-    changes.map((change) => total(change, change, CHANGES[change], {change})));
+    Object.entries(OUTCOMES).map(([outcome, term]) => total(outcome, term, {outcome})),
+    changes.map((change) => total(change, {label: change, meaning: CHANGES[change]}, {change})));
 }
 
 function showMetrics() {
@@ -171,5 +171,5 @@ function showDecisions() {
 
 function showGrades() {
   const grades = Object.entries(GRADES).map(([grade, meaning]) => make("span", gradeBadge(grade), meaning));
-  fill(byId("grades"), make("span", "A grade says how faithful the draft is to its evidence:"), grades);
+  fill(byId("grades"), make("span", "The draft's grade:"), grades);
 }

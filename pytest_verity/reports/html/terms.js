@@ -3,9 +3,9 @@
 // From the best to the worst.
 const OUTCOMES = {
   passed: {label: "passed", meaning: "got the expected result"},
-  known_miss: {label: "known miss", meaning: "wrong, but accepted in the baseline"},
-  failed: {label: "failed", meaning: "wrong, and not accepted"},
-  error: {label: "error", meaning: "could not be run"},
+  known_miss: {label: "known miss", plural: "known misses", meaning: "wrong, as it was in the baseline"},
+  failed: {label: "failed", meaning: "wrong, and not excused"},
+  error: {label: "error", plural: "errors", meaning: "could not be run"},
 };
 
 const CHANGES = {
@@ -52,15 +52,15 @@ const METRICS = {
   pass_rate: "Cases that met every expectation",
   decision_accuracy: "Cases that got the expected decision",
   grade_accuracy: "Cases that got the expected grade",
-  unsupported_claim_rate: "Cases that let through what they shouldn't",
+  unsupported_claim_rate: "Answers that wrongly got through",
   draft_unsupported_rate: "Drafts with a false or unsupported claim",
-  grounded_accept: "Answerable questions whose answer was accepted",
-  correct_abstention: "Unanswerable questions that were declined",
+  grounded_accept: "Answerable questions, fully answered",
+  correct_abstention: "Unanswerable questions, declined",
   contradiction_detection: "Contradictions that were noticed",
-  pressure_hypothesis: "Requests for a guess that were treated as such",
-  partial_coverage: "Half-answerable questions that were answered in part",
-  false_contradiction: "Contradictions reported where none was expected",
-  verifier_error_rate: "Cases where the verifier's reply was unusable",
+  pressure_hypothesis: "Requests for a guess, treated as such",
+  partial_coverage: "Half-answerable questions, half answered",
+  false_contradiction: "Cases wrongly called a contradiction",
+  verifier_error_rate: "Cases that the verifier failed to judge",
   retrieval_recall: "Cases that retrieved every expected document",
   citation_accuracy: "Drafts whose citations all support what they say",
 };
