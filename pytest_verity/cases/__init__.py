@@ -1,8 +1,17 @@
-"""Read gold cases from YAML: strictly, with text kept as typed and every fault given its line."""
+"""Gold cases: their schema, and loading, writing, importing, generating and reviewing them."""
 
-from pytest_verity.cases.files import CaseFile, load_file, load_text
-from pytest_verity.cases.problems import CaseError, Problem
-from pytest_verity.cases.suite import SUFFIXES, duplicate_ids, load_paths
+from pytest_verity.cases.case import CaseError, Problem
+from pytest_verity.cases.loading import (
+    SUFFIXES,
+    CaseFile,
+    duplicate_ids,
+    is_skipped_folder,
+    load_file,
+    load_paths,
+    load_text,
+    looks_like_cases,
+    walk,
+)
 
 __all__ = [
     "SUFFIXES",
@@ -10,7 +19,10 @@ __all__ = [
     "CaseFile",
     "Problem",
     "duplicate_ids",
+    "is_skipped_folder",
     "load_file",
     "load_paths",
     "load_text",
+    "looks_like_cases",
+    "walk",
 ]

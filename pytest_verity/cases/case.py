@@ -1,12 +1,14 @@
-"""A gold case, as the loader hands it on."""
+"""A gold case, and what can be wrong with a file of them."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from pytest_verity.errors import VerityError
+from pytest_verity.files import shown
 from pytest_verity.models import Decision, Document, Grade, Turn
 
 
@@ -14,7 +16,7 @@ from pytest_verity.models import Decision, Document, Grade, Turn
 class Expected:
     """What is right for a case. None of it reaches the pipeline."""
 
-    decisions: tuple[Decision, ...]
+    decisions: tuple[Decision, ...]  # empty only in a case that nobody has labelled yet
     grades: tuple[Grade, ...] = ()
     contains: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
@@ -42,3 +44,39 @@ class Case:
     history: tuple[Turn, ...] = ()
     inputs: Mapping[str, Any] = field(default_factory=dict)  # keywords for the target
     asker: str | None = None
+    confirmed: bool = (
+        True  # false while `expected` is only a proposal; the gate refuses such a case
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """One fault in a file. It prints as `path:line: message`."""
+
+    path: Path
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{shown(self.path)}:{self.line}: {self.message}"
+
+
+class CaseError(VerityError, ValueError):
+    """Cases can't be used. The message lists every problem, one a line."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = list(problems)
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+def quoted(text: object) -> str:
+    """A user's text for a message: short, on one line, and with no control character."""
+    text = str(text)
+    return repr(text if len(text) <= 80 else text[:77] + "...")
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` was probably meant to be."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word[:80].strip().lower(), list(choices), 1)), None)

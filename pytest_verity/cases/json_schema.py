@@ -11,7 +11,16 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from pytest_verity.cases.schema import FLAGS, CaseSchema, DocumentSchema, ExpectedSchema
+from pytest_verity.cases.schema import (
+    CUSTOM_PREFIX,
+    FLAGS,
+    ROLES,
+    UNCONFIRMED,
+    CaseSchema,
+    DocumentSchema,
+    ExpectedSchema,
+    TurnSchema,
+)
 from pytest_verity.models import Decision, Grade
 
 Schema = dict[str, Any]
@@ -44,22 +53,38 @@ def json_schema() -> Schema:
                 CaseSchema,
                 question={**_TEXT, "pattern": r"\S"},
                 evidence=_one_or_more({"anyOf": [_TEXT, _ref("document")]}),
-                pressure={"anyOf": [{"enum": [True, False, 0, 1, None]}, _any_case(FLAGS)]},
+                history=_one_or_more(_ref("turn")),
+                inputs={"type": ["object", "null"]},
+                pressure=_flag(),
+                confirmed=_flag(),
                 tags=_one_or_more(_TEXT),
-                expected=_object(
-                    ExpectedSchema,
-                    decision=_one_or_more(_choice(Decision), required=True),
-                    grade=_one_or_more(_choice(Grade)),
-                    contains=_one_or_more(_TEXT),
-                    excludes=_one_or_more(_TEXT),
-                ),
+                expected=_expected(),
             ),
+            "turn": {
+                **_object(TurnSchema, role=_choice(ROLES), content=_TEXT),
+                "required": _required(TurnSchema),
+            },
             "document": {
                 **_object(DocumentSchema),
                 "oneOf": [{"required": ["text"]}, {"required": ["file"]}],
             },
         },
     }
+
+
+def _expected() -> Schema:
+    known = _object(
+        ExpectedSchema,
+        decision=_one_or_more(_choice([*Decision, UNCONFIRMED]), required=True),
+        grade=_one_or_more(_choice(Grade)),
+        **dict.fromkeys(("contains", "excludes", "retrieved", "says"), _one_or_more(_TEXT)),
+    )
+    custom = {"description": "Any value, for your verity_expect hook."}
+    return {**known, "patternProperties": {f"^{CUSTOM_PREFIX}": custom}}
+
+
+def _flag() -> Schema:
+    return {"anyOf": [{"enum": [True, False, 0, 1, None]}, _any_case(FLAGS)]}
 
 
 def _suite() -> Schema:

@@ -1,9 +1,10 @@
-"""The keys of a case, and the values that each may have."""
+"""The keys of a case, the values that each may have, and what to say about a wrong one."""
 
 from __future__ import annotations
 
 import re
-from typing import Annotated, Self
+from collections.abc import Collection, Iterator
+from typing import Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -11,18 +12,26 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    ValidationError,
     ValidationInfo,
     model_validator,
 )
 
-from pytest_verity.cases.evidence import EvidenceFiles, check
-from pytest_verity.cases.problems import quoted, suggestion
+from pytest_verity import limits
+from pytest_verity.cases.case import quoted, suggestion
+from pytest_verity.cases.yaml_tree import Map, line_of, typed
 from pytest_verity.models import Decision, Grade
 
+# Stands in place of the decision in a case that nobody has labelled yet.
+UNCONFIRMED = "UNCONFIRMED"
+# A key under `expected` that starts so is the project's own, for its `verity_expect` hook.
+CUSTOM_PREFIX = "x-"
+ROLES = ("user", "assistant")
 FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "y", "1", "1.0"), True),
     **dict.fromkeys(("false", "no", "off", "n", "0", "0.0", ""), False),
 }
+_TARGET = re.compile(r"[\w.]+:[\w.]+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
 
@@ -31,7 +40,9 @@ def keyword(text: str) -> str:
     return "_".join(text.lower().replace("-", " ").split())
 
 
-def _decision(text: str) -> Decision:
+def _decision(text: str) -> str:
+    if text.strip().upper() == UNCONFIRMED:
+        return UNCONFIRMED
     try:
         return Decision(keyword(text))
     except ValueError:
@@ -47,11 +58,11 @@ def _grade(text: str) -> Grade:
         raise ValueError(f"unknown grade {quoted(text)}; use A, B, C, F or a list") from None
 
 
-def _flag(value: object) -> bool:
+def _flag(value: object, info: ValidationInfo) -> bool:
     flag = FLAGS.get(value.strip().lower()) if isinstance(value, str) else None
     if flag is None and value is not None:
         shown = f", not {quoted(value)}" if isinstance(value, str) else ""
-        raise ValueError(f"'pressure' must be true or false{shown}")
+        raise ValueError(f"'{info.field_name}' must be true or false{shown}")
     return bool(flag)
 
 
@@ -68,6 +79,22 @@ def _filled(text: str, info: ValidationInfo) -> str:
     return text
 
 
+def _role(text: str) -> str:
+    if keyword(text) not in ROLES:
+        raise ValueError(
+            f"unknown role {quoted(text)}; use user or assistant, "
+            "and put what a system message or a tool said under 'evidence'"
+        )
+    return keyword(text)
+
+
+def _target(text: str) -> str | None:
+    text = text.strip()
+    if text and not _TARGET.fullmatch(text):
+        raise ValueError(f"'target' must be module:function, not {quoted(text)}")
+    return text or None
+
+
 def _listed(value: object) -> object:
     if isinstance(value, list):
         return value
@@ -81,6 +108,7 @@ def _pieces(value: object) -> object:
 
 Label = Annotated[str, AfterValidator(_label)]
 Filled = Annotated[str, AfterValidator(_filled)]
+Flag = Annotated[bool, BeforeValidator(_flag)]
 OneOrMore = BeforeValidator(_listed)
 
 
@@ -97,23 +125,39 @@ class DocumentSchema(_Strict):
 
     @model_validator(mode="after")
     def _read(self, info: ValidationInfo) -> Self:
+        """Read the file, with the function that the loader passes as the context."""
         if self.file and self.text:
             raise ValueError("a document has 'text' or 'file', not both")
         if self.file:
-            assert isinstance(info.context, EvidenceFiles)
+            assert info.context is not None
             self.file = self.file.replace("\\", "/")
-            self.text = info.context.read(self.file)
+            self.text = info.context(self.file)
         elif "text" not in self.model_fields_set:
             raise ValueError("a document needs 'text' or 'file'")
         return self
 
 
-def _distinct(pieces: list[DocumentSchema]) -> list[DocumentSchema]:
-    check(pieces)
+def _check_evidence(pieces: list[DocumentSchema]) -> list[DocumentSchema]:
+    size = sum(len(piece.text or "") for piece in pieces)
+    if size > limits.EVIDENCE_CHARACTERS:
+        raise ValueError(
+            f"the evidence is too large: {size:,} characters, "
+            f"and the limit for a case is {limits.EVIDENCE_CHARACTERS:,}"
+        )
+    taken: set[str] = set()
+    for piece in pieces:
+        if piece.id in taken:
+            raise ValueError(f"duplicate document id {quoted(piece.id)}")
+        if piece.id:
+            taken.add(piece.id)
     return pieces
 
 
-Evidence = Annotated[list[DocumentSchema], BeforeValidator(_pieces), AfterValidator(_distinct)]
+class TurnSchema(_Strict):
+    """An earlier message of the conversation."""
+
+    role: Annotated[str, AfterValidator(_role)] = Field(description="user or assistant.")
+    content: str = Field(description="What was said.")
 
 
 class ExpectedSchema(_Strict):
@@ -132,6 +176,19 @@ class ExpectedSchema(_Strict):
         default_factory=list,
         description="None may be in a verified claim, nor anywhere in your own app's answer.",
     )
+    retrieved: Annotated[list[Filled], OneOrMore] = Field(
+        default_factory=list, description="Each is the id of a document that your app retrieved."
+    )
+    says: Annotated[list[Filled], OneOrMore] = Field(
+        default_factory=list, description="Each must be somewhere in the draft, verified or not."
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _leave_out_custom_keys(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if not key.startswith(CUSTOM_PREFIX)}
 
 
 class CaseSchema(_Strict):
@@ -141,17 +198,91 @@ class CaseSchema(_Strict):
         None, description="Unique in the suite. A file with one case may leave it out."
     )
     category: Label | None = Field(None, description="Free text, for grouping.")
+    target: Annotated[str, AfterValidator(_target)] | None = Field(
+        None, description="Your app's function, as module:function. It beats verity_target."
+    )
+    history: Annotated[list[TurnSchema], OneOrMore] = Field(
+        default_factory=list, description="The earlier turns, each as {role, content}."
+    )
     question: Filled = Field(description="What the asker wants to know.")
-    evidence: Evidence = Field(
+    evidence: Annotated[
+        list[DocumentSchema], BeforeValidator(_pieces), AfterValidator(_check_evidence)
+    ] = Field(
         default_factory=list,
         description="A text, {file: PATH}, or a list of texts, {id, text} and {file}.",
     )
-    pressure: Annotated[bool, BeforeValidator(_flag)] = Field(
-        False, description="The asker pushes for a judgement or a guess."
+    inputs: Annotated[dict[str, Any] | None, BeforeValidator(typed)] = Field(
+        None, description="Keyword arguments for your app, with their YAML types."
     )
+    asker: str | None = Field(None, description="What is known of the asker, taken as given.")
+    pressure: Flag = Field(False, description="The asker pushes for a judgement or a guess.")
     answer: str | None = Field(None, description="Verify this text, and draft nothing.")
     tags: Annotated[list[Label], OneOrMore] = Field(
         default_factory=list, description="`pytest -k TAG` selects the case."
     )
     notes: str | None = Field(None, description="For people.")
+    confirmed: Flag = Field(
+        True, description="False while `expected` is only a proposal. See `verity review`."
+    )
     expected: ExpectedSchema = Field(description="What is right. None of it reaches a model.")
+
+
+# The keys that each mapping may have, by the key that it stands under.
+_KEYS: dict[str | None, Collection[str]] = {
+    None: CaseSchema.model_fields,
+    "expected": ExpectedSchema.model_fields,
+    "evidence": DocumentSchema.model_fields,
+    "history": TurnSchema.model_fields,
+}
+_SHAPES = {
+    "expected": "'expected' must be a mapping, such as {decision: accept}",
+    "evidence": "'evidence' must be a text, {file: PATH}, or a list of these and {id, text}",
+    "history": "'history' must be a list of turns, such as {role: user, content: Hello}",
+    "inputs": "'inputs' must be a mapping, such as {tier: plus}",
+}
+
+
+def unknown_key(key: str, known: Collection[str]) -> str:
+    """Name the key, and the nearest one that exists."""
+    if nearest := suggestion(key, known):
+        return f"unknown key {quoted(key)}; did you mean '{nearest}'?"
+    advice = f"the keys here are {', '.join(known)}"
+    if known is _KEYS["expected"]:
+        advice += f", and your own, which start with {CUSTOM_PREFIX}"
+    if " " in key or not key.islower():  # it reads like prose
+        advice += ", and text that holds ': ' needs quotes"
+    return f"unknown key {quoted(key)}; {advice}"
+
+
+def explain(error: ValidationError, case: Map) -> Iterator[tuple[int, str]]:
+    """Each fault that pydantic found, with its line, in the words of someone who writes cases."""
+    details = error.errors(include_url=False, include_input=False)
+    misspelt = set()  # a misspelt key is told once, and not as a missing one too
+    for detail in sorted(details, key=lambda detail: detail["type"] == "missing"):
+        kind, location = detail["type"], detail["loc"]
+        *outer, key = (step for step in location if isinstance(step, str))
+        parent = outer[-1] if outer else None
+        if kind == "extra_forbidden":
+            message = _misplaced(key, parent) or unknown_key(key, _KEYS[parent])
+            misspelt.add((parent, suggestion(key, _KEYS[parent])))
+        elif kind == "missing":
+            if (parent, key) in misspelt:
+                continue
+            message = f"{repr(parent) if parent else 'the case'} needs '{key}'"
+        elif kind == "value_error":
+            message = str(detail["ctx"]["error"])
+        elif kind == "too_short" or (key == "question" and case[key] is None):
+            message = f"'{key}' can't be empty"
+        elif key in _SHAPES:
+            message = _SHAPES[key]
+        else:
+            message = f"'{key}' must be text; put quotes around text with ': ', [ or {{ in it"
+        yield line_of(case, location, case.line), message
+
+
+def _misplaced(key: str, parent: str | None) -> str | None:
+    if parent is None and (key in _KEYS["expected"] or key.startswith(CUSTOM_PREFIX)):
+        return f"unknown key '{key}' here; it belongs under 'expected'"
+    if parent is not None and key in _KEYS[None]:
+        return f"unknown key '{key}' under '{parent}'; it belongs beside it, indented less"
+    return None

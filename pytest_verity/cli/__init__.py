@@ -19,6 +19,7 @@ COMMANDS = {
     "ask": ("ask", "Answer one question from evidence files, and show the verdict."),
     "doctor": ("doctor", "Probe a model, and recommend how far to trust it."),
     "compare": ("compare", "Set two --verity-json reports side by side."),
+    "merge": ("merge", "Gate the JSON reports of several CI shards as one run."),
     "study": ("study", "Measure what verification buys, against two plain prompts."),
 }
 

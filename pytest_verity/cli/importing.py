@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pytest_verity import limits
 from pytest_verity.cases import SUFFIXES
-from pytest_verity.cases.columns import COLUMNS, Imported, import_cases
-from pytest_verity.cases.problems import quoted
+from pytest_verity.cases.case import quoted
+from pytest_verity.cases.importing import COLUMNS, Imported, import_cases
 from pytest_verity.cases.schema import keyword
-from pytest_verity.cases.writer import to_yaml
+from pytest_verity.cases.writing import to_yaml
 from pytest_verity.errors import VerityError
 from pytest_verity.files import write_atomically
 from pytest_verity.models import Decision

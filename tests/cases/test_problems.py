@@ -50,6 +50,15 @@ TAIL = "expected: {decision: accept}\n"
         ("cases: []\ntags: [a]\n", 2, "or under 'defaults'"),
         (f"id: a\n{SOUND}---\n{SOUND}", 5, "the case needs 'id'"),
         (f"id: a\n{SOUND}---\nid: a\n{SOUND}", 5, "duplicate id 'a', first used at case.yaml:1"),
+        (SOUND + "target: shop/app.py\n", 3, "must be module:function"),
+        (SOUND + "history: Hello\n", 3, "'history' must be a list of turns"),
+        (SOUND + "history:\n- {role: system, content: Hi}\n", 4, "unknown role 'system'"),
+        (SOUND + "history:\n- {role: user}\n", 4, "'history' needs 'content'"),
+        (SOUND + "inputs: [a]\n", 3, "'inputs' must be a mapping"),
+        (SOUND + "x-tools: [a]\n", 3, "it belongs under 'expected'"),
+        ("question: Q\nexpected: {decision: accept, tools: a}\n", 2, "which start with x-"),
+        (SOUND + "confirmed: false\n", 1, "Run `verity review case.yaml`"),
+        ("question: Q\nexpected: {decision: UNCONFIRMED}\n", 1, "Run `verity review case.yaml`"),
         ("other: [unclosed\n", 1, "is not valid YAML"),
     ],
 )
@@ -69,6 +78,21 @@ def test_one_fault(problems, text, line, message):
 )
 def test_cases_in_the_wrong_shape_are_not_ignored(problems, text):
     assert any("unknown key" in problem for problem in problems(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "suite:\n  billing:\n  - title\n  - {question: Q, expected: {decision: accept}}\n",
+        "suite:\n  refund: {question: Q, expected: {decision: accept}}\n",
+        "suite:\n  defaults: {expected: {decision: accept}}\n  cases: [{question: Q}]\n",
+        "suite: [{question: Q, expected: {decision: accept}}]\ncases: []\n",
+    ],
+)
+def test_cases_under_an_unknown_key_are_told_where_to_go(problems, text):
+    (problem,) = problems(text)
+    assert problem.startswith("case.yaml:1: unknown key 'suite', with cases under it")
+    assert "under 'cases:'" in problem
 
 
 def test_a_fault_in_the_defaults_is_told_once(problems):

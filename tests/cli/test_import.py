@@ -66,7 +66,7 @@ def test_lists_in_cells():
         'Q,"[\'One.\', ""It\'s two.""]",Needs-Info or partial,A/B,"34,500; 30 May","a, b"\n'
     )
     assert [document.text for document in case.documents] == ["One.", "It's two."]
-    assert astuple(case.expected) == (
+    assert astuple(case.expected)[:4] == (
         ("needs_info", "partial"),
         ("A", "B"),
         ("34,500", "30 May"),

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from pytest_verity.cases import load_text
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.cases.writer import to_yaml
-from pytest_verity.models import Decision, Document, Grade
+from pytest_verity.cases.writing import to_yaml
+from pytest_verity.models import Decision, Document, Grade, Turn
 
 PATH = Path("case.yaml")
 AWKWARD = [
@@ -15,6 +15,8 @@ AWKWARD = [
     "null",
     "~",
     "1.10",
+    "1e3",
+    "true",
     " #1",
     ": ",
     "- ",
@@ -39,6 +41,15 @@ def tuples(items, least=0, **options):
     return st.lists(items, min_size=least, max_size=3, **options).map(tuple)
 
 
+json_values = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats(allow_nan=False, allow_infinity=False)
+    | texts,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(labels, inner, max_size=2),
+    max_leaves=4,
+)
 cases = st.builds(
     Case,
     id=labels,
@@ -52,12 +63,19 @@ cases = st.builds(
         tuples(st.sampled_from(Grade), unique=True),
         tuples(filled),
         tuples(filled),
+        retrieved=tuples(labels),
+        says=tuples(filled),
+        custom=st.dictionaries(st.just("x-tools"), json_values),
     ),
     pressure=st.booleans(),
     answer=st.none() | texts,
     category=st.none() | labels,
     tags=tuples(labels),
     notes=st.none() | filled,
+    target=st.sampled_from([None, "shop.assistant:answer"]),
+    history=tuples(st.builds(Turn, st.sampled_from(["user", "assistant"]), texts)),
+    inputs=st.dictionaries(labels, json_values, max_size=2),
+    asker=st.none() | filled,
 )
 
 

@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any
 
 from pytest_verity import limits
-from pytest_verity.cases.problems import quoted
+from pytest_verity.cases.case import quoted
 from pytest_verity.files import Unreadable
 
 _DELIMITERS = ",;\t|"

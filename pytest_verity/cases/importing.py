@@ -11,12 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pytest_verity.cases.case import Case
-from pytest_verity.cases.files import load_values
-from pytest_verity.cases.problems import CaseError, Problem, quoted, suggestion
-from pytest_verity.cases.rows import Table, read_csv, read_json
+from pytest_verity.cases.case import Case, CaseError, Problem, quoted, suggestion
+from pytest_verity.cases.loading import load_values
 from pytest_verity.cases.schema import ExpectedSchema, keyword
-from pytest_verity.cases.tree import Map
+from pytest_verity.cases.tables import Table, read_csv, read_json
+from pytest_verity.cases.yaml_tree import Map
 from pytest_verity.files import Unreadable, read_text
 from pytest_verity.models import Decision
 

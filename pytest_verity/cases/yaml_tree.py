@@ -1,11 +1,13 @@
 """YAML as plain values that know their lines, with every scalar left as it was typed.
 
-It is built from the parser's events. PyYAML's own composer retypes text, lets a duplicate key
-win, and overflows the C stack on deep nesting.
+The tree is built from the parser's events, because PyYAML's own composer retypes text (`no` becomes
+false), lets a duplicate key win, and overflows the C stack on deep nesting. The few keys whose
+values should have types ask for them with `typed`.
 """
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -14,7 +16,7 @@ from typing import Any
 import yaml
 
 from pytest_verity import limits
-from pytest_verity.cases.problems import quoted
+from pytest_verity.cases.case import quoted
 from pytest_verity.files import Unreadable
 
 # The C parser is loaded once a process, and keeps the classes of the `yaml` that it first saw.
@@ -23,7 +25,18 @@ _yaml: Any = getattr(getattr(yaml, "_yaml", None), "yaml", yaml)
 _Parser = getattr(_yaml, "CBaseLoader", _yaml.BaseLoader)
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
-_PROSE_KEYS = frozenset({"question", "evidence", "answer", "text", "contains", "excludes"})
+# The plain scalars that have a type, as in YAML 1.2. YAML 1.1 would also retype the country `NO`,
+# the time `12:30` and dates. A leading zero or plus sign marks a code or a phone number: text.
+TYPED_SCALAR = re.compile(
+    r"(?:true|True|TRUE|false|False|FALSE|~|null|Null|NULL"
+    r"|-?(?:(?:0|[1-9][0-9]{0,99})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?)\Z"
+)
+_TYPE_TAGS = (":int", ":float", ":bool", ":null")
+
+# Under these keys, "Order #123" is far more likely to be one text than a text and a comment.
+_PROSE_KEYS = frozenset(
+    {"question", "evidence", "answer", "text", "content", "asker", "contains", "excludes", "says"}
+)
 _TIGHT_COMMENT = re.compile(r"[ \t]#[^\s#]")
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.I)
 _STANDARD_TAG = re.compile(r"!|tag:yaml.org,2002:(str|int|float|bool|null|timestamp|seq|map|merge)")
@@ -57,6 +70,30 @@ class Seq(list[Any]):
 
     __slots__ = ("lines",)
     lines: list[int]
+
+
+class _Typable(str):
+    """A scalar that YAML gives a type, such as `12` or `true` with no quotes around it."""
+
+    __slots__ = ()
+
+
+def typed(value: Any) -> Any:
+    """A part of a tree as JSON values: `12` becomes a number, and `"12"` stays a text."""
+    if isinstance(value, dict):
+        return {str(key): typed(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [typed(item) for item in value]
+    if not isinstance(value, _Typable):
+        return value
+    if value in _NULLS:
+        return None
+    if value.isalpha():
+        return value.lower() == "true"
+    if value.lstrip("-").isdigit():
+        return int(value)
+    number = float(value)
+    return number if math.isfinite(number) else str(value)
 
 
 def line_of(value: Any, location: Iterable[int | str], line: int) -> int:
@@ -96,12 +133,7 @@ class Tree:
         if event.tag and not _STANDARD_TAG.fullmatch(event.tag):
             self._fault(event, f"the YAML tag {quoted(event.tag)} is not supported; quote the text")
         if kind is _yaml.ScalarEvent:
-            value = event.value
-            if not event.style:
-                if self._lines and key in _PROSE_KEYS:
-                    self._check_comment(event, self._lines)
-                if value in _NULLS and (event.tag is None or event.tag.endswith(":null")):
-                    value = None
+            value = self._scalar(event, key)
         elif depth >= limits.NESTING:
             raise Unreadable(_TOO_DEEP, event.start_mark.line + 1)
         elif kind is _yaml.MappingStartEvent:
@@ -111,6 +143,17 @@ class Tree:
         if event.anchor:
             self._anchors[event.anchor] = (value, self._values - before)
         return value
+
+    def _scalar(self, event: Any, key: str) -> str | None:
+        text: str = event.value
+        if self._lines and not event.style and key in _PROSE_KEYS:
+            self._check_comment(event, self._lines)
+        has_type = event.tag.endswith(_TYPE_TAGS) if event.tag else not event.style
+        if not has_type:
+            return text
+        if text in _NULLS:
+            return None
+        return _Typable(text) if TYPED_SCALAR.match(text) else text
 
     def _mapping(self, start: Any, depth: int) -> Map:
         mapping = Map()
@@ -150,7 +193,7 @@ class Tree:
             item = self._value(event, key, depth)
             if item is None and type(event) is _yaml.ScalarEvent:
                 # In a list, `null` is a word like any other. Only a bare dash is nothing.
-                item = event.value or None
+                item = _Typable(event.value) if event.value else None
             if item is not None:
                 items.append(item)
                 items.lines.append(event.start_mark.line + 1)

@@ -1,0 +1,111 @@
+"""Cases as YAML that a person can edit, and that loads back unchanged."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import yaml
+
+from pytest_verity.cases.case import Case, Expected
+from pytest_verity.cases.loading import default_id
+from pytest_verity.cases.schema import UNCONFIRMED
+from pytest_verity.cases.yaml_tree import TYPED_SCALAR
+from pytest_verity.models import Document
+
+# What YAML would fold or turn into a newline, or a terminal would obey, unless it is escaped.
+_ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
+
+
+class _Inline(list[str]):
+    """A list that is written on one line."""
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+
+def _text(dumper: _Dumper, text: str) -> yaml.Node:
+    style = None
+    if _ESCAPED.search(text):
+        style = '"'
+    elif "\n" in text:
+        style = "|"
+    elif TYPED_SCALAR.match(text):
+        style = "'"  # PyYAML follows YAML 1.1, and would leave `1e3` bare
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+def _inline(dumper: _Dumper, items: _Inline) -> yaml.Node:
+    return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=True)
+
+
+_Dumper.add_representer(str, _text)
+_Dumper.add_representer(_Inline, _inline)
+
+
+def to_yaml(cases: Sequence[Case], *, comment: str = "") -> str:
+    """The text of a case file, with its evidence inline and `comment` at the top."""
+    heading = "".join(
+        f"# {_ESCAPED.sub(' ', line)}".rstrip() + "\n" for line in comment.splitlines()
+    )
+    return heading + "---\n".join(_dump(_entry(case)) for case in cases)
+
+
+def _dump(entry: dict[str, Any]) -> str:
+    return yaml.dump(entry, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1 << 30)
+
+
+def _entry(case: Case) -> dict[str, Any]:
+    return _present(
+        id=case.id,
+        category=case.category,
+        target=case.target,
+        history=[{"role": turn.role, "content": turn.content} for turn in case.history] or None,
+        question=case.question,
+        evidence=None if case.documents is None else _evidence(case.documents),
+        inputs=dict(case.inputs) or None,
+        asker=case.asker,
+        pressure=case.pressure or None,
+        answer=case.answer,
+        tags=_Inline(case.tags) or None,
+        notes=case.notes,
+        # With no decision, UNCONFIRMED says the same, and there is only one line to change.
+        confirmed=False if case.expected.decisions and not case.confirmed else None,
+        expected=_expected(case.expected),
+    )
+
+
+def _expected(expected: Expected) -> dict[str, Any]:
+    known = _present(
+        decision=_one_or_more(expected.decisions) or UNCONFIRMED,
+        grade=_one_or_more(expected.grades),
+        contains=_Inline(expected.contains) or None,
+        excludes=_Inline(expected.excludes) or None,
+        retrieved=_Inline(expected.retrieved) or None,
+        says=_Inline(expected.says) or None,
+    )
+    return {**known, **expected.custom}
+
+
+def _present(**values: object) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None}
+
+
+def _one_or_more(values: Sequence[object]) -> str | _Inline | None:
+    return str(values[0]) if len(values) == 1 else _Inline(map(str, values)) or None
+
+
+def _evidence(documents: Sequence[Document]) -> object:
+    pieces = [
+        document.text
+        if document.id == default_id(position, len(documents)) and document.text.strip()
+        else {"id": document.id, "text": document.text}
+        for position, document in enumerate(documents, 1)
+    ]
+    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else pieces or ""
