@@ -73,10 +73,3 @@ def quoted(text: object) -> str:
     """A user's text for a message: short, on one line, and with no control character."""
     text = str(text)
     return repr(text if len(text) <= 80 else text[:77] + "...")
-
-
-def suggestion(word: str, choices: Iterable[str]) -> str | None:
-    """The choice that `word` was probably meant to be."""
-    from difflib import get_close_matches
-
-    return next(iter(get_close_matches(word[:80].strip().lower(), list(choices), 1)), None)

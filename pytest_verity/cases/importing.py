@@ -11,11 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pytest_verity.cases.case import Case, CaseError, Problem, quoted, suggestion
+from pytest_verity.cases.case import Case, CaseError, Problem, quoted
 from pytest_verity.cases.loading import load_values
 from pytest_verity.cases.schema import ExpectedSchema, keyword
 from pytest_verity.cases.tables import Table, read_csv, read_json
 from pytest_verity.cases.yaml_tree import Map
+from pytest_verity.errors import closest
 from pytest_verity.files import Unreadable, read_text
 from pytest_verity.models import Decision
 
@@ -135,7 +136,7 @@ def _check_columns(
     messages = []
     for name, column in mapping.items():
         if column and not used[name]:
-            nearest = suggestion(column, table.columns)
+            nearest = closest(column, table.columns)
             advice = f"did you mean {quoted(nearest)}?" if nearest else listed
             messages.append(f"there is no column {quoted(column)}; {advice}")
     if not used["question"] and not mapping.get("question"):

@@ -5,11 +5,10 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, Literal, cast
 
 from pydantic import ValidationError
@@ -19,20 +18,20 @@ from pytest_verity.cases.schema import (
     CUSTOM_PREFIX,
     UNCONFIRMED,
     CaseSchema,
-    DocumentSchema,
     explain,
     unknown_key,
 )
 from pytest_verity.cases.yaml_tree import Map, Seq, parse, typed
+from pytest_verity.documents import Piece, of_case
 from pytest_verity.files import Unreadable, read_text, shown, with_plain_newlines
-from pytest_verity.models import Decision, Document, Grade, Turn
+from pytest_verity.models import Decision, Grade, Turn
 
 SUFFIXES = (".yaml", ".yml")
 
 _CASE_KEYS = frozenset(CaseSchema.model_fields)
 _SUITE_KEYS = ("cases", "defaults")
 _ANCHORS_PREFIX = "x-"
-# One of these at the top marks a file as ours. Other tools use the rest too, as GitHub does `inputs`.
+# One of these at the top marks a file as ours. Other tools use keys like `inputs` too.
 _TELLING_KEYS = (_CASE_KEYS | {"cases"}) - {"target", "history", "inputs", "asker", "confirmed"}
 # Text copied from a web page has no-break spaces, which neither indent nor end a key.
 _KEY = f"(?:{'|'.join([*_CASE_KEYS, *_SUITE_KEYS, 'decision'])}):"
@@ -62,26 +61,30 @@ class CaseFile:
         first, others = self.unconfirmed[0], len(self.unconfirmed) - 1
         subject = f"and {others} more are" if others else "is"
         message = (
-            f"the case {quoted(first.id)} {subject} unconfirmed: a person must say what is right. "
-            f"Run `verity review {shown(self.path)}`"
+            f"the case {quoted(first.id)} {subject} unconfirmed (`confirmed: false`, or the "
+            f"decision {UNCONFIRMED}). Run `verity review {shown(self.path)}` to say what is right"
         )
         return [*self.faults, Problem(self.path, first.line, message)]
 
 
-def load_paths(paths: Iterable[Path | str], root: Path, *, skip: Iterable[Path] = ()) -> list[Case]:
+def load_paths(
+    paths: Iterable[Path | str], root: Path, *, skip: Iterable[Path] = (), unconfirmed: bool = False
+) -> list[Case]:
     """Every case in these files and folders.
 
     Args:
         paths: Case files, and folders to search for them.
         root: The project's folder. Evidence files must lie under it.
         skip: Folders to leave out, such as that of the cassettes.
+        unconfirmed: Return unconfirmed cases too. Otherwise they are a problem.
 
     Raises:
         CaseError: With every problem of every file.
     """
     loaded = load_files(paths, root, skip=skip)
-    cases = [case for file in loaded for case in file.cases]
-    if problems := [problem for file in loaded for problem in file.problems] + duplicate_ids(cases):
+    cases = [case for file in loaded for case in (*file.cases, *file.unconfirmed)]
+    problems = [each for file in loaded for each in (file.faults if unconfirmed else file.problems)]
+    if problems := problems + duplicate_ids(cases):
         raise CaseError(problems)
     return cases
 
@@ -109,8 +112,12 @@ def walk(folder: Path, skip: Iterable[Path] = ()) -> Iterator[Path]:
 
     def files_under(here: Path) -> Iterator[Path]:
         seen.add(here.resolve())  # a link may lead back here
-        for path in sorted(here.iterdir()):
-            if not path.is_dir():
+        try:
+            entries = [(path, path.is_dir()) for path in sorted(here.iterdir())]
+        except PermissionError:  # such as a database's Docker volume inside the project
+            return
+        for path, is_folder in entries:
+            if not is_folder:
                 yield path
             elif not is_skipped_folder(path) and path.resolve() not in seen:
                 yield from files_under(path)
@@ -122,7 +129,7 @@ def is_skipped_folder(folder: Path) -> bool:
     """Whether it is hidden, or holds installed packages. `cases/build/` is neither."""
     if folder.name.startswith(".") or folder.name in _INSTALLED_FOLDERS:
         return True
-    return any(os.path.exists(folder / sign) for sign in _SIGNS_OF_AN_ENVIRONMENT)
+    return any(os.access(folder / sign, os.F_OK) for sign in _SIGNS_OF_AN_ENVIRONMENT)
 
 
 def looks_like_cases(path: Path) -> bool:
@@ -351,13 +358,14 @@ def _with_defaults(entry: Map, defaults: Map) -> Map:
 
 def _to_case(name: str, path: Path, entry: Map, valid: CaseSchema) -> Case:
     expected = valid.expected
+    pieces = [Piece(each.id, each.file, each.text or "") for each in valid.evidence]
     decisions = [each for each in dict.fromkeys(expected.decision) if each != UNCONFIRMED]
     return Case(
         id=name,
         path=path,
         line=entry.line,
         question=valid.question,
-        documents=_documents(valid.evidence) if "evidence" in entry else None,
+        documents=of_case(pieces) if "evidence" in entry else None,
         expected=Expected(
             decisions=tuple(map(Decision, decisions)),
             grades=tuple(map(Grade, dict.fromkeys(expected.grade))),
@@ -426,41 +434,3 @@ class _EvidenceFiles:
 def _shared_text(path: Path, modified: int, size: int) -> str:
     # A thousand case files that cite one handbook hold one copy of it.
     return read_text(path)
-
-
-def default_id(position: int, count: int) -> str:
-    """The id of a text that was given none. `position` counts from 1."""
-    return "evidence" if count == 1 else f"evidence-{position}"
-
-
-def _documents(pieces: Sequence[DocumentSchema]) -> tuple[Document, ...]:
-    """The documents, with distinct ids that are the same on every machine."""
-    taken = {piece.id for piece in pieces}
-    found = []
-    for piece, name in zip(pieces, _default_ids(pieces), strict=True):
-        text = with_plain_newlines(piece.text or "")
-        if piece.id:
-            found.append(Document(piece.id, text))
-        elif piece.file or text.strip():
-            unique, number = name, 1
-            while unique in taken:
-                number += 1
-                unique = f"{name} ({number})"
-            taken.add(unique)
-            found.append(Document(unique, text))
-    return tuple(found)
-
-
-def _default_ids(pieces: Sequence[DocumentSchema]) -> list[str]:
-    names = [
-        PurePosixPath(piece.file).name if piece.file else default_id(position, len(pieces))
-        for position, piece in enumerate(pieces, 1)
-    ]
-    if len(set(names)) == len(names):
-        return names
-    # Files of one name are told apart by the path as typed, unless that is this machine's.
-    uses = Counter(names)
-    return [
-        piece.file if uses[name] > 1 and piece.file and not Path(piece.file).is_absolute() else name
-        for piece, name in zip(pieces, names, strict=True)
-    ]

@@ -18,8 +18,9 @@ from pydantic import (
 )
 
 from pytest_verity import limits
-from pytest_verity.cases.case import quoted, suggestion
+from pytest_verity.cases.case import quoted
 from pytest_verity.cases.yaml_tree import Map, line_of, typed
+from pytest_verity.errors import closest, did_you_mean
 from pytest_verity.models import Decision, Grade
 
 # Stands in place of the decision in a case that nobody has labelled yet.
@@ -46,8 +47,7 @@ def _decision(text: str) -> str:
     try:
         return Decision(keyword(text))
     except ValueError:
-        nearest = suggestion(keyword(text), map(str, Decision))
-        advice = f"did you mean '{nearest}'?" if nearest else f"use {', '.join(Decision)}"
+        advice = did_you_mean(keyword(text), map(str, Decision))
         raise ValueError(f"unknown decision {quoted(text)}; {advice}") from None
 
 
@@ -244,7 +244,7 @@ _SHAPES = {
 
 def unknown_key(key: str, known: Collection[str]) -> str:
     """Name the key, and the nearest one that exists."""
-    if nearest := suggestion(key, known):
+    if nearest := closest(key, known):
         return f"unknown key {quoted(key)}; did you mean '{nearest}'?"
     advice = f"the keys here are {', '.join(known)}"
     if known is _KEYS["expected"]:
@@ -264,7 +264,7 @@ def explain(error: ValidationError, case: Map) -> Iterator[tuple[int, str]]:
         parent = outer[-1] if outer else None
         if kind == "extra_forbidden":
             message = _misplaced(key, parent) or unknown_key(key, _KEYS[parent])
-            misspelt.add((parent, suggestion(key, _KEYS[parent])))
+            misspelt.add((parent, closest(key, _KEYS[parent])))
         elif kind == "missing":
             if (parent, key) in misspelt:
                 continue

@@ -9,9 +9,9 @@ from typing import Any
 import yaml
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.cases.loading import default_id
 from pytest_verity.cases.schema import UNCONFIRMED
 from pytest_verity.cases.yaml_tree import TYPED_SCALAR
+from pytest_verity.documents import default_id
 from pytest_verity.models import Document
 
 # What YAML would fold or turn into a newline, or a terminal would obey, unless it is escaped.

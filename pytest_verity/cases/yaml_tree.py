@@ -17,7 +17,7 @@ import yaml
 
 from pytest_verity import limits
 from pytest_verity.cases.case import quoted
-from pytest_verity.files import Unreadable
+from pytest_verity.files import Unreadable, git_fault
 
 # The C parser is loaded once a process, and keeps the classes of the `yaml` that it first saw.
 # After an in-process pytester run has dropped that one, a fresh import has other classes.
@@ -251,8 +251,8 @@ def _syntax_error(error: Any, text: str) -> Unreadable:
     line = min(error.problem_mark.line, text.rstrip().count("\n")) + 1
     if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may get there first
         return Unreadable(_TOO_DEEP, line)
-    if re.search(r"^<{7} ", text, re.M):
-        return Unreadable("holds merge conflict markers", line)
+    if fault := git_fault(text):
+        return Unreadable(fault, line)
     message = f"is not valid YAML: {error.problem}"
     if error.context_mark and error.context_mark.line + 1 < line:
         message += f" ({error.context}, from line {error.context_mark.line + 1})"
