@@ -56,6 +56,7 @@ class _PlainImports:
     """Imports our modules from their installed bytecode.
 
     pytest would parse and rewrite each module of a plugin's package, in every fresh CI job.
+    That adds nearly half to the time of a small run.
     """
 
     @classmethod
