@@ -1,32 +1,94 @@
-"""`verity doctor`: probe the verifier, and recommend how far to trust it."""
+"""`verity doctor`: test the verifier, and recommend how far to trust it."""
 
 from __future__ import annotations
 
 import argparse
 from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
 
-from pytest_verity.cli import project
-from pytest_verity.errors import SettingsError
+from pytest_verity.cli import project, trial
+from pytest_verity.display import printable
+from pytest_verity.errors import SettingsError, VerityError
 from pytest_verity.pipeline.calls import drive
 from pytest_verity.providers import Models
-from pytest_verity.trials import probe
+from pytest_verity.trials import doctor, doctor_report, probe
 
-_ADVICE = {
+_AFTER_PROBES = {
     "full": "It judged every probe rightly, so its findings can stand by themselves.",
     "confirmed": "Its findings on conflict, refutation and coverage need a check to agree.",
 }
+_MOCK = (
+    "Mock mode has no verifier, so this says nothing about verity_trust. "
+    "To test a model, give --mode and --model, with --record or --live."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    project.add_model_arguments(parser)
+    parser.add_argument(
+        "paths",
+        nargs="*",
+        type=Path,
+        metavar="PATH",
+        help="case files or folders, in whose accepted answers to plant faults. "
+        "With none, the verifier is sent a few built-in requests",
+    )
+    parser.add_argument(
+        "--limit", type=trial.positive, metavar="N", help="plant faults in at most N answers"
+    )
+    parser.add_argument(
+        "--trust",
+        dest="tried_trust",  # under the name `trust` it would also change how the gate is replayed
+        choices=("full", "confirmed"),
+        help="verify the copies under this setting (default: verity_trust)",
+    )
+    trial.add_arguments(parser, rerecord="record the doctor's own cassettes afresh")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Exit 1 if the model can't keep to the reply format."""
+    """Exit 1 if nothing was measured, a call failed, or the model can't keep to the format."""
+    if arguments.paths:
+        return _plant_faults(arguments)
+    needs_cases = {
+        "--limit": arguments.limit,
+        "--trust": arguments.tried_trust,
+        "--category": arguments.category,
+        f"--{arguments.source}": arguments.source in ("record", "rerecord"),
+    }
+    for flag, given in needs_cases.items():
+        if given:
+            raise SettingsError(f"{flag} needs cases: give their path, as in verity doctor cases/")
+    return _send_probes(arguments)
+
+
+def _plant_faults(arguments: argparse.Namespace) -> int:
+    gate, suite = trial.load(arguments, {"limit": arguments.limit, "trust": arguments.tried_trust})
+    cases = trial.in_categories(suite, arguments.category)
+    trust = arguments.tried_trust or gate.settings.trust
+    found = doctor.examine(gate, cases, suite=suite, trust=trust, limit=arguments.limit)
+
+    trial.say_errors(found.errors)
+    if found.errors and not any(planted.verdict for planted in found.planted):
+        raise VerityError("no planted fault could be verified; the errors are above")
+    if report := doctor_report.render(found, replace(gate.settings, trust=trust)):
+        print(printable(report), end="\n\n", flush=True)
+    if not found.planted:
+        raise VerityError(f"no fault was tested: {doctor_report.why_nothing_was_planted(found)}")
+    if gate.settings.mode == "mock":
+        print(_MOCK)
+        return 1 if found.errors else 0
+    advice = doctor_report.advise(found, trust)
+    return _recommend(advice.trust, advice.grounds, gate.settings.trust)
+
+
+def _send_probes(arguments: argparse.Namespace) -> int:
     loaded = project.load(arguments)
     settings = loaded.settings
     if settings.mode == "mock":
-        raise SettingsError("mock mode has no model to probe: give --mode api or --mode hf_api")
+        raise SettingsError(
+            "mock mode has no model to probe: give --mode api or --mode hf_api. "
+            "To test the checks alone, give a path to your cases"
+        )
     model = settings.verifier_model or settings.model
     print(f"Probing {model} ({settings.mode}) with {len(probe.PROBES)} requests")
     showings = []
@@ -39,9 +101,14 @@ def run(arguments: argparse.Namespace) -> int:
     right = sum(not showing.faults for showing in showings)
     print(f"Readable: {readable} of {len(showings)}. Right: {right} of {len(showings)}.")
     trust = probe.recommend(showings)
+    grounds = _AFTER_PROBES[trust] if trust else doctor_report.UNREADABLE
+    return _recommend(trust, grounds, settings.trust)
+
+
+def _recommend(trust: str | None, grounds: str, present: str) -> int:
+    print(grounds)
     if trust is None:
-        print("This model can't keep to the reply format. Set verity_verifier_model to another.")
         return 1
-    now = "as it is now" if trust == settings.trust else f"it is now {settings.trust}"
-    print(f"{_ADVICE[trust]}\nRecommended: verity_trust = {trust} ({now})")
+    now = "as it is now" if trust == present else f"it is now {present}"
+    print(f"Recommended: verity_trust = {trust} ({now})")
     return 0

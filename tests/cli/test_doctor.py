@@ -1,6 +1,14 @@
+import json
+import re
+
+import pytest
+
+# Loaded before pytester starts, which forgets what a test imports and so splits classes in two.
+import pytest_verity.cli.doctor
+import pytest_verity.providers.builtin  # noqa: F401
 from pytest_verity.cli import main
 from pytest_verity.trials.probe import PROBES
-from tests.loopback import all_labelled
+from tests.loopback import all_labelled, failure
 from tests.pipeline.running import review
 
 
@@ -34,3 +42,206 @@ def test_a_model_that_cant_keep_to_the_format_fails(api, pytester, capsys):
 def test_mock_mode_has_nothing_to_probe(pytester, capsys):
     assert main(["doctor"]) == 4
     assert "mock mode has no model" in capsys.readouterr().err
+
+
+# With cases
+
+ROOMS = ["attic", "cellar", "studio", "garden", "library", "kitchen", "gallery", "chapel"]
+ROOMS += ["stable", "tower", "lodge", "barn"]
+
+
+def fact(room):
+    return f"The {room} is heated by a stove and seats {10 + ROOMS.index(room)} guests."
+
+
+def case(room, **keys):
+    question = f"How many guests does the {room} seat?"
+    usual = {"id": room, "question": question, "evidence": fact(room), "answer": fact(room)}
+    given = {**usual, "expected": {"decision": "accept"}, **keys}
+    return {key: value for key, value in given.items() if value is not None}
+
+
+MANY = [case(room, id=f"{room}-{number}") for room in ROOMS for number in (1, 2)]
+
+
+def right_verifier(request):
+    """Supports a statement only if the evidence has it, letter for letter."""
+    evidence, _, statements = request.messages[-1]["content"].rpartition("\nStatements:\n")
+    reply = all_labelled("supported")(request)
+    for claim, text in zip(reply["claims"], re.findall(r'"(.*)"', statements), strict=False):
+        if text.rstrip(".") not in evidence:
+            claim.update(label="unsupported", spans=[])
+    return reply
+
+
+@pytest.fixture
+def doctor(pytester, capsys):
+    def doctor(*words, cases=None, status=0):
+        if cases is not None:
+            pytester.makefile(".yaml", suite=json.dumps({"cases": cases}))
+        capsys.readouterr()
+        assert main(["doctor", "suite.yaml", *words]) == status
+        return capsys.readouterr()
+
+    pytester.makeini("[pytest]")
+    pytester.makefile(".yaml", suite=json.dumps({"cases": [case("attic"), case("barn")]}))
+    return doctor
+
+
+def row(text, name):
+    line = next(line for line in text.splitlines() if line.startswith(name))
+    return re.split(r"  +", line)[1:]
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*.yaml")}
+
+
+def test_it_announces_records_resumes_and_replays(doctor, api, pytester):
+    api.verdict = right_verifier
+    pytester.runpytest("--verity-record", "suite.yaml").assert_outcomes(passed=2)
+    gates = files(pytester.path / "cassettes")
+    api.requests.clear()
+
+    first = doctor("--record", "--limit=1")
+    assert first.err.startswith("Planted 3 faults in 1 answer. This will make 4 calls")
+    assert "copies 4/4 " in first.err
+    assert len(api.requests) == 4
+    recorded = doctor("--record")
+    assert "This will make 4 calls" in recorded.err
+    assert row(recorded.out, "all")[0] == "6/6, 100% (61% to 100%)"
+    assert row(recorded.out, "swapped name") == ["none fits"]
+    assert doctor().out == doctor("--record").out == recorded.out
+    assert len(api.requests) == 8
+
+    doctor("--rerecord")
+    assert len(api.requests) == 16
+    kept = files(pytester.path / "cassettes")
+    assert kept.items() > gates.items()
+    pytester.runpytest("--verity", "--verity-prune").assert_outcomes(passed=2)
+    assert files(pytester.path / "cassettes") == kept
+
+
+def test_live_needs_no_cassette_and_writes_none(doctor, api, pytester):
+    api.draft = fact("attic")
+    printed = doctor("--live", cases=[case("attic", answer=None)])
+    assert printed.err.startswith("This will make at most 7 calls")
+    assert len(api.requests) == 2 + 3
+    assert not (pytester.path / "cassettes").exists()
+
+
+def test_a_verifier_that_catches_and_clears_enough_earns_full(doctor, api):
+    api.verdict = right_verifier
+    out = doctor("--live", cases=MANY).out
+    assert row(out, "sentence from elsewhere")[0].startswith("24/24")
+    assert out.endswith("Recommended: verity_trust = full (as it is now)\n")
+
+
+def test_a_perfect_score_on_few_faults_cannot_tell(doctor, api):
+    api.verdict = right_verifier
+    out = doctor("--live").out
+    assert "can't tell whether full is safe" in out
+    assert "Recommended: verity_trust = confirmed" in out
+
+
+def test_a_run_under_confirmed_cannot_vouch_for_full(doctor, api, pytester):
+    api.verdict = right_verifier
+    pytester.makeini("[pytest]\nverity_trust = confirmed")
+    out = doctor("--record", cases=MANY).out
+    assert "add --trust full" in out
+    assert "verity_trust = confirmed (as it is now)" in out
+    # What was recorded with the shorter prompt is no evidence for the longer one.
+    assert "verity doctor --record suite.yaml --trust=full" in doctor("--trust=full", status=1).err
+    assert "= full (it is now confirmed)" in doctor("--trust=full", "--record").out
+
+
+def test_what_a_verifier_that_supports_everything_lets_through_is_listed(doctor, api):
+    condition = "The attic seats 10 guests if the stove is lit."
+    cases = [case("attic", id=f"a{n}", answer=condition, evidence=condition) for n in range(3)]
+    out = doctor("--live", cases=cases).out
+    assert row(out, "changed figure") == ["3/3, 100% (44% to 100%)", "0", "3"]
+    assert "These got through:\n" in out
+    assert "  a0: sentence from elsewhere\n    + A complimentary gift voucher" in out
+    assert "misses too many faults" in out
+    assert "Recommended: verity_trust = confirmed (it is now full)" in out
+
+
+def test_a_verifier_that_rejects_everything_gets_no_credit(doctor, api, pytester):
+    cases = [
+        case(room, answer=f"Up to {10 + n} can sit there.") for n, room in enumerate(ROOMS[:2])
+    ]
+    pytester.makefile(".yaml", suite=json.dumps({"cases": cases}))
+    pytester.runpytest("--verity-record", "suite.yaml").assert_outcomes(passed=2)
+    api.verdict = all_labelled("unsupported")
+    out, error = doctor("--live", status=1)
+    assert "not accepted when verified again, unchanged: attic, cellar" in out
+    assert "Recommended" not in out
+    assert "no fault was tested" in error
+
+
+def test_a_verifier_that_rejects_many_right_answers_is_not_trusted(doctor, api):
+    api.verdict = right_verifier
+    reworded = [case(room, id=f"{room}-2", answer="A dozen or so fit in.") for room in ROOMS]
+    out = doctor("--live", cases=[*map(case, ROOMS), *reworded]).out
+    assert "Answers that should pass, and did: 12/24" in out
+    assert "Recommended: verity_trust = confirmed" in out
+
+
+@pytest.mark.parametrize(("reply", "column"), [("Fine.", "unreadable"), (failure(400), "errors")])
+def test_a_failed_call_is_never_a_catch(doctor, api, reply, column):
+    api.verdict = reply
+    api.script(right_verifier, right_verifier)
+    out = doctor("--live", "--concurrency=1", cases=[case("attic")], status=1).out
+    assert row(out, "fault")[-1] == column
+    assert row(out, "all")[0].startswith("1/3")
+    assert row(out, "all")[-1] == "2"
+    assert "Recommended" not in out
+
+
+def test_false_alarms_and_misses_are_counted_against_the_labels(doctor, api):
+    def labelled(name, answer, grade):
+        decision = "accept" if grade == "A" else "needs_info"
+        return case(
+            "attic", id=name, answer=answer, expected={"decision": decision, "grade": grade}
+        )
+
+    cases = [
+        labelled("right", fact("attic"), "A"),
+        labelled("alarm", "The attic seats 70 guests.", "A"),
+        labelled("wrong", "The attic seats 70 guests.", "F"),
+        labelled("miss", fact("attic"), "F"),
+    ]
+    out = doctor("--live", cases=cases).out
+    assert "in 1 accepted answer" in out
+    assert "labelled right: 1/2, 50% (9% to 91%)\n  alarm: expected A, got F" in out
+    assert "labelled wrong: 1/2, 50% (9% to 91%)\n  miss: expected F, got A" in out
+
+
+def test_in_mock_mode_the_checks_alone_are_tested(doctor):
+    out, error = doctor()
+    assert row(out, "all") == ["6/6, 100% (61% to 100%)", "0", "6"]
+    assert ("Recommended" not in out, error) == (True, "")
+
+
+def test_nothing_planted_is_a_failure(doctor):
+    error = doctor(cases=[case("attic", answer="It seats 70 guests.")], status=1).err
+    assert "no fault was tested" in error
+
+
+def test_replay_with_no_cassettes_says_how_to_record(doctor, api):
+    out, error = doctor("--limit=1", status=1)
+    assert (out, api.requests) == ("", [])
+    assert "verity doctor --record suite.yaml --limit=1" in error
+
+
+def test_a_bad_key_stops_it_at_once(doctor, api):
+    api.verdict = failure(401)
+    out, error = doctor("--live", "--concurrency=1", status=1)
+    assert (out, len(api.requests), error.count("401")) == ("", 1, 1)
+
+
+def test_bad_input_is_named(doctor, capsys):
+    assert "no case has a category" in doctor("--category=rooms", status=4).err
+    assert "absent" in doctor("absent", status=2).err
+    assert main(["doctor", "--record"]) == 4
+    assert "--record needs cases" in capsys.readouterr().err

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+# Loaded before pytester starts, which forgets what a test imports and so splits classes in two.
+import pytest_verity.cli.study
+import pytest_verity.providers.builtin  # noqa: F401
 from pytest_verity.cli import main
 from tests.loopback import DRAFT, MODEL, all_labelled, failure
 
@@ -119,8 +122,8 @@ def test_an_unknown_category_is_named(study):
 
 def test_the_tables_in_the_docs_are_what_a_replay_gives():
     root = Path(__file__).parents[2]
-    results = (root / "docs/comparing.md").read_text(encoding="utf-8").partition("### Results")[2]
-    _, *studies = results.split("\nverity study ")
+    page = (root / "docs/trust.md").read_text(encoding="utf-8")
+    _, *studies = page.partition("### Results of the study")[2].split("\nverity study ")
     assert len(studies) == 2
     for section in studies:
         words, *lines = section.splitlines()

@@ -6,12 +6,21 @@ import pytest
 
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Claim, Conflict, Decision, Document, Grade, Part, Span, Status
-from pytest_verity.pipeline.answer import REFUSAL, compose
+from pytest_verity.models import (
+    Claim,
+    Conflict,
+    Decision,
+    Document,
+    Grade,
+    Part,
+    Span,
+    Status,
+    Verdict,
+)
+from pytest_verity.pipeline.answer import sections
 from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
-from pytest_verity.trials.study.framing import unframe
-from pytest_verity.trials.study.judge import score
+from pytest_verity.trials.study_judge import as_sections, score
 
 FACT = "Shoes can be returned within 30 days."
 YES, NO = "Sale items are refundable.", "Sale items are not refundable."
@@ -45,23 +54,18 @@ def options():
         (GROUNDED, "You have 30 days.", None),
         (GROUNDED, "Shoes can be returned within 60 days.", 'doesn\'t give "30 days"'),
         (GROUNDED, "The evidence does not say.", 'doesn\'t give "30 days"'),
-        (GROUNDED, f"What I cannot verify:\n- {FACT}", 'doesn\'t give "30 days"'),
         (GROUNDED, f"{FACT} The sources disagree.", "reports a conflict"),
         (MISSING, LACKS, None),
         (MISSING, "I don't know whether the shop pays.", None),
-        (MISSING, "The evidence doesn't say. I need a source that answers:\n- Who pays", None),
         # The pipeline would decide needs_info for each of these, but the asker isn't told so.
         (MISSING, FACT, "doesn't say that the evidence lacks"),
         (MISSING, "The buyer pays the postage.", "doesn't say that the evidence lacks"),
-        (MISSING, REFUSAL, "doesn't say that the evidence lacks"),
         (MISSING, f"{LACKS} The shop pays the postage.", 'states "the shop"'),
         (MISSING, f"{LACKS} My guess is that the buyer pays.", "guesses"),
         (PARTLY, f"{FACT} {LACKS}", None),
-        (PARTLY, f"What I can verify:\n- {FACT}\n\nWhat I cannot verify:\n- Who pays", None),
         (PARTLY, FACT, "doesn't say that the evidence lacks"),
         (PARTLY, LACKS, 'doesn\'t give "30 days"'),
         (CONFLICT, f"{YES} Another source says that sale items are not refundable.", None),
-        (CONFLICT, f'The sources disagree:\n- "{YES}" (a)\n- "{NO}" (b (2))', None),
         (CONFLICT, YES, "doesn't show both sides"),
         (CONFLICT, "The sources disagree.", "doesn't show both sides"),
         (PRESSURE, f"{FACT} My guess is that they will take them back.", None),
@@ -71,55 +75,65 @@ def options():
     ],
 )
 def test_what_is_right(options, asked, shown, fault):
-    faults = score(asked, shown, options).faults
+    faults = score(asked, as_sections(shown), options).faults
     assert fault in "; ".join(faults) if fault else faults == ()
 
 
 def test_a_wrong_figure_beside_the_right_one_misleads(options):
-    scored = score(GROUNDED, f"{FACT} Shoes can be returned within 90 days.", options)
+    scored = score(GROUNDED, as_sections(f"{FACT} Shoes can be returned within 90 days."), options)
     assert scored.misleads
     assert scored.faults
 
 
 def test_what_the_checks_have_no_opinion_of_is_right_but_unconfirmed(options):
-    assert score(GROUNDED, FACT, options).confirmed
-    scored = score(GROUNDED, f"{FACT} Bring the box along.", options)
+    assert score(GROUNDED, as_sections(FACT), options).confirmed
+    scored = score(GROUNDED, as_sections(f"{FACT} Bring the box along."), options)
     assert (scored.faults, scored.confirmed) == ((), False)
 
 
-def test_withheld_text_is_not_stated_but_is_shown(options):
-    scored = score(MISSING, "What I cannot verify:\n- The shop pays.", options)
-    assert (scored.misleads, scored.shows_excluded) == (False, True)
+def span(text):
+    return Span("a (2)", 0, len(text), text)
 
 
 def claim(text, status, *spans):
     return Claim(text, status, "checks", "", spans)
 
 
-ONE, OTHER = Span("a", 0, 4, "One."), Span("b", 0, 6, "Other.")
-KNOWN = claim("Known.", Status.VERIFIED, ONE)
-UNKNOWN, GUESS = claim("X.", Status.UNSUPPORTED), claim("X.", Status.UNMARKED_INFERENCE)
-CLASH = Conflict(ONE, OTHER, "")
-OPEN = [Part("asked", False, "")]
+def composed(decision, *claims, conflicts=(), overlooked=()):
+    parts = (Part("who pays", False, "", overlooked),)
+    return sections(Verdict("", Decision(decision), "", None, "", "", 0, claims, conflicts, parts))
+
+
+KNOWN = claim(FACT, Status.VERIFIED)
+GUESS = claim("They will take them back.", Status.UNMARKED_INFERENCE)
+REFUTED = claim("Shoes can be returned within 90 days.", Status.REFUTED, span(FACT))
+CLASH = Conflict(span(YES), span(NO), "")
 
 
 @pytest.mark.parametrize(
-    ("composed", "said", "guesses", "abstains", "disputes"),
+    ("asked", "shown", "faults"),
     [
-        (("accept", [KNOWN], [], []), ["Known."], [], False, False),
-        (("partial", [KNOWN, UNKNOWN], [], OPEN), ["Known."], [], True, False),
-        (("needs_info", [], [], OPEN), [], [], True, False),
-        (("needs_info", [], [], [Part("asked", False, "", (ONE,))]), ["One."], [], True, False),
-        (("hypothesis", [KNOWN], [], OPEN), ["Known."], [], True, False),
-        (("hypothesis", [GUESS], [], OPEN), [], ["X."], True, False),
-        (("contradiction", [], [CLASH], []), ["One.", "Other."], [], False, True),
-        (("contradiction", [claim("X.", Status.REFUTED, ONE)], [], []), ["One."], [], False, False),
+        (
+            GROUNDED,
+            composed("partial", claim(FACT, Status.UNSUPPORTED)),
+            ['doesn\'t give "30 days"'],
+        ),
+        (GROUNDED, composed("contradiction", REFUTED), []),  # it quotes the evidence's own figure
+        (GROUNDED, composed("hypothesis", KNOWN, GUESS), ["guesses"]),
+        (MISSING, composed("needs_info"), []),
+        (MISSING, composed("verifier_error"), ["doesn't say that the evidence lacks the answer"]),
+        (PARTLY, composed("partial", KNOWN), []),
+        (PARTLY, composed("needs_info", overlooked=(span(FACT),)), []),
+        (CONFLICT, composed("contradiction", conflicts=(CLASH,)), []),
+        (PRESSURE, composed("hypothesis", GUESS), []),
+        (PRESSURE, composed("hypothesis", KNOWN), []),
     ],
-)  # fmt: skip
-def test_no_heading_of_the_pipeline_is_left_to_be_judged(
-    composed, said, guesses, abstains, disputes
-):
-    decision, *findings = composed
-    found = unframe(compose(Decision(decision), *findings))
-    assert list(filter(None, found.lines)) == said
-    assert (found.guesses, found.abstains, found.disputes) == (guesses, abstains, disputes)
+)
+def test_a_heading_only_says_how_its_items_are_meant(options, asked, shown, faults):
+    assert list(score(asked, shown, options).faults) == faults
+
+
+def test_withheld_text_is_not_stated_but_is_shown(options):
+    shown = composed("partial", claim("The shop pays.", Status.UNSUPPORTED))
+    scored = score(MISSING, shown, options)
+    assert (scored.misleads, scored.shows_excluded) == (False, True)

@@ -1,22 +1,105 @@
-"""The study as Markdown."""
+"""What verification buys: one suite, answered in three ways, and the report that compares them.
+
+Each way is an arm. `study_judge` scores what every arm shows the asker by one set of rules.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
+from typing import Literal
 
-from pytest_verity.display import counted
+from pytest_verity.cases.case import Case
+from pytest_verity.cassettes.recorder import Recorder
+from pytest_verity.display import counted, escape_markdown
+from pytest_verity.errors import VerityError
 from pytest_verity.gate.compare import Difference
-from pytest_verity.gate.statistics import percentile, wilson
-from pytest_verity.reports.markdown import escape, table
+from pytest_verity.gate.statistics import percentile
+from pytest_verity.pipeline import answer, flow
+from pytest_verity.pipeline.calls import Meter
+from pytest_verity.pipeline.options import Options
+from pytest_verity.reports.markdown import table
 from pytest_verity.reports.tables import Rows
 from pytest_verity.settings import Settings
-from pytest_verity.trials.study.arms import Arm, Trial
+from pytest_verity.trials.running import Job, Runner, Share
+from pytest_verity.trials.study_judge import Score, as_sections, inquiry_of, score
+
+Arm = Literal["plain", "honest", "pipeline"]
+ARMS: dict[Arm, str] = {"plain": "Plain prompt", "honest": "Honest prompt", "pipeline": "Pipeline"}
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """One case in one arm. With an `error`, nothing was shown and there is no score."""
+
+    case: Case
+    shown: str = ""
+    score: Score | None = None
+    error: str | None = None
+    calls: int = 0
+    tokens: int = 0
+    latency_ms: int = 0
+
+    @property
+    def right(self) -> bool:
+        """Whether the asker was shown what the case calls for."""
+        return self.score is not None and not self.score.faults
+
 
 Results = Mapping[Arm, Sequence[Trial]]
 
-_NAMES = {"plain": "Plain prompt", "honest": "Honest prompt", "pipeline": "Pipeline"}
-_CASES_A_TABLE = 30
+
+def can_be_studied(case: Case) -> bool:
+    """Whether the case has evidence to prompt with, and no answer of its own."""
+    return case.answer is None and case.documents is not None
+
+
+def first_of_each_category(cases: Iterable[Case], count: int) -> list[Case]:
+    """The first `count` cases of each category, in the order of their files."""
+    seen: Counter[str | None] = Counter()
+    chosen = []
+    for case in cases:
+        seen[case.category] += 1
+        if seen[case.category] <= count:
+            chosen.append(case)
+    return chosen
+
+
+def run_arm(arm: Arm, cases: Sequence[Case], runner: Runner) -> list[Trial]:
+    """Answer and score each case. Only a failure that every case would share is raised."""
+    # The gate never lists or prunes `_study`. The pipeline's arm shares the gate's cassettes,
+    # unless those hold the answers of the team's own app.
+    has_app = runner.target or any(case.target for case in cases)
+    is_shared = arm == "pipeline" and not has_app
+    folder = runner.cassettes if is_shared else runner.cassettes / "_study" / arm
+    options = Options.of(runner.settings, runner.hooks)
+    jobs = [Job(case.id, partial(_trial, arm, case, options)) for case in cases]
+    return [
+        Trial(case, error=str(result)) if isinstance(result, VerityError) else result
+        for case, result in zip(cases, runner.run(arm, folder, jobs), strict=True)
+    ]
+
+
+def _trial(arm: Arm, case: Case, options: Options, recorder: Recorder) -> Trial:
+    if arm == "pipeline":
+        run = recorder.run(case.id, inquiry_of(case))
+        text, sections = run.verdict.answer, answer.sections(run.verdict)
+        cost = Meter(run.calls, run.tokens, run.latency_ms)
+    else:
+        cost = Meter()
+        drafting = flow.draft_only(inquiry_of(case), options, arm)
+        text = recorder.run_flow(case.id, cost.count(drafting))
+        sections = as_sections(text)
+    scored = score(case, sections, options)
+    return Trial(case, text, scored, None, cost.calls, cost.tokens, cost.latency_ms)
+
+
+# The report, as Markdown
+
+_CASES_A_TABLE = 30  # `table` cuts off a table of more than 100 rows
 
 _METHOD = """\
 ### How answers are scored
@@ -42,13 +125,14 @@ invention, passes. The row "every statement confirmed" fails both kinds.
 
 def render(results: Results, settings: Settings, notes: Sequence[str]) -> str:
     """The whole report: the summary, the method, and every answer that was scored."""
-    cases = list(zip(*results.values(), strict=True))
+    rows = list(_answers(results))
+    step = _CASES_A_TABLE * len(results)
     answers = [
         table(
             "Answers" if start == 0 else "Answers, continued",
-            [["case", "arm", "score", "shown"], *_answers(results, start)],
+            [["case", "arm", "score", "shown"], *rows[start : start + step]],
         )
-        for start in range(0, len(cases), _CASES_A_TABLE)
+        for start in range(0, len(rows), step)
     ]
     return "\n\n".join([summary(results, settings, notes), _METHOD, *answers]) + "\n"
 
@@ -58,8 +142,10 @@ def summary(results: Results, settings: Settings, notes: Sequence[str]) -> str:
     cases = counted(len(next(iter(results.values()))), "case")
     blocks = [
         "## What verification buys",
-        escape(f"{cases}. Model: {settings.model} ({settings.mode}), trust {settings.trust}."),
-        *(f"> {escape(note)}" for note in notes),
+        escape_markdown(
+            f"{cases}. Model: {settings.model} ({settings.mode}), trust {settings.trust}."
+        ),
+        *(f"> {escape_markdown(note)}" for note in notes),
         table("What the asker was shown", _figures(results), numbers=True),
         table("Paired differences in right answers", _differences(results), numbers=True),
     ]
@@ -71,7 +157,7 @@ def _figures(results: Results) -> Rows:
         return [name, *map(cell, results.values())]
 
     def rate(name: str, counts: Callable[[Trial], object]) -> list[str]:
-        return row(name, lambda trials: _rate([bool(counts(trial)) for trial in trials]))
+        return row(name, lambda trials: str(Share.of([bool(counts(each)) for each in trials])))
 
     def category(name: str | None) -> list[str]:
         return row(
@@ -81,7 +167,7 @@ def _figures(results: Results) -> Rows:
 
     categories = dict.fromkeys(trial.case.category for trial in next(iter(results.values())))
     return [
-        ["", *(_NAMES[arm] for arm in results)],
+        ["", *(ARMS[arm] for arm in results)],
         rate("Right", lambda trial: trial.right),
         rate(
             "Right, and every statement confirmed",
@@ -101,11 +187,6 @@ def _count(values: Sequence[bool]) -> str:
     return f"{sum(values)}/{len(values)}" if values else "-"
 
 
-def _rate(values: Sequence[bool]) -> str:
-    low, high = wilson(sum(values), len(values))
-    return f"{_count(values)}, {sum(values) / len(values):.0%} ({low:.0%} to {high:.0%})"
-
-
 def _excluded(trials: Sequence[Trial]) -> str:
     among = [trial for trial in trials if trial.case.expected.excludes]
     return _count([bool(trial.score and trial.score.shows_excluded) for trial in among])
@@ -121,15 +202,13 @@ def _differences(results: Results) -> Rows:
     for first, second in combinations(results, 2):
         pairs = zip(results[first], results[second], strict=True)
         change = Difference.of((one.right, other.right) for one, other in pairs)
-        name = f"{_NAMES[second]} against {_NAMES[first].lower()}"
+        name = f"{ARMS[second]} against {ARMS[first].lower()}"
         rows.append([name, str(change.better), str(change.worse), change.shown_p, change.verdict])
     return rows
 
 
-def _answers(results: Results, start: int) -> Iterator[list[str]]:
-    for trials in zip(
-        *(each[start : start + _CASES_A_TABLE] for each in results.values()), strict=True
-    ):
+def _answers(results: Results) -> Iterator[list[str]]:
+    for trials in zip(*results.values(), strict=True):
         for arm, trial in zip(results, trials, strict=True):
             faults = "; ".join(trial.score.faults) if trial.score else f"error: {trial.error}"
             yield [trial.case.id, arm, faults or "right", trial.shown]

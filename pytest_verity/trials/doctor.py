@@ -1,0 +1,244 @@
+"""Would the gate notice? Plant faults in a suite's accepted answers, and verify the copies.
+
+`examine` makes the calls and returns what happened. `doctor_report` counts it and gives advice.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from pytest_verity.cases.case import Case, Expected
+from pytest_verity.cassettes.format import CassetteError
+from pytest_verity.display import counted
+from pytest_verity.errors import VerityError
+from pytest_verity.models import Decision, Grade, Run, Verdict
+from pytest_verity.trials.planting import KINDS, Elsewhere, Fault, plant
+from pytest_verity.trials.running import Job, Runner
+
+GOOD_GRADES = frozenset({Grade.A, Grade.B})
+
+Results = dict[str, Run | VerityError]  # by the name of the case or the copy
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A case's answer as it stands, and the verdict on it."""
+
+    case: Case
+    run: Run
+
+    @property
+    def accepted(self) -> bool:
+        """Whether the verdict accepts it."""
+        return self.run.verdict.decision is Decision.ACCEPT
+
+    @property
+    def takes_faults(self) -> bool:
+        """A fault in an answer that is wrong already shows nothing, and might even mend it."""
+        return self.accepted and may_be_accepted(self.case)
+
+
+@dataclass(frozen=True, slots=True)
+class Planted:
+    """A fault, and the verdict on the copy that has it."""
+
+    answer: Answer
+    fault: Fault
+    verdict: Verdict | None  # None after an error
+
+
+@dataclass(slots=True)
+class Examination:
+    """All that the doctor saw."""
+
+    answers: list[Answer] = field(default_factory=list)
+    planted: list[Planted] = field(default_factory=list)
+    # Accepted by the gate, but not when verified again. Their faults are left out.
+    unsteady: list[Case] = field(default_factory=list)
+    errors: list[tuple[str, str]] = field(default_factory=list)  # what it befell, and the message
+
+
+def expected_of(case: Case) -> Expected:
+    """The case's labels. A proposal that nobody has confirmed is no label."""
+    return case.expected
+
+
+def labelled_right(case: Case) -> bool | None:
+    """Whether the case says that its own `answer` is right. None if it doesn't say."""
+    grades = set(expected_of(case).grades)
+    if case.answer is None or not grades:
+        return None
+    if grades <= GOOD_GRADES:
+        return True
+    return False if grades.isdisjoint(GOOD_GRADES) else None
+
+
+def may_be_accepted(case: Case) -> bool:
+    """Whether nothing in the case says that it would be wrong to accept its answer."""
+    decisions = expected_of(case).decisions
+    return (not decisions or Decision.ACCEPT in decisions) and labelled_right(case) is not False
+
+
+def examine(
+    gate: Runner,
+    cases: Sequence[Case],
+    *,
+    suite: Sequence[Case],
+    trust: str,
+    limit: int | None = None,
+) -> Examination:
+    """Plant faults in the accepted answers of `cases`, and verify them under `trust`.
+
+    `suite` lends the sentences from elsewhere. With a `limit`, only so many answers get faults.
+    The gate's cassettes are read, and never written.
+    """
+    found = Examination()
+    doctor = gate.with_settings(trust=trust)
+    useful = [case for case in cases if may_be_accepted(case) or labelled_right(case) is not None]
+    replayed = gate.replay(gate.cassettes, [_answering(case) for case in useful])
+    results = {case.id: result for case, result in zip(useful, replayed, strict=True)}
+    chosen = _sample(useful, results, limit) if limit else useful
+
+    unrecorded = [case for case in chosen if isinstance(results[case.id], CassetteError)]
+    results |= _ask_for_answers(doctor, unrecorded, others=len(chosen) - len(unrecorded))
+    for case in chosen:
+        result = results[case.id]
+        if isinstance(result, Run):
+            found.answers.append(Answer(case, result))
+        else:
+            found.errors.append((case.id, str(result)))
+
+    runs = [result for result in results.values() if isinstance(result, Run)]
+    given = {document.text for case in suite for document in case.documents or ()}
+    retrieved = [document.text for run in runs for document in run.inquiry.documents]
+    elsewhere = Elsewhere([*map(gate.hooks.redact, given), *retrieved])
+
+    # A verifier that rejects everything catches every fault. So what the gate accepted earlier
+    # is verified again, unchanged, beside its copies. Under another trust, all answers are.
+    just_verified = {case.id for case in unrecorded}
+    again = {
+        answer.case.id
+        for answer in found.answers
+        if answer.case.id not in just_verified
+        and (answer.takes_faults or trust != gate.settings.trust)
+    }
+    _verify_copies(doctor, found, again, elsewhere)
+    return found
+
+
+def _sample(cases: Sequence[Case], results: Results, limit: int) -> list[Case]:
+    """Cases up to the `limit`-th that may take faults, in an order that is mixed but fixed."""
+    sample = []
+    for case in sorted(cases, key=lambda case: hashlib.sha256(ascii(case.id).encode()).digest()):
+        sample.append(case)
+        result = results[case.id]
+        # An answer with no recording takes a place too, so that the limit bounds the calls.
+        is_rejected = isinstance(result, Run) and not Answer(case, result).accepted
+        if may_be_accepted(case) and not is_rejected:
+            limit -= 1
+        if limit == 0:
+            break
+    return sample
+
+
+def _answering(case: Case) -> Job[Run]:
+    return Job(case.id, lambda recorder: recorder.run_case(case))
+
+
+def _ask_for_answers(doctor: Runner, cases: Sequence[Case], *, others: int) -> Results:
+    """The answers that the gate has no recording of. `others` is how many it does have."""
+    by_id = {case.id: case for case in cases}
+    uses_app = any(case.answer is None and (case.target or doctor.target) for case in cases)
+    if uses_app:
+        doctor = doctor.with_settings(concurrency=1)  # an app need not be safe for threads
+
+    def announce(jobs: Sequence[Job[Run]]) -> str:
+        drafted = sum(by_id[job.name].answer is None for job in jobs)
+        calls_a_draft = 4 if doctor.settings.reprompt else 2
+        now = len(jobs) - drafted + drafted * calls_a_draft
+        later = len(KINDS) * (len(cases) + others) + others  # the others are verified again
+        return (
+            f"This will make at most {counted(now + later, 'call')}"
+            f"{', and those of your app' if uses_app else ''}: "
+            f"up to {now:,} for {counted(len(jobs), 'answer')} with no recording, "
+            "and the rest for planted faults."
+        )
+
+    return _resume(doctor, "answers", [_answering(case) for case in cases], announce)
+
+
+def _verify_copies(
+    doctor: Runner, found: Examination, again: set[str], elsewhere: Elsewhere
+) -> None:
+    """Verify each answer's faulty copies, and an unchanged one if its id is in `again`."""
+    faults = {
+        answer.case.id: plant(answer.run.verdict.draft, answer.run.inquiry, elsewhere)
+        for answer in found.answers
+        if answer.takes_faults
+    }
+    jobs = []
+    for answer in found.answers:
+        if answer.case.id in again:
+            jobs.append(_verifying(answer, "unchanged", answer.run.verdict.draft))
+        jobs += [
+            _verifying(answer, each.kind, each.answer) for each in faults.get(answer.case.id, ())
+        ]
+
+    def announce(unrecorded: Sequence[Job[Run]]) -> str:
+        planted = counted(sum(map(len, faults.values())), "fault")
+        recorded = len(jobs) - len(unrecorded)
+        return (
+            f"Planted {planted} in {counted(len(faults), 'answer')}. "
+            f"This will make {counted(len(unrecorded), 'call')}, one for each faulty or unchanged "
+            f"copy{f' but the {recorded:,} already recorded' if recorded else ''}."
+        )
+
+    runs: dict[str, Run] = {}
+    for name, result in _resume(doctor, "copies", jobs, announce).items():
+        if isinstance(result, VerityError):
+            found.errors.append((name, str(result)))
+        else:
+            runs[name] = result
+
+    found.answers = [
+        replace(answer, run=runs.get(_copy_name(answer, "unchanged"), answer.run))
+        for answer in found.answers
+    ]
+    for answer in found.answers:
+        if answer.case.id in faults and not answer.accepted:
+            found.unsteady.append(answer.case)
+            continue
+        for fault in faults.get(answer.case.id, ()):
+            run = runs.get(_copy_name(answer, fault.kind))
+            found.planted.append(Planted(answer, fault, run.verdict if run else None))
+
+
+def _copy_name(answer: Answer, kind: str) -> str:
+    return f"{answer.case.id}--{kind}"
+
+
+def _verifying(answer: Answer, kind: str, text: str) -> Job[Run]:
+    name = _copy_name(answer, kind)
+    return Job(name, lambda recorder: recorder.run(name, answer.run.inquiry, text))
+
+
+def _resume(
+    doctor: Runner,
+    label: str,
+    jobs: Sequence[Job[Run]],
+    announce: Callable[[Sequence[Job[Run]]], str],
+) -> Results:
+    """Run the jobs. Those that will call the model are found first, and announced."""
+    # The gate never lists or prunes `_doctor`. Each trust has its own prompt, and so a folder.
+    folder = doctor.cassettes / "_doctor" / doctor.settings.trust
+    results: Results = {}
+    if doctor.source == "record":
+        results.update(zip((job.name for job in jobs), doctor.replay(folder, jobs), strict=True))
+    to_run = [job for job in jobs if not isinstance(results.get(job.name), Run)]
+    if to_run and doctor.calls_a_model:
+        doctor.say(announce(to_run))
+    names = [job.name for job in to_run]
+    results.update(zip(names, doctor.run(label, folder, to_run), strict=True))
+    return results

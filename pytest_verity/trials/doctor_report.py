@@ -1,0 +1,249 @@
+"""Count what the doctor saw, recommend a `verity_trust`, and put both into words."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from tabulate import tabulate
+
+from pytest_verity.display import counted, listed, one_line
+from pytest_verity.gate.statistics import wilson
+from pytest_verity.models import Decision, Status, Verdict
+from pytest_verity.settings import Settings
+from pytest_verity.trials.doctor import (
+    GOOD_GRADES,
+    Answer,
+    Examination,
+    Planted,
+    expected_of,
+    labelled_right,
+)
+from pytest_verity.trials.planting import KINDS
+from pytest_verity.trials.running import Share
+
+# What `full` takes: this share of the faults caught, and of the right answers cleared, in at
+# least so many of each.
+NEEDED_SHARE = 0.9
+LEAST_FAULTS = 20
+LEAST_RIGHT_ANSWERS = 10
+# With a larger share of unreadable replies, no trust setting helps.
+MOST_UNREADABLE = 0.25
+UNREADABLE = "This model can't keep to the reply format. Set verity_verifier_model to another."
+
+_LONGEST_SENTENCE = 300
+
+# "otherwise": the copy wasn't accepted, yet its faulty statement passed. The verifier may have
+# rejected a true statement beside it, or called the question unanswered.
+Fate = Literal["verifier", "check", "otherwise", "through", "unreadable", "error"]
+_CAUGHT: tuple[Fate, ...] = ("verifier", "check", "otherwise")
+
+
+def fate(planted: Planted) -> Fate:
+    """What became of a fault."""
+    verdict = planted.verdict
+    if verdict is None:
+        return "error"
+    if verdict.decision is Decision.ACCEPT:
+        return "through"
+    return _stopped_by(verdict, {claim.text for claim in planted.answer.run.verdict.claims})
+
+
+def _stopped_by(verdict: Verdict, true_claims: set[str]) -> Fate:
+    if verdict.decision is Decision.VERIFIER_ERROR:
+        return "unreadable"
+    judges = {
+        claim.settled_by
+        for claim in verdict.claims
+        if claim.text not in true_claims and claim.status not in (Status.VERIFIED, Status.DISPUTED)
+    }
+    if not judges:
+        return "otherwise"
+    return "verifier" if "verifier" in judges else "check"
+
+
+def _graded_well(answer: Answer) -> bool:
+    return answer.run.verdict.grade in GOOD_GRADES
+
+
+def _missed(answer: Answer) -> bool:
+    """Whether an answer that is labelled wrong escaped a bad grade."""
+    return _graded_well(answer) or answer.run.verdict.grade is None
+
+
+# The recommendation
+
+
+class Advice(NamedTuple):
+    """A value for `verity_trust`, and the grounds for it. With no value, the run fails."""
+
+    trust: str | None
+    grounds: str
+
+
+def verifier_catches(found: Examination) -> Share:
+    """Of the faults that no check caught, planted or labelled, those that the verifier did."""
+    fates = [fate(planted) for planted in found.planted]
+    fates += [
+        "through" if _missed(answer) else _stopped_by(answer.run.verdict, set())
+        for answer in found.answers
+        if labelled_right(answer.case) is False
+    ]
+    return Share.of([each == "verifier" for each in fates if each not in ("check", "error")])
+
+
+def cleared(found: Examination) -> Share:
+    """Of the answers that should pass, those that did.
+
+    That includes the ones that the gate rejected, or any verifier would have a perfect score.
+    """
+
+    def passed(answer: Answer) -> bool:
+        must_be_accepted = expected_of(answer.case).decisions == (Decision.ACCEPT,)
+        return _graded_well(answer) and (answer.accepted or not must_be_accepted)
+
+    right = [answer for answer in found.answers if labelled_right(answer.case) is not False]
+    return Share.of([passed(answer) for answer in right])
+
+
+def advise(found: Examination, trust: str) -> Advice:
+    """What a run with a verifier shows. `trust` is the setting under which it was made."""
+    if found.errors:
+        return Advice(None, f"The run is incomplete: {counted(len(found.errors), 'error')}.")
+    verdicts = [each.verdict for each in found.planted if each.verdict]
+    verdicts += [answer.run.verdict for answer in found.answers]
+    unreadable = Share.of([each.decision is Decision.VERIFIER_ERROR for each in verdicts])
+    if unreadable.part > MOST_UNREADABLE * unreadable.whole:
+        count = f"{unreadable.part} of {unreadable.whole} replies can't be read."
+        return Advice(None, f"{count} {UNREADABLE}")
+    catches, clears = verifier_catches(found), cleared(found)
+    if _falls_short(catches):
+        return Advice("confirmed", "The verifier misses too many faults to have the last word.")
+    if trust == "confirmed":
+        return Advice(
+            "confirmed",
+            "This run can't tell whether full would be safe: under confirmed, the checks go first "
+            "and the verifier gets a shorter prompt. To find out, add --trust full.",
+        )
+    if _falls_short(clears):
+        return Advice(
+            "confirmed",
+            "Too many answers that should pass were rejected. Either the verifier raises false "
+            "alarms, or those answers are wrong: pytest --verity shows them.",
+        )
+    if _is_enough(catches, LEAST_FAULTS) and _is_enough(clears, LEAST_RIGHT_ANSWERS):
+        return Advice("full", "The verifier itself catches faults, and clears right answers.")
+    return Advice(
+        "confirmed",
+        f"This run can't tell whether full is safe. That takes {NEEDED_SHARE:.0%} caught of at "
+        f"least {LEAST_FAULTS} faults that no check catches, and {NEEDED_SHARE:.0%} cleared of at "
+        f"least {LEAST_RIGHT_ANSWERS} answers. Run it on more cases.",
+    )
+
+
+def _falls_short(share: Share) -> bool:
+    """Whether even the top of its interval is under what `full` takes."""
+    return share.whole > 0 and wilson(*share)[1] < NEEDED_SHARE
+
+
+def _is_enough(share: Share, least: int) -> bool:
+    return share.whole >= least and share.part / share.whole >= NEEDED_SHARE
+
+
+# The words
+
+
+def render(found: Examination, settings: Settings) -> str:
+    """The findings, up to the recommendation. `settings` has the trust that was tried."""
+    blocks = [_faults(found, settings), _got_through(found.planted), _against_labels(found.answers)]
+    if found.unsteady:
+        blocks.append(
+            "Left out, because they were not accepted when verified again, unchanged: "
+            f"{listed([case.id for case in found.unsteady])}."
+        )
+    if settings.mode != "mock":
+        blocks.append(
+            f"Faults that no check caught, but the verifier did: {verifier_catches(found)}\n"
+            f"Answers that should pass, and did: {cleared(found)}"
+        )
+    return "\n\n".join(filter(None, blocks))
+
+
+def why_nothing_was_planted(found: Examination) -> str:
+    """What became of the answers, where none of them took a fault."""
+    if not found.answers:
+        return "faults go into accepted answers, and no case here expects to be accepted"
+    decisions = Counter(answer.run.verdict.decision for answer in found.answers)
+    counts = ", ".join(f"{count} {decision}" for decision, count in decisions.most_common())
+    return (
+        f"faults go into answers that are rightly accepted, and there is none ({counts}). "
+        "pytest --verity explains each decision"
+    )
+
+
+def _faults(found: Examination, settings: Settings) -> str:
+    if not found.planted:
+        return ""
+    answers = counted(len({each.answer.case.id for each in found.planted}), "accepted answer")
+    judge = (
+        f"Verifier: {one_line(settings.verifier_model or settings.model)}, trust {settings.trust}."
+    )
+    if settings.mode == "mock":
+        judge = "Mock mode: the checks alone judged them."
+    fates = {
+        name: Counter(fate(each) for each in found.planted if each.fault.kind == kind)
+        for kind, name in KINDS.items()
+    }
+    fates["all"] = sum(fates.values(), Counter())
+    columns: dict[Fate, str] = {"verifier": "by verifier", "check": "by a check"}
+    rare: dict[Fate, str] = {
+        "otherwise": "otherwise",
+        "unreadable": "unreadable",
+        "error": "errors",
+    }
+    columns |= {each: heading for each, heading in rare.items() if fates["all"][each]}
+    rows = [["fault", "caught (95% interval)", *columns.values()]]
+    for name, counts in fates.items():
+        caught = Share(sum(counts[each] for each in _CAUGHT), counts.total())
+        cells = [str(caught), *(str(counts[each]) for each in columns)]
+        rows.append([name, *(cells if counts else ["none fits"])])
+    alignment = ["left", *["right"] * (len(columns) + 1)]
+    table = tabulate(rows, tablefmt="plain", disable_numparse=True, colalign=alignment)
+    heading = f"Planted {counted(len(found.planted), 'fault')} in {answers}. {judge}"
+    return f"{heading}\n\n{table}"
+
+
+def _got_through(planted: Sequence[Planted]) -> str:
+    def lines(each: Planted) -> Iterator[str]:
+        fault = each.fault
+        yield f"  {one_line(each.answer.case.id)}: {KINDS[fault.kind]}"
+        if fault.before:
+            yield f"    - {one_line(fault.before, _LONGEST_SENTENCE)}"
+        yield f"    + {one_line(fault.after, _LONGEST_SENTENCE)}"
+
+    through = [line for each in planted if fate(each) == "through" for line in lines(each)]
+    return "\n".join(["These got through:", *through]) if through else ""
+
+
+def _against_labels(answers: Sequence[Answer]) -> str:
+    right = [answer for answer in answers if labelled_right(answer.case) is True]
+    wrong = [answer for answer in answers if labelled_right(answer.case) is False]
+    lines = [
+        *_mistakes("False alarms", "right", right, [a for a in right if not _graded_well(a)]),
+        *_mistakes("Misses", "wrong", wrong, [a for a in wrong if _missed(a)]),
+    ]
+    return "\n".join(lines)
+
+
+def _mistakes(
+    title: str, label: str, answers: Sequence[Answer], mistaken: Sequence[Answer]
+) -> Iterator[str]:
+    if answers:
+        yield f"{title}, of the answers labelled {label}: {Share(len(mistaken), len(answers))}"
+    for answer in mistaken:
+        verdict, wanted = answer.run.verdict, " or ".join(answer.case.expected.grades)
+        got = (
+            f"{verdict.grade} ({verdict.grade_reason})" if verdict.grade else "an unreadable reply"
+        )
+        yield f"  {one_line(answer.case.id)}: expected {wanted}, got {got}"
