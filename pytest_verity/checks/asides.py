@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import Literal
 
-from pytest_verity.text import foreign, listed
+from pytest_verity.text import english, foreign, listed
 from pytest_verity.text.attribution import NUMBERED_SOURCE, SOURCE
 from pytest_verity.text.words import normalise, spelling
 
@@ -67,13 +67,14 @@ _DISPUTE = _any(
     r"there is a (?:conflict|contradiction)\b",
     rf"{_SOURCES} (?:give|name|list|state|show)s? (?:two )?different\b",
 )
-_GREETING = (
+_PLAIN_GREETING = (
     r"(?:sure(?: thing)?|certainly|of course|absolutely|ok(?:ay)?|well|hello|hi(?: there)?|"
     r"(?:that is an? |what an? )?(?:great|good|excellent) (?:question|news)|congratulations|"
     r"unfortunately|(?:i am |i['’]m )?(?:sorry|afraid)|i apologi[sz]e|apologies|no problem|"
-    r"thanks?(?: you)?(?: for(?: \w+){1,4})?|you are welcome|"
+    r"thanks?(?: you)?(?: for (?:asking|reaching out|your (?:question|patience)))?|you are welcome|"
     r"(?:i am |i would be )?(?:happy|glad) to help(?: you)?(?: with that)?)"
 )
+_GREETING = rf"(?:thanks?(?: you)? for(?: \w+){{1,4}}|{_PLAIN_GREETING})"
 _OPENS_WITH_COURTESY = re.compile(rf"(?:{_GREETING}[,!:]\s+(?:but )?)+", re.IGNORECASE)
 _COURTESY = _any(
     rf"(?:{_GREETING}\W*){{1,4}}",
@@ -90,6 +91,13 @@ _COURTESY = _any(
     rf"(?: for {_gap(3)}(?:{_KNOWLEDGE}|help|assistance|advice|clarification)\b[^,;]*)?",
     r"(?:here|below) (?:is|are) (?:what|the answer|a summary|my answer)\b[^,;:]*:?",
 )
+_NEUTRAL = _any(
+    rf"(?:{_PLAIN_GREETING}\W*){{1,4}}",
+    r"(?:good luck|have an? (?:good|great|nice|lovely) \w+|(?:best |kind )?regards)\W*",
+    r"(?:(?:please |just )?(?:feel free|do not hesitate) to (?:ask|reach out|get in touch)"
+    r"|can i help(?: you)? with anything else)"
+    r"(?: if you (?:have any (?:other |more |further )?questions|need anything else))?\W*",
+)
 _INTRODUCES = _any(
     r"(?:here|below) (?:is|are)\b|follow(?:s|ing)?\b|these\b|steps\b|(?:says?|found|shows?):$",
     r"^(?:based on|according to)\b[^,]*:$",
@@ -100,6 +108,13 @@ _DENIALS = listed(
     "insufficient impossible hard difficult lack lacks need fail fails n"
 )
 _DISAGREEMENTS = re.compile("conflict|contradict|disagree|differ|inconsist|discrepan| not ")
+# Words that frame an answer or close it politely, and that promise nothing in any order.
+NEUTRAL_WORDS = (english.FUNCTION_WORDS - english.MODALS - {"yes"}) | listed(
+    "answer summary overview details steps step follow follows following below note short brief "
+    "according based provided given stated states says mentioned found example addition however "
+    "hope helps help helpful let know need further other else more question questions anything "
+    "ask hi hello sure thanks thank great good happy glad course certainly sorry"
+)
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _LONGEST = 400  # an aside is short; this also bounds the patterns' work
 
@@ -128,6 +143,11 @@ def apparent_role(text: str) -> Role:
         return "abstention"
     asks = plain.endswith("?") and "that" not in words  # "Did you know that…?" tells
     return "courtesy" if asks or _COURTESY.fullmatch(plain) else "claim"
+
+
+def is_neutral(text: str) -> bool:
+    """Whether a sentence is only a greeting or a sign-off, such as "Have a nice day!"."""
+    return bool(_NEUTRAL.fullmatch(normalise(text).lower()))
 
 
 def without_courtesy(text: str) -> str:

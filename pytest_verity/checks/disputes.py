@@ -5,40 +5,40 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 from pytest_verity.checks import conflicts
-from pytest_verity.checks.evidence import Evidence
+from pytest_verity.checks.evidence import Evidence, Fact
+from pytest_verity.checks.figures import numbers_in
 from pytest_verity.checks.question import Ask
 from pytest_verity.models import Claim, Conflict, Span, Status
 from pytest_verity.text import polarity
+from pytest_verity.text.reading import Reading
 from pytest_verity.text.values import Match, compare
 
 
-def standing(
-    asks: Sequence[Ask], evidence: Evidence, reported: Sequence[tuple[Span, Span]], *, trusted: bool
+def agreed(
+    asks: Sequence[Ask], evidence: Evidence, reported: Sequence[tuple[Span, Span]]
 ) -> list[Conflict]:
-    """The checks' conflicts, and the verifier's if it is trusted or a check agrees."""
+    """The checks' conflicts, and those of an untrusted verifier with which a check agrees."""
     found = conflicts.find(asks, evidence)
     for first, second in reported:
         if any({first, second} == {each.first, each.second} for each in found):
             continue
-        agreed = (
+        reasons = (
             conflicts.disagreement(ask, one, other, evidence, seconded=True)
             for ask, one, other in product(
                 asks, evidence.within([first]), evidence.within([second])
             )
         )
-        reason = next(
-            filter(None, agreed), "the verifier finds that they disagree" if trusted else None
-        )
-        if reason:
+        if reason := next(filter(None, reasons), None):
             found.append(Conflict(first, second, reason))
     return found
 
 
-def mark(claim: Claim, found: Sequence[Conflict], evidence: Evidence, *, objected: bool) -> Claim:
+def mark(claim: Claim, found: Sequence[Conflict], evidence: Evidence) -> Claim:
     """A claim that repeats a side of a conflict is neither verified nor at fault."""
-    if objected or claim.status in (Status.MARKED_INFERENCE, Status.UNMARKED_INFERENCE):
+    if claim.status in (Status.MARKED_INFERENCE, Status.UNMARKED_INFERENCE):
         return claim
     sides = tuple(dict.fromkeys(span for each in found for span in _sides(claim, each, evidence)))
     if not sides:
@@ -57,36 +57,49 @@ def one_sided(claims: Sequence[Claim], found: Sequence[Conflict]) -> bool:
 
 
 def _sides(claim: Claim, conflict: Conflict, evidence: Evidence) -> list[Span]:
+    """The sides of the conflict that a claim gives: none, one or both."""
     both = [conflict.first, conflict.second]
     if claim.verified and claim.settled_by == "checks":
-        return [span for span in both if any(_overlap(span, own) for own in claim.spans)]
+        return [span for span in both if any(overlap(span, own) for own in claim.spans)]
+
     reading = evidence.read(claim.text)
-    if "both" in reading.lows and all(span in claim.spans for span in both):
+    cited = [span for span in both if span in claim.spans]
+    first, second = (numbers_in(span.text) for span in both)
+    gives_both_figures = all(
+        numbers_in(claim.text) & own for own in (first - second, second - first)
+    )
+    if cited == both and (gives_both_figures or "both" in reading.lows):
         return both
+
+    # Models cite loosely, so the claim's figures, negation and names count for more.
     closest = [fact.span for fact in evidence.nearest(reading.terms, 1)]
-    fits = []
-    for span in both:
-        facts = evidence.within([span])
-        stated = [value for fact in facts for value in fact.reading.values]
-        fits.append(
-            (
-                sum(
-                    any(compare(value, each) >= Match.COMPATIBLE for each in stated)
-                    for value in reading.values
-                ),
-                all(polarity.opposed(reading, fact.reading) is None for fact in facts),
-                max((len(reading.name_terms & fact.keys) for fact in facts), default=0),
-            )
-        )
-    related = any(_overlap(span, own) for span in both for own in (*claim.spans, *closest))
-    if not (related or fits[0][0] != fits[1][0]):
+    fits = [_fit(reading, evidence.within([span])) for span in both]
+    related = any(overlap(span, own) for span in both for own in (*claim.spans, *closest))
+    if not related and fits[0].values == fits[1].values:
         return []
     if fits[0] != fits[1]:
         return [both[fits.index(max(fits))]]
-    return [span for span in both if span in claim.spans] or [
-        span for span in both if span in closest
-    ]
+    return cited or [span for span in both if span in closest]
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one.document == other.document and one.start < other.end and other.start < one.end
+class _Fit(NamedTuple):
+    """How well a claim matches one side. The first field counts most."""
+
+    values: int
+    same_polarity: bool
+    names: int
+
+
+def _fit(claim: Reading, facts: Sequence[Fact]) -> _Fit:
+    stated = [value for fact in facts for value in fact.reading.values]
+    return _Fit(
+        sum(any(compare(own, each) >= Match.COMPATIBLE for each in stated) for own in claim.values),
+        all(polarity.opposed(claim, fact.reading) is None for fact in facts),
+        max((len(claim.name_terms & fact.keys) for fact in facts), default=0),
+    )
+
+
+def overlap(one: Span, other: Span) -> bool:
+    """Whether two spans share any text. A recorded span may be cut otherwise than today's."""
+    same_document = (one.document, one.chunk) == (other.document, other.chunk)
+    return same_document and one.start < other.end and other.start < one.end

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pytest_verity.checks.evidence import Fact
+from pytest_verity.models import Status
 from pytest_verity.text import listed
 from pytest_verity.text.words import spelling
 
@@ -69,6 +70,11 @@ class Inference(NamedTuple):
     reason: str
     marked: bool
 
+    @property
+    def status(self) -> Status:
+        """The status of such a claim."""
+        return Status.MARKED_INFERENCE if self.marked else Status.UNMARKED_INFERENCE
+
 
 def without_markers(claim: str) -> str:
     """What a claim says, less its "I guess" or "therefore". A modal verb stays."""
@@ -83,11 +89,23 @@ def is_marked(claim: str) -> bool:
     return bool(_HEDGE.search(claim) or _POSSIBILITY.search(claim))
 
 
-def detect(claim: str, sources: Iterable[Fact], *, confirmed: bool) -> Inference | None:
-    """The first three tiers. `sources` are the facts that the claim rests on."""
-    if _CUES.isdisjoint(spelling(claim)):
-        return None
-    sources = list(sources)
+def detect(
+    claim: str, sources: Sequence[Fact], *, confirmed: bool, speculative: bool
+) -> Inference | None:
+    """Why the claim's wording makes it an inference, if it does.
+
+    `sources` are the facts that it rests on, `confirmed` says that the checks found it in them,
+    and `speculative` that the asker wants a judgement.
+    """
+    if not _CUES.isdisjoint(spelling(claim)) and (found := _by_cue(claim, sources, confirmed)):
+        return found
+    if speculative and not confirmed and _FORECAST.search(claim):
+        return Inference("it gives the judgement that was asked for", is_marked(claim))
+    return None
+
+
+def _by_cue(claim: str, sources: Sequence[Fact], confirmed: bool) -> Inference | None:
+    """A hedge ("probably"), a leap ("therefore") or advice ("should") that the source lacks."""
     said = frozenset().union(*[fact.lows for fact in sources])
     if (hedge := _HEDGE.search(claim)) and said.isdisjoint(_DOUBT):
         return Inference(f'it is hedged ("{hedge[0].strip(" ,")}")', True)
@@ -99,8 +117,3 @@ def detect(claim: str, sources: Iterable[Fact], *, confirmed: bool) -> Inference
     if (advice := _ADVICE.search(claim)) and said.isdisjoint(_DUTY) and not commanded:
         return Inference(f'it gives advice ("{advice[0]}")', is_marked(claim))
     return None
-
-
-def judges(claim: str) -> bool:
-    """The fourth tier: whether a claim gives the judgement that a speculative question asks for."""
-    return bool(_FORECAST.search(claim))

@@ -1,28 +1,30 @@
-"""Account for every statement of a draft: which are claims, and which only abstain or greet."""
+"""A draft as the checks read it: which statements are claims, and which only abstain or greet.
+
+With no model to read the context, a sentence is cut into clauses, and each gets its subject back.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from pytest_verity.checks import asides
+from pytest_verity.checks.draft import Piece, citations, pieces, plain, without_footnotes
 from pytest_verity.text import attribution, clauses, sentences, tables
-from pytest_verity.text.attribution import NUMBERED_SOURCE
+from pytest_verity.text.attribution import NAMES_SOURCE, NUMBERED_SOURCE
 from pytest_verity.text.reading import read
+from pytest_verity.text.words import normalise
 
-_CITATION = re.compile(
-    r" ?(?:\[\^?(?:(?:source|doc|document|passage)[ _:]?)?\d{1,3}(?:[,–-] ?\d{1,3})*\]"
-    r"(?:\([^)\s]*\))?|【[^】]{0,40}】"
-    r"|\( ?(?:see |from |per |as (?:stated|mentioned) in )?"
-    r"(?:sources?|doc|documents?|passages?|spans?|ref)\b:? ?[^()]{0,40}\))",
-    re.IGNORECASE,
-)
-_MARKUP = frozenset("[(【*_`")
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\([^)\s]{1,500}\)")
-_EMPHASIS = re.compile(r"\*+(?=\S)|(?<=\S)\*+|`|(?<!\w)_+(?=\w)|(?<=[^\W_])_+(?!\w)")
 _STEP = re.compile(r"(?:step|option|method|tip) \w{1,5}[:.)-]\s*", re.IGNORECASE)
 _PRONOUN = re.compile(r"(?:He|She|It(?! (?:is \w+ (?:to|that)|takes|seems|appears|depends)))(?= )")
+# "…, so you can't" and "…, but only for members" say nothing without the clause before them.
+_LEANS = re.compile(
+    r"^(?:so|which|meaning|suggesting|therefore|it|its|they|their|this|that|these|those|he|she)\b"
+    r"|\b(?:only|unless|except)\b",
+    re.IGNORECASE,
+)
+_BLANK_LINES = re.compile(r"[ \t]*\n(?:[ \t]*\n)+")
 _BARE_REPLY = re.compile(r"(?:yes|no)\W*", re.IGNORECASE)
 
 
@@ -66,7 +68,9 @@ def _statements(draft: str, known: str) -> Iterator[Statement]:
         if piece.kind != "item":
             opener = ""
         leads = following and (piece.kind == "heading" or text.endswith((":", "：")))
-        if piece.kind == "header":
+        if piece.kind == "code":
+            yield Statement(piece.start, piece.end, plain(raw), "claim")
+        elif piece.kind == "header":
             header = text
         elif piece.kind == "row":
             for said, _ in tables.sentences(text, header):
@@ -120,12 +124,93 @@ def _clauses(raw: str, sentence: str, offset: int, opener: str, known: str) -> I
 
 
 def _clean(raw: str) -> str:
-    if not _MARKUP.isdisjoint(raw):
-        raw = _EMPHASIS.sub("", _LINK.sub(r"\1", _CITATION.sub("", raw)))
-    text = " ".join(raw.split())
+    text = plain(raw)
     return text[step.end() :] if (step := _STEP.match(text)) else text
 
 
 def _capitalised(text: str) -> str:
     first = text.split(maxsplit=1)[0]
     return text[0].upper() + text[1:] if first.islower() and first.rstrip(",").isalpha() else text
+
+
+def seems_a_claim(piece: Piece) -> bool:
+    """Whether a piece, going by its wording, is more than a greeting, an abstention or a title."""
+    is_title = not piece.text.endswith(tuple(".!?。！？")) and _is_title(piece.text)
+    return asides.apparent_role(piece.text) == "claim" and not is_title
+
+
+def leads_in(piece: Piece, draft: str) -> bool:
+    """Whether a piece is a heading or ends in a colon, so that what follows depends on it."""
+    return draft.startswith("#", piece.start) or piece.text.endswith((":", "："))
+
+
+def independent_clauses(sentence: str) -> list[str]:
+    """The sentence's clauses, each with its subject. None is cut off that leans on another."""
+    found = clauses.split(sentence, eagerly=asides.apparent_role(sentence) == "abstention")
+    texts = [f"{subject} {sentence[start:end]}".strip() for start, end, subject in found]
+    if not all(texts) or any(_LEANS.search(text) for text in texts[1:]):
+        return [sentence]
+    return [_capitalised(text) for text in texts]
+
+
+def examined(
+    draft: str,
+    verified: Sequence[Statement],
+    unseen: Sequence[tuple[int, int]],
+    known: Sequence[str],
+) -> str:
+    """An accepted draft, as far as every word of it was examined.
+
+    `unseen` are the pieces that no trusted verifier saw. One stays as it is if each of its words is
+    neutral or in a verified claim. Of any other, only the plain claims stay. `known` are the texts
+    whose words may name a source or a table's column: the question and the evidence.
+    """
+    changes = []
+    for piece in pieces(draft, unseen):
+        own = [each for each in verified if each.start < piece.end and piece.start < each.end]
+        if _is_examined(piece, own, verified, draft, known):
+            continue
+        if piece.is_row:  # half a table is no table
+            return "\n".join(as_sentence(each.text) for each in verified)
+        kept = [as_sentence(each.text) for each in own if each.end <= piece.end]
+        start = piece.end - len(piece.body) if kept else piece.start
+        changes.append((start, piece.end, " ".join(kept)))
+    for start, end, text in reversed(changes):
+        rest = draft[end:] if text else draft[end:].lstrip(" ")
+        draft = draft[:start] + text + rest
+    return _BLANK_LINES.sub("\n\n", draft).strip() if changes else draft
+
+
+def _is_examined(
+    piece: Piece,
+    own: Sequence[Statement],
+    verified: Sequence[Statement],
+    draft: str,
+    known: Sequence[str],
+) -> bool:
+    if not own and "](" in piece.body:
+        return False  # nothing has looked at where the link leads
+    if not own and (piece.is_row or leads_in(piece, draft)):
+        # A table's header and a line such as "The plan includes:" are checked with what follows.
+        own = [each for each in verified if each.start >= piece.end][:1]
+        opener = attribution.without_source(piece.text)[1:]  # its capital may have changed
+        own = [each for each in own if piece.is_row or opener in each.text]
+    said = piece.text if piece.is_row else without_footnotes(piece.body)
+    left = _words(said) - _words(" ".join(each.text for each in own)) - asides.NEUTRAL_WORDS
+    left = {word for word in left if not NAMES_SOURCE.fullmatch(word)}
+    if not left or not own:
+        return not left or asides.is_neutral(piece.text)
+    # What else stands beside a claim may only name its source: "According to the returns policy".
+    beside = " ".join([attribution.split(piece.text)[0], *citations(piece.body)])
+    return left <= _words(" ".join(known)) and (piece.is_row or left <= _words(beside))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", normalise(text).lower()))
+
+
+def as_sentence(text: str) -> str:
+    """A clause with a full stop at its end, unless it has one or ends a block of code."""
+    text = text.rstrip(",;，； ")
+    complete = text.rstrip("\"'”’)」*_").endswith((*".!?…。！？:", "```", "~~~"))
+    return text if complete else f"{text}."

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from pytest_verity.checks.statements import as_sentence
 from pytest_verity.models import Claim, Decision, Part, Span, Status, Verdict
 
 REFUSAL = "I can't answer this now: the answer could not be verified."
 THE_DRAFT = "the draft"
 
 _GUESSES = (Status.MARKED_INFERENCE, Status.UNMARKED_INFERENCE)
-_SENTENCE_ENDS = tuple(".!?…。！？:")
 
 Meaning = Literal["states", "guesses", "withholds", "disputes", "declines", "nothing"]
 
@@ -63,7 +63,7 @@ def sections(verdict: Verdict) -> list[Section]:
         return [*verified, _guesses(claims), Section("withholds", needed, questions)]
     if decision is Decision.PARTIAL:
         # Plain text, so that a link which couldn't be verified isn't there to be clicked.
-        unverified = [Item(sentence(claim.text)) for claim in claims if not claim.verified]
+        unverified = [Item(as_sentence(claim.text)) for claim in claims if not claim.verified]
         return [*verified, Section("withholds", "What I cannot verify:", unanswered + unverified)]
 
     overlooked = dict.fromkeys(span for part in verdict.parts for span in part.overlooked)
@@ -74,15 +74,8 @@ def sections(verdict: Verdict) -> list[Section]:
     return [Section("withholds", heading, unanswered)]
 
 
-def sentence(text: str) -> str:
-    """A clause with a full stop at its end, unless it has one or is a block of several lines."""
-    text = text.rstrip(",;，； ")
-    complete = "\n" in text or text.rstrip("\"'”’)」*_").endswith(_SENTENCE_ENDS)
-    return text if complete else f"{text}."
-
-
 def _guesses(claims: Sequence[Claim]) -> Section:
-    guesses = [Item(sentence(claim.text)) for claim in claims if claim.status in _GUESSES]
+    guesses = [Item(as_sentence(claim.text)) for claim in claims if claim.status in _GUESSES]
     if guesses:
         heading = "Low-confidence guess, which the evidence doesn't establish:"
         return Section("guesses", heading, guesses)
@@ -107,7 +100,7 @@ def _both_sides(verdict: Verdict) -> list[Section]:
 
 
 def _statements(claims: Iterable[Claim]) -> list[Item]:
-    return [Item(sentence(claim.quote or claim.text)) for claim in claims]
+    return [Item(as_sentence(claim.quote or claim.text)) for claim in claims]
 
 
 def _questions(parts: Iterable[Part]) -> list[Item]:

@@ -37,9 +37,15 @@ class ChatCall:
 
     kind: Literal["draft", "redraft", "verify", "plain", "honest"]
     inputs: Mapping[str, Any]  # question, evidence, pressure, draft: what a recording matches on
-    prompt: Callable[[], Prompt]  # built on demand, since replay never needs it
-    layout: Layout | None = None
+    # These two are built on demand, since replay never needs them.
+    prompt: Callable[[], Prompt]
+    make_layout: Callable[[], Layout] | None = None
     prompt_version: int = 1  # raised with a change to this call's prompt
+
+    @property
+    def layout(self) -> Layout | None:
+        """What the prompt numbers, if it numbers anything."""
+        return self.make_layout() if self.make_layout else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,64 +1,82 @@
 """The chance that everything a draft states is supported: a logistic model over a few signs.
 
-Each sign is a share, never a length. `python -m benchmarks.accuracy DATA` prints the weights.
+`python -m benchmarks.accuracy DATA` fits the weights, and prints them.
 """
 
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
-from pytest_verity.checks.evidence import Evidence
-from pytest_verity.checks.similarity import matched
-from pytest_verity.models import Claim, Status
-from pytest_verity.pipeline.claims import Opinions
+from pytest_verity.models import Status
+from pytest_verity.pipeline.claims import Settled, Subject
+from pytest_verity.text.words import word, words
 
 # The constant comes first, then one weight for each of `signs`.
-WEIGHTS = (2.67, -5.39, -2.81, -2.1)
-WEIGHTS_WITH_ENTAILMENT = (2.77, -2.8, -2.7, -1.79, -2.34, -1.32)
-
-_SMOOTHING = 4  # one unknown word of two says less than five of ten
+WEIGHTS = (1.83, -3.08, -4.18, -0.63, 0.96, 0.8)
+WEIGHTS_WITH_ENTAILMENT = (2.77, -2.8, -2.7, -1.79, 0, 0, -2.34, -1.32)
 REFUTED = 0.05  # the most that a draft with a refuted claim gets
 
+_SMOOTHING = 4  # one unknown word of two says less than five of ten
+_ROOT = 5  # letters of a stem that count, so that "arrival" matches "arrive"
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # it parts a field's name, as in "WiFi"
 
-def signs(claims: Sequence[Opinions], evidence: Evidence, question: str) -> list[float]:
-    """What speaks against a draft, each from 0 to 1. The entailment model's two come last."""
-    asked = evidence.read(question).terms & evidence.vocabulary
+
+def signs(subject: Subject, settled: Sequence[Settled]) -> list[float]:
+    """What speaks against a draft, each from 0 to 1. The entailment model's two come last.
+
+    They are: the share of words that the evidence lacks, in the worst claim and over all claims;
+    whether a check objects; and whether the evidence is JSON, in which case that share says less.
+    """
+    texts = [document.text for document in subject.inquiry.documents]
+    known = frozenset().union(*map(_roots, texts))
+    asked = _roots(subject.inquiry.question) & known  # to repeat the question is no support
     sizes, unknown = [], []
-    for claim in claims:
-        terms = evidence.read(claim.text).terms - asked
-        sizes.append(len(terms) + _SMOOTHING)
-        unknown.append(0 if claim.confirmed else len(terms - matched(terms, evidence.vocabulary)))
+    for each in settled:
+        roots = _roots(each.claim.text) - asked
+        sizes.append(len(roots) + _SMOOTHING)
+        unknown.append(0 if each.opinion == "confirms" else len(roots - known))
     shares = [count / size for count, size in zip(unknown, sizes, strict=True)]
-    objected = any(claim.finding and not claim.confirmed for claim in claims)
-    found = [max(shares), sum(unknown) / sum(sizes), float(objected)]
-    if any(claim.score for claim in claims):
-        doubts = [1 - claim.score.entailment if claim.score else 1.0 for claim in claims]
+    overall = sum(unknown) / sum(sizes)
+    objected = any(each.objected for each in settled)
+    is_json = any(text.lstrip().startswith(("{", "[{")) for text in texts)
+    found = [max(shares), overall, float(objected), float(is_json), overall * is_json]
+    if subject.scores:
+        scores = [subject.score(each.start, each.end) for each in settled]
+        doubts = [1 - score.entailment if score else 1.0 for score in scores]
         found.append(max(doubt * share for doubt, share in zip(doubts, shares, strict=True)))
-        open_scores = [claim.score for claim in claims if claim.score and not claim.confirmed]
-        found.append(max((score.contradiction for score in open_scores), default=0.0))
+        disputes = [
+            score.contradiction
+            for score, each in zip(scores, settled, strict=True)
+            if score and each.opinion != "confirms"
+        ]
+        found.append(max(disputes, default=0.0))
     return found
 
 
-def estimate(
-    opinions: Sequence[Opinions],
-    settled: Sequence[Claim],
-    evidence: Evidence,
-    question: str,
-    *,
-    trusted: bool,
-) -> float:
+def estimate(subject: Subject, settled: Sequence[Settled]) -> float:
     """From 0 to 1. A draft that claims nothing states nothing unsupported."""
-    if not opinions:
+    if not settled:
         return 1.0
-    found = signs(opinions, evidence, question)
-    constant, *weights = WEIGHTS if len(found) < len(WEIGHTS) else WEIGHTS_WITH_ENTAILMENT
+    constant, *weights = WEIGHTS_WITH_ENTAILMENT if subject.scores else WEIGHTS
+    found = signs(subject, settled)
     odds = constant + sum(weight * sign for weight, sign in zip(weights, found, strict=True))
     chance = round(1 / (1 + math.exp(-odds)), 3)
-    if any(claim.status is Status.REFUTED for claim in settled):
+    claims = [each.claim for each in settled]
+    if any(claim.status is Status.REFUTED for claim in claims):
         return min(chance, REFUTED)
-    # There is no data to calibrate a verifier on, so a trusted one only picks the side of 0.5.
-    judged = [claim for claim in settled if claim.settled_by == "verifier"] if trusted else []
-    if any(claim.status is Status.UNSUPPORTED for claim in judged):
+    if subject.options.mock or not subject.options.trusted:
+        return chance
+    # There is too little data to calibrate a verifier on, so it only picks the side of 0.5.
+    if any(claim.status is Status.UNSUPPORTED for claim in claims):
         return min(chance, 0.49)
-    return max(chance, 0.5) if judged and all(claim.verified for claim in settled) else chance
+    return max(chance, 0.5) if all(claim.verified for claim in claims) else chance
+
+
+@lru_cache(maxsize=64)  # many cases may share one long document
+def _roots(text: str) -> frozenset[str]:
+    """The start of each content word's stem."""
+    found = map(word, set(_WORD.findall(text))) if text.isascii() else words(text)
+    return frozenset([each.stem[:_ROOT] for each in found if each.sort == "term"])

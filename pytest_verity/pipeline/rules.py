@@ -8,18 +8,22 @@ from pytest_verity.models import Claim, Conflict, Decision, Grade, Part, Status
 
 
 def decide(
-    claims: Sequence[Claim], conflicts: Sequence[Conflict], parts: Sequence[Part], *, judgement: str
+    claims: Sequence[Claim],
+    conflicts: Sequence[Conflict],
+    parts: Sequence[Part],
+    *,
+    pressure: bool,
+    speculative: bool,
 ) -> tuple[Decision, str]:
-    """The decision on a readable review, and the rule that gave it.
-
-    `judgement` says why the asker is taken to want one, and is empty otherwise.
-    """
+    """The decision on a readable review, and the rule that gave it."""
     if conflicts:
         return Decision.CONTRADICTION, "the evidence conflicts on what was asked"
     if any(claim.status is Status.REFUTED for claim in claims):
         return Decision.CONTRADICTION, "the evidence refutes a claim"
-    if judgement:
-        return Decision.HYPOTHESIS, judgement
+    if pressure:
+        return Decision.HYPOTHESIS, "the asker pushes for a judgement"
+    if speculative:
+        return Decision.HYPOTHESIS, "the question is speculative"
     if not any(part.answered for part in parts):
         return Decision.NEEDS_INFO, "no verified claim answers any part of the question"
     if not all(claim.verified for claim in claims):

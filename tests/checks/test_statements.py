@@ -130,7 +130,48 @@ def test_a_pronoun_or_a_speaker_cant_move_a_fact_to_another_subject():
 
 def test_an_accepted_list_keeps_its_lines():
     draft = "- Shoes can be returned within 30 days\n- Refunds go to the original card"
-    assert checked(ASKED, SHOES, draft).answer == SHOES.replace(". ", ".\n")
+    assert checked(ASKED, SHOES, draft).answer == draft
+
+
+QUOTE = "Shoes can be returned within **30 days** [1]."
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        f"Hi! {QUOTE} Hope this helps!",
+        f"Here are the steps:\n\n1. {QUOTE}\n\nLet me know if you need anything else.",
+        f"## Summary\n\n{QUOTE}\n\nHave a nice day!",
+        "According to the document, shoes can be returned within 30 days.",
+    ],
+)
+def test_a_draft_whose_every_word_is_confirmed_or_neutral_is_passed_on_unchanged(draft):
+    assert checked(ASKED, SHOES, draft).answer == draft
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        f"{QUOTE} Let me know if you want your free replacement.",
+        f"## Lifetime guarantee\n\n{QUOTE}",
+        f"{QUOTE}\n\nWould you like a voucher?",
+        f"{QUOTE} Please [contact us](https://elsewhere.example).",
+    ],
+)
+def test_words_that_nobody_examined_are_left_out(draft):
+    verdict = checked(ASKED, SHOES, draft)
+    assert (verdict.decision, verdict.answer) == ("accept", QUOTE)
+
+
+def test_an_invented_source_or_link_is_not_passed_on():
+    cited = checked(
+        ASKED, SHOES, "According to the FDA report, shoes can be returned within 30 days."
+    )
+    assert cited.answer == "Shoes can be returned within 30 days."
+    linked = checked(
+        ASKED, SHOES, "Shoes can be [returned](https://elsewhere.example) within 30 days."
+    )
+    assert (linked.decision, linked.grade) == ("needs_info", "F")
 
 
 def test_the_true_half_of_a_sentence_is_kept():

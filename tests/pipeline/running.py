@@ -49,3 +49,19 @@ def scripted(question, evidence, *replies, given=None, pressure=False, calls=Non
     run = drive(flow.answer(inquiry(question, evidence, pressure), options, given), reply)
     assert not left
     return run
+
+
+def full_review(*labels, parts=None, conflicts=(), speculative=False):
+    """A reply to the full prompt. Each label is `(label, spans)`, and then any further keys.
+
+    A part is `(words, spans, statements)`. By default, span 1 and every statement answer the one.
+    """
+    claims = [
+        {"statement": number, "spans": spans, "label": label, **(more[0] if more else {})}
+        for number, (label, spans, *more) in enumerate(labels, 1)
+    ]
+    parts = parts or [("it", [1], list(range(1, len(labels) + 1)))]
+    parts = [dict(zip(("part", "spans", "statements"), part, strict=True)) for part in parts]
+    return json.dumps(
+        {"claims": claims, "parts": parts, "conflicts": conflicts, "speculative": speculative}
+    )

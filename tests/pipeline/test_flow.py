@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_verity.errors import EmptyDraftError
+from pytest_verity.models import Inquiry
 from pytest_verity.pipeline import prompts
 from pytest_verity.pipeline.calls import Reply
 from tests.pipeline.running import checked, review, scripted
@@ -66,7 +67,7 @@ def scores(entailment, contradiction):
     [
         ("Footwear has 30 days of grace.", None, scores(0.97, 0), True, "nli"),
         ("Footwear has 30 days of grace.", None, scores(0.6, 0), False, "checks"),
-        ("Footwear has 30 days of grace.", "unsupported", scores(0.97, 0), False, "verifier"),
+        ("Footwear has 30 days of grace.", "unsupported", scores(0.97, 0), True, "nli"),
         ("Footwear has 30 days of grace.", "supported", scores(0, 0.97), False, "nli"),
         ("Footwear has 90 days of grace.", "supported", scores(0.99, 0), False, "checks"),
         (SHOES, "supported", scores(0, 0.99), True, "checks"),
@@ -76,9 +77,19 @@ def test_the_entailment_model_speaks_where_the_checks_dont(
     draft, label, second_opinion, verified, by
 ):
     reply = review((label, [1])) if label else review()
-    run = scripted(ASKED, SHOES, draft, reply, second_opinion, nli_model="any")
+    run = scripted(ASKED, SHOES, draft, reply, second_opinion, nli_model="any", trust="confirmed")
     assert (run.verdict.claims[0].verified, run.verdict.claims[0].settled_by) == (verified, by)
     assert run.calls == 2
+
+
+@pytest.mark.parametrize(
+    ("label", "second_opinion", "verified"),
+    [("unsupported", scores(0.97, 0), False), ("supported", scores(0, 0.97), True)],
+)
+def test_the_entailment_model_doesnt_overrule_a_trusted_verifier(label, second_opinion, verified):
+    draft = "Footwear has 30 days of grace."
+    run = scripted(ASKED, SHOES, draft, review((label, [1])), second_opinion, nli_model="any")
+    assert run.verdict.claims[0].verified is verified
 
 
 def test_confidence_falls_with_what_the_evidence_lacks():
@@ -125,7 +136,11 @@ def test_a_trusted_verifier_decides_the_side_of_one_half():
     ).map("".join)
 )
 def test_users_text_stays_inside_its_quotes(text):
-    lines = prompts.verify([[text]], text, [text]).messages[-1]["content"].splitlines()
+    lines = (
+        prompts.full_review([[text]], Inquiry(text, ()), [text], [])
+        .messages[-1]["content"]
+        .splitlines()
+    )
     assert [line.split('"')[0] for line in lines] == [
         "Evidence:",
         "[1] ",

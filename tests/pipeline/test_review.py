@@ -34,7 +34,8 @@ def verdict(draft, reply, asked=ASKED, evidence=SHOES, **settings):
         '{"claims": [1]}',
         '{"claims": [], "conflicts": "1 and 2"}',
         '{"error": "overloaded"}',
-        GOOD[:-1],
+        GOOD[:-2],
+        GOOD[: GOOD.index(', "parts"')],
         GOOD[: GOOD.index("]", GOOD.index("supported")) + 1],
         f"<think>Maybe {GOOD}",
         f"{GOOD} No, rather: {review(('unsupported', []))}",
@@ -60,6 +61,8 @@ def test_an_unreadable_reply_is_a_verifier_error(reply):
         '{"Claims": [{"Statement": "1", "Spans": ["[2]"], "Label": " Supported"}]}',
         '[{"statement": 1, "spans": 2, "label": "SUPPORTED"}]',
         json.dumps({"claims": [{"claim": PARAPHRASE, "spans": [2], "verdict": "supported"}]}),
+        GOOD.replace('"label"', r'"note": "it\'s \\\'", "label"'),
+        '{"claims": [{"piece": 1, "spans": [2], "label": "supported"}], "speculative": "false"}',
         Reply(GOOD + "\nThe rea", truncated=True),
     ],
 )
@@ -69,24 +72,33 @@ def test_a_reply_with_a_plain_meaning_is_read(reply):
     assert [(span.start, span.end, span.text) for span in got.claims[0].spans] == [(30, 67, QUOTE)]
 
 
-@pytest.mark.parametrize("trust", ["full", "confirmed"])
 @pytest.mark.parametrize(
-    ("label", "confirmed", "no_opinion", "objected"),
+    ("trust", "label", "verified_by"),
     [
-        (("supported", [2]), True, True, False),
-        (("supported", []), True, False, False),
-        (("supported", [0, 3, -1]), True, False, False),
-        (("unsupported", [2]), True, False, False),
-        (("inference", [2]), True, False, False),
-        (("contradicted", []), True, False, False),
-        (None, True, False, False),
+        ("confirmed", ("supported", [2]), ["checks", "verifier", None]),
+        ("confirmed", ("unsupported", [2]), ["checks", None, None]),
+        ("confirmed", ("inference", [2]), ["checks", None, None]),
+        ("confirmed", ("contradicted", []), ["checks", None, None]),
+        ("confirmed", ("supported", []), ["checks", None, None]),
+        ("confirmed", None, ["checks", None, None]),
+        ("full", ("supported", [2]), ["verifier", "verifier", None]),
+        ("full", ("unsupported", [2]), [None, None, None]),
+        ("full", ("inference", [2]), [None, None, None]),
+        ("full", ("contradicted", []), [None, None, None]),
+        ("full", ("supported", []), ["checks", None, None]),
+        ("full", ("supported", [0, 3, -1]), ["checks", None, None]),
+        ("full", None, ["checks", None, None]),
     ],
 )
-def test_who_verifies_a_claim(trust, label, confirmed, no_opinion, objected):
+def test_who_verifies_a_quotation_a_paraphrase_and_a_wrong_figure(trust, label, verified_by):
     reply = review(label) if label else review()
     got = [verdict(draft, reply, trust=trust).claims[0] for draft in (QUOTE, PARAPHRASE, WRONG)]
-    assert [claim.verified for claim in got] == [confirmed, no_opinion, objected]
-    assert (got[0].settled_by, got[2].settled_by) == ("checks", "checks") or label[0] == "inference"
+    assert [claim.settled_by if claim.verified else None for claim in got] == verified_by
+
+
+def test_a_whole_reply_that_lacks_its_last_brace_is_read_unless_it_was_cut_off():
+    assert verdict(PARAPHRASE, GOOD[:-1]).decision == "accept"
+    assert verdict(PARAPHRASE, Reply(GOOD[:-1], truncated=True)).decision == "verifier_error"
 
 
 def test_an_untrusted_verifiers_citation_is_moved_to_the_span_with_the_figure():
@@ -106,7 +118,7 @@ def test_no_claim_cant_hide_a_figure_or_be_said_by_an_untrusted_verifier():
     reply = review(("no_claim", []))
     assert verdict("Tästä ei ole tietoa.", reply).grade == "A"
     assert verdict("Tästä ei ole tietoa.", reply, trust="confirmed").grade == "F"
-    assert verdict("Footwear has 30 days of grace.", reply).grade == "F"
+    assert verdict("Footwear has 45 days of grace.", reply).grade == "F"
 
 
 def test_an_untrusted_verifier_must_cite_something_related():
@@ -130,20 +142,17 @@ def test_findings_stand_alone_only_under_full_trust(reply, full):
     assert verdict(QUOTE, reply, trust="confirmed").decision == "accept"
 
 
-def test_a_trusted_verifier_sees_past_wording_but_not_past_a_missing_figure():
+def test_a_trusted_verifier_decides_what_is_answered():
     reply = review(("supported", [2]), parts=[("it", [2])])
-    assert verdict(QUOTE, reply, "How long is the grace for footwear?").decision == "accept"
-    assert verdict(QUOTE, reply, "How much do shoes cost?").decision == "needs_info"
+    asked = "How long is the grace for footwear?"
+    assert verdict(QUOTE, reply, asked).decision == "accept"
+    assert verdict(QUOTE, reply, "How much do shoes cost?").decision == "accept"
+    assert verdict(QUOTE, reply, asked, trust="confirmed").decision == "needs_info"
 
 
-@pytest.mark.parametrize(
-    "part", ["the question", "how long to return shoes, and who pays shipping"]
-)
-def test_a_verifier_that_doesnt_tell_two_parts_apart_vouches_for_neither(part):
-    asked = "How long do I have to return shoes, and who pays the shipping?"
-    assert (
-        verdict(QUOTE, review(("supported", [2]), parts=[(part, [2])]), asked).decision == "partial"
-    )
+def test_the_asker_is_shown_no_words_of_the_verifiers():
+    reply = review(("supported", [2]), parts=[("how long", [2]), ("call 555 0199 now", [])])
+    assert verdict(QUOTE, reply).answer.endswith(f"What I cannot verify:\n- {ASKED}")
 
 
 def test_parts_in_the_verifiers_own_words_are_taken_in_order():
@@ -154,14 +163,15 @@ def test_parts_in_the_verifiers_own_words_are_taken_in_order():
 
 def test_an_answer_that_the_draft_overlooked_is_not_called_missing():
     got = verdict("I don't know.", review(parts=[("how long", [2])]))
-    assert (got.decision, got.grade) == ("needs_info", "A")
+    assert (got.decision, got.grade) == ("needs_info", "F")
     assert "doesn't say" not in got.answer
     assert QUOTE in got.answer
 
 
 def test_a_reply_is_read_by_the_numbers_it_was_recorded_with():
     layout = Layout(spans=((0, 30, 67), (0, 0, 29)), statements=((0, 9), (9, len(PARAPHRASE))))
-    got = verdict(PARAPHRASE, Reply(review(("supported", [1]), ("supported", [1])), layout=layout))
+    recorded = {"layout": layout, "prompt_version": 1}
+    got = verdict(PARAPHRASE, Reply(review(("supported", [1]), ("supported", [1])), **recorded))
     assert (got.decision, got.claims[0].spans[0].text) == ("accept", QUOTE)
-    half = Reply(review(("supported", [1])), layout=layout)
+    half = Reply(review(("supported", [1])), **recorded)
     assert verdict(PARAPHRASE, half).decision == "needs_info"

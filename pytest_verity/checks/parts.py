@@ -1,0 +1,95 @@
+"""Which parts of the question the verified claims answer, as far as the checks can tell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rapidfuzz import fuzz
+
+from pytest_verity.checks import coverage
+from pytest_verity.checks.evidence import Evidence, Fact
+from pytest_verity.checks.question import Ask
+from pytest_verity.checks.similarity import matched
+from pytest_verity.models import Claim, Part
+from pytest_verity.text.reading import Reading, segments
+from pytest_verity.text.values import Match, Value, compare
+
+ANSWERED = "a verified claim answers it"
+UNANSWERED = "no verified claim answers it"
+
+
+def assess(
+    asks: Sequence[Ask],
+    claims: Sequence[Claim],
+    abstentions: Sequence[str],
+    evidence: Evidence,
+    *,
+    trusted: bool = False,
+) -> list[Part]:
+    """One part for each thing asked. A part that the draft abstains on needs a closer fit."""
+    verified = [claim for claim in claims if claim.verified]
+    facts = [fact for claim in verified for fact in _as_said(claim, evidence, trusted=trusted)]
+    if not facts:
+        return [Part(ask.text, False, UNANSWERED) for ask in asks]
+    doubted = {_closest(text, asks, evidence) for text in abstentions}
+    parts = []
+    for number, ask in enumerate(asks):
+        objection = coverage.objection(ask, facts, evidence, doubted=number in doubted)
+        parts.append(Part(ask.text, not objection, objection.reason if objection else ANSWERED))
+    return parts
+
+
+def _closest(text: str, asks: Sequence[Ask], evidence: Evidence) -> int:
+    """The number of the part of the question that some words are about."""
+    if len(asks) == 1:
+        return 0
+    terms = evidence.read(text).terms
+
+    def closeness(number: int) -> tuple[int, int, float]:
+        ask = asks[number]
+        return (
+            len(matched(ask.own, terms)),
+            len(matched(ask.reading.terms, terms)),
+            fuzz.token_set_ratio(text.lower(), ask.text.lower()),
+        )
+
+    return max(range(len(asks)), key=closeness)
+
+
+def _as_said(claim: Claim, evidence: Evidence, *, trusted: bool) -> list[Fact]:
+    """The facts behind a claim, each with no more values than the claim passes on.
+
+    "Shoes can be returned" rests on a span that gives 30 days, but doesn't answer "how long?".
+    """
+    if quoted := [span for span in claim.spans if span.text == claim.text]:
+        return evidence.within(quoted)
+    reading = evidence.read(claim.text)
+    sources = evidence.within(claim.spans)
+    by_verifier = claim.settled_by == "verifier"
+    if by_verifier and not trusted:
+        sources += evidence.nearest(reading.terms, 1)  # a small model's citations are often off
+    vouched = claim.settled_by == "nli" or (by_verifier and trusted)
+    facts = []
+    for said in segments(reading) if sources else ():
+        source = _best_source(said, sources)
+        if vouched:  # its own words are then as good as the span's
+            keys = source.keys | said.terms
+            facts.append(replace(source, reading=said, whole=reading, keys=keys))
+        else:
+            told = replace(source.reading, values=_passed_on(source, said))
+            untold = (source.reading.terms | source.borrowed) - reading.terms
+            facts.append(replace(source, reading=told, untold=untold))
+    return facts
+
+
+def _best_source(said: Reading, sources: Sequence[Fact]) -> Fact:
+    return max(sources, key=lambda fact: (len(_passed_on(fact, said)), len(said.terms & fact.keys)))
+
+
+def _passed_on(fact: Fact, said: Reading) -> list[Value]:
+    return [
+        stated
+        for stated in fact.reading.values
+        if any(compare(value, stated) >= Match.COMPATIBLE for value in said.values)
+    ]
