@@ -1,0 +1,49 @@
+"""Imports run downward only, those inside functions too."""
+
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parents[1] / "pytest_verity"
+TOP_FIRST = [
+    "suite",
+    "cli",
+    "plugin",
+    "trials",
+    "reports",
+    "gate",
+    "cassettes",
+    "cases",
+    "runtime",
+    "providers",
+    "pipeline",
+    "checks",
+    "text",
+    "documents",
+    "hooks",
+    "settings",
+    "files",
+    "display",
+    "limits",
+    "models",
+    "errors",
+]
+# The package's own __init__.py only names the public API.
+MODULES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
+
+
+def layers_imported(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.ImportFrom):
+            assert not node.level, "imports are absolute"
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        yield from (name.split(".")[1] for name in names if name.startswith("pytest_verity."))
+
+
+@pytest.mark.parametrize("path", MODULES, ids=lambda path: path.relative_to(PACKAGE).as_posix())
+def test_a_module_imports_nothing_from_above(path):
+    own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+    assert set(layers_imported(path)) <= set(TOP_FIRST[TOP_FIRST.index(own) :])
