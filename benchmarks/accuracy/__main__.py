@@ -5,15 +5,16 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks.accuracy import calibration, figures, gold, public
+from benchmarks.accuracy import audit, calibration, common, gold, public, strong
 from benchmarks.accuracy.entailer import KeptEntailer
 
-ROOT = Path(__file__).parents[2]
+SECTIONS = ("strong", "audit", "gold", "checks", "confidence")
 
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.accuracy", description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder with the four .jsonl samples")
+    parser.add_argument("data", type=Path, help="the folder with the public .jsonl samples")
+    parser.add_argument("--only", action="append", choices=SECTIONS, help="print just this section")
     parser.add_argument(
         "--nli",
         type=Path,
@@ -21,25 +22,41 @@ def main():
         help="use the entailment model too, keeping its scores here",
     )
     arguments = parser.parse_args()
+    data, sections = arguments.data, arguments.only or SECTIONS
 
-    print(tabulate(gold.recorded(ROOT), ("smollm2-1.7b", "development", "held-out")), "\n")
-    print(tabulate(gold.scripted(ROOT), ("a verifier that is always right", "development")), "\n")
-    table = [
+    if "strong" in sections:
+        show(strong.table(data), "a strong model's replies", "the pipeline", "its labels alone")
+    if "audit" in sections:
+        show_halves(audit.measures(data), "a verifier that supports everything")
+    if "gold" in sections:
+        halves = ("development", "held-out")
+        show(gold.rates(common.ROOT), "smollm2-1.7b", *halves)
+        show(gold.rates(common.ROOT, "--verity-mode=mock"), "no model at all", *halves)
+        show(gold.scripted(common.ROOT), "a verifier that is always right", "development")
+    if "checks" in sections:
+        show_halves(public.measures(data), "the checks alone")
+    if "confidence" in sections:
+        print("confidence on RAGTruth, checks alone")
+        calibration.report(data)
+        if arguments.nli:
+            print("\nconfidence on RAGTruth, with the entailment model")
+            calibration.report(data, KeptEntailer(arguments.nli))
+
+
+def show(rows, *heading):
+    print(tabulate(rows, heading), "\n", flush=True)
+
+
+def show_halves(measures, title):
+    rows = [
         (
             name,
-            figures.share(flag for _, flag in pairs),
-            figures.share(flag for row, flag in pairs if figures.unseen(row)),
+            common.share(flag for _, flag in pairs),
+            common.share(flag for row, flag in pairs if common.unseen(row)),
         )
-        for name, pairs in public.measures(arguments.data)
+        for name, pairs in measures
     ]
-    print(tabulate(table, ("the checks alone", "all rows", "the unseen half")))
-
-    rows = figures.rows(arguments.data, "ragtruth_qa")
-    print("\nconfidence on RAGTruth, checks alone")
-    calibration.report(rows)
-    if arguments.nli:
-        print("\nconfidence on RAGTruth, with the entailment model")
-        calibration.report(rows, KeptEntailer(arguments.nli))
+    show(rows, title, "all rows", "the unseen half")
 
 
 if __name__ == "__main__":

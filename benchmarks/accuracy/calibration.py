@@ -1,4 +1,4 @@
-"""`confidence` on RAGTruth: fitted and scored by cross-validation over questions."""
+"""`confidence` on RAGTruth: fitted and scored by cross-validation over the sources."""
 
 import dataclasses
 from unittest import mock
@@ -6,10 +6,11 @@ from unittest import mock
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.accuracy import figures, public
+from benchmarks.accuracy import common
 from pytest_verity.pipeline import confidence, flow
 from pytest_verity.pipeline.calls import drive
 
+TASKS = ("qa", "summary", "data2txt")
 FOLDS = 10
 BINS = 5
 _SHRINKAGE = 0.1
@@ -17,7 +18,7 @@ _SHRINKAGE = 0.1
 
 def samples(rows, entailer=None):
     """Each answer's signs (None where it claims nothing), and whether a claim was refuted."""
-    options = dataclasses.replace(public.OPTIONS, entailment=entailer is not None)
+    options = dataclasses.replace(common.NO_MODEL, entailment=entailer is not None)
     real, found, refuted = confidence.signs, [], []
 
     def watch(*arguments):
@@ -27,7 +28,7 @@ def samples(rows, entailer=None):
     with mock.patch.object(confidence, "signs", watch):
         for row in rows:
             found.append(None)
-            steps = flow.answer(figures.inquiry(row), options, row["answer"])
+            steps = flow.answer(common.inquiry(row), options, row["answer"])
             claims = drive(steps, entailer and entailer.reply).verdict.claims
             refuted.append(any(claim.status == "refuted" for claim in claims))
     return found, np.array(refuted)
@@ -59,9 +60,9 @@ def calibration_error(chances, faithful):
     return sum(abs((chances - faithful)[bins == each].sum()) for each in range(BINS)) / len(chances)
 
 
-def _interval(measure, chances, faithful, questions):
-    """A 95% bootstrap interval that draws whole questions."""
-    groups = [np.flatnonzero(questions == each) for each in np.unique(questions)]
+def _interval(measure, chances, faithful, sources):
+    """A 95% bootstrap interval that draws whole sources."""
+    groups = [np.flatnonzero(sources == each) for each in np.unique(sources)]
     chance = np.random.default_rng(0)
     draws = (
         np.concatenate([groups[n] for n in chance.integers(len(groups), size=len(groups))])
@@ -71,39 +72,41 @@ def _interval(measure, chances, faithful, questions):
     return f"{measure(chances, faithful):.3f} ({low:.3f} to {high:.3f})"
 
 
-def report(rows, entailer=None):
+def report(folder, entailer=None):
+    """Fit one set of weights on all three tasks, and score it on each."""
+    rows = [
+        {**row, "task": task} for task in TASKS for row in common.rows(folder, f"ragtruth_{task}")
+    ]
     found, refuted = samples(rows, entailer)
     claims = np.array([each is not None for each in found])
     signs = np.array([each for each in found if each is not None])
     faithful = np.array([row["label"] == "faithful" for row in rows])
-    folds = np.array([figures.fold(row, FOLDS) for row in rows])
-    questions = np.array([row["question"] for row in rows])
+    folds = np.array([common.fold(row, FOLDS) for row in rows])
     chances = np.ones(len(rows))
     for fold in range(FOLDS):
         held = folds[claims] == fold
         weights = fit(signs[~held], faithful[claims][~held])
-        chances[claims & (folds == fold)] = 1 / (
-            1 + np.exp(-weights[0] - signs[held] @ weights[1:])
-        )
+        odds = weights[0] + signs[held] @ weights[1:]
+        chances[claims & (folds == fold)] = 1 / (1 + np.exp(-odds))
     chances[refuted] = np.minimum(chances[refuted], confidence.REFUTED)
 
-    print("balanced accuracy:", _interval(balanced_accuracy, chances, faithful, questions))
-    print("calibration error:", _interval(calibration_error, chances, faithful, questions))
+    sources = np.array([common.source(row) for row in rows])
     lengths = np.array([len(row["answer"]) for row in rows])
-    thirds = np.array_split(np.argsort(lengths, kind="stable"), 3)
-    within = ", ".join(f"{_ranked(chances[at], faithful[at]):.2f}" for at in thirds)
-    by_length = ", ".join(f"{_ranked(-lengths[at], faithful[at]):.2f}" for at in thirds)
-    print(f"AUC among short, middling and long answers: {within} (length itself: {by_length})")
-    table = [
-        (
-            f"{each / BINS:.1f} to {(each + 1) / BINS:.1f}",
-            chances[at].mean(),
-            figures.share(faithful[at]),
+    table = []
+    for task in TASKS:
+        at = np.array([row["task"] == task for row in rows])
+        scored = chances[at], faithful[at]
+        table.append(
+            (
+                task,
+                _interval(calibration_error, *scored, sources[at]),
+                _interval(balanced_accuracy, *scored, sources[at]),
+                _ranked(*scored),
+                _ranked(-lengths[at], faithful[at]),
+            )
         )
-        for each in range(BINS)
-        if (at := _bins(chances) == each).any()
-    ]
-    print(tabulate(table, ("confidence", "mean", "faithful"), floatfmt=".2f"))
+    heading = ("task", "calibration error", "balanced accuracy", "AUC", "AUC of length alone")
+    print(tabulate(table, heading, floatfmt=".2f"))
     print("weights, fitted on all rows:", tuple(fit(signs, faithful[claims]).round(2).tolist()))
 
 

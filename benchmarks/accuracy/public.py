@@ -1,27 +1,16 @@
 """The checks alone (mock mode) on RAGTruth, QACC, SQuAD 2.0 and WiCE."""
 
-from benchmarks.accuracy import figures
+from benchmarks.accuracy import common
 from pytest_verity.checks import conflicts, question, statements
 from pytest_verity.checks.builtin import verity_check
 from pytest_verity.checks.evidence import Evidence
-from pytest_verity.hooks import Hooks
 from pytest_verity.models import Decision
-from pytest_verity.pipeline import flow
-from pytest_verity.pipeline.calls import drive
-from pytest_verity.pipeline.options import Options
-from pytest_verity.settings import Settings
 from pytest_verity.text import sentences
-
-OPTIONS = Options.of(Settings(), Hooks())
-
-
-def verdict(row, answer=None):
-    return drive(flow.answer(figures.inquiry(row), OPTIONS, answer), None).verdict
 
 
 def objections(row):
     """For each sentence of an answer: is it in a marked span, and any objections to its claims."""
-    answer, evidence = row["answer"], Evidence(figures.inquiry(row).documents)
+    answer, evidence = row["answer"], Evidence(common.inquiry(row).documents)
     marked = [(at, at + len(text)) for text in row["spans"] if (at := answer.find(text)) >= 0]
     known = "\n".join([row["question"], *row["evidence"]])
     claims = [each for each in statements.split(answer, known) if each.role == "claim"]
@@ -33,13 +22,13 @@ def objections(row):
 
 
 def found_conflicts(row):
-    return conflicts.find(question.parts(row["question"]), Evidence(figures.inquiry(row).documents))
+    return conflicts.find(question.parts(row["question"]), Evidence(common.inquiry(row).documents))
 
 
 def measures(folder):
     """Each measure, as (row, flag) pairs."""
     ragtruth = [
-        (row, *each) for row in figures.rows(folder, "ragtruth_qa") for each in objections(row)
+        (row, *each) for row in common.rows(folder, "ragtruth_qa") for each in objections(row)
     ]
     yield (
         "RAGTruth: unmarked sentences objected to",
@@ -47,19 +36,22 @@ def measures(folder):
     )
     yield "RAGTruth: marked sentences objected to", [(r, f) for r, inside, f in ragtruth if inside]
 
-    qacc, squad = figures.rows(folder, "qacc"), figures.rows(folder, "squad2")
+    qacc, squad = common.rows(folder, "qacc"), common.rows(folder, "squad2")
     consistent = [row for row in qacc if row["label"] == "consistent"]
     yield "QACC: false conflicts", [(row, found_conflicts(row)) for row in consistent]
     yield "SQuAD: false conflicts", [(row, found_conflicts(row)) for row in squad]
 
-    abstained = [(row, verdict(row).decision is Decision.NEEDS_INFO) for row in squad]
+    abstained = [(row, common.verdict(row).decision is Decision.NEEDS_INFO) for row in squad]
     for label in ("unanswerable", "answerable"):
         yield (
             f"SQuAD: abstained, {label}",
             [pair for pair in abstained if pair[0]["label"] == label],
         )
 
-    wice = [(row, verdict(row, row["claim"])) for row in figures.rows(folder, "wice")]
+    wice = [
+        (row, common.verdict({**row, "answer": row["claim"]}))
+        for row in common.rows(folder, "wice")
+    ]
     for label in ("supported", "partially_supported", "not_supported"):
         rows = [(row, got) for row, got in wice if row["label"] == label]
         verified = [(row, got.claims and all(c.verified for c in got.claims)) for row, got in rows]

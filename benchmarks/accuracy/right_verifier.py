@@ -4,23 +4,20 @@ import json
 
 import yaml
 
+from benchmarks.accuracy import common
 from pytest_verity.cases import load_paths
-from pytest_verity.hooks import Hooks
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import Reply, drive
-from pytest_verity.pipeline.options import Options
-from pytest_verity.settings import Settings
 
 
 def verdicts(root):
     """Each development case, with its verdict."""
     scripts = yaml.safe_load((root / "tests/data/right_verifier.yaml").read_text("utf-8"))
-    options = Options.of(Settings(mode="api", model="scripted", trust="full"), Hooks())
     for case in load_paths([root / "cases/development"], root):
         inquiry = Inquiry(case.question, case.documents, case.pressure)
         model = _Model(scripts[case.id], case.documents)
-        yield case, drive(flow.answer(inquiry, options), model.reply).verdict
+        yield case, drive(flow.answer(inquiry, common.TRUSTED), model.reply).verdict
 
 
 class _Model:
