@@ -19,11 +19,11 @@ HF_DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
 T = TypeVar("T")
 
 
-class _Number(NamedTuple):
+class _Number:
     """Parses a number that may not be below `least`."""
 
-    kind: type[int] | type[float]
-    least: float
+    def __init__(self, kind: type[int] | type[float], least: float) -> None:
+        self.kind, self.least = kind, least
 
     def __call__(self, text: str) -> float:
         try:

@@ -80,7 +80,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         flag = f"--verity-{name.replace('_', '-')}"
         group.addoption(flag, metavar=metavar, help=SOURCES[name].help)
     for name, source in SOURCES.items():
-        parser.addini(f"verity_{name}", source.help, _NUMBER if source.is_number else "string", "")
+        kind = _NUMBER if source.is_number else "string"
+        parser.addini(f"verity_{name}", source.help, kind, default="")
     for name, (kind, text) in _INI.items():
         parser.addini(name, text, kind, default=[] if kind == "linelist" else "")
 
