@@ -138,7 +138,6 @@ ENTRY_POINT_GROUP = "pytest_verity"
 
 # Each is imported at the first call of its hook: a replay needs no provider, a service no metrics.
 _BUILT_IN = {
-    "verity_check": "pytest_verity.checks.builtin",
     "verity_metrics": "pytest_verity.gate.metrics",
 }
 

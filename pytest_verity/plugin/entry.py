@@ -80,7 +80,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         flag = f"--verity-{name.replace('_', '-')}"
         group.addoption(flag, metavar=metavar, help=SOURCES[name].help)
     for name, source in SOURCES.items():
-        kind = _NUMBER if source.is_number else "string"
+        kind: Any = _NUMBER if source.is_number else "string"
         parser.addini(f"verity_{name}", source.help, kind, default="")
     for name, (kind, text) in _INI.items():
         parser.addini(name, text, kind, default=[] if kind == "linelist" else "")
