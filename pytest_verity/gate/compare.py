@@ -107,16 +107,16 @@ def _same_task(one: Entry, other: Entry) -> bool:
         return True
     # A given `answer` may differ: that is how two systems' saved answers are compared.
     # A case with an error may have no text in its report, and must count rather than drop out.
-    if _filled(one["expected"]) != _filled(other["expected"]):
+    if _expectations(one) != _expectations(other):
         return False
     if "error" in (one["outcome"], other["outcome"]):
         return True
     return all((one.get(key) or None) == (other.get(key) or None) for key in _TASK)
 
 
-def _filled(expected: Mapping[str, Any]) -> dict[str, Any]:
+def _expectations(case: Entry) -> dict[str, Any]:
     """The expectations that are set. A newer report has more keys, which are empty by default."""
-    return {key: value for key, value in expected.items() if value}
+    return {key: value for key, value in case.get("expected", {}).items() if value}
 
 
 def _amounts(cases: Sequence[Entry]) -> dict[str, int]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from pytest_verity.display import counted, one_line
 from pytest_verity.text import sentences, words
@@ -15,7 +16,8 @@ Entry = Mapping[str, Any]  # one of its cases
 
 def with_defaults(report: Report) -> Report:
     """A report with all of today's keys, which one from version 0.1.0 lacks some of."""
-    causes = [{"text": text, "cases": (), "metric": None} for text in report["gate"]["reasons"]]
+    reasons = report["gate"].get("reasons", ())
+    causes = [{"text": text, "cases": (), "metric": None} for text in reasons]
     return {
         "changed": [],
         **report,
@@ -29,8 +31,11 @@ def with_defaults(report: Report) -> Report:
 
 
 def _case_with_defaults(case: Entry) -> Entry:
-    entry = case["baseline"]
+    entry = case.get("baseline")
     return {
+        "draft": None,
+        "misses": [],
+        "documents": [],
         "changed": False,
         "edited": None,
         "retrieved": None,
@@ -38,7 +43,7 @@ def _case_with_defaults(case: Entry) -> Entry:
         "asker": None,
         **case,
         "baseline": entry and {"draft": None, "unverified": None, "retrieved": None, **entry},
-        "claims": [{"fault": "", "working": [], **claim} for claim in case["claims"]],
+        "claims": [{"fault": "", "working": [], **claim} for claim in case.get("claims", ())],
     }
 
 
@@ -123,11 +128,21 @@ def excerpt(document: str, question: str, limit: int) -> str:
     if len(whole) <= limit:
         return whole
     asked = words.stems(question)
-    nearest = max(
-        sentences.split(document),
-        key=lambda piece: len(asked & words.stems(document[piece.start : piece.end])),
-        default=None,
-    )
+    nearest = max(_passages(document), key=lambda each: len(asked & each.stems), default=None)
     if nearest is None or nearest.end <= limit - len("..."):
         return one_line(whole, limit)
     return one_line("..." + document[nearest.start :], limit)
+
+
+class _Passage(NamedTuple):
+    start: int
+    end: int
+    stems: frozenset[str]
+
+
+@lru_cache(maxsize=16)  # many failing cases may share one long handbook
+def _passages(document: str) -> list[_Passage]:
+    return [
+        _Passage(piece.start, piece.end, words.stems(document[piece.start : piece.end]))
+        for piece in sentences.split(document)
+    ]

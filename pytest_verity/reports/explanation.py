@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pytest_verity.display import columns, counted, one_line, printable, split_at_fault, wrapped
 from pytest_verity.gate.judge import Standing
 from pytest_verity.gate.outcome import Outcome
-from pytest_verity.models import Claim, Inquiry, Run, Span, Verdict
+from pytest_verity.models import Claim, Decision, Inquiry, Run, Span, Verdict
 from pytest_verity.reports.contents import document_name, document_names, excerpt
 from pytest_verity.runtime.trace import badge
 
@@ -147,12 +147,13 @@ class _Sheet:
             self.add("Conflict", conflict.reason)
             self._cite((conflict.first, conflict.second))
         for part in verdict.parts:
-            if not part.answered:
+            # After a contradiction, an unanswered part is a consequence, and would only distract.
+            if not part.answered and verdict.decision is not Decision.CONTRADICTION:
                 self.add("Unanswered", f"{part.text}: {part.reason}")
                 self._cite(part.overlooked)
         self.gap()
         self.add("Decision", f"{verdict.decision}: {verdict.rule}")
-        self.add("Grade", f"{badge(verdict.grade)}. {verdict.grade_reason}")
+        self.add("Grade", f"{badge(verdict.grade)} ({verdict.grade_reason})")
 
     def _add_claims(self, claims: tuple[Claim, ...]) -> None:
         if not claims:

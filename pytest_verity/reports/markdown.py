@@ -156,8 +156,10 @@ def _findings(case: Entry) -> Iterator[str]:
     for conflict in case["conflicts"][:_MOST_ITEMS]:
         yield _fact("Conflict", conflict["reason"])
         yield from (_source(case, conflict[side]) for side in ("first", "second"))
-    for part in [part for part in case["parts"] if not part["answered"]][:_MOST_ITEMS]:
-        yield _fact("Unanswered", f"{part['text']} ({part['reason']})")
+    if case["decision"] != "contradiction":  # of which an unanswered part is only a consequence
+        unanswered = [part for part in case["parts"] if not part["answered"]]
+        for part in unanswered[:_MOST_ITEMS]:
+            yield _fact("Unanswered", f"{part['text']} ({part['reason']})")
 
 
 def _source(case: Entry, span: Mapping[str, Any]) -> str:

@@ -14,6 +14,7 @@ from pytest_verity.models import (
     Document,
     Grade,
     Inquiry,
+    Part,
     Run,
     Span,
     Status,
@@ -89,7 +90,7 @@ def test_a_failure():
         '           returns.md (chunk 2): "Shoes can be returned within 30 days."',
         "",
         "Decision   contradiction: a rule",
-        "Grade      F: Inaccurate. why",
+        "Grade      F: Inaccurate (why)",
     ]
 
 
@@ -113,6 +114,15 @@ def test_the_carets_are_under_the_fault(text, fault, lines):
 def test_a_long_document_is_quoted_where_it_bears_on_the_question():
     handbook = Document("handbook.md", "Rain fell. " * 500 + FACT + " Snow fell." * 500)
     assert f'handbook.md: "...{FACT}' in failure(run_of(REFUTED, documents=(handbook,)))
+
+
+def test_an_unanswered_part_is_shown_with_what_the_draft_overlooked():
+    run = run_of()
+    part = Part("how long", False, "the draft leaves it out", REFUTED.spans)
+    verdict = replace(run.verdict, parts=(part,))
+    assert "Unanswered" not in failure(replace(run, verdict=verdict))
+    text = failure(replace(run, verdict=replace(verdict, decision=Decision.NEEDS_INFO)))
+    assert "Unanswered how long: the draft leaves it out\n           returns.md (chunk 2)" in text
 
 
 def test_an_empty_retrieval_is_said():
