@@ -1,21 +1,33 @@
-"""The cassette file: vcrpy's YAML, with `verity` keys that vcrpy ignores."""
+"""The cassette file: vcrpy's YAML, with `verity` keys that vcrpy ignores.
+
+Format 2 differs from format 1 in one way. Where a call has the same evidence as an earlier one,
+its notes give that interaction's number in place of the texts.
+"""
 
 from __future__ import annotations
 
+import base64
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pytest_verity.cassettes.text import one_line, parse, scalar, spread
 from pytest_verity.errors import VerityError
-from pytest_verity.files import shown
+from pytest_verity.files import LFS_POINTER, git_fault, shown
 
-VERSION = 1
+VERSION = 2
+
+_SAME_AS = "same_as_interaction"
+
+# What YAML forbids in a file, or reads as a line break.
+_UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+# What a block would lose, or an editor would trim.
+_UNFIT_FOR_A_BLOCK = re.compile(r"[\x00-\x08\x0b-\x1f]|\A\s|[ \t](?:\n|\Z)|\A\Z")
 
 # Just what `dump` writes for our own calls. Reading that as YAML takes three times as long.
-_HEAD = re.compile(rf"verity: {VERSION}\n(?:reprompt: ([A-Z])\n)?interactions:\n")
+_HEAD = re.compile(rf"verity: [1-{VERSION}]\n(?:reprompt: ([A-Z])\n)?interactions:\n")
 _OWN_CALL = re.compile(
     r"""- verity: \|-
 ((?:    .++\n)++)  request:
@@ -78,26 +90,75 @@ def dump(cassette: Cassette) -> str:
     if cassette.reprompt:
         lines.append(f"reprompt: {cassette.reprompt}")
     lines.append("interactions:" if cassette.exchanges else "interactions: []")
-    for exchange in cassette.exchanges:
+    for exchange, notes in zip(cassette.exchanges, _sharing_evidence(cassette), strict=True):
         lines += [
-            f"- verity: {scalar(spread(exchange.notes, 3), ' ' * 4)}",
+            f"- verity: {_scalar(spread(notes, 3), ' ' * 4)}",
             "  request:",
             f"    method: {one_line(exchange.method)}",
             f"    uri: {one_line(exchange.uri)}",
             "    headers: {}",
-            f"    body: {scalar(exchange.request, ' ' * 6)}",
+            f"    body: {_scalar(exchange.request, ' ' * 6)}",
             "  response:",
             f"    status: {{code: {exchange.status}, message: {one_line(exchange.reason)}}}",
             f"    headers: {one_line(exchange.headers)}",
             "    body:",
-            f"      string: {scalar(exchange.response, ' ' * 8)}",
+            f"      string: {_scalar(exchange.response, ' ' * 8)}",
         ]
     # vcrpy's own version comes last, so that a file which was cut short can be told.
     return "\n".join([*lines, "version: 1", ""])
 
 
+def _sharing_evidence(cassette: Cassette) -> list[dict[str, Any]]:
+    """Each exchange's notes, with evidence that was given before replaced by its number."""
+    evidence = [each.notes.get("inputs", {}).get("evidence") for each in cassette.exchanges]
+    shared = []
+    for index, exchange in enumerate(cassette.exchanges):
+        notes = exchange.notes
+        if evidence[index] and (first := evidence.index(evidence[index])) < index:
+            notes = notes | {"inputs": notes["inputs"] | {"evidence": {_SAME_AS: first + 1}}}
+        shared.append(notes)
+    return shared
+
+
+# We write the YAML ourselves. PyYAML's C emitter escapes emoji, and its Python emitter takes
+# longer than a fast model's reply.
+
+
+def one_line(value: object) -> str:
+    """JSON on one line, which is YAML as well."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def spread(value: object, depth: int, indent: str = "") -> str:
+    """JSON with a line for each item, `depth` levels down. Lists of numbers keep to one line."""
+    inner = indent + "  "
+    if depth and value and isinstance(value, dict):
+        lines = [
+            f"{one_line(key)}: {spread(item, depth - 1, inner)}" for key, item in value.items()
+        ]
+        opening, closing = "{}"
+    elif depth and isinstance(value, list) and any(isinstance(i, str | dict) for i in value):
+        lines = [spread(item, depth - 1, inner) for item in value]
+        opening, closing = "[]"
+    else:
+        return one_line(value)
+    return f"{opening}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{closing}"
+
+
+def _scalar(value: str | bytes, indent: str) -> str:
+    """A YAML scalar: a literal block wherever one keeps the text."""
+    if isinstance(value, bytes):
+        return "!!binary " + _scalar(base64.encodebytes(value).decode(), indent)
+    if _UNFIT_FOR_A_BLOCK.search(value) or _UNPRINTABLE.search(value):
+        return one_line(value)
+    chomping = "+" if value.endswith("\n\n") else "" if value.endswith("\n") else "-"
+    lines = value.removesuffix("\n").split("\n")
+    return f"|{chomping}\n" + "\n".join(line and indent + line for line in lines)
+
+
 def load(path: Path) -> Cassette | None:
-    """The cassette at `path`, or None if there is no file."""
+    """The cassette at `path`, or None if there is no file. Raises `CassetteError`."""
     try:
         content = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):
@@ -118,31 +179,51 @@ def _as_dumped(content: bytes) -> Cassette | None:
         return None
     if (head := _HEAD.match(text)) is None:
         return None
-    exchanges, position = [], head.end()
+    exchanges: list[Exchange] = []
+    position = head.end()
     while found := _OWN_CALL.match(text, position):
         request, response = found[3].replace("\n      ", "\n"), found[4].replace("\n        ", "\n")
         headers = {"content-type": ["application/json"]}
-        notes = _notes(found[1])
+        notes = _notes(found[1], exchanges)
         exchanges.append(Exchange(notes, "POST", found[2], request, response, headers=headers))
         position = found.end()
     return Cassette(exchanges, head[1]) if exchanges and text[position:] == "version: 1\n" else None
 
 
-def _notes(text: str) -> dict[str, Any]:
+def _notes(text: str, earlier: list[Exchange]) -> dict[str, Any]:
     notes: dict[str, Any] = json.loads(text)
     if not isinstance(notes["kind"], str):
         raise ValueError
+    evidence = notes.get("inputs", {}).get("evidence")
+    if isinstance(evidence, dict) and _SAME_AS in evidence:
+        notes["inputs"]["evidence"] = earlier[evidence[_SAME_AS] - 1].notes["inputs"]["evidence"]
     return notes
 
 
+@cache
+def _yaml_and_loader() -> tuple[Any, type]:
+    """PyYAML, and its fastest loader that reads every scalar as text, or as `!!binary`."""
+    import yaml
+
+    # pytester imports yaml afresh for each run, while the C parser keeps the first one's classes.
+    first: Any = getattr(getattr(yaml, "_yaml", None), "yaml", yaml)
+    loader: Any = type("Loader", (getattr(first, "CBaseLoader", first.BaseLoader),), {})
+    loader.add_constructor("tag:yaml.org,2002:binary", lambda _, node: base64.b64decode(node.value))
+    return first, loader
+
+
 def _as_yaml(content: bytes) -> Cassette:
-    document = parse(content)
-    if int(document["verity"]) != VERSION or "version" not in document:
+    yaml, loader = _yaml_and_loader()
+    try:
+        document = yaml.load(content, loader)
+    except yaml.YAMLError as error:
+        raise ValueError from error
+    if not 1 <= int(document["verity"]) <= VERSION or "version" not in document:
         raise ValueError
-    exchanges = []
+    exchanges: list[Exchange] = []
     for interaction in document["interactions"]:
         request, response = interaction["request"], interaction["response"]
-        notes = _notes(interaction["verity"])
+        notes = _notes(interaction["verity"], exchanges)
         bodies = request["body"], response["body"]["string"]
         if not all(isinstance(body, str | bytes) for body in bodies):
             raise ValueError
@@ -156,7 +237,9 @@ def _as_yaml(content: bytes) -> Cassette:
 
 
 def _diagnosis(content: bytes, name: str) -> CassetteError:
-    if content.startswith(b"version https://git-lfs"):
+    """Why the file can't be read. Only damage may be recorded over."""
+    left_by_git = git_fault(content)
+    if left_by_git == LFS_POINTER:
         return CassetteError(
             f"the cassette {name} is a Git LFS pointer, not the recording. Run: git lfs pull"
         )
@@ -168,8 +251,8 @@ def _diagnosis(content: bytes, name: str) -> CassetteError:
         )
     if not content.strip():
         problem = "it is empty"
-    elif re.search(rb"^(?:<{7}|>{7})(?: |\r?$)", content, re.MULTILINE):
-        problem = "it has merge conflict markers"
+    elif left_by_git:
+        problem = f"it {left_by_git}"
     elif version is None:
         problem = "it was not written by pytest-verity"
     else:

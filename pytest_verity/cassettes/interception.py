@@ -1,136 +1,124 @@
-"""Routes the process's HTTP traffic to one case at a time, through vcrpy's patches."""
+"""Decides whose HTTP request a thread is making: a case's, or nobody's.
+
+One case at a time runs the user's app in a process. The clients' patches are never taken off,
+since a thread that the app started may make a request after its case has ended. They let through
+all that isn't the app's.
+"""
 
 from __future__ import annotations
 
-import os
-import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, ClassVar
+from contextvars import ContextVar
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
-from vcr.cassette import Cassette
-from vcr.persisters.filesystem import CassetteNotFoundError
-
-from pytest_verity.cassettes.traffic import Traffic
 from pytest_verity.providers.dispatch import own_call
-from pytest_verity.providers.keys import PLACEHOLDER
 
-# SDKs refuse to start without these, although replay sends them nowhere.
-_KEY_VARIABLES = (
-    "ANTHROPIC_API_KEY",
-    "AZURE_OPENAI_API_KEY",
-    "CO_API_KEY",
-    "COHERE_API_KEY",
-    "DEEPSEEK_API_KEY",
-    "GEMINI_API_KEY",
-    "GOOGLE_API_KEY",
-    "GROQ_API_KEY",
-    "HF_API_KEY",
-    "HF_TOKEN",
-    "MISTRAL_API_KEY",
-    "OPENAI_API_KEY",
-    "OPENROUTER_API_KEY",
-    "PINECONE_API_KEY",
-    "TOGETHER_API_KEY",
-    "VOYAGE_API_KEY",
-)
+if TYPE_CHECKING:
+    from pytest_verity.cassettes.traffic import Traffic
 
-_IN_PROCESS_TRANSPORTS = (
-    ("ASGITransport", "handle_async_request"),
-    ("WSGITransport", "handle_request"),
-    ("MockTransport", "handle_request"),
-    ("MockTransport", "handle_async_request"),
-)
+Method = Callable[..., Any]
+# A class, the name of its method, and what makes the method's replacement out of it.
+Patch = tuple[type, str, Callable[[Method], Method]]
 
-_one_at_a_time = threading.RLock()
-
-
-class _NoFile:
-    """A vcrpy persister with nothing to load: the tape has the file."""
-
-    @staticmethod
-    def load_cassette(path: str, serializer: object) -> None:
-        raise CassetteNotFoundError
-
-
-class _Switch(Cassette):  # type: ignore[misc]
-    """What vcrpy's stubs take for a cassette.
-
-    It has no state of its own, since an app may keep a stub from one case to the next.
-    """
-
-    current: ClassVar[tuple[Traffic, threading.Thread] | None] = None
-
-    @classmethod
-    def _traffic(cls) -> Traffic | None:
-        """Whose request the calling thread is making. None lets it through."""
-        if (current := cls.current) is None or own_call.get():
-            return None
-        traffic, holder = current
-        # While a worker thread runs the app, the main thread may be running unrelated tests.
-        unrelated = threading.current_thread() is threading.main_thread() is not holder
-        return None if unrelated else traffic
-
-    @property
-    def write_protected(self) -> bool:
-        traffic = self._traffic()
-        return traffic is not None and traffic.replaying
-
-    def can_play_response_for(self, request: Any) -> bool:
-        traffic = self._traffic()
-        return traffic is not None and traffic.has(request)
-
-    def play_response(self, request: Any) -> Any:
-        traffic = self._traffic()
-        return traffic.play(request) if traffic else None
-
-    def filter_request(self, request: Any) -> Any:
-        # The stubs ask this just before they raise an error that SDKs would wrap and retry.
-        if (traffic := self._traffic()) is not None and traffic.replaying:
-            traffic.refuse(request)
-        return request
-
-    def append(self, request: Any, response: Any) -> None:
-        if (traffic := self._traffic()) is not None:
-            traffic.record(request, response)
+_one_case_at_a_time = threading.RLock()
+_running: Traffic | None = None
+# The case that is running in each thread, or that started it.
+_works_for: WeakKeyDictionary[threading.Thread, Traffic | None] = WeakKeyDictionary()
+# True while a request is really being sent. One client may be built on another.
+_sending: ContextVar[bool] = ContextVar("sending", default=False)
+_replacements: dict[tuple[type, str], Method] = {}
 
 
 @contextmanager
-def intercept(traffic: Traffic) -> Iterator[None]:
-    """Hand every request but our own to `traffic`. Other threads that want to do so wait."""
-    with _one_at_a_time, _placeholder_keys(traffic.replaying):
-        outer, _Switch.current = _Switch.current, (traffic, threading.current_thread())
+def intercept(traffic: Traffic, clients: list[Patch]) -> Iterator[None]:
+    """Hand the requests of the patched `clients` to `traffic`. Other cases wait their turn."""
+    global _running
+    with _one_case_at_a_time, _working_for(traffic):
+        _install(clients + _THREAD_PATCHES)
+        outer, _running = _running, traffic
         try:
-            with _Switch.use(path="", persister=_NoFile, custom_patches=_left_alone()):
-                yield
+            yield
         finally:
-            _Switch.current = outer
+            _running = outer
 
 
-def _left_alone() -> list[tuple[object, str, object]]:
-    """vcrpy would replay calls to an app in this process too, and then its code wouldn't run."""
-    return [
-        (transport, method, getattr(transport, method))
-        for library in ("httpx", "httpx2")
-        for name, method in _IN_PROCESS_TRANSPORTS
-        if (transport := getattr(sys.modules.get(library), name, None))
-    ]
+def current_traffic() -> Traffic | None:
+    """The traffic that a request of this thread belongs to. None lets it through."""
+    if own_call.get() or _sending.get():
+        return None
+    thread = threading.current_thread()
+    starter = _works_for.get(thread)
+    # While a worker thread runs the app, the main thread may be running unrelated tests.
+    if starter is None and thread is threading.main_thread():
+        return None
+    return _running or starter
+
+
+def is_from_earlier(traffic: Traffic) -> bool:
+    """Whether this thread was started by an earlier case than `traffic`'s, or by the import."""
+    return _works_for.get(threading.current_thread()) not in (None, traffic)
 
 
 @contextmanager
-def _placeholder_keys(wanted: bool) -> Iterator[None]:
-    # CI gives a fork's pull request its secrets as empty variables.
-    before = {name: os.environ.get(name) for name in _KEY_VARIABLES if wanted}
-    unset = {name: value for name, value in before.items() if not value}
-    os.environ.update(dict.fromkeys(unset, PLACEHOLDER))
+def sending() -> Iterator[None]:
+    """Let a request that has been looked at go out, through every patch beneath it."""
+    token = _sending.set(True)
     try:
         yield
     finally:
-        for name, value in unset.items():
-            if os.environ.get(name) != PLACEHOLDER:
-                continue
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
+        _sending.reset(token)
+
+
+def _install(patches: list[Patch]) -> None:
+    """Apply each patch that isn't in place. A mocking library may have undone one."""
+    for owner, name, replace in patches:
+        method = getattr(owner, name)
+        if method is not _replacements.get((owner, name)):
+            _replacements[owner, name] = wraps(method)(replace(method))
+            setattr(owner, name, _replacements[owner, name])
+
+
+@contextmanager
+def _working_for(traffic: Traffic | None) -> Iterator[None]:
+    thread = threading.current_thread()
+    before, _works_for[thread] = _works_for.get(thread), traffic
+    try:
+        yield
+    finally:
+        _works_for[thread] = before
+
+
+def _thread_start(start: Method) -> Method:
+    """A new thread works for the same case as the thread that starts it."""
+
+    def replacement(thread: threading.Thread) -> None:
+        _works_for[thread] = _works_for.get(threading.current_thread())
+        start(thread)
+
+    return replacement
+
+
+def _pool_submit(submit: Method) -> Method:
+    """A pool's threads serve many cases, so each task works for the case that submits it."""
+
+    def replacement(pool: ThreadPoolExecutor, task: Method, /, *args: Any, **kwargs: Any) -> Any:
+        traffic = _works_for.get(threading.current_thread())
+
+        def run() -> Any:
+            with _working_for(traffic):
+                return task(*args, **kwargs)
+
+        return submit(pool, run)
+
+    return replacement
+
+
+_THREAD_PATCHES: list[Patch] = [
+    (threading.Thread, "start", _thread_start),
+    (ThreadPoolExecutor, "submit", _pool_submit),
+]

@@ -9,12 +9,12 @@ from __future__ import annotations
 import json
 import os.path
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from pytest_verity.cassettes.format import Exchange
-from pytest_verity.cassettes.text import one_line, spread
+from pytest_verity.cassettes.format import Exchange, one_line, spread
 from pytest_verity.pipeline.calls import Call, ChatCall, Layout, Reply
 from pytest_verity.providers.chat_server import request_body
 from pytest_verity.providers.dispatch import model_for, request_for
@@ -22,6 +22,11 @@ from pytest_verity.settings import Settings
 
 # The real host is no part of a match, and may be private.
 _BASE_URL = "http://model.invalid/v1"
+
+# A prompt is stored for people to read, and nothing matches on it. Most of a long one is the
+# evidence, which the notes hold whole, so only its start and end are kept.
+_LONGEST_MESSAGE = 6000
+_KEPT_AT_EACH_END = 1000
 
 _MOST_LINES = 30
 _LONGEST_LINE = 160
@@ -53,7 +58,9 @@ def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
         notes |= {"spans": layout.spans, "statements": layout.statements}
     notes["latency_ms"] = reply.latency_ms
     if isinstance(call, ChatCall):
-        path, request = "chat/completions", spread(request_body(request_for(call, settings)), 2)
+        body = request_body(request_for(call, settings))
+        messages = [each | {"content": _shortened(each["content"])} for each in body["messages"]]
+        path, request = "chat/completions", spread(body | {"messages": messages}, 2)
         choice = {
             "index": 0,
             "message": {"role": "assistant", "content": reply.text},
@@ -65,6 +72,15 @@ def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
         response = one_line({"scores": reply.text})
     headers = {"content-type": ["application/json"]}
     return Exchange(notes, "POST", f"{_BASE_URL}/{path}", request, response, headers=headers)
+
+
+def _shortened(message: str) -> str:
+    if len(message) <= _LONGEST_MESSAGE:
+        return message
+    middle = message[_KEPT_AT_EACH_END:-_KEPT_AT_EACH_END]
+    # The checksum keeps two requests apart that differ only in the middle.
+    gap = f"[{len(middle)} characters left out, CRC-32 {zlib.crc32(middle.encode()):08x}]"
+    return f"{message[:_KEPT_AT_EACH_END]}\n{gap}\n{message[-_KEPT_AT_EACH_END:]}"
 
 
 def reply_in(exchange: Exchange) -> Reply:

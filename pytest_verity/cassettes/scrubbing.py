@@ -5,15 +5,28 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
-from pytest_verity.cassettes.masks import Masks
-from pytest_verity.cassettes.text import one_line, spread
+from pytest_verity.cassettes.bodies import AWS_EVENT_STREAM, aws_events
+from pytest_verity.cassettes.format import one_line, spread
+from pytest_verity.errors import SettingsError
 from pytest_verity.providers.keys import HIDDEN, PLACEHOLDER, Secrets, is_secret_name
 
 Body = str | bytes
+
+MASKED = "<masked>"
+FORM = "application/x-www-form-urlencoded"
+
+# The response headers that clients act on: what the content is, where more of it is, and which
+# product, revision or error it comes from. Others are private (an account's name), differ on every
+# call (the date), or stop being true once the body is scrubbed (its length and checksums).
+_KEPT_HEADER = re.compile(
+    r"content-(?:type|disposition|language|range)|accept-ranges|allow|last-modified"
+    r"|(?:.*-)?(?:location|link|etag|product|commit|revision|version|size)"
+    r"|(?:.*-)?(?:pages?|pagination|cursor|next|total|count|offset|more|error|errortype)(?:-.*)?"
+)
 
 # Narrower than for headers and queries: a body's "key" or "token" is usually plain data.
 _CREDENTIAL_FIELD = re.compile(
@@ -21,12 +34,39 @@ _CREDENTIAL_FIELD = re.compile(
     r"|(?:client[-_]?)?secret|password|authorization",
     re.IGNORECASE,
 )
+_XML_ELEMENT = re.compile(r"<(\w+)>([^<]+)(?=</\1>)")
+_WIDE_CHARSET = re.compile(r'charset="?(utf-(?:16|32)(?:-?[lb]e)?)', re.IGNORECASE)
 _JSON_TEXT = r'"(?:[^"\\]++|\\.)*+"'
 _JSON_MEMBER = re.compile(rf"({_JSON_TEXT})(?:(\s*:\s*)({_JSON_TEXT})?)?")
+# A line of a streamed reply: a server-sent event, or bare JSON.
 _EVENT = re.compile(r"^((?:data: ?)?)(\{.*\})(\r?)$", re.MULTILINE)
 _STREAMED_FIELDS = re.compile(r"content|text|delta|response|arguments|json|reasoning|thinking")
 _CHAT_COMPLETION = re.compile(r'"object":\s*"chat\.completion')
+# These differ on every call, and would make an unchanged recording look changed.
 _SERIAL = re.compile(r'("id":\s*"chatcmpl|"obfuscation":\s*")[^"\\]*|("created":\s*)\d+')
+
+
+class Masks:
+    """The regular expressions of `verity_masks`, for text that differs from run to run."""
+
+    def __init__(self, patterns: Sequence[str]) -> None:
+        self._patterns = []
+        for pattern in patterns:
+            try:
+                compiled = re.compile(pattern)
+            except re.error as error:
+                raise SettingsError(
+                    f"verity_masks {pattern!r} is no regular expression: {error}"
+                ) from None
+            if compiled.fullmatch(""):
+                raise SettingsError(f"verity_masks {pattern!r} matches the empty text")
+            self._patterns.append(compiled)
+
+    def apply(self, text: str) -> str:
+        """The text with each match masked. What is masked already stays as it is."""
+        for pattern in self._patterns:
+            text = MASKED.join(pattern.sub(MASKED, piece) for piece in text.split(MASKED))
+        return text
 
 
 class Scrubber:
@@ -61,16 +101,37 @@ class Scrubber:
         """A request's body as it is stored and matched. JSON gets a line for each value."""
         if boundary := re.search(r'boundary="?([^";]+)', content_type):
             body = encoded(body).replace(boundary[1].encode(), b"boundary")
-        if "x-www-form-urlencoded" in content_type:
-            return _as_text(body, content_type, self._form)
-        return _as_text(body, content_type, self._request_body)
+        clean = self._form_body if FORM in content_type else self._request_body
+        return self._as_text(body, content_type, clean)
 
-    def response(self, body: Body, content_type: str) -> Body:
-        """A response's body. All that needs no cleaning stays byte for byte, as the app saw it."""
-        return _as_text(body, content_type, self._response_body)
+    def response(self, body: bytes, content_type: str) -> Body:
+        """A response's body. All that needs no cleaning stays byte for byte, as the app saw it.
 
-    def link(self, header: str) -> str:
-        """A header that holds URLs, such as `Location`."""
+        Raises `ValueError` if it isn't in the encoding that `content_type` names.
+        """
+        if content_type.startswith(AWS_EVENT_STREAM):
+            return self._aws_stream(body)
+        if wide := _WIDE_CHARSET.search(content_type):
+            return self._response_body(body.decode(wide[1])).encode(wide[1])
+        return self._as_text(body, content_type, self._response_body)
+
+    def response_headers(self, headers: dict[str, list[str]]) -> dict[str, list[str]]:
+        """The headers to store, of those given with names in lower case. It learns the secrets."""
+        for name, values in headers.items():
+            for value in values:
+                # A cookie's attributes, after the first semicolon, are no secret.
+                self.learn("", {name: value.partition(";")[0]})
+        return {
+            name: [self._header(name, value) for value in values]
+            for name, values in sorted(headers.items())
+            if _KEPT_HEADER.fullmatch(name) and not is_secret_name(name)
+        }
+
+    def _header(self, name: str, header: str) -> str:
+        if name == "content-type":
+            return self.hide(header)
+        if not name.endswith(("location", "link")):
+            return self._private(header)
 
         def parameter(found: re.Match[str]) -> str:
             value = unquote(found[2])
@@ -78,6 +139,15 @@ class Scrubber:
             return found[0] if clean == value else f"{found[1]}={quote(clean)}"
 
         return self.hide(re.sub(r"(?<=[?&#])([^=&#>]+)=([^&#>]*)", parameter, header))
+
+    def _as_text(self, body: Body, content_type: str, clean: Callable[[str], str]) -> Body:
+        """The body, cleaned if it has text in it. It stays bytes unless it is UTF-8."""
+        body = _decoded(encoded(body))
+        if isinstance(body, bytes):
+            if not content_type.startswith(("text/", "multipart/", "application/json")):
+                clean = self.hide  # rules for text would damage a picture, but a key must go
+            body = body.decode("utf-8", "surrogateescape")
+        return _decoded(encoded(clean(body)))
 
     def _private(self, text: str) -> str:
         return self._redact(self.hide(text))
@@ -93,6 +163,11 @@ class Scrubber:
         ]
         return self._masks.apply(urlencode(clean, safe="<>", errors="replace"))
 
+    def _form_body(self, text: str) -> str:
+        if _parsed(text) is not None:  # urllib calls every body a form, unless it is told otherwise
+            text = self._json_texts(text, self._request_text)
+        return self._form(text)
+
     def _request_body(self, text: str) -> str:
         try:
             values = json.loads(self._json_texts(text, self._request_text))
@@ -103,13 +178,12 @@ class Scrubber:
 
     def _response_body(self, text: str) -> str:
         if _CHAT_COMPLETION.search(text):
-            # These differ on every call, and would make an unchanged recording look changed.
             text = _SERIAL.sub(lambda found: found[1] or f"{found[2]}0", text)
         if _parsed(text) is not None:
             return self._json_texts(text, self._private)
         events = {found.start(): _parsed(found[2]) for found in _EVENT.finditer(text)}
         if not events or None in events.values():
-            return self._private(text)
+            return self._private(_XML_ELEMENT.sub(self._xml_element, text))
         changed = self._rejoin(list(events.values()))
 
         def event(found: re.Match[str]) -> str:
@@ -117,6 +191,20 @@ class Scrubber:
             return found[1] + self._json_texts(data, self._private) + found[3]
 
         return self.hide(_EVENT.sub(event, text))
+
+    def _xml_element(self, found: re.Match[str]) -> str:
+        """AWS hands out temporary keys in XML, such as `<SecretAccessKey>...`."""
+        if not _is_credential(found[1], found[2]):
+            return found[0]
+        self._secrets.add(found[2])
+        return f"<{found[1]}>{HIDDEN}"
+
+    def _aws_stream(self, body: bytes) -> bytes:
+        events = aws_events(body)
+        self._rejoin([event.value for event in events])
+        for event in events:
+            event.value = json.loads(self._json_texts(json.dumps(event.value), self._private))
+        return b"".join(event.packed() for event in events)
 
     def _rejoin(self, events: list[Any]) -> bool:
         """Clean a streamed text as a whole, since a name may be split over several events."""
@@ -157,16 +245,6 @@ class Scrubber:
 def encoded(body: Body) -> bytes:
     """A body as it goes over the wire."""
     return body.encode("utf-8", "surrogateescape") if isinstance(body, str) else body
-
-
-def _as_text(body: Body, content_type: str, clean: Callable[[str], str]) -> Body:
-    """The body, cleaned if it has text in it. It stays bytes unless it is UTF-8."""
-    body = _decoded(encoded(body))
-    if isinstance(body, bytes):
-        if not content_type.startswith(("text/", "multipart/", "application/json")):
-            return body
-        body = body.decode("utf-8", "surrogateescape")
-    return _decoded(encoded(clean(body)))
 
 
 def _decoded(body: bytes) -> Body:

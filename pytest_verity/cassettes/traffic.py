@@ -1,37 +1,96 @@
-"""An app's HTTP requests against one tape. They match on method, path, query and whole body."""
+"""An app's HTTP requests against one cassette: which are replayed, recorded, refused or let by.
+
+A request matches a recorded one on its method, path, query and whole body, after scrubbing.
+"""
 
 from __future__ import annotations
 
+import gzip
 import json
+import os
 import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn
-from urllib.parse import unquote, urlsplit
+from functools import cached_property
+from typing import Any, NoReturn
+from urllib.parse import unquote, unquote_plus, urlencode, urlsplit
 
-from pytest_verity.cassettes.format import Exchange
-from pytest_verity.cassettes.masks import Masks
+from pytest_verity.cassettes.bodies import decompress, tokens_in
+from pytest_verity.cassettes.format import CassetteError, Exchange
 from pytest_verity.cassettes.matching import lines_of
-from pytest_verity.cassettes.scrubbing import Body, Scrubber, encoded
+from pytest_verity.cassettes.scrubbing import FORM, Body, Masks, Scrubber, encoded
 from pytest_verity.cassettes.tape import Tape
-from pytest_verity.errors import FatalProviderError, ProviderError, VerityError
+from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError, VerityError
 from pytest_verity.providers import Models
-from pytest_verity.providers.keys import HIDDEN
-from pytest_verity.providers.replies import HttpReply
+from pytest_verity.providers.failures import HttpReply, fatal_reason, is_temporary
+from pytest_verity.providers.keys import HIDDEN, PLACEHOLDER
 
-_KEPT_HEADERS = ("content-type", "content-encoding", "location", "link")
-_GAVE_A_CREDENTIAL = re.compile(rf'[tT]oken"\s*:\s*"{HIDDEN}"'.encode())
+# In vcrpy's shape: `status` with `code` and `message`, `headers`, and `body` with `string`.
+Response = dict[str, Any]
+
+# SDKs refuse to start without a key, although replay sends it nowhere. Each group is given with
+# the domain that would get it, if that domain were live.
+_KEY_VARIABLES = {
+    "amazonaws.com": ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"),
+    "anthropic.com": ("ANTHROPIC_API_KEY",),
+    "azure.com": ("AZURE_OPENAI_API_KEY",),
+    "cohere.com": ("CO_API_KEY", "COHERE_API_KEY"),
+    "deepseek.com": ("DEEPSEEK_API_KEY",),
+    "generativelanguage.googleapis.com": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+    "groq.com": ("GROQ_API_KEY",),
+    "huggingface.co": ("HF_API_KEY", "HF_TOKEN"),
+    "mistral.ai": ("MISTRAL_API_KEY",),
+    "openai.com": ("OPENAI_API_KEY",),
+    "openrouter.ai": ("OPENROUTER_API_KEY",),
+    "pinecone.io": ("PINECONE_API_KEY",),
+    "together.xyz": ("TOGETHER_API_KEY",),
+    "voyageai.com": ("VOYAGE_API_KEY",),
+}
+_HOST_AND_PORT = re.compile(
+    r"(?:(?P<name>\w[\w.-]*)|\[(?P<ipv6>[0-9a-f:.]+)\])(?::(?P<port>\d{1,5}))?", re.ASCII
+)
+_GAVE_A_CREDENTIAL = re.compile(rf'[tT]oken(?:"\s*:\s*"|>){HIDDEN}'.encode())
 
 
 class Unplayable(BaseException):
     """Stops an app at a request that can't be replayed. It gets past `except Exception`."""
 
 
+class LiveHosts:
+    """The entries of `verity_live_hosts`. A host with no port is live on every port."""
+
+    def __init__(self, entries: Sequence[str]) -> None:
+        self._addresses: set[tuple[str, int | None]] = set()
+        for entry in entries:
+            found = _HOST_AND_PORT.fullmatch(entry.strip().lower())
+            port = int(found["port"]) if found and found["port"] else None
+            if found is None or not (port is None or 0 < port < 2**16):
+                raise SettingsError(
+                    f"verity_live_hosts {entry!r} is not a host or host:port. Give one on each "
+                    "line, such as search.example.com or localhost:8000, with no scheme, path "
+                    "or wildcard"
+                )
+            self._addresses.add((found["name"] or found["ipv6"], port))
+
+    def __contains__(self, url: str) -> bool:
+        parts = urlsplit(url)
+        port = parts.port or (443 if parts.scheme in ("https", "wss") else 80)
+        return not self._addresses.isdisjoint([(parts.hostname, port), (parts.hostname, None)])
+
+    def any_under(self, domain: str) -> bool:
+        """Whether the domain, or one of its subdomains, is live."""
+        return any(f".{host}".endswith(f".{domain}") for host, _ in self._addresses)
+
+
 class AppNetwork:
-    """Stands between the user's app and the network."""
+    """Stands between the user's app and the network, for all the cases of a run.
+
+    `count` is told the tokens of each live request. `masks` and `live_hosts` are the values of
+    `verity_masks` and `verity_live_hosts`; a bad one is a `SettingsError`.
+    """
 
     def __init__(
         self,
@@ -42,149 +101,192 @@ class AppNetwork:
         masks: Sequence[str] = (),
         live_hosts: Sequence[str] = (),
     ) -> None:
-        self._models = models
+        self.models = models
+        self.count = count
+        self.live_hosts = LiveHosts(live_hosts)
         self._redact = redact
-        self._count = count
         self._masks = Masks(masks)
-        self._live_hosts = live_hosts
 
     @contextmanager
     def using(self, tape: Tape) -> Iterator[Traffic]:
         """Replay or record the app's requests on `tape`, and raise their fault on leaving."""
-        from pytest_verity.cassettes.interception import intercept
+        # These import every installed HTTP client, which a suite without an app doesn't need.
+        from pytest_verity.cassettes import clients, interception
 
-        scrubber = Scrubber(self._masks, self._redact)
-        traffic = Traffic(tape, scrubber, self._count, self._models.raise_if_stopped)
-        with intercept(traffic):
+        traffic = Traffic(tape, Scrubber(self._masks, self._redact), self)
+        with (
+            interception.intercept(traffic, clients.patches()),
+            _environment(self._placeholders() if tape.replaying else {}),
+        ):
             try:
                 with traffic.judged():
                     yield traffic
             except FatalProviderError as error:
-                self._models.stop(error)
+                self.models.stop(error)
                 raise
 
+    def _placeholders(self) -> dict[str, str]:
+        """The variables that let an app's SDKs start without keys."""
+        # A live host would refuse a placeholder, even where it asks for no key.
+        names = [
+            name
+            for domain, group in _KEY_VARIABLES.items()
+            if not self.live_hosts.any_under(domain)
+            for name in group
+        ]
+        # CI gives a fork's pull request its secrets as empty variables.
+        keys = {name: PLACEHOLDER for name in names if not os.environ.get(name)}
+        return keys | {"AWS_EC2_METADATA_DISABLED": "true"}
 
-class _Request(NamedTuple):
+
+@contextmanager
+def _environment(variables: dict[str, str]) -> Iterator[None]:
+    """Set these variables for a while. One that the app sets meanwhile keeps the app's value."""
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if os.environ.get(name) != variables[name]:
+                continue
+            if value is None:
+                del os.environ[name]
+            else:
+                os.environ[name] = value
+
+
+@dataclass(frozen=True)
+class _Request:
+    """A request as it is stored and matched."""
+
     method: str
     uri: str
     body: Body
+    content_type: str = ""
 
-    @property
-    def matched(self) -> tuple[str, str, str, Body]:
-        parts = urlsplit(self.uri)
-        try:  # versions of an SDK put the same keys in different orders
-            body: Body = json.dumps(json.loads(self.body), sort_keys=True)
+    @cached_property
+    def host(self) -> str:
+        return urlsplit(self.uri).netloc
+
+    @cached_property
+    def path(self) -> str:
+        return urlsplit(self.uri).path
+
+    @cached_property
+    def target(self) -> tuple[str, str, str]:
+        return self.method, self.path, urlsplit(self.uri).query
+
+    @cached_property
+    def content(self) -> Any:
+        """The body's JSON, or else the body."""
+        try:
+            return json.loads(self.body)
         except (ValueError, RecursionError):
-            body = self.body
-        return self.method, parts.path, parts.query, body
+            return self.body
 
     @property
     def title(self) -> str:
-        return f"the app's request {self.method} {urlsplit(self.uri).path}"
+        return f"the app's request {self.method} {self.path}"
+
+    def matches(self, other: _Request) -> bool:
+        if self.target != other.target:
+            return False
+        # Versions of an SDK put the same keys in different orders.
+        return self.body == other.body or self._sorted_json() == other._sorted_json()
+
+    def resembles(self, other: _Request) -> bool:
+        """Whether one may be a changed form of the other, so that a diff of the two would help."""
+        if self.path == other.path:
+            return True
+        same_api = self.path.split("/")[:2] == other.path.split("/")[:2]
+        return same_api and (self.host, self.method) == (other.host, other.method)
 
     def lines(self) -> list[str]:
-        method, path, query, _ = self.matched
-        try:
-            content = json.loads(self.body)
-        except ValueError:
-            content = self.body
-        start = f"{method} {path}?{unquote(query)}".removesuffix("?")
-        return [start, *lines_of(content)]
+        """The request as lines to compare, with a form's escapes undone."""
+        if FORM in self.content_type and isinstance(self.body, str):
+            plain = unquote_plus(self.body.replace("&", "\n")).removesuffix("=")
+            return _Request(self.method, self.uri, plain).lines()
+        method, path, query = self.target
+        return [f"{method} {path}?{unquote(query)}".removesuffix("?"), *lines_of(self.content)]
+
+    def _sorted_json(self) -> Body:
+        return self.body if self.content is self.body else json.dumps(self.content, sort_keys=True)
 
 
-@dataclass(slots=True)
-class _Sent:
-    """A live request that has had no reply worth storing."""
+@dataclass(slots=True, eq=False)
+class Sent:
+    """A request that goes to the network, and the failure that it got, if it has had one."""
 
     request: _Request
+    background: bool
     started: float
-    reply: HttpReply | None = None
+    failure: HttpReply | None = None
 
 
 class Traffic:
-    """Takes vcrpy's requests and responses from any of the app's threads."""
+    """One case's requests, from any of the app's threads, and what they cost."""
 
-    def __init__(
-        self,
-        tape: Tape,
-        scrubber: Scrubber,
-        count: Callable[[int], None],
-        raise_if_stopped: Callable[[], None],
-    ) -> None:
+    def __init__(self, tape: Tape, scrubber: Scrubber, network: AppNetwork) -> None:
         self.hide = scrubber.hide
-        self.replaying = tape.mode == "replay"
         self.tokens = 0
         self.latency_ms = 0
         self._tape = tape
         self._scrubber = scrubber
-        self._count = count
-        self._raise_if_stopped = raise_if_stopped
-        self._claimed: dict[object, Exchange] = {}
-        self._sent: dict[object, _Sent] = {}
+        self._network = network
+        self._ended = False
+        self._unanswered: list[Sent] = []
+        self._background_miss: CassetteError | None = None
         self._lock = threading.Lock()
 
-    def has(self, raw: Any) -> bool:
-        """Whether there is a response to `play`. If not, the request is refused or goes live."""
-        with self._lock, self._faults():
-            if raw in self._claimed:
-                return True
-            request = self._clean(raw)
-            # A token that was taken out of its response would be no use to a live request.
-            exchange = self._tape.play(
-                lambda old: self._fits(old, request) and (self.replaying or not _gave_token(old))
-            )
-            if exchange is not None:
-                self._claimed[raw] = exchange
-            elif not self.replaying:
-                self._raise_if_stopped()
-                self._sent[raw] = _Sent(request, time.perf_counter())
-            return exchange is not None
+    def covers(self, url: str) -> bool:
+        """Whether a request to `url` is this traffic's business. If not, it is simply sent."""
+        if url in self._network.live_hosts:
+            self._scrubber.learn(url, {})  # a traceback may quote it
+            return False
+        return self._tape.replaying or not self._ended
 
-    def play(self, raw: Any) -> dict[str, Any]:
-        """The recorded response, in vcrpy's shape."""
-        with self._lock:
-            exchange = self._claimed.pop(raw)
-            self._tally(exchange)
-        body = encoded(exchange.response)
-        return {
-            "status": {"code": exchange.status, "message": exchange.reason},
-            "headers": {**exchange.headers, "content-length": [str(len(body))]},
-            "body": {"string": body},
-        }
+    def look_up(self, raw: Any, *, background: bool) -> Response | Sent:
+        """The recorded response to vcrpy's request, or else leave to send it, for `record`.
 
-    def refuse(self, raw: Any) -> NoReturn:
-        """Stop the app, with the diff from the nearest recorded request."""
-        with self._lock, self._faults():
-            request = self._clean(raw)
-            others = [self._stored(old) for old in self._tape.unplayed() if _is_apps(old)]
-            now, candidates = request.lines(), [other.lines() for other in others]
-            if now in candidates:  # such as 1 against "1"
-                now = str(request.body).splitlines()
-                candidates = [str(other.body).splitlines() for other in others]
-            raise self._tape.miss(request.title, now, candidates)
+        In replay, a request that wasn't recorded raises. `background` says that its thread was
+        started before this case: that may be a worker, or the leftover of an earlier case.
+        """
+        with self._lock, self._stopping_the_app():
+            if self._ended and self._tape.replaying:
+                raise ConnectionRefusedError(
+                    f"pytest-verity is replaying, and this thread's case has ended. To reach "
+                    f"{urlsplit(raw.uri).hostname} for real, add it to verity_live_hosts"
+                )
+            request = self._scrubbed(raw)
+            if exchange := self._tape.play(lambda old: self._answers(old, request)):
+                self._tally(exchange)
+                return _response(exchange)
+            if self._tape.replaying:
+                self._refuse(request, background)
+            self._network.models.raise_if_stopped()
+            self._unanswered.append(sent := Sent(request, background, time.perf_counter()))
+            return sent
 
-    def record(self, raw: Any, response: dict[str, Any]) -> None:
+    def record(self, sent: Sent, response: Response) -> None:
         """Keep a live response, unless it tells of a passing fault or a bad key."""
-        from vcr.filters import decode_response
-
-        with self._lock, self._faults():
-            if (sent := self._sent.get(raw)) is None:
-                return  # a straggler of an earlier case
-            latency_ms = round((time.perf_counter() - sent.started) * 1000)
-            exchange = self._exchange(sent.request, decode_response(response))
-            reply = HttpReply(exchange.status, {}, str(exchange.response))
-            if reply.may_pass or reply.quota_is_spent or reply.status in (401, 403):
-                sent.reply = reply
+        latency_ms = round((time.perf_counter() - sent.started) * 1000)
+        with self._lock, self._stopping_the_app():
+            if self._ended:
                 return
-            del self._sent[raw]
+            exchange = self._exchange(sent.request, response)
+            reply = HttpReply(exchange.status, {}, str(exchange.response))
+            if is_temporary(reply):
+                sent.failure = reply
+                return
             # A retry that got through settles the attempts before it.
-            for earlier in [key for key, old in self._sent.items() if old.request == sent.request]:
-                self._sent[earlier].reply = HttpReply(200, {}, "")
-            tokens = re.findall(r'"total_tokens":\s*(\d+)', reply.text)
-            exchange.notes |= {"tokens": int(tokens[-1]) if tokens else 0, "latency_ms": latency_ms}
-            self._count(exchange.notes["tokens"])
+            self._unanswered = [old for old in self._unanswered if old.request != sent.request]
+            tokens = tokens_in(exchange.response, exchange.headers)
+            exchange.notes |= {"tokens": tokens, "latency_ms": latency_ms}
+            self._network.count(tokens)
+            # Fetching a token again must not make an unchanged cassette look changed.
             same = self._tape.play(
-                lambda old: self._fits(old, sent.request) and old.response == exchange.response
+                lambda old: old.response == exchange.response and self._fits(old, sent.request)
             )
             if same is None:
                 self._tape.add(exchange)
@@ -196,92 +298,154 @@ class Traffic:
         try:
             yield
         except (KeyboardInterrupt, GeneratorExit):
+            self._ended = True
             raise
         except BaseException as error:
-            if fault := self._fault(app_failed=True):
+            if fault := self._end(app_failed=True):
                 raise fault from None
             if isinstance(error, VerityError):
                 error.args = (self.hide(str(error)),)  # a traceback may quote a URL or a header
             raise
-        if fault := self._fault(app_failed=False):
+        if fault := self._end(app_failed=False):
             raise fault
 
-    def _fault(self, *, app_failed: bool) -> VerityError | None:
+    def _end(self, *, app_failed: bool) -> VerityError | None:
+        """Take no more requests, and give the fault in those that were made, if there is one."""
+        with self._lock:
+            self._ended = True
         if self._tape.fault is not None:
             return self._tape.fault
+        # A background thread's request is this case's only if the case went without something.
+        if self._background_miss and (app_failed or not self._tape.recorded or self._unplayed()):
+            return self._background_miss
         if self._tape.mode == "live" and not app_failed:
             return None
-        failures = [s for s in self._sent.values() if s.reply is None or s.reply.status != 200]
-        for sent in failures:
-            if sent.reply and sent.reply.quota_is_spent:
-                problem = f"the quota is spent: {sent.request.title} got {sent.reply.status}"
-                return FatalProviderError(f"{problem}: {sent.reply.explanation}")
-            if sent.reply and sent.reply.status == 401:
-                return FatalProviderError(f"the key was refused: {sent.request.title} got 401")
-        if app_failed or not failures:
+        for sent in self._unanswered:
+            if sent.failure and (reason := fatal_reason(sent.failure)):
+                got = f"{sent.failure.status}: {sent.failure.explanation}"
+                return FatalProviderError(f"{reason}: {sent.request.title} got {got}")
+        lost = next((s for s in self._unanswered if s.failure or not s.background), None)
+        if app_failed or lost is None:
             return None
-        request, reply = failures[0].request, failures[0].reply
+        got = f"a {lost.failure.status}" if lost.failure else "no reply"
         return ProviderError(
-            f"{request.title} got {f'a {reply.status}' if reply else 'no reply'}, and the app "
-            "carried on without it. Failures aren't recorded, so nothing was saved: record again"
+            f"{lost.request.title} to {lost.request.host} got {got}, and the app carried on "
+            "without it. Failures aren't recorded, so nothing was saved: record again"
         )
 
     @contextmanager
-    def _faults(self) -> Iterator[None]:
+    def _stopping_the_app(self) -> Iterator[None]:
+        """Keep an error as the case's fault, and raise it in a form that SDKs don't retry."""
         try:
             yield
         except VerityError as fault:
             self._tape.fault = self._tape.fault or fault
             raise Unplayable(str(fault)) from None
 
-    def _clean(self, raw: Any) -> _Request:
-        headers = {str(name).lower(): _header(value) for name, value in raw.headers.items()}
-        self._scrubber.learn(raw.uri, headers)
-        body = raw.body_bytes or b""
-        if not isinstance(body, bytes | bytearray | memoryview):  # aiohttp hands over its json=
-            body = json.dumps(body, default=str).encode()
-        content = self._scrubber.request(bytes(body), headers.get("content-type", ""))
-        return _Request(raw.method.upper(), self._scrubber.uri(raw.uri), content)
+    def _refuse(self, request: _Request, background: bool) -> NoReturn:
+        miss = self._miss(request)
+        if not background:
+            raise miss
+        # A worker must live to serve the next case, so it gets an error that it can expect.
+        self._background_miss = self._background_miss or miss
+        raise ConnectionRefusedError(str(miss))
 
-    def _stored(self, old: Exchange) -> _Request:
-        """A recorded request under today's masks, so that a new mask needs no new recording."""
-        return _Request(
-            old.method, self._scrubber.uri(old.uri), self._scrubber.request(old.request)
+    def _miss(self, request: _Request) -> CassetteError:
+        """The error for a request that wasn't recorded, with a diff if one resembles it."""
+        recorded = [self._stored(old, request) for old in self._unplayed()]
+        if others := [other for other in recorded if other.resembles(request)]:
+            now, candidates = request.lines(), [other.lines() for other in others]
+            if now in candidates:  # such as 1 against "1"
+                now = str(request.body).splitlines()
+                candidates = [str(other.body).splitlines() for other in others]
+            return self._tape.miss(request.title, now, candidates)
+        miss = self._tape.miss(f"{request.title} to {request.host}", [], [])
+        miss.args = (
+            f"{miss}\nIf the app should reach {request.host} for real in replay too, as for your "
+            "own service or a download that it caches, add that to verity_live_hosts.",
+        )
+        return miss
+
+    def _unplayed(self) -> list[Exchange]:
+        return [old for old in self._tape.unplayed() if old.notes["kind"] == "app"]
+
+    def _answers(self, old: Exchange, request: _Request) -> bool:
+        # A token that was taken out of its response would be no use to a live request.
+        return self._fits(old, request) and (
+            self._tape.replaying or not _GAVE_A_CREDENTIAL.search(encoded(old.response))
         )
 
     def _fits(self, old: Exchange, request: _Request) -> bool:
-        if not _is_apps(old):
+        if old.notes["kind"] != "app" or old.method != request.method:
             return False
         as_recorded = _Request(old.method, old.uri, old.request)
-        return (
-            as_recorded.matched == request.matched or self._stored(old).matched == request.matched
-        )
+        return as_recorded.matches(request) or self._stored(old, request).matches(request)
 
-    def _exchange(self, request: _Request, response: dict[str, Any]) -> Exchange:
+    def _stored(self, old: Exchange, like: _Request) -> _Request:
+        """A recorded request under today's masks, so that a new mask needs no new recording."""
+        body, content_type = old.request, FORM if FORM in like.content_type else ""
+        if content_type:
+            with suppress(ValueError, TypeError):  # format 1 has aiohttp's forms as JSON
+                body = urlencode(json.loads(body), doseq=True)
+        uri = self._scrubber.uri(old.uri)
+        return _Request(old.method, uri, self._scrubber.request(body, content_type), content_type)
+
+    def _scrubbed(self, raw: Any) -> _Request:
+        headers = {str(name).lower(): _header(value) for name, value in raw.headers.items()}
+        self._scrubber.learn(raw.uri, headers)
+        body = raw.body_bytes or b""
+        if not isinstance(body, bytes | bytearray | memoryview):  # an old aiohttp's json=
+            body = json.dumps(body, default=str).encode()
+        method, uri = raw.method.upper(), self._scrubber.uri(raw.uri)
+        content_type = headers.get("content-type", "")
+        with self._readable(_Request(method, uri, b"").title):
+            body = decompress(bytes(body), headers.get("content-encoding", ""))
+        return _Request(method, uri, self._scrubber.request(body, content_type), content_type)
+
+    def _exchange(self, request: _Request, response: Response) -> Exchange:
         received = {name.lower(): values for name, values in response["headers"].items()}
-        for cookie in received.get("set-cookie", ()):
-            self._scrubber.learn("", {"cookie": cookie.partition(";")[0]})
-        headers = {
-            name: [self._scrubber.link(value) for value in received[name]]
-            for name in _KEPT_HEADERS
-            if name in received
-        }
-        content_type = "".join(received.get("content-type", ()))
-        body = self._scrubber.response(response["body"]["string"] or b"", content_type)
+        headers = self._scrubber.response_headers(received)
+        if request.method == "HEAD" and "content-length" in received:  # it is what was asked
+            headers["content-length"] = received["content-length"]
+        encoding = _header(received.get("content-encoding", ""))
+        body: Body = b""
+        with self._readable(f"the reply to {request.title}"):
+            content = decompress(response["body"]["string"] or b"", encoding)
+            body = self._scrubber.response(content, _header(received.get("content-type", "")))
+        # urllib and S3 leave decompressing to the app, which may do so without looking.
+        notes = {"kind": "app"} | ({"gzipped": True} if encoding == "gzip" and body else {})
         status = response["status"]["code"], response["status"]["message"] or ""
-        return Exchange({"kind": "app"}, *request, body, *status, headers)
+        return Exchange(notes, request.method, request.uri, request.body, body, *status, headers)
+
+    @contextmanager
+    def _readable(self, what: str) -> Iterator[None]:
+        """Refuse a body that can't be decoded, unless this run stores nothing."""
+        try:
+            yield
+        except ValueError as error:
+            if self._tape.mode != "live":
+                raise CassetteError(
+                    f"{what} has an encoding that can't be read ({error}), so it can't be "
+                    "searched for secrets, and nothing was saved. Have the app use gzip or no "
+                    "compression, or add the host to verity_live_hosts"
+                ) from None
 
     def _tally(self, exchange: Exchange) -> None:
         self.tokens += exchange.notes.get("tokens", 0)
         self.latency_ms += exchange.notes.get("latency_ms", 0)
 
 
-def _is_apps(exchange: Exchange) -> bool:
-    return bool(exchange.notes["kind"] == "app")
-
-
-def _gave_token(exchange: Exchange) -> bool:
-    return _GAVE_A_CREDENTIAL.search(encoded(exchange.response)) is not None
+def _response(exchange: Exchange) -> Response:
+    body, headers = encoded(exchange.response), dict(exchange.headers)
+    if exchange.notes.get("gzipped"):
+        body, headers["content-encoding"] = gzip.compress(body, 1, mtime=0), ["gzip"]
+    elif isinstance(exchange.response, str):  # format 1 may name an encoding that was undone
+        headers.pop("content-encoding", None)
+    return {
+        "status": {"code": exchange.status, "message": exchange.reason},
+        "headers": {"content-length": [str(len(body))]} | headers,
+        "body": {"string": body},
+    }
 
 
 def _header(value: object) -> str:

@@ -7,10 +7,18 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pytest_verity.cassettes import format
-from pytest_verity.cassettes.diff import lines_of, nearest_diff
-from pytest_verity.cassettes.errors import CassetteError, DamagedCassetteError
-from pytest_verity.cassettes.format import Cassette, Exchange
-from pytest_verity.cassettes.text import spread
+from pytest_verity.cassettes.format import (
+    Cassette,
+    CassetteError,
+    DamagedCassetteError,
+    Exchange,
+    StaleCassetteError,
+    spread,
+)
+from pytest_verity.cassettes.matching import lines_of, nearest_diff
+from pytest_verity.models import Document, Inquiry
+from tests.cassettes.conftest import QUESTION
+from tests.loopback import DRAFT
 
 AWKWARD = " \n\t\r\x00\x1b\x7f\x85\xa0\u2028\ufeff\uffff#:-|'\"\\é😀a"
 TEXTS = st.text(AWKWARD) | st.text(" \na") | st.text()
@@ -54,7 +62,7 @@ def test_spread_json_is_json(text):
 def test_the_quick_reader_agrees_with_yaml(text):
     body = spread({"messages": [{"content": text}]}, 2)
     headers = {"content-type": ["application/json"]}
-    notes = {"kind": "draft", "inputs": {"question": text}}
+    notes = {"kind": "draft", "inputs": {"question": text, "evidence": [text]}}
     exchange = Exchange(notes, "POST", "http://model.invalid/v1", body, body, headers=headers)
     content = format.dump(Cassette([exchange, exchange], "B")).encode()
     quick, full = format._as_dumped(content), format._as_yaml(content)
@@ -89,7 +97,7 @@ WHOLE = format.dump(cassette())
         ("interactions: []\nversion: 1\n", "not written by pytest-verity", True),
         ("\x00\x01", "not written by pytest-verity", True),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:1\n", "git lfs pull", False),
-        ("verity: 2\nanything: else\n", r"newer format \(2\).*Upgrade", False),
+        ("verity: 3\nanything: else\n", r"newer format \(3\).*Upgrade", False),
     ],
 )
 def test_damage_is_named(path, content, message, worthless):
@@ -108,3 +116,28 @@ def test_a_diff_finds_one_word_in_a_long_text():
         f"+ …{'x' * 32} within 60 days\\x1b[0m",
     ]
     assert len(diff) < 300
+
+
+def test_long_evidence_is_stored_once_and_still_gives_a_diff(recorder, server):
+    lines = [f"Rule {n} of the handbook applies to every order in region {n}." for n in range(300)]
+    text = "\n".join([DRAFT, *lines])
+    recording = recorder("record")
+    recorded = recording.run("shoes", Inquiry(QUESTION, (Document("policy", text),)))
+    assert all(lines[150] in request.prompt for request in server.requests)
+    stored = recording.path("shoes").read_text()
+    assert stored.count(lines[150]) == 1
+    assert len(stored) < 2.5 * len(text)
+
+    replaying = recorder("replay")
+    assert replaying.run("shoes", Inquiry(QUESTION, (Document("policy", text),))) == recorded
+    changed = Document("policy", text.replace("Rule 150 ", "Law 150 "))
+    with pytest.raises(StaleCassetteError, match=r"- evidence: Rule 150 .*\n\+ evidence: Law 150 "):
+        replaying.run("shoes", Inquiry(QUESTION, (changed,)))
+
+
+def test_each_call_gets_its_own_evidence_back(path):
+    given = [["a"], ["b"], ["a"], [], ["b"]]
+    notes = [{"kind": "verify", "inputs": {"evidence": evidence}} for evidence in given]
+    path.write_text(format.dump(Cassette([Exchange(n, "POST", "/", "", "") for n in notes])))
+    assert path.read_text().count("same_as_interaction") == 2
+    assert [exchange.notes for exchange in format.load(path).exchanges] == notes

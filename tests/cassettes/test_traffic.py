@@ -6,13 +6,17 @@ import os
 import re
 import sys
 import threading
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
 import pytest
 import requests
+import zstandard
 
-from pytest_verity.cassettes.errors import MissingCassetteError, StaleCassetteError
+from pytest_verity.cassettes import format
+from pytest_verity.cassettes.bodies import AWS_EVENT_STREAM, AwsEvent, aws_events, tokens_in
+from pytest_verity.cassettes.format import CassetteError, MissingCassetteError, StaleCassetteError
 from pytest_verity.cassettes.target import TargetError
 from pytest_verity.errors import (
     EmptyDraftError,
@@ -66,6 +70,19 @@ def answer(question):
     for line in reply.iter_lines():
         if line.startswith(b"data: {"):
             yield json.loads(line[6:])["choices"][0]["delta"]["content"]
+""",
+    "aiohttp": """
+import aiohttp
+async def answer(question):
+    async with aiohttp.ClientSession(URL + "/") as session:
+        async with session.post("chat/completions", json=body(question)) as reply:
+            return text(await reply.json())
+""",
+    "urllib": """
+from urllib.request import urlopen
+def answer(question):
+    with urlopen(CHAT, json.dumps(body(question)).encode()) as reply:
+        return text(json.load(reply))
 """,
     "http.client, in a thread": """
 from concurrent.futures import ThreadPoolExecutor
@@ -262,13 +279,137 @@ def test_a_redaction_hook_that_raises_stops_the_request(app, server, record):
     assert not server.requests
 
 
-@pytest.mark.parametrize("client", ["requests", "httpx"])
-def test_a_compressed_reply_is_stored_readably(app, server, record, replay, client):
-    packed = gzip.compress(json.dumps(completion(DRAFT).body).encode())
-    server.script(Response(packed, headers={"Content-Encoding": "gzip"}))
+def raw_deflate(content):
+    return zlib.compress(content, wbits=-zlib.MAX_WBITS)
+
+
+@pytest.mark.parametrize(
+    ("client", "encoding", "compress"),
+    [
+        ("requests", "gzip", gzip.compress),
+        ("aiohttp", "gzip", gzip.compress),
+        ("httpx", "gzip", gzip.compress),
+        ("httpx", "deflate", zlib.compress),
+        ("requests", "deflate", raw_deflate),
+        ("httpx", "zstd", zstandard.compress),
+        ("httpx", "deflate, gzip", lambda content: gzip.compress(zlib.compress(content))),
+    ],
+)
+def test_a_compressed_reply_is_scrubbed(app, server, record, replay, client, encoding, compress):
+    content = json.dumps(completion(DRAFT, access_token="secret-0001").body).encode()
+    server.script(Response(compress(content), headers={"Content-Encoding": encoding}))
     target = app(PRELUDE + CLIENTS[client])
-    assert DRAFT in record(target)
+    stored = record(target)
+    assert DRAFT in stored
+    assert '"access_token": "REDACTED"' in stored
     assert replay(target).verdict.draft == DRAFT
+
+
+@pytest.mark.parametrize("encoding", ["compress", "gzip"])
+def test_a_reply_that_cannot_be_searched_is_not_stored(app, server, record, folder, encoding):
+    server.draft = Response(b"\x1f\x9d\x90", headers={"Content-Encoding": encoding})
+    with pytest.raises(CassetteError, match=rf"can't be read \({encoding}\)"):
+        record(app(FORGIVING))
+    assert not folder.exists()
+
+
+def test_an_app_may_compress_and_decompress_for_itself(app, server, record, replay):
+    source = """
+import gzip, itertools
+from urllib.request import Request, urlopen
+clock = itertools.count(1)
+def answer(question):
+    body = gzip.compress(question.encode(), mtime=next(clock))
+    with urlopen(Request(URL, body, {"Content-Encoding": "gzip"})) as reply:
+        return gzip.decompress(reply.read()).decode()
+"""
+    server.script(Response(gzip.compress(DRAFT.encode()), headers={"Content-Encoding": "gzip"}))
+    target = app(source)
+    assert "return+shoes" in record(target)
+    assert replay(target).verdict.draft == DRAFT
+
+
+@pytest.mark.parametrize(
+    ("content_type", "content"),
+    [
+        ("application/octet-stream", b"\xff secret-0001"),
+        ("text/plain; charset=utf-16", "It is secret-0001".encode("utf-16")),
+        ("text/xml", b"<Keys><SecretAccessKey>secret-0002</SecretAccessKey></Keys>"),
+    ],
+)
+def test_a_key_is_found_in_any_body(
+    app, server, recorder, record, monkeypatch, content_type, content
+):
+    monkeypatch.setenv("ACME_API_KEY", "secret-0001")
+    server.script(Response(content, headers={"Content-Type": content_type}))
+    record(app("import httpx\nanswer = lambda question: str(httpx.get(URL).status_code)"))
+    stored = format.load(recorder("replay", **MOCK).path("shoes")).exchanges[0].response
+    text = stored if isinstance(stored, str) else stored.replace(b"\0", b"").decode("latin-1")
+    assert ("REDACTED" in text, "secret-000" in text) == (True, False)
+
+
+def test_an_aws_stream_is_redacted_as_a_whole(app, server, recorder, record):
+    plugins = [SimpleNamespace(verity_redact=lambda text: text.replace("Zoë Quist", "NAME"))]
+    events = [AwsEvent(b"", {"delta": {"text": text}}, True) for text in ("Ask Zoë", " Quist.")]
+    content = b"".join(event.packed() for event in events)
+    server.script(Response(content, headers={"Content-Type": AWS_EVENT_STREAM}))
+    record(app("import httpx\nanswer = lambda question: str(httpx.get(URL))"), plugins=plugins)
+    stored = format.load(recorder("replay", **MOCK).path("shoes")).exchanges[0].response
+    assert [event.value["delta"]["text"] for event in aws_events(stored)] == ["Ask NAME.", ""]
+
+
+def test_headers_that_clients_need_are_kept_and_no_others(app, server, record, replay, monkeypatch):
+    needed = {"X-Elastic-Product": "E", "X-Repo-Commit": "1f", "ETag": "2e", "X-Next-Page": "3"}
+    private = ["Set-Cookie", "X-Next-Page-Token", "OpenAI-Organization", "X-Api-Key", "X-Odd"]
+    headers = needed | dict.fromkeys(private, "id=secret-0001") | {"Content-Length": 77}
+    server.script(Response("", headers=headers))
+    names = [*needed, "Content-Length"]
+    source = f"answer = lambda question: ' '.join(map(httpx.head(URL).headers.get, {names}))"
+    handler = server._http.RequestHandlerClass
+    monkeypatch.setattr(handler, "do_HEAD", handler.do_GET, raising=False)
+    target = app(f"import httpx\n{source}")
+    assert "secret-0001" not in record(target)
+    assert replay(target).verdict.draft == "E 1f 2e 3 77"
+
+
+def test_aiohttp_forms_and_redirects(app, server, record, replay):
+    source = """
+import aiohttp
+SCAN = b"\\xff\\x00"
+async def answer(question):
+    form = aiohttp.FormData({"question": question})
+    form.add_field("scan", SCAN, filename="scan.png")
+    async with aiohttp.request("POST", URL, data=form) as reply:
+        return f"{await reply.text()} {reply.url.path} {len(reply.history)}"
+"""
+    moves = Response("", 307, {"Location": "/moved"}), Response("", 303, {"Location": "/done"})
+    server.script(*moves, Response("Found"))
+    target = app(source)
+    record(target)
+    assert b"\xff\x00" in server.requests[1].content
+    assert replay(target).verdict.draft == "Found /done 2"
+    module(target).SCAN = b"\xff\x01"
+    with pytest.raises(StaleCassetteError):
+        replay(target)
+    assert len(server.requests) == 3
+
+
+@pytest.mark.parametrize(
+    ("body", "headers"),
+    [
+        ('{"usage": {"input_tokens": 20, "output_tokens": 10, "total_tokens": 30}}', {}),
+        ('{"usage": {"input_tokens": 5, "cache_read_input_tokens": 15, "output_tokens": 10}}', {}),
+        ('data: {"input_tokens": 20, "output_tokens": 1}\n\ndata: {"output_tokens": 10}\n\n', {}),
+        ('data: {"totalTokenCount": 21}\n\ndata: {"totalTokenCount": 30}\n\n', {}),
+        ('{"usage": {"inputTokens": 20, "outputTokens": 10, "totalTokens": 30}}', {}),
+        ('{"prompt_eval_count": 20, "eval_count": 10}', {}),
+        (AwsEvent(b"", {"inputTokenCount": 20, "outputTokenCount": 10}, True).packed(), {}),
+        ("{}", {"x-amzn-bedrock-input-token-count": ["30"]}),
+        (json.dumps({"total_tokens": 30, "text": '{"total_tokens": 9}'}), {}),
+    ],
+)
+def test_each_providers_tokens_are_counted(body, headers):
+    assert tokens_in(body, headers) == 30
 
 
 def test_uploads_downloads_and_redirects(app, server, record, replay):
@@ -319,6 +460,15 @@ def test_the_apps_bad_key_stops_the_run(recorder, app, server, fault):
         with pytest.raises(FatalProviderError):
             recording.run_case(case(name))
     assert len(server.requests) == 1
+
+
+def test_a_bad_key_that_is_a_400_is_not_stored(app, server, record, replay, folder):
+    refusal = {"error": {"code": 400, "details": [{"reason": "API_KEY_INVALID"}]}}
+    server.script(Response(refusal, 400), Response(refusal, 400))
+    target = app(FORGIVING)
+    with pytest.raises(FatalProviderError, match="the key was refused"):
+        record(target)
+    assert not folder.exists()
 
 
 def test_requests_at_import_have_a_cassette_of_their_own(app, record, replay, go_offline):
@@ -391,7 +541,7 @@ def test_a_session_that_went_wrong_keeps_its_cassette(recorder, server):
     with recording.session("test_app.py::test_it") as session:
         session.run(INQUIRY)
         session.cut_short()
-    server.script(DRAFT, failure(400), failure(400))
+    server.script(DRAFT, Response("<html>"))
     with recorder("rerecord").session("test_app.py::test_it") as session:  # noqa: SIM117
         with pytest.raises(ProviderError):
             session.run(INQUIRY)
