@@ -1,6 +1,6 @@
 """How fast the gate replays, and what the plugin costs a run that doesn't use it.
 
-    python benchmarks/speed.py [--rounds 3] [--keep FOLDER]
+    python benchmarks/speed.py [--rounds 3] [--keep FOLDER] [--data FOLDER]
 
 Cassettes are recorded into a temporary folder from a scripted server on loopback. Each figure is
 a whole pytest process's CPU time, the least of several interleaved rounds, with no plugin loaded
@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from benchmarks import speed_suite
+from benchmarks import real_size_suite, speed_suite
 from tests.loopback import MODEL, Server
 
-SMALL, LARGE = 1_000, 10_000
+SMALL, LARGE, SHARING = 1_000, 10_000, 30
 HEAVY = ("pydantic", "yaml", "openai", "huggingface_hub", "vcr")
 
 PLAIN_SUITE = """
@@ -71,8 +71,30 @@ def project(root: Path, name: str, ini: str = "") -> Path:
     return folder
 
 
-def prepare(root: Path) -> None:
-    """Write the five suites, and record those that call a model."""
+def record_real_size(root: Path, name: str, cases: list, handbook: str = "") -> None:
+    by_shop = {each.shop: each for each in cases}
+    with Server() as server:
+        server.draft = lambda request: by_shop[speed_suite.shop_in(request.prompt)].draft
+        server.verdict = real_size_suite.review
+        ini = f"verity_mode = api\nverity_model = {MODEL}\nverity_base_url = {server.url}\n"
+        folder = project(root, name, ini)
+        speed_suite.write(cases, folder / "cases")
+        if handbook:
+            (folder / "cases" / "handbook.md").write_text(handbook)
+        flags = ("--verity-record", "--verity-update-baseline", "cases")
+        pytest(folder, "verity", *flags, says=f"Spent {2 * len(cases):,} calls")
+
+
+def prepare(root: Path, data: Path | None) -> None:
+    """Write the suites, and record those that call a model."""
+    record_real_size(root, "real-size", real_size_suite.generate(SMALL))
+    sharing, handbook = real_size_suite.sharing(SHARING, "handbook.md")
+    record_real_size(root, "sharing", sharing, handbook)
+    record_real_size(root, "sharing-one", sharing[:1], handbook)
+    if data:
+        rows = map(json.loads, (data / "frontier.jsonl").read_text("utf-8").splitlines())
+        record_real_size(root, "real", real_size_suite.from_rows(list(rows), SMALL))
+
     cases = speed_suite.generate(LARGE)
     by_shop = {each.shop: each for each in cases}
     with Server() as server:
@@ -113,11 +135,16 @@ def measure(root: Path, rounds: int) -> dict[str, Cost]:
     runs = {
         "empty": (("empty", None), f"{SMALL} passed", 2),
         "small": (("small", *gate), f"{SMALL:,} cases:", 2),
+        "real-size": (("real-size", *gate), f"{SMALL:,} cases:", 2),
+        "real": (("real", *gate), f"{SMALL:,} cases:", 2),
+        "sharing": (("sharing", *gate), f"{SHARING} cases:", 2),
+        "sharing-one": (("sharing-one", *gate), "1 case:", 2),
         "plain": (("plain", "recording"), f"{SMALL} passed", 1),
         "large": (("large", *gate), f"{LARGE:,} cases:", 1),
         "without": (("unrelated", None), "1 passed", 10),
         "with": (("unrelated", "verity"), "1 passed", 10),
     }
+    runs = {name: run for name, run in runs.items() if (root / run[0][0]).exists()}
     costs: dict[str, list[Cost]] = {name: [] for name in runs}
     for turn in range(10 * rounds):
         for name, ((folder, *arguments), says, times) in runs.items():
@@ -129,22 +156,31 @@ def measure(root: Path, rounds: int) -> dict[str, Cost]:
 def report(root: Path, costs: dict[str, Cost]) -> bool:
     """Print each figure beside its target, and return whether all were met."""
     sizes = [path.stat().st_size for path in (root / "small/cassettes").rglob("*.yaml")]
-    print(f"Cassettes hold {sum(sizes) / len(sizes) / 1000:.1f} kB on average.")
+    print(f"The small cases' cassettes hold {sum(sizes) / len(sizes) / 1000:.1f} kB on average.")
     ratios = [
-        ("1,000 cases / 1,000 empty tests", "small", "empty", "<=", 3.5),
+        ("1,000 real-size cases / 1,000 empty tests", "real-size", "empty", "<=", 5),
+        ("1,000 real answers / 1,000 empty tests", "real", "empty", "<=", 5),
+        ("1,000 small cases / 1,000 empty tests", "small", "empty", "<=", 3),
+        ("30 cases that share a file / one of them", "sharing", "sharing-one", "<=", 5),
         ("openai + pytest-recording / 1,000 cases", "plain", "small", ">=", 3),
         ("10,000 cases / 1,000 cases", "large", "small", "<=", 11),
         ("unrelated run, with / without the plugin", "with", "without", "<=", 1.05),
     ]
     rows = []
     for label, first, second, sign, target in ratios:
+        if first not in costs:
+            continue
         one, other = costs[first].seconds, costs[second].seconds
         met = one / other <= target if sign == "<=" else one / other >= target
         rows.append((label, f"{one:.3f} s / {other:.3f} s = {one / other:.2f}", sign, target, met))
+    shared = (root / "sharing/cases/handbook.md").stat().st_size
+    stored = max(path.stat().st_size for path in (root / "sharing/cassettes").rglob("*.yaml"))
+    label = f"copies of the {shared // 1000} kB file in a cassette"
+    rows.append((label, f"{stored / shared:.2f}", "<=", 2.5, stored <= 2.5 * shared))
     peak = costs["large"].megabytes
     rows.append(("peak memory of 10,000 cases, MB", f"{peak:.0f}", "<", 400, peak < 400))
     for label, figure, sign, target, met in rows:
-        print(f"{label:<41}{figure:>28}  {sign:>2} {target:<5}{'met' if met else 'MISSED'}")
+        print(f"{label:<43}{figure:>28}  {sign:>2} {target:<5}{'met' if met else 'MISSED'}")
     print(f"The unrelated run imported none of {', '.join(HEAVY)}.")
     return all(met for *_, met in rows)
 
@@ -153,13 +189,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="record into this folder, or reuse it")
+    parser.add_argument("--data", type=Path, help="replay this folder's frontier.jsonl too")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         root = (arguments.keep or Path(temporary)).absolute()
         if not (root / "unrelated").exists():
-            print("Recording 11,000 cassettes; this takes a few minutes.", flush=True)
+            print("Recording some 12,000 cassettes; this takes a few minutes.", flush=True)
             root.mkdir(parents=True, exist_ok=True)
-            prepare(root)
+            prepare(root, arguments.data)
         return 0 if report(root, measure(root, arguments.rounds)) else 1
 
 

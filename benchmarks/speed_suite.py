@@ -24,7 +24,7 @@ class Scripted:
     shop: str
     case: dict
     draft: str
-    verdict: dict
+    verdict: dict | None
 
 
 def shop_in(prompt: str) -> str:
@@ -35,9 +35,13 @@ def shop_in(prompt: str) -> str:
 def generate(count: int) -> list[Scripted]:
     """Cases that share no name, and so no question, evidence or draft."""
     chance = random.Random(7)
+    return [_case(number, shop, chance) for number, shop in enumerate(shops(count, chance))]
+
+
+def shops(count: int, chance: random.Random) -> list[str]:
+    """Distinct names, one for each case."""
     syllables = product(_STEMS, "aeiou", "lmnrs", "aeiou", _ENDS)
-    shops = chance.sample(sorted({"".join(each) + " Supplies" for each in syllables}), count)
-    return [_case(number, shop, chance) for number, shop in enumerate(shops)]
+    return chance.sample(sorted({"".join(each) + " Supplies" for each in syllables}), count)
 
 
 def write(cases: list[Scripted], folder: Path) -> None:
@@ -74,7 +78,7 @@ def _case(number: int, shop: str, chance: random.Random) -> Scripted:
         parts = [("how long", [1]), ("what delivery costs", [2])]
     elif kind == 1:
         decision, question = "needs_info", f"Who founded {shop}?"
-        claims = [(f"The documents don't say who founded {shop}.", "no_claim", [])]
+        claims = [(f"The documents don't say who founded {shop}.", "abstains", [])]
         parts = [("who founded it", [])]
     elif kind == 2:
         decision, question = "contradiction", how_long
@@ -110,7 +114,11 @@ def _case(number: int, shop: str, chance: random.Random) -> Scripted:
             {"statement": place, "spans": spans, "label": label}
             for place, (_, label, spans) in enumerate(claims, 1)
         ],
-        "parts": [{"part": part, "spans": spans} for part, spans in parts],
+        "parts": [
+            {"part": part, "spans": spans, "statements": [place] if spans else []}
+            for place, (part, spans) in enumerate(parts, 1)
+        ],
         "conflicts": conflicts,
+        "speculative": decision == "hypothesis",
     }
     return Scripted(shop, case, " ".join(text for text, _, _ in claims), verdict)
