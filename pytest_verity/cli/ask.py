@@ -5,29 +5,32 @@ from __future__ import annotations
 import argparse
 import json
 import re
+import shlex
 import shutil
 import sys
+import textwrap
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import cast
 
 from pytest_verity.cases import SUFFIXES
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.cases.writer import to_yaml
+from pytest_verity.cases.schema import UNCONFIRMED
+from pytest_verity.cases.writing import to_yaml
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.cli import project
-from pytest_verity.display import one_line, printable, wrapped
+from pytest_verity.display import printable
 from pytest_verity.documents import to_inquiry
 from pytest_verity.errors import VerityError
 from pytest_verity.files import safe_name, write_atomically
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Decision, Run, Span
+from pytest_verity.models import Decision, Run
+from pytest_verity.reports.explanation import verdict_text
 from pytest_verity.runtime.result import Result
 from pytest_verity.runtime.trace import Trace, trace_of
 
-# No decision, so the loader refuses the case: what a model did must never pass for what is right.
-UNCONFIRMED = "UNCONFIRMED"
+_NARROWEST = 40  # columns
+_WORDS_IN_A_NAME = 8  # of the question, in the name of its file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,7 +72,8 @@ def run(arguments: argparse.Namespace) -> int:
         line=1,
         question=inquiry.question,
         documents=inquiry.documents if arguments.evidence else None,
-        expected=Expected(decisions=(cast(Decision, UNCONFIRMED),)),
+        expected=Expected(decisions=()),  # what a model did must never pass for what is right
+        confirmed=False,
         pressure=inquiry.pressure,
         answer=arguments.answer,
     )
@@ -87,41 +91,19 @@ def run(arguments: argparse.Namespace) -> int:
         path = _case_path(arguments.save, done.inquiry.question)
         write_atomically(path, _case_text(replace(case, id=path.stem), done, found.hooks))
         print(
-            f"\nSaved {path}. The gate refuses it until you replace {UNCONFIRMED} "
-            "with the right decision.",
+            f"\nSaved {path}. The gate refuses it until you have given it the right decision.\n"
+            f"To do that, run: verity review {shlex.quote(str(path))}",
             file=sys.stderr,
         )
     return 1 if done.verdict.decision is Decision.VERIFIER_ERROR else 0
 
 
 def _shown(done: Run, trace: Trace) -> str:
-    verdict = done.verdict
-    width = max(shutil.get_terminal_size().columns, 40)
-    lines = [verdict.answer, ""]
-
-    def add(label: str, text: str) -> None:
-        lines.extend(wrapped(f"{label:<10}", one_line(text), width))
-
-    def cite(*spans: Span) -> None:
-        for span in spans:
-            add("", f'{span.document}: "{span.text}"')
-
-    add("Grade", f"{trace.badge}. {trace.explanation}")
-    add("Decision", f"{verdict.decision}: {verdict.rule}")
-    if trace.reprompt_notice:
-        add("Reprompt", f"{trace.reprompt_notice} Reason: {trace.reprompt_reason}")
-    if verdict.draft.strip() != verdict.answer.strip():
-        add("Draft", verdict.draft)
-    for number, claim in enumerate(verdict.claims, 1):
-        add(f"Claim {number}", claim.text)
-        add("", f"{claim.status.replace('_', ' ')}: {claim.reason}")
-        cite(*claim.spans)
-    for conflict in verdict.conflicts:
-        add("Conflict", conflict.reason)
-        cite(conflict.first, conflict.second)
+    width = max(shutil.get_terminal_size().columns, _NARROWEST)
+    parts = [printable(done.verdict.answer), verdict_text(done, width, retrieved=done.retrieved)]
     if trace.model_notice:
-        add("Note", trace.model_notice)
-    return printable("\n".join(lines))
+        parts.append(textwrap.fill(trace.model_notice, width))
+    return "\n\n".join(parts)
 
 
 def _is_taken(path: Path) -> bool:
@@ -131,7 +113,7 @@ def _is_taken(path: Path) -> bool:
 def _case_path(target: Path, question: str) -> Path:
     """A path that nothing has: `target` if it names a case file, or else one inside it."""
     if target.suffix.lower() not in SUFFIXES:
-        words = re.findall(r"\w+", question.lower())[:8]
+        words = re.findall(r"\w+", question.lower())[:_WORDS_IN_A_NAME]
         target /= f"{safe_name('-'.join(words) or 'question')}.yaml"
     path, number = target, 1
     while _is_taken(path):
@@ -143,18 +125,17 @@ def _case_path(target: Path, question: str) -> Path:
 def _case_text(asked: Case, done: Run, hooks: Hooks) -> str:
     # Redacted, since a case file gets committed.
     verdict, given = done.verdict, asked.answer is not None
+    note = f"When this was saved, the draft was: {hooks.redact(verdict.draft)}"
     case = replace(
         asked,
         question=done.inquiry.question,
-        documents=None if asked.documents is None else done.inquiry.documents,
+        documents=None if done.retrieved else done.inquiry.documents,
         answer=verdict.draft if given else None,
-        notes=None
-        if given
-        else f"When this was saved, the draft was: {hooks.redact(verdict.draft)}",
+        notes=None if given else note,
     )
     choices = ", ".join(each for each in Decision if each is not Decision.VERIFIER_ERROR)
     comment = (
-        f"To confirm this case, replace {UNCONFIRMED} below with the decision that is right:\n"
+        f"To confirm this case, run `verity review`, or replace {UNCONFIRMED} below with one of:\n"
         f"{choices}.\n"
         "Add grade, contains and excludes where they apply.\n"
         f"The pipeline decided {verdict.decision}, with grade {verdict.grade or 'none'}. "
