@@ -27,8 +27,7 @@ _FORMS = (
     "a tool's JSON result, or a list of those"
 )
 _FILE_NAME_KEYS = ("file_name", "filename", "file_path")
-# A dict with `content` and no keys but these is a document. With others, it is a tool's result.
-_DOCUMENT_KEYS = frozenset({"content", "id", "source", "meta", "metadata", "score"})
+_DOCUMENT_KEYS = frozenset({"content", "id", "source", "score", *_FILE_NAME_KEYS})
 _ROLES: dict[str, Literal["user", "assistant"]] = {
     "user": "user",
     "human": "user",
@@ -116,8 +115,8 @@ def framework_piece(given: object) -> Piece | None:
     if text is None and metadata is not None:
         text = field(given, "text", "content", "get_content")
         text = text() if callable(text) else text
-    if isinstance(given, Mapping) and text is None and given.keys() <= _DOCUMENT_KEYS:
-        text, metadata = given.get("content"), metadata or given
+    if text is None and _is_flat_document(given):
+        text, metadata = field(given, "content"), given
     if not isinstance(text, str):
         return None
     own_id = field(given, "id", "id_", "node_id")
@@ -155,6 +154,13 @@ def read_text(path: Path) -> str:
         return files.read_text(path)
     except ValueError as error:
         raise ValueError(f"{path} {error}") from None
+
+
+def _is_flat_document(given: object) -> bool:
+    """Whether a dict is a document with its metadata beside its content, and no tool's result."""
+    if not isinstance(given, Mapping):
+        return False
+    return given.keys() <= _DOCUMENT_KEYS or "embedding" in given  # as Haystack's `to_dict` has
 
 
 def _listed(evidence: object) -> Iterable[object]:

@@ -23,13 +23,15 @@ from pytest_verity.errors import EmptyDraftError, SettingsError, VerityError, di
 from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline.calls import Draft, NotRecorded
 from pytest_verity.pipeline.flow import with_texts
-from pytest_verity.runtime import own_app
-from pytest_verity.runtime.own_app import OwnApp, awaited, needs_awaiting
+from pytest_verity.runtime import app_results, own_app
+from pytest_verity.runtime.app_results import awaited, needs_awaiting
+from pytest_verity.runtime.own_app import OwnApp
 
 _NAME = re.compile(r"(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
 _OUR_FRAMES = (
     __file__,
     own_app.__file__,
+    app_results.__file__,
     documents.__file__,
     limits.__file__,
     importlib.__file__,

@@ -77,8 +77,6 @@ class _Recording:
         return error.with_traceback(None)
 
 
-RecordedVerity = Verity  # the name that the fixture's type had in 0.1.0
-
 _IN_USE = pytest.StashKey[_Recording]()
 
 

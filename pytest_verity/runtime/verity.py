@@ -9,7 +9,7 @@ import os
 import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, Protocol, Self, TypedDict, Unpack, overload
+from typing import Any, Protocol, Self, Unpack, overload
 
 from pytest_verity.documents import GivenEvidence, GivenHistory
 from pytest_verity.errors import SettingsError
@@ -19,7 +19,7 @@ from pytest_verity.runtime.guard import Guard, Request
 from pytest_verity.runtime.own_app import OwnApp
 from pytest_verity.runtime.policy import Policy, User
 from pytest_verity.runtime.result import Result
-from pytest_verity.settings import Settings
+from pytest_verity.settings import Keywords, Settings
 
 __tracebackhide__ = True  # these methods only hand a request on, so pytest needn't show them
 
@@ -30,21 +30,6 @@ _NO_MODEL = (
 )
 
 _log = logging.getLogger("pytest_verity")
-
-
-class _Keywords(TypedDict, total=False):
-    mode: str | None
-    model: str | None
-    base_url: str | None
-    temperature: float | None
-    max_tokens: int | None
-    timeout: float | None
-    call_delay: float | None
-    max_calls_per_minute: int | None
-    verifier_model: str | None
-    trust: str | None
-    nli_model: str | None
-    reprompt: str | None
 
 
 class Backend(Protocol):
@@ -91,7 +76,7 @@ class Verity:
         audit: str | os.PathLike[str] | logging.Logger | None = None,
         audit_text: bool = False,
         plugins: Iterable[object] = (),
-        **keywords: Unpack[_Keywords],
+        **keywords: Unpack[Keywords],
     ) -> Self:
         """Make a `Verity` with the settings in the environment, such as `LLM_MODE`.
 
@@ -115,8 +100,8 @@ class Verity:
             >>> Verity.from_env(mode="mock", reprompt="F")
             <Verity: no model>
         """
-        if unknown := sorted(keywords.keys() - _Keywords.__annotations__.keys()):
-            known = ", ".join(_Keywords.__annotations__)
+        if unknown := sorted(keywords.keys() - Keywords.__annotations__.keys()):
+            known = ", ".join(Keywords.__annotations__)
             raise TypeError(f"from_env() has no setting {unknown[0]!r}; it has {known}")
         settings = Settings.resolve(keywords, os.environ, {})
         # The default pacing suits a recording run. It would hold a service to one call in 2 s.

@@ -43,7 +43,7 @@ def files(folder):
 
 def one_call(prompt, layout=None, kind="verify"):
     messages = [{"role": "user", "content": prompt}]
-    return (yield ChatCall(kind, {"question": "?"}, lambda: Prompt(messages), layout))
+    return (yield ChatCall(kind, {"question": "?"}, lambda: Prompt(messages), lambda: layout))
 
 
 def script(server, folder, mode):

@@ -3,7 +3,8 @@
 import pytest
 
 from pytest_verity.cassettes.target import TargetError
-from pytest_verity.errors import EmptyDraftError, SettingsError
+from pytest_verity.errors import EmptyDraftError, SettingsError, VerityError
+from pytest_verity.models import Turn
 from tests.cassettes.conftest import case
 from tests.loopback import DRAFT
 
@@ -105,3 +106,77 @@ def test_an_empty_answer_is_an_error(run, nothing):
 def test_a_bad_target_is_a_bad_setting(recorder, app, target, message):
     with pytest.raises(SettingsError, match=message):
         recorder("replay", target=target).run_case(case())
+
+
+def given(run, parameters, **fields):
+    """The arguments that a function with these parameters gets, its question aside."""
+    source = f"def answer(query, {parameters}): return dict(locals(), answer='A', evidence='B')"
+    returned = dict(run(source, **fields).returned)
+    del returned["query"]
+    return returned
+
+
+TURNS = (Turn("user", "Hi"), Turn("assistant", "Hello"))
+MESSAGES = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "fields", "wanted"),
+    [
+        ("history", {"history": TURNS}, {"history": MESSAGES}),
+        ("history", {}, {"history": []}),
+        ("history=None", {}, {"history": None}),
+        ("texts, pressure, feedback", {}, {"texts": [DRAFT], "pressure": False, "feedback": None}),
+        ("*, pressure='low', feedback=''", {}, {"pressure": "low", "feedback": ""}),
+        ("*, pressure='low'", {"pressure": True}, {"pressure": True}),
+        ("*, user, asker", {"asker": "A member."}, {"user": None, "asker": "A member."}),
+        ("tier, *, top=3", {"inputs": {"tier": [1.5]}}, {"tier": [1.5], "top": 3}),
+        ("tier='basic'", {"documents": None}, {"tier": "basic"}),
+        (
+            "**more",
+            {"inputs": {"account": 4417}, "history": TURNS},
+            {"more": {"evidence": [DRAFT], "account": 4417}},
+        ),
+    ],
+)
+def test_what_the_function_is_given(run, parameters, fields, wanted):
+    assert given(run, parameters, **fields) == wanted
+
+
+@pytest.mark.parametrize(
+    ("inputs", "message"),
+    [
+        ({"teir": "plus"}, "can't take the input 'teir': did you mean"),
+        ({"question": "?"}, "'question' can't be an input"),
+    ],
+)
+def test_an_input_that_the_function_cannot_take(run, inputs, message):
+    with pytest.raises(TargetError, match=message):
+        run("def answer(question, tier=None): return 'Yes'", inputs=inputs)
+
+
+def test_inputs_need_a_target(recorder):
+    with pytest.raises(VerityError, match="no app to give them to"):
+        recorder("live").run_case(case(inputs={"tier": "plus"}))
+
+
+def test_the_function_cannot_change_the_cases_inputs(run):
+    inputs = {"cart": ["shoes"]}
+    run("def answer(question, cart): return cart.pop()", inputs=inputs)
+    assert inputs == {"cart": ["shoes"]}
+
+
+def test_a_cases_own_target_beats_the_default_and_fails_alone(recorder, app):
+    one, two = (app(f"async def answer(question): return {text!r}") for text in ("One", "Two"))
+    replaying = recorder("replay", mode="mock", target=one)
+    for bad in ("absent:answer", "no colon", "json:answer"):
+        with pytest.raises(TargetError, match="the case's target"):
+            replaying.run_case(case(target=bad))
+    drafts = [replaying.run_case(case(target=each)).verdict.draft for each in (None, two)]
+    assert drafts == ["One", "Two"]
+
+
+def test_a_full_path_in_the_project_is_the_same_id_on_every_machine(run, tmp_path):
+    page = {"page_content": DRAFT, "metadata": {"source": str(tmp_path / "pages" / "returns.md")}}
+    result = run(f"def answer(question): return {DRAFT!r}, [{page!r}]")
+    assert (result.inquiry.documents[0].id, result.retrieved) == ("pages/returns.md", True)

@@ -90,6 +90,30 @@ def test_a_bad_key_stops_the_run(project, api):
     project.pytest("--verity-record").assert_outcomes(failed=1)
 
 
+WRAPPED = f"""
+import asyncio
+from pytest_verity import Verity
+
+def test_wrapped(verity):
+    assert isinstance(verity, Verity)
+
+    @verity.wrap(conversation=True)
+    async def answer(question, evidence):
+        return evidence[0]
+
+    history = [{{"role": "user", "content": "I bought shoes."}}]
+    assert asyncio.run(answer("How long can I return them?", {EVIDENCE!r}, history=history)).checked
+"""
+
+
+def test_it_is_a_verity_whose_conversations_are_recorded(project, api):
+    project.write("test_it.py", WRAPPED)
+    assert project.pytest("--verity-record").ret == 0
+    assert (project.pytest().ret, len(api.requests)) == (0, 1)
+    project.write("test_it.py", WRAPPED.replace("bought shoes", "bought boots"))
+    assert "bought boots" in said(project.pytest())
+
+
 def test_fixture_tests_are_no_cases(project):
     project.write("test_it.py", TESTS)
     assert project.gate().ret == pytest.ExitCode.TESTS_FAILED

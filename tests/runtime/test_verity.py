@@ -5,7 +5,6 @@ import warnings
 import pytest
 
 from pytest_verity import (
-    Document,
     EmptyDraftError,
     HookError,
     ProviderError,
@@ -13,7 +12,7 @@ from pytest_verity import (
     User,
     Verity,
 )
-from pytest_verity.documents import to_documents
+from pytest_verity.limits import TooLargeError
 from tests.runtime.scripted import (
     EVIDENCE,
     POLICY,
@@ -204,16 +203,26 @@ def test_a_bad_argument_is_named(call, arguments, error, message):
         call(Script().verity(), "verify", *arguments)
 
 
-def test_evidence_forms(tmp_path):
-    path = tmp_path / "faq.md"
-    path.write_text("Café\r\n", encoding="utf-16", newline="")
-    assert to_documents("x") == (Document("evidence", "x"),)
-    assert to_documents(iter(())) == ()
-    assert to_documents(str(path)) == (Document("evidence", str(path)),)
-    assert to_documents([path, path, "x", {"id": 7, "text": "y"}, Document("evidence-3", "z")]) == (
-        Document("faq.md", "Café\n"),
-        Document("faq.md-2", "Café\n"),
-        Document("evidence-3-3", "x"),
-        Document("7", "y"),
-        Document("evidence-3", "z"),
-    )
+def test_the_models_see_the_conversation_redacted(call):
+    script = Script(TRUE, review("supported"))
+    history = [{"role": "user", "content": "Ada Lovelace bought shoes."}]
+    asker = "Ada Lovelace is a member."
+    call(script.verity([HideNames()]), "ask", QUESTION, EVIDENCE, history=history, asker=asker)
+    for request in script.requests:
+        assert "[name] bought shoes." in request.messages[-1]["content"]
+        assert "[name] is a member." in request.messages[-1]["content"]
+    assert "Lovelace" not in script.sent
+
+
+@pytest.mark.parametrize("part", ["question", "evidence", "answer", "history", "asker"])
+def test_a_huge_text_is_refused_before_any_hook_or_model_reads_it(call, part):
+    class Spy:
+        def verity_redact(self, text):
+            assert len(text) < 1000
+            return text
+
+    huge = "Shoes fit. " * 900_000
+    arguments = {"question": QUESTION, "evidence": EVIDENCE, "answer": TRUE}
+    arguments[part] = [{"role": "user", "content": huge}] if part == "history" else huge
+    with pytest.raises(TooLargeError, match=f"the {part} is too large: the limit is"):
+        call(Script().verity([Spy()]), "verify", **arguments)

@@ -1,10 +1,12 @@
 import asyncio
 import inspect
+import itertools
 from types import SimpleNamespace
 
 import pytest
 
 from pytest_verity import EmptyDraftError
+from pytest_verity.limits import TooLargeError
 from tests.runtime.scripted import (
     EVIDENCE,
     POLICY,
@@ -110,3 +112,44 @@ def test_a_user_who_is_not_admitted_gets_the_functions_answer():
 def test_a_function_that_gives_no_answer_raises(function, error, message):
     with pytest.raises(error, match=message):
         Script().verity().wrap(function)(QUESTION, EVIDENCE)
+
+
+HISTORY = [{"role": "user", "content": "I am Ada Lovelace."}]
+
+
+def test_the_verifier_sees_no_history_unless_it_is_asked_to():
+    seen, script = [], Script(review("supported"))
+    answer = script.verity([HideNames()]).wrap(lambda question, **more: seen.append(more) or TRUE)
+    answer(QUESTION, TRUE, history=HISTORY, asker=17)
+    assert seen == [{"evidence": [TRUE], "history": HISTORY, "asker": 17}]
+    assert "I am" not in script.sent
+
+
+def test_a_conversation_reaches_the_verifier_and_the_function_redacted():
+    seen, script = [], Script(*[review("supported")] * 4)
+    verity = script.verity([HideNames()])
+
+    @verity.wrap(conversation=True)
+    def names_it(question, history="the default"):
+        seen.append(history)
+        return TRUE
+
+    def takes_anything(question, **more):
+        seen.append(more["history"])
+        return TRUE
+
+    names_it(QUESTION, TRUE, history=HISTORY, asker="Is a member.")
+    names_it(QUESTION, TRUE)
+    for function in (takes_anything, lambda question: TRUE):
+        verity.wrap(function, conversation=True)(QUESTION, TRUE, history=HISTORY)
+    redacted = [{"role": "user", "content": "I am [name]."}]
+    assert seen == [redacted, "the default", redacted]
+    assert "I am [name]." in script.sent
+    assert "Is a member." in script.sent
+    assert "history" in inspect.signature(names_it).parameters
+
+
+def test_a_stream_that_never_ends_is_refused():
+    answer = Script().verity().wrap(lambda question: itertools.repeat("and so on " * 100))
+    with pytest.raises(TooLargeError, match="the answer is too large"):
+        answer(QUESTION, EVIDENCE)
