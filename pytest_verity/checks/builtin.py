@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from pytest_verity.checks import inference, names, negation, support, values
 from pytest_verity.checks.comparison import Comparison
@@ -17,6 +18,7 @@ from pytest_verity.text.values import Match, compare
 
 OBJECTORS = (values.check, names.check, negation.check)
 
+_FENCE = re.compile(r"(?:```|~~~)[\w+-]*")
 _REPLY = re.compile(
     r"(yes|no)(?:,? (?:it|they|you|we|there|he|she) "
     r"(?:is|are|was|were|do|does|did|can|may|will|has)(?:n?['’]t| ?not)?(?=[.!]|\Z))?"
@@ -29,9 +31,41 @@ def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding
     """The built-in checks, as one implementation of the hook."""
     if not isinstance(evidence, Evidence):
         evidence = Evidence(Document(span.document, span.text) for span in evidence)
+    finding = _by_wording(claim, evidence, question)
+    if finding and finding.opinion != "confirms":
+        return finding
+    return _unfound(claim, evidence, question) or finding or _copied_code(claim, evidence)
+
+
+def _unfound(claim: str, evidence: Evidence, question: str) -> Finding | None:
+    """Object to a link, an address or a name from code that the evidence doesn't have."""
+    for figure in evidence.audit(question).unfound(claim):
+        # The check of values knows more of amounts, but takes "Suite 400" for a name.
+        is_label = figure.text in evidence.read(claim).terms
+        if figure.kind != "number" or is_label:
+            return Finding("objects", f"{figure.text} is not in the evidence")
+    return None
+
+
+def _copied_code(claim: str, evidence: Evidence) -> Finding | None:
+    """Confirm code that is a run of whole lines from one of the evidence's code blocks."""
+    code = " ".join(_FENCE.sub("", claim).split())
+    for span in {
+        fact.span: None
+        for fact in evidence.nearest(evidence.read(code).terms)
+        if fact.kind == "code"
+    }:
+        lines = [" ".join(line.split()) for line in span.text.splitlines() if line.strip()]
+        for first in range(len(lines)):
+            if code in accumulate(lines[first:], "{} {}".format):
+                return _confirmation((span,))
+    return None
+
+
+def _by_wording(claim: str, evidence: Evidence, question: str) -> Finding | None:
     asked = evidence.read(question)
-    for fact in evidence.facts:
-        if fact.span.text == claim and support.unreserved(evidence.read(claim), fact):
+    for fact in evidence.worded_as(claim):
+        if support.unreserved(evidence.read(claim), fact):
             return _confirmation((fact.span,))
     reply = _REPLY.match(claim)
     if reply and reply.end() == len(claim):
@@ -78,12 +112,8 @@ def _confirmation(spans: tuple[Span, ...]) -> Finding:
 
 
 def _verbatim(claim: Reading, evidence: Evidence) -> Finding | None:
-    def spelt(reading: Reading) -> list[str]:
-        return [word.low for word in reading.source if word.low not in ".!。"]
-
-    for fact in evidence.facts:
-        same = fact.whole.terms == claim.terms and spelt(fact.whole) == spelt(claim)
-        if same and support.unreserved(claim, fact):
+    for fact in evidence.worded_as(claim):
+        if fact.whole.terms == claim.terms and support.unreserved(claim, fact):
             return _confirmation((fact.span,))
     return None
 

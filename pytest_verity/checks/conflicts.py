@@ -49,10 +49,13 @@ def _pairs(ask: Ask, evidence: Evidence) -> Iterator[tuple[Fact, Fact]]:
     topic = coverage.topic(ask, evidence)
     spelt = evidence.forms(topic)
     distinct: dict[object, tuple[int, Fact]] = {}
+    placed = {fact.span.text for fact in evidence.facts if fact.heading}
     for fact in evidence.facts:
+        if not fact.heading and fact.span.text in placed:
+            continue  # an overlapping chunk repeats it without its heading
         score = len(spelt & fact.keys)
         if score or not topic or fact.topic & topic:
-            distinct.setdefault((id(fact.reading), fact.keys, fact.row), (score, fact))
+            distinct.setdefault((fact.text, _figures(fact), fact.keys, fact.row), (score, fact))
     if len(distinct) < 2:
         return
     ranked = sorted(distinct.values(), key=lambda entry: -entry[0])
@@ -63,10 +66,36 @@ def _pairs(ask: Ask, evidence: Evidence) -> Iterator[tuple[Fact, Fact]]:
         for later, (other_score, other) in enumerate(ranked[at + 1 :], at + 1):
             if other_score * 3 < score:
                 break
-            if one.whole is other.whole or not _alike(one, other):
+            if one.text == other.text or not _alike(one, other):
                 continue
             if points[at] & points[later] or opposed(one.reading, other.reading) is not None:
                 yield (one, other) if one.place <= other.place else (other, one)
+
+
+def _figures(fact: Fact) -> tuple[str, ...]:
+    return tuple(value.text for value in fact.reading.values)
+
+
+def _laid_out_together(first: Fact, second: Fact) -> bool:
+    """Whether the layout shows that both hold: two steps, say, or a row and its own copy."""
+    if first.place != second.place:
+        shorter, longer = sorted(
+            (" ".join(each.span.text.split()) for each in (first, second)), key=len
+        )
+        if shorter == longer or (_is_cut_off(shorter, longer)):
+            return True
+    if (first.span.document, first.span.chunk) != (second.span.document, second.span.chunk):
+        return False
+    kinds = {first.kind, second.kind}
+    are_steps = first.is_step and second.is_step
+    # A table from a PDF comes as one line for each cell.
+    is_cell = not (first.whole.terms and second.whole.terms)
+    return are_steps or is_cell or bool(kinds & {"heading", "header", "code"})
+
+
+def _is_cut_off(shorter: str, longer: str) -> bool:
+    """Whether a chunk began or ended in the middle of a sentence that another has whole."""
+    return longer.startswith(shorter) or (longer.endswith(shorter) and not shorter[0].isupper())
 
 
 def _alike(one: Fact, other: Fact) -> bool:
@@ -82,7 +111,9 @@ def disagreement(
     if "?" in first.lows or "?" in second.lows or (first.lows ^ second.lows) & _SEQUENCE:
         return None
     difference = differences.between(ask, first, second)
-    if difference is None or _two_cases(ask, first, second, difference):
+    if difference is None or _laid_out_together(first, second):
+        return None
+    if _two_cases(ask, first, second, difference):
         return None
     if _two_subjects(ask, first, second, difference.terms):
         return None

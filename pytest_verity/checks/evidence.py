@@ -1,74 +1,76 @@
-"""The evidence as spans, and each span as facts: clauses that know what they are about."""
+"""The evidence of one inquiry: its spans, its facts, and ways to look them up."""
 
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, lru_cache
 from typing import overload
 
-from pytest_verity.checks.similarity import matched
+from pytest_verity.checks import facts
+from pytest_verity.checks.facts import Fact
+from pytest_verity.checks.figures import Audit
 from pytest_verity.models import Document, Span
-from pytest_verity.text import attribution, clauses, sentences, tables
-from pytest_verity.text.reading import (
-    NOTHING,
-    Reading,
-    left_out,
-    opens_with_pronoun,
-    read,
-    segments,
-)
-from pytest_verity.text.values import CALENDAR, Value
+from pytest_verity.text import records
+from pytest_verity.text.reading import Reading, once, read
+from pytest_verity.text.sentences import Piece
+from pytest_verity.text.values import Value
+from pytest_verity.text.words import ROOT, matched
+
+__all__ = ["Evidence", "Fact"]
+
+# A document of this many characters is worth keeping for the next case that has it, and is not
+# too large to keep.
+_SHARED_SIZES = range(4_000, 250_000)
+_SHARED_DOCUMENTS = 16
+# A look-up takes at most this many facts for one term or value. That keeps the time linear where
+# a long answer repeats a long table.
+_MOST_CANDIDATES = 64
 
 
-@dataclass(slots=True)
-class Fact:
-    """One clause of a span, holding one value of each kind."""
+class _Source:
+    """One document, split and read when that is first needed."""
 
-    span: Span
-    place: int  # of the span, in the evidence
-    text: str  # the clause, put so that it can stand alone
-    reading: Reading
-    whole: Reading  # the clause before it was cut at its values
-    lows: frozenset[str]  # every word of the sentence: a condition anywhere in it binds this clause
-    borrowed: frozenset[str]  # terms of the subject that a pronoun or an ellipsis stands for
-    names: frozenset[str]  # its own and those borrowed
-    heading: frozenset[str]  # terms of the nearest heading, or of the line that opens its list
-    topic: frozenset[str]  # the last names that its paragraph spoke of
-    keys: frozenset[str]  # every term that it may be about
-    times: list[Value]  # its own dates, or else those that it stands under; and its row's values
-    row: str = ""  # the first cell, in a table
-    untold: frozenset[str] = NOTHING  # its terms that a claim which rests on it leaves out
+    def __init__(self, document: Document, chunk: int) -> None:
+        self.document, self.chunk = document, chunk
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        return records.split(self.document.text)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        name, text = self.document.id, self.document.text
+        return [
+            Span(name, piece.start, piece.end, text[piece.start : piece.end], self.chunk)
+            for piece in self.pieces
+        ]
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        return facts.of_document(self.pieces, self.spans, cache(read))
 
 
-@dataclass(slots=True)
-class _Setting:
-    """What the text so far says about the next sentence."""
-
-    headings: list[tuple[int, Reading]] = field(default_factory=list)
-    opener: Reading | None = None  # the line that introduces a list
-    header: str = ""
-    antecedent: frozenset[str] = NOTHING
-    antecedent_names: frozenset[str] = NOTHING
-    topic: frozenset[str] = NOTHING
-
-    def frames(self) -> list[Reading]:
-        return [reading for _, reading in self.headings] + ([self.opener] if self.opener else [])
+_shared_source = lru_cache(_SHARED_DOCUMENTS)(_Source)
 
 
 class Evidence(Sequence[Span]):
-    """The spans of some documents, in order. It also reads each text only once."""
+    """The spans of some documents, in order. Nothing is split or read until it is needed.
+
+    Example:
+        >>> evidence = Evidence([Document("order", '{"order": {"total_cents": 12990}}')])
+        >>> evidence[0].text, evidence.texts()
+        ('"total_cents": 12990', [['order.total_cents: 12990']])
+    """
 
     def __init__(self, documents: Iterable[Document]) -> None:
         self.documents = tuple(documents)
-        self._pieces = [sentences.split(document.text) for document in self.documents]
-        self._spans = [
-            Span(document.id, piece.start, piece.end, document.text[piece.start : piece.end])
-            for document, pieces in zip(self.documents, self._pieces, strict=True)
-            for piece in pieces
-        ]
         self._readings: dict[str, Reading] = {}
+        self._audits: dict[str, Audit] = {}
+        self._common: dict[frozenset[str], set[int]] = {}
 
     @overload
     def __getitem__(self, index: int) -> Span: ...
@@ -83,177 +85,175 @@ class Evidence(Sequence[Span]):
     def __iter__(self) -> Iterator[Span]:
         return iter(self._spans)
 
+    @cached_property
+    def _sources(self) -> list[_Source]:
+        sources = []
+        chunks: Counter[str] = Counter()
+        for document in self.documents:
+            make = _shared_source if len(document.text) in _SHARED_SIZES else _Source
+            sources.append(make(document, chunks[document.id]))
+            chunks[document.id] += 1
+        return sources
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        return [span for source in self._sources for span in source.spans]
+
     def offsets(self) -> tuple[tuple[int, int, int], ...]:
         """Each span as its document's index, start and end."""
         return tuple(
             (number, piece.start, piece.end)
-            for number, pieces in enumerate(self._pieces)
-            for piece in pieces
+            for number, source in enumerate(self._sources)
+            for piece in source.pieces
         )
 
     def texts(self) -> list[list[str]]:
-        """The spans' texts, document by document."""
+        """The spans as a prompt shows them, document by document. A JSON field has its path."""
         return [
-            [document.text[piece.start : piece.end] for piece in pieces]
-            for document, pieces in zip(self.documents, self._pieces, strict=True)
+            [
+                f"{piece.path}: {records.value_of(span.text)}" if piece.path else span.text
+                for piece, span in zip(source.pieces, source.spans, strict=True)
+            ]
+            for source in self._sources
         ]
 
     def read(self, text: str) -> Reading:
-        """The reading of a text from this inquiry."""
+        """The reading of a claim or a question, which is made only once."""
         if text not in self._readings:
             self._readings[text] = read(text)
         return self._readings[text]
 
+    def audit(self, given: str) -> Audit:
+        """The audit of figures against this evidence and what the asker said, made only once."""
+        if given not in self._audits:
+            self._audits[given] = Audit(self, given)
+        return self._audits[given]
+
     @cached_property
     def facts(self) -> list[Fact]:
         """Every clause of every span."""
-        facts: list[Fact] = []
-        place = 0
-        for pieces in self._pieces:
-            setting = _Setting()
-            for piece in pieces:
-                facts += self._facts_of(piece, place, setting)
-                place += 1
-        return facts
+        found: list[Fact] = []
+        before = 0
+        for source in self._sources:
+            found += [
+                replace(fact, place=fact.place + before) if before else fact
+                for fact in source.facts
+            ]
+            before += len(source.pieces)
+        return found
 
     @cached_property
     def vocabulary(self) -> frozenset[str]:
         """The stem of every word in the evidence, those of values too."""
-        found: set[str] = set()
-        for fact in self.facts:
-            found.update(fact.keys, [word.stem for word in fact.reading.source])
-        return frozenset(found)
+        stems = {word.stem for fact in self.facts for word in fact.reading.source}
+        return frozenset(stems.union(self._by_term))
+
+    def with_root(self, term: str) -> frozenset[str]:
+        """The evidence's stems that start as this term does."""
+        return frozenset(self._by_root.get(term[:ROOT], ()))
 
     def forms(self, terms: frozenset[str]) -> frozenset[str]:
         """The terms, and for any that the evidence lacks, its words with the same root."""
-        roots = {term[:4] for term in terms - self.vocabulary}
-        near = frozenset([each for each in self.vocabulary if each[:4] in roots] if roots else ())
-        return terms | matched(near, terms - self.vocabulary) if near else terms
+        lacking = terms - self.vocabulary
+        return terms | matched(frozenset().union(*map(self.with_root, lacking)), lacking)
 
     def nearest(self, terms: frozenset[str], most: int = 8) -> list[Fact]:
         """The facts that share the most terms with these, the closest first."""
-        scored = [
-            (-shared, -len(terms & fact.reading.terms), len(fact.reading.terms), number)
-            for number, fact in enumerate(self.facts)
-            if (shared := len(terms & fact.keys))
-        ]
-        return [self.facts[score[-1]] for score in heapq.nsmallest(most, scored)]
+
+        def distance(number: int) -> tuple[int, int, int, int]:
+            keys, own = self.facts[number].keys, self.facts[number].reading.terms
+            return -len(terms & keys), -len(terms & own), len(own), number
+
+        closest = heapq.nsmallest(most, self._candidates(terms), key=distance)
+        return [self.facts[number] for number in closest]
+
+    def _candidates(self, terms: frozenset[str]) -> set[int]:
+        """The facts with any of the rare terms, and some with as many as may be of the others."""
+        having = {term: self._by_term[term] for term in terms if term in self._by_term}
+        common = frozenset(term for term in having if len(having[term]) > _MOST_CANDIDATES)
+        if common not in self._common:
+            best: set[int] = set()
+            for term in sorted(common, key=lambda term: (len(having[term]), term)):
+                best = best.intersection(having[term]) or best or set(having[term])
+            shortest = sorted(best, key=lambda at: (len(self.facts[at].reading.terms), at))
+            self._common[common] = set(shortest[:_MOST_CANDIDATES])
+        return self._common[common].union(*[each[:_MOST_CANDIDATES] for each in having.values()])
+
+    def with_value(self, value: Value) -> list[Fact]:
+        """The facts that may give this value. In long evidence, those that give just this one."""
+        if len(self.facts) <= _MOST_CANDIDATES:
+            return self.facts
+        found = [self._by_value.get(key, [])[:_MOST_CANDIDATES] for key in _keys(value)]
+        return [self.facts[number] for number in sorted(set().union(*found))]
+
+    def worded_as(self, claim: str | Reading) -> list[Fact]:
+        """The facts whose span is just this text, or whose clause has just this reading's words."""
+        wording = claim if isinstance(claim, str) else _wording(claim)
+        return self._by_wording.get(wording, [])[:_MOST_CANDIDATES]
 
     def within(self, spans: Iterable[Span]) -> list[Fact]:
         """The facts that these spans overlap. A recorded span may be cut otherwise than ours."""
-        return [
-            fact
-            for span in spans
-            for fact in self.facts
-            if fact.span.start < span.end
-            and span.start < fact.span.end
-            and fact.span.document == span.document
-        ]
+        found = []
+        for span in spans:
+            own = self._by_document.get((span.document, span.chunk), [])
+            at = bisect_right(own, span.start, key=lambda fact: fact.span.end)
+            while at < len(own) and own[at].span.start < span.end:
+                found.append(own[at])
+                at += 1
+        return found
 
-    def _facts_of(self, piece: sentences.Piece, place: int, setting: _Setting) -> list[Fact]:
-        span = self._spans[place]
-        if piece.kind in ("sentence", "heading"):
-            setting.header = ""
-            if setting.opener and setting.opener.source[-1].low == ":" and ":" not in span.text:
-                setting.opener = None
-        if piece.kind == "heading":
-            setting.headings = [entry for entry in setting.headings if entry[0] < piece.level]
-            setting.opener, setting.topic = None, NOTHING
-        if piece.kind == "header":
-            setting.header = span.text
-        if piece.kind == "row":
-            return list(self._cells(span, place, setting))
-        cited, rest = attribution.split(span.text)
-        said = [f"{subject} {rest[a:b]}".lstrip() for a, b, subject in clauses.split(rest)]
-        readings = [self.read(text) for text in said]
-        frames = setting.frames() + ([self.read(cited)] if cited else [])
-        lows = readings[0].lows.union(*[each.lows for each in (*readings[1:], *frames[-1:])])
-        facts = []
-        for text, whole in zip(said, readings, strict=True):
-            facts += _facts(span, place, text, whole, lows, frames, setting)
-            frames = frames + _opening_time(whole)
-        if piece.kind == "heading":
-            setting.headings.append((piece.level, readings[0]))
-        elif piece.kind == "sentence" and _opens_list(span.text, readings[-1]):
-            setting.opener = readings[-1]
-        return facts
+    @cached_property
+    def _by_term(self) -> dict[str, list[int]]:
+        index = defaultdict(list)
+        for number, fact in enumerate(self.facts):
+            for term in fact.keys:
+                index[term].append(number)
+        return index
 
-    def _cells(self, span: Span, place: int, setting: _Setting) -> Iterator[Fact]:
-        """A row's first cell is the subject of each of the others."""
-        label = self.read(tables.cells(span.text)[0])
-        frames = [*setting.frames(), self.read(tables.cells(setting.header)[0])]
-        for text, said in tables.sentences(span.text, setting.header):
-            whole, cell = self.read(text), self.read(said)
-            for fact in _facts(span, place, text, cell, whole.lows, frames, _Setting()):
-                yield replace(
-                    fact,
-                    whole=whole,
-                    borrowed=fact.borrowed | label.terms,
-                    names=fact.names | label.name_terms,
-                    keys=fact.keys | label.terms,
-                    times=label.values + fact.times,
-                    row=tables.cells(span.text)[0].casefold(),
-                )
+    @cached_property
+    def _by_root(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for stem in self.vocabulary:
+            index[stem[:ROOT]].append(stem)
+        return index
+
+    @cached_property
+    def _by_value(self) -> dict[Hashable, list[int]]:
+        index = defaultdict(list)
+        for number, fact in enumerate(self.facts):
+            for value in fact.reading.values + fact.times:
+                for key in _keys(value):
+                    index[key].append(number)
+            for name in fact.names:  # "port 22" is read as a name
+                index[name].append(number)
+        return index
+
+    @cached_property
+    def _by_wording(self) -> dict[Hashable, list[Fact]]:
+        index: dict[Hashable, list[Fact]] = defaultdict(list)
+        for fact in self.facts:
+            index[fact.span.text].append(fact)
+            index[_wording(fact.whole)].append(fact)
+        return index
+
+    @cached_property
+    def _by_document(self) -> dict[tuple[str, int], list[Fact]]:
+        index = defaultdict(list)
+        for fact in self.facts:
+            index[fact.span.document, fact.span.chunk].append(fact)
+        return index
 
 
-def _opens_list(text: str, reading: Reading) -> bool:
-    """A line that ends in a colon, or a short title with no full stop."""
-    end = text.rstrip("*_")[-1:]
-    titled = end.isalnum() and len(reading.words) <= 6 and not reading.subject and ":" not in text
-    return bool(reading.source) and (end in (":", "：") or (titled and not _amounts(reading)))
+def _keys(value: Value) -> tuple[Hashable, ...]:
+    """What another spelling of a value would share with it."""
+    if value.kind == "date":
+        year, month, day = value.date
+        return value.date, year or value.text, (month, day) if day else value.text
+    if value.kind == "weekday":
+        return tuple(("weekday", day) for day in value.days)
+    return value.text, value.figure, (value.kind, round(value.amount, 6))
 
 
-def _amounts(reading: Reading) -> bool:
-    return any(value.kind not in CALENDAR for value in reading.values)
-
-
-def _opening_time(reading: Reading) -> list[Reading]:
-    """ "In 2023, …" dates the later clauses of its sentence too."""
-    first = reading.values[0] if reading.values else None
-    if first and first.kind in CALENDAR and first.start <= 1:
-        return [read(first.text)]
-    return []
-
-
-def _facts(
-    span: Span,
-    place: int,
-    text: str,
-    whole: Reading,
-    lows: frozenset[str],
-    frames: list[Reading],
-    setting: _Setting,
-) -> list[Fact]:
-    borrowed = names = NOTHING
-    if opens_with_pronoun(whole):
-        borrowed, names = setting.antecedent, setting.antecedent_names
-    elif whole.subject or whole.name_terms:
-        setting.antecedent = whole.subject or whole.name_terms
-        setting.antecedent_names = whole.name_terms & setting.antecedent
-    if whole.name_terms and (not whole.subject or whole.name_terms & whole.subject):
-        setting.topic = whole.name_terms & (whole.subject or whole.name_terms)
-    framed = NOTHING.union(*[frame.terms for frame in frames])
-    nearest = setting.opener or (setting.headings[-1][1] if setting.headings else None)
-    outer = [value for frame in (*frames, *_opening_time(whole)) for value in frame.values]
-    facts = []
-    parts = segments(whole)
-    for number, reading in enumerate(parts):
-        shared = borrowed | left_out(parts[0], reading) if number else borrowed
-        own = [value for value in reading.values if value.kind in CALENDAR]
-        facts.append(
-            Fact(
-                span=span,
-                place=place,
-                text=text,
-                reading=reading,
-                whole=whole,
-                lows=lows,
-                borrowed=shared,
-                names=reading.name_terms | names | (whole.name_terms & shared),
-                heading=nearest.terms if nearest else NOTHING,
-                topic=setting.topic,
-                keys=reading.terms | shared | framed,
-                times=own or [value for value in outer if value.kind in CALENDAR],
-            )
-        )
-    return facts
+@once
+def _wording(reading: Reading) -> tuple[str, ...]:
+    return tuple(word.low for word in reading.source if word.low not in ".!。")

@@ -17,10 +17,10 @@ from functools import cached_property
 from itertools import pairwise, product
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from pytest_verity.text import identifiers, numerals
+from pytest_verity.text import identifiers, numerals, tables
 from pytest_verity.text.identifiers import Identifier
 from pytest_verity.text.numerals import NOON, Amount, Date, Numeral, Time
-from pytest_verity.text.records import unescape
+from pytest_verity.text.records import unescape, unit_of
 from pytest_verity.text.units import MAGNITUDES, UNITS, Unit
 
 if TYPE_CHECKING:
@@ -74,10 +74,6 @@ _ARITHMETIC = re.compile(
     r"|remain\w*|left|(?:up|down|rose|fell|grew|dropped|increased?|decreased?) (?:by|of))\b",
     re.IGNORECASE,
 )
-_CAPTION = re.compile(
-    r"(?:\bin |[_(]|[$€£] ?)(thousand|million|billion)s?\b|[$€£(]['’]?(000)s?\b|[$€£](k|m|bn)\b"
-)
-_CAPTION_SCALES = MAGNITUDES | {"000": 1e3, "m": 1e6}
 _FIELD_NAME = re.compile(r"(\w++)[\"']? ?[:=] ?[\"']?-?\Z")
 _BEFORE_HOUR = re.compile(r"(?:\b(?:at|until|till|by|from|to|between|las|um) |\d ?[-–] ?)\Z")
 _AFTER_HOUR = re.compile(r"(?: ?[-–] ?| (?:to|and|until|till) )\d")
@@ -364,8 +360,7 @@ class _Stated:
     @cached_property
     def _by_unit(self) -> dict[Unit | None, list[float]]:
         """Every value that an amount may have, in order."""
-        captions = {"".join(groups) for groups in _CAPTION.findall(self._text.lower())}
-        scales = [_CAPTION_SCALES[caption] for caption in captions]
+        scales = [MAGNITUDES[scale] for scale in tables.scales(self._text)]
         values: dict[Unit | None, list[float]] = defaultdict(list)
         for each in (*self._amounts, *_compounds(self._amounts)):
             values[each.unit] += [reading * each.scale for reading in each.readings]
@@ -479,11 +474,7 @@ def _unit_of_field(text: str, amount: Amount) -> Unit | None:
     if ":" not in before[-4:] and "=" not in before[-4:]:
         return None
     name = _FIELD_NAME.search(before)
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name[1]) if name else []
-    if len(words) < 2 or words[-2].lower() == "per":
-        return None
-    unit = UNITS.get(words[-1].lower())
-    return unit._replace(system="") if unit and unit.kind == "money" and unit.size < 1 else unit
+    return unit_of(name[1]) if name else None
 
 
 def _as_time(text: str, amount: Amount) -> tuple[int, ...]:

@@ -52,7 +52,9 @@ def _known(comparison: Comparison, word: Word, name: Name) -> bool:
         return False
     derived = word.low.endswith(("an", "ese", "ish"))
     root = word.stem[: max(4, len(word.stem) - (4 if derived else 2))]
-    if len(root) >= 4 and any(known.startswith(root) for known in vocabulary):
+    if len(root) >= 4 and any(
+        known.startswith(root) for known in comparison.evidence.with_root(root)
+    ):
         return True  # "Canadian" and "Canada"
     initials = "".join(each.low[0] for each in name)
     return (len(name) > 1 and initials in vocabulary) or (

@@ -8,7 +8,9 @@ from itertools import pairwise
 from pytest_verity.text import english, listed
 from pytest_verity.text.reading import Reading, once, verb_at
 from pytest_verity.text.values import Match, Value, compare
-from pytest_verity.text.words import Word, stems
+from pytest_verity.text.words import Word, matched, stems
+
+__all__ = ["matched"]
 
 # Words that only say that a value follows. The value's kind already tells which property it is.
 MEASURES = stems(
@@ -24,26 +26,6 @@ _ORDER = stems("last")  # before a noun, it is no verb
 _QUALIFYING = listed("for on in at during to from with without by per under within")
 _BEFORE_NOUNS = english.DETERMINERS | _QUALIFYING - {"to"} | {"of", "#", ","}
 _CONDITIONS = listed("if unless when whenever except provided otherwise")
-
-
-def matched(terms: frozenset[str], keys: frozenset[str]) -> frozenset[str]:
-    """The terms that are among the keys, or share a root with one: "fund" and "funder"."""
-    found = terms & keys
-    roots = {term[:4] for term in terms - found}
-    near = [key for key in keys if key[:4] in roots and len(key) >= 4] if roots else []
-    if not near:
-        return found
-    return found.union(
-        term
-        for term in terms - found
-        for key in near
-        if term[:4] == key[:4] and term.isalpha() and _one_root(term, key)
-    )
-
-
-def _one_root(first: str, second: str) -> bool:
-    short, long = sorted((first, second), key=len)
-    return long.startswith(short[: max(4, len(short) - 1)]) and len(long) - len(short) <= 3
 
 
 @once

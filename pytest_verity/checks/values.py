@@ -36,7 +36,7 @@ def _match(value: Value, fact: Fact) -> Match:
 def _value(comparison: Comparison, value: Value) -> Finding | None:
     holders = [
         fact
-        for fact in comparison.evidence.facts
+        for fact in comparison.evidence.with_value(value) + comparison.nearest
         if (fact.reading.values or fact.times or fact.names)
         and _match(value, fact) >= Match.COMPATIBLE
     ]

@@ -1,4 +1,4 @@
-"""Split plain text or Markdown into sentences, list items, headings and table rows."""
+"""Split plain text or Markdown into sentences, list items, headings, table rows and code blocks."""
 
 from __future__ import annotations
 
@@ -6,18 +6,23 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from pytest_verity.text import listed
+from pytest_verity.text import english, listed, tables
 
-Kind = Literal["sentence", "item", "heading", "header", "row"]
+Kind = Literal["sentence", "item", "heading", "header", "row", "code", "field"]
 
 # Text with no sentence end at all is cut at a space, so that no span grows without bound.
 LONGEST = 1200
+# A line this long was probably wrapped. So was a shorter one, if the next starts in lower case.
+_FULL_LINE = 60
+_NARROW_LINE = 25
+_LONGEST_ABBREVIATION = 6
 
 # A full stop after these never ends a sentence.
 _TITLES = listed(
     "mr mrs ms mx dr prof sr sra st mt ft gen gov sen rep rev hon capt lt col sgt messrs mme mlle "
     "e.g i.e vs v cf viz approx ca incl excl esp z.b bzw ggf"
 )
+_ALSO_UNITS = listed("ms ft v st")  # "It takes 5 ms. The…"
 # These don't end a sentence before a number.
 _BEFORE_NUMBERS = listed(
     "no nos nr fig figs art sec sect ch vol p pp para ext tel ref est max min op rs jan feb mar "
@@ -29,115 +34,179 @@ _OPENERS = listed(
     "a an the it its this that these those they their there he she his her we our you your i in "
     "on at for if but however all each no some after before when as by to please"
 )
+_LETTERED = ("line ", "plan ", "type ", "grade ", "zone ", "block ", "vitamin ", "schedule ")
+# No sentence ends with one of these, so a line that does was wrapped.
+_UNFINISHED = english.BE | listed(
+    "the a an of to in on by at for from with within than and or per your our their its"
+)
 
 _LINE = re.compile(r"(?!\Z)[^\n\r\x0b\x0c\x85\u2028\u2029]*(?:\r\n|[\s\S]|\Z)")
 _MARKER = re.compile(
-    r"[ \t\ufeff]*(?:>[ \t]*)*"
-    r"(?:(?P<heading>#{1,6}[ \t]+)|(?P<item>(?:[-*+•·–]|\d{1,2}[.)]|\(?[a-z]\))[ \t]+))?"
+    r"[ \t\ufeff]*(?:>(?![\d=])[ \t]*)*(?:(?P<heading>#{1,6}[ \t]+)"
+    r"|(?P<item>(?:[-*+•·–]|(?P<number>\d{1,2}[.)])|\(?[a-z]\))[ \t]+))?"
 )
-_RULE = re.compile(r"[-=_*|: \t+]+|(?:```|~~~)[\w+-]*")
+_RULE = re.compile(r"[-=_*|:`~ \t+]+")
+_FENCE = re.compile(
+    r"^[ \t>\ufeff]*+(?:(?:[-*+]|\d\d?[.)]) +)?(?P<fence>`{3,}+|~{3,}+)(?P<language>[^`\n]*+)$",
+    re.MULTILINE,
+)
 # It starts with one class of characters, which lets the search skip ahead quickly.
 _END = re.compile(
-    r"[.!?…。！？؟।](?:(?<=[。！？؟।])[。！？]*+[」』”’）)]*+"
-    r"|(?<![.!?…]{2})[.!?…]*+[\"'”’)\]*_]*+(?: ?\[\d{1,3}(?:, ?\d{1,3})*\])*(?=\s)"
+    r"[.!?…。！？؟।`\[](?:(?<=`)[^`\n]{1,300}+`|(?<=\[)[^\[\]\n]{1,300}+\]\([^\s()]*+\)"
+    r"|(?<=[。！？؟।])[。！？]*+[」』”’）)*]*+"
+    r"|(?<=[.!?…])(?<![.!?…]{2})[.!?…]*+[\"'”’)\]*_]*+"
+    r"(?: ?\[\^?\d{1,3}(?:, ?\d{1,3})*\](?:\([^\s()]*+\))?)*(?=\s)"
     r"|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ ))"
 )
 _WORD_BEFORE = re.compile(r"[\w.]*\Z")
 _WORD_AFTER = re.compile(r"\s*+[\"'“‘(\[*_¿¡]*+(\w*)(\.?)")
 _DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]")
-_LABELLED = re.compile(r"[^:]{1,40}:\s")
+_STEP_NUMBER = re.compile(r"[\s*_]*+(?:step )?\d\d?", re.IGNORECASE)
+_LABELLED = re.compile(r"[^:]{1,40}:\**\s")
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 
 
 class Piece(NamedTuple):
-    """A stretch of a text. Pieces with the same `block` share a paragraph or a list item."""
+    """A stretch of a text, without its list or heading marker."""
 
     start: int
     end: int
-    kind: Kind
-    block: int
+    kind: Kind  # a "header" is a table's first row; a "field" is from `records`
+    block: int  # pieces of one paragraph, list item or JSON object share it
     level: int = 0  # of a heading
+    numbered: bool = False  # it is in a numbered list
+    path: str = ""  # of a field
 
 
 def split(text: str) -> list[Piece]:
-    """The text's pieces in order, without their list or heading markers. Takes linear time."""
-    pieces = []
-    for number, (start, end, kind, level) in enumerate(_blocks(text)):
-        stretches = _sentences(text, start, end) if kind in ("sentence", "item") else [(start, end)]
-        for stretch in stretches:
-            for left, right in _bounded(text, *stretch):
-                if _ALPHANUMERIC.search(text, left, right):
-                    pieces.append(Piece(left, right, kind, number, level))
-    return pieces
+    r"""The text's pieces in order. Every word is in one of them. Takes linear time.
+
+    A fenced code block is one piece, with its fences.
+
+    Example:
+        >>> text = "# Fees\nDr. Lee charges $5. It is due now."
+        >>> [text[piece.start : piece.end] for piece in split(text)]
+        ['Fees', 'Dr. Lee charges $5.', 'It is due now.']
+    """
+    blocks: list[Piece] = []
+    at = 0
+    for start, end in code_blocks(text):
+        blocks += [*_blocks(text, at, start), Piece(start, end, "code", 0)]
+        at = end
+    blocks += _blocks(text, at, len(text))
+    return [
+        Piece(start, end, block.kind, number, block.level, block.numbered)
+        for number, block in enumerate(blocks)
+        for start, end in _stretches(text, block)
+        if _ALPHANUMERIC.search(text, start, end)
+    ]
 
 
-def _blocks(text: str) -> list[tuple[int, int, Kind, int]]:
-    blocks: list[tuple[int, int, Kind, int]] = []
+def code_blocks(text: str) -> Iterator[tuple[int, int]]:
+    """Where each fenced code block starts and ends."""
+    if "```" not in text and "~~~" not in text:
+        return
+    opening = None
+    for line in _FENCE.finditer(text):
+        if opening is None:
+            opening = line
+        elif line["fence"].startswith(opening["fence"]) and not line["language"].strip():
+            yield opening.start("fence"), line.end("fence")
+            opening = None
+    # A lone fence with no language may close a block that began before this chunk did.
+    if opening and opening["language"].strip():
+        yield opening.start("fence"), len(text.rstrip())
+
+
+def _blocks(text: str, first: int, last: int) -> list[Piece]:
+    """The paragraphs, list items, headings and rows in a stretch that has no code block."""
+    blocks: list[Piece] = []
     previous = ""  # the line before, if this one could continue it
-    for line in _LINE.finditer(text):
+    lines = list(_LINE.finditer(text, first, last))
+    delimited = tables.delimited([line[0] for line in lines])
+    for number, line in enumerate(lines):
         marker = _MARKER.match(text, line.start(), line.end())
         assert marker is not None
         body = text[marker.end() : line.end()].rstrip()
         start, end = marker.end(), marker.end() + len(body)
-        kind: Kind = "item" if marker["item"] else "sentence"
         if not body or _RULE.fullmatch(body):
             if previous and "-" in body and "|" in body:
-                blocks[-1] = (*blocks[-1][:2], "header", 0)
+                blocks[-1] = blocks[-1]._replace(kind="header")
             elif previous and body.startswith("=="):
-                blocks[-1] = (*blocks[-1][:2], "heading", 1)
+                blocks[-1] = blocks[-1]._replace(kind="heading", level=1)
             previous = ""
             continue
+        in_table = bool(blocks) and blocks[-1].kind in ("header", "row")
         if marker["heading"]:
-            blocks.append((start, end, "heading", marker["heading"].count("#")))
-        elif "|" in body and (body[0] == "|" or (blocks and blocks[-1][2] in ("header", "row"))):
-            blocks.append((start, end, "row", 0))
-        elif kind == "sentence" and previous and _continues(previous, body):
-            blocks[-1] = (blocks[-1][0], end, *blocks[-1][2:])
+            blocks.append(Piece(start, end, "heading", 0, marker["heading"].count("#")))
+        elif "|" in body and (body[0] == "|" or in_table):
+            blocks.append(Piece(start, end, "row", 0))
+        elif marker["item"]:
+            blocks.append(Piece(start, end, "item", 0, numbered=bool(marker["number"])))
+        elif number in delimited:
+            blocks.append(Piece(start, end, "row" if number - 1 in delimited else "header", 0))
+        elif previous and not in_table and _continues(previous, body):
+            blocks[-1] = blocks[-1]._replace(end=end)
         else:
-            blocks.append((start, end, kind, 0))
-        previous = body if blocks[-1][2] != "heading" else ""
+            blocks.append(Piece(start, end, "sentence", 0))
+        previous = "" if marker["heading"] else body
     return blocks
 
 
 def _continues(previous: str, line: str) -> bool:
-    """Whether a line break is only hard wrapping."""
-    if previous[-1] in ":|" or _LABELLED.match(line):
+    """Whether a line break is only hard wrapping, as in text from a PDF."""
+    is_title = previous.startswith("**") and previous.endswith("**")
+    if is_title or previous[-1] in ":|" or " | " in line:
         return False
-    last = previous[-20:].rsplit(None, 1)[-1]
-    if last in ("the", "a", "an", "of", "to", "in", "on", "by", "at", "for", "and", "is", "within"):
+    is_hyphenated = previous[-1] == "-" and previous[-2:-1].isalpha()
+    if is_hyphenated or previous[-20:].rsplit(None, 1)[-1] in _UNFINISHED:
         return True
-    wrapped = len(previous) >= 60 or (len(previous) >= 25 and line[0].islower())
-    return wrapped or previous[-1] == ","
+    if _LABELLED.match(line):
+        return False
+    width = _NARROW_LINE if line[0].islower() else _FULL_LINE
+    return len(previous) >= width or previous[-1] == ","
 
 
-def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    for stop in _END.finditer(text, start, end):
-        if stop[0][0] != "." or _ends_sentence(text, start, stop):
-            yield start, stop.end()
-            start = stop.end()
-    yield start, end
+def _stretches(text: str, block: Piece) -> Iterator[tuple[int, int]]:
+    if block.kind == "code":
+        yield block.start, block.end
+        return
+    start = block.start
+    if block.kind in ("sentence", "item"):
+        for stop in _END.finditer(text, start, block.end):
+            if _ends_sentence(text, start, stop):
+                yield from bounded(text, start, stop.end())
+                start = stop.end()
+    yield from bounded(text, start, block.end)
 
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
+    mark = stop[0]
+    if mark[0] in "`[":
+        return False  # inline code or a link, which is passed over whole
     last = text[max(start, stop.start() - 8) : stop.start()].rpartition(" ")[2]
-    if len(last) > 6 and last.isalpha() and stop[0] == ".":
-        return True  # too long for an abbreviation
-    before = _WORD_BEFORE.search(text, max(start, stop.start() - 12), stop.start())
+    if mark == "." and len(last) > _LONGEST_ABBREVIATION and last.isalpha():
+        return True
     after = _WORD_AFTER.match(text, stop.end(), stop.end() + 40)
-    assert before is not None
     assert after is not None
-    word, following = before[0].lower(), after[1]
-    if word in _TITLES and not (word in ("ms", "ft", "v", "st") and following.lower() in _OPENERS):
+    following = after[1]
+    if len(mark) > 1 and following[:1].islower():
+        return False  # 'Click "Forgot it?" on the page', or "Wait... what?"
+    if mark[0] != ".":
+        return True
+    before = _WORD_BEFORE.search(text, max(start, stop.start() - 12), stop.start())
+    assert before is not None
+    word, opens = before[0].lower(), following.lower() in _OPENERS
+    if word in _TITLES and not (word in _ALSO_UNITS and opens):
         return False
     if word in _BEFORE_NUMBERS and following[:1].isdigit():
         return False
     if word in _SHORT_FORMS or _DOTTED.fullmatch(word):
-        if not following[:1].isupper() or (len(following) == 1 and after[2]):
+        initial_follows = len(following) == 1 and after[2]
+        if initial_follows or not following[:1].isupper():
             return False
-        return following.lower() in _OPENERS or _is_no_initial(text, start, before)
-    if word.isdigit() and len(word) <= 2 and not text[start : before.start()][-20:].strip():
-        return False  # the number of a step
-    return not (stop[0].startswith("..") and following[:1].islower())
+        return opens or _is_no_initial(text, start, before)
+    return not _STEP_NUMBER.fullmatch(text, start, stop.start())
 
 
 def _is_no_initial(text: str, start: int, word: re.Match[str]) -> bool:
@@ -145,19 +214,19 @@ def _is_no_initial(text: str, start: int, word: re.Match[str]) -> bool:
     if word[0].lower() in ("a.m", "p.m", "etc"):
         return True
     lead = text[max(start, word.start() - 12) : word.start()].lower()
-    labels = ("line ", "plan ", "type ", "grade ", "zone ", "block ", "vitamin ", "schedule ")
-    return len(word[0]) == 1 and (
-        lead.rstrip()[-1:] in tuple("°0123456789") or lead.endswith(labels)
-    )
+    is_unit = lead.rstrip().endswith(tuple("°0123456789"))
+    return len(word[0]) == 1 and (is_unit or lead.endswith(_LETTERED))
 
 
-def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+def bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """A stretch without its outer spaces, cut at a line's or a word's end if it is too long."""
     while start < end:
         while start < end and text[start].isspace():
             start += 1
         cut = end
         if end - start > LONGEST:
-            cut = text.rfind(" ", start + LONGEST // 2, start + LONGEST)
-            cut = cut if cut > 0 else start + LONGEST
+            window = (start + LONGEST // 2, start + LONGEST)
+            gaps = (text.rfind("\n", *window), text.rfind(" ", *window), window[1])
+            cut = next(gap for gap in gaps if gap > 0)
         yield start, start + len(text[start:cut].rstrip())
         start = cut

@@ -1,19 +1,61 @@
-"""Say a Markdown table's row as one sentence for each cell."""
+"""Read tables: their cells, and the scale that a caption gives to their numbers."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
 _BAR = re.compile(r"(?<!\\)\|")
+_COMMA = re.compile(r',(?=(?:[^"]*+"[^"]*+")*+[^"]*+\Z)')  # outside quotes
+_QUOTED = re.compile(r'"[^"]*+"')
+_FEWEST_LINES = 3  # fewer may have as many commas by chance
+_SCALE = re.compile(
+    r"(?:\bin |[_(]|[$€£] ?)(thousand|million|billion)s?\b|[$€£(]['’]?(000)s?\b|[$€£](k|m|bn)\b"
+)
+_SCALE_WORDS = {"000": "thousand", "k": "thousand", "m": "million", "bn": "billion"}
+_CURRENCY = re.compile(r"[$€£]|\b(?:dollars|euros|usd|eur|gbp)\b")
+_PLAIN_NUMBER = re.compile(r"[$€£]?-?[\d,.]*\d")
 
 
 def cells(row: str) -> list[str]:
-    """The row's cells, trimmed."""
-    return [cell.strip() for cell in _BAR.split(row.strip().removeprefix("|").removesuffix("|"))]
+    """The cells of a row that has bars, tabs or commas between them, trimmed."""
+    if "|" in row:
+        found = _BAR.split(row.strip().removeprefix("|").removesuffix("|"))
+    elif "\t" in row:
+        found = row.split("\t")
+    else:
+        found = [cell.strip('"') for cell in _COMMA.split(row)]
+    return [cell.strip() for cell in found]
+
+
+def delimited(lines: Sequence[str]) -> set[int]:
+    """The numbers of the lines that make up a tab- or comma-separated table."""
+    found: set[int] = set()
+    at = 0
+    for separators, group in groupby(map(_separators, lines)):
+        count = len(list(group))
+        if separators and count >= _FEWEST_LINES:
+            found.update(range(at, at + count))
+        at += count
+    return found
+
+
+def _separators(line: str) -> int:
+    line = _QUOTED.sub("x", line.strip())
+    if "\t" in line:
+        return line.count("\t")
+    is_prose = ", " in line or line.endswith((",", ".")) or re.search(r"[ $€£]\d+,\d{3}\b", line)
+    return 0 if is_prose else line.count(",")
 
 
 def sentences(row: str, header: str) -> list[tuple[str, str]]:
-    """Each cell with its row's label ("D20, Weight: 12 kg"), and without ("Weight: 12 kg")."""
+    """Say each cell with its row's label, and without.
+
+    Example:
+        >>> sentences("| D20 | 12 kg |", "| Model | Weight |")
+        [('D20, Weight: 12 kg', 'Weight: 12 kg')]
+    """
     label, *rest = cells(row)
     titles = cells(header)[1:] + [""] * len(rest)
     said = [
@@ -22,3 +64,25 @@ def sentences(row: str, header: str) -> list[tuple[str, str]]:
         if cell.strip("-–— ")
     ]
     return said or [(label, label)]
+
+
+def scales(text: str) -> list[str]:
+    """The magnitudes that captions give: "million" for "(in millions)" and for "£m"."""
+    found = ("".join(groups) for groups in _SCALE.findall(text.lower()))
+    return list(dict.fromkeys(_SCALE_WORDS.get(each, each) for each in found))
+
+
+def scaled(cell: str, caption: str) -> str | None:
+    """What a cell means under a caption that gives a scale. None if it only means what it says.
+
+    Example:
+        >>> scaled("Revenue: 8,412", "In millions of dollars")
+        'Revenue: 8,412 million dollars'
+    """
+    title, _, number = cell.rpartition(": ")
+    magnitudes = _PLAIN_NUMBER.fullmatch(number) and (scales(title) or scales(caption))
+    if not magnitudes:
+        return None
+    currency = _CURRENCY.search(f"{title} {caption}".lower())
+    is_bare = currency and not _CURRENCY.match(number)
+    return f"{cell} {magnitudes[0]} {currency[0] if currency and is_bare else ''}".rstrip()

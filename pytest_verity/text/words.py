@@ -53,6 +53,9 @@ _EXPANSIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n'
     "'re": " are", "'ve": " have", "'ll": " will", "'d": " would", "'m": " am",
 }  # fmt: skip
 
+ROOT = 4  # two stems of one root share at least this many first letters
+_LONGEST_ENDING = 3
+
 _stemmer = stemmer("english")
 _stemmer_lock = threading.Lock()  # a stemmer keeps state between words
 
@@ -149,3 +152,19 @@ def stem(low: str) -> str:
 def stems(text: str) -> frozenset[str]:
     """The stems of a list of words, for word lists that are matched against terms."""
     return frozenset(map(stem, text.split()))
+
+
+def matched(terms: frozenset[str], keys: frozenset[str]) -> frozenset[str]:
+    """The terms that are among the keys, or share a root with one: "fund" and "funder"."""
+    found = terms & keys
+    roots = {term[:ROOT] for term in terms - found}
+    near = [key for key in keys if key[:ROOT] in roots and len(key) >= ROOT] if roots else []
+    if not near:
+        return found
+    return found.union(term for term in terms - found for key in near if _one_root(term, key))
+
+
+def _one_root(term: str, key: str) -> bool:
+    short, long = sorted((term, key), key=len)
+    starts_alike = len(short) >= ROOT and long.startswith(short[: max(ROOT, len(short) - 1)])
+    return starts_alike and term.isalpha() and len(long) - len(short) <= _LONGEST_ENDING

@@ -66,3 +66,24 @@ def test_pieces_are_in_order_and_lose_no_letter(text):
     assert edges == sorted(edges)
     assert all(piece == piece.strip() for piece in texts(text))
     assert [c for c in "".join(texts(text)) if c.isalpha()] == [c for c in text if c.isalpha()]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Run `git add . && Make. Now` first.", "Then stop."],
+        ["See [Terms v2. Draft](https://a.example/x).", "It is short."],
+        ["**Step 1. Open it** now.", "**2. Close it.**"],
+        ['Click "Forgot it?" on the page.', "Wait."],
+        [">5 items cost more.[1](https://a.example)", "Pay."],
+    ],
+)
+def test_markdown_is_not_cut_inside(expected):
+    assert texts(" ".join(expected)) == expected
+
+
+def test_a_code_block_is_one_piece_with_its_fences():
+    block = "```sh\n# Stop. Then go\n\n- a | b\n" + "x " * sentences.LONGEST + "\n  ```"
+    assert texts(f"1. Run:\n  {block}\nDone.") == ["Run:", block, "Done."]
+    assert [piece.kind for piece in sentences.split("```py\nx = 1. Y")] == ["code"]
+    assert texts("x = 1\n```\nIt ends. So it is.") == ["x = 1", "It ends.", "So it is."]
