@@ -15,8 +15,6 @@ from pytest_verity.reports.changes import Change
 from pytest_verity.reports.contents import Entry, Report
 from pytest_verity.reports.tables import Rows
 
-__all__ = ["changes_table", "escape", "render", "table"]
-
 # GitHub drops a job summary of more than 1 MB. These limits, in bytes, add up to less: there are
 # two long sections, and seven short lists and tables.
 _LONG_SECTION = 250_000
