@@ -115,7 +115,12 @@ def imported(*folders):
                 names.add(node.module)
     scripts = [path.stem for path in files if not path.with_name("__init__.py").exists()]
     ours = {"pytest_verity", *folders, *scripts}
-    distributions = packages_distributions() | {"_pytest": ["pytest"], "Stemmer": ["pystemmer"]}
+    distributions = packages_distributions() | {
+        "_pytest": ["pytest"],
+        "Stemmer": ["pystemmer"],
+        "botocore": ["boto3"],
+        "llama_index": ["llama-index-core"],
+    }
     return {
         plain(distributions.get(top, [top])[0])
         for top in {name.partition(".")[0] for name in names} - ours - sys.stdlib_module_names
@@ -127,4 +132,5 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_used():
     extras = project["optional-dependencies"]
     declared = set(map(plain, project["dependencies"] + extras["nli"]))
     assert imported("pytest_verity") == declared
-    assert imported("tests", "examples", "benchmarks") <= declared | set(map(plain, extras["dev"]))
+    for_tests = set(map(plain, extras["dev"] + extras["clients"]))
+    assert imported("tests", "examples", "benchmarks") <= declared | for_tests
