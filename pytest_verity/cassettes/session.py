@@ -9,8 +9,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from pytest_verity.cassettes import matching
-from pytest_verity.cassettes.format import Exchange
-from pytest_verity.cassettes.tape import Tape
+from pytest_verity.cassettes.tape import Fits, Tape
 from pytest_verity.errors import HookError
 from pytest_verity.models import Inquiry, Run
 from pytest_verity.pipeline import flow
@@ -43,7 +42,9 @@ class Session:
         self._live = live
         self._calls = 0
         if tape.mode == "record" and not expects_verifier_error:
-            self._options = replace(options, forget_review=self._forget_review)
+            self._options = replace(
+                options, forget_review=lambda inputs: tape.forget_replayed(_reviews_of(inputs))
+            )
 
     def run(
         self, inquiry: Inquiry, author: flow.Author = None, *, style: flow.Style = "draft"
@@ -103,7 +104,7 @@ class Session:
         if tape.mode == "reverify" and call.kind == "verify":
             if tape.recorded is None and not tape.borrowed:
                 raise tape.missing()
-            self._forget_review(call.inputs)
+            tape.forget(_reviews_of(call.inputs))
         elif recorded := self._recorded_reply(call):
             return recorded
         reply = self._live(call)
@@ -136,14 +137,6 @@ class Session:
         candidates = [list(matching.lines_of(other)) for other in keys]
         return tape.miss(f"the {kind} call", list(matching.lines_of(key)), candidates)
 
-    def _forget_review(self, inputs: Mapping[str, Any]) -> bool:
-        """Drop what any verifier was recorded as saying about this draft."""
-
-        def is_its_review(old: Exchange) -> bool:
-            return bool(old.notes["kind"] == "verify" and old.notes.get("inputs") == inputs)
-
-        return self._tape.forget(is_its_review)
-
     def _recorded_mock_draft(self, inquiry: Inquiry) -> str | None:
         """What mock mode drafted for this inquiry when the cassette was recorded."""
         inputs = flow.inputs_of(flow.redacted(inquiry, self._options.redact))
@@ -153,3 +146,8 @@ class Session:
             if old.notes.get("mock_draft") and same_inquiry:
                 return str(recorded["draft"])
         return None
+
+
+def _reviews_of(inputs: Mapping[str, Any]) -> Fits:
+    """Picks out what any verifier said about the draft with these inputs."""
+    return lambda old: old.notes["kind"] == "verify" and old.notes.get("inputs") == inputs

@@ -90,15 +90,22 @@ class Tape:
                 exchange.notes["feedback"] = self._feedback
         self._kept.append(exchange)
 
-    def forget(self, fits: Fits) -> bool:
-        """Drop the recorded exchanges that fit, and say whether there were any."""
+    def forget(self, fits: Fits) -> None:
+        """Drop the recorded exchanges that fit."""
         with self._lock:
-            if self.recorded is None:
-                return False
-            dropped = list(filter(fits, self.recorded.exchanges))
-            self.recorded.exchanges = [old for old in self.recorded.exchanges if old not in dropped]
-            self._kept = [kept for kept in self._kept if kept not in dropped]
-            return bool(dropped)
+            if self.recorded is not None:
+                dropped = list(filter(fits, self.recorded.exchanges))
+                self.recorded.exchanges = [e for e in self.recorded.exchanges if e not in dropped]
+                self._kept = [kept for kept in self._kept if kept not in dropped]
+
+    def forget_replayed(self, fits: Fits) -> bool:
+        """Drop the latest exchange that fits if it was replayed, not live, and say if it was."""
+        with self._lock:
+            latest = next(filter(fits, reversed(self._kept)), None)
+            replayed = self._old is not None and latest in self._old.exchanges
+            if replayed:
+                self.forget(lambda old: old is latest)
+            return replayed
 
     def discard(self, exchange: Exchange) -> None:
         """Drop a played exchange that can't be read. In replay, that is an error."""

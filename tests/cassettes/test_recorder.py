@@ -149,6 +149,14 @@ def test_recording_asks_again_for_a_review_that_could_not_be_read(recorder, serv
     assert len(server.requests) == 3  # the draft was kept
 
 
+def test_a_new_verifiers_unreadable_review_is_asked_for_once_a_run(recorder, server):
+    recorder("record").run("shoes", INQUIRY)
+    server.script("Service busy")
+    recorded = recorder("record", verifier_model="large").run("shoes", INQUIRY)
+    assert (recorded.verdict.decision, len(server.requests)) == ("verifier_error", 3)
+    assert recorder("replay", verifier_model="large").run("shoes", INQUIRY) == recorded
+
+
 def test_a_review_that_the_case_expects_to_be_unreadable_is_kept(recorder, server):
     server.verdict = "I would rather not say."
     expecting = replace(case(), expected=Expected((Decision.VERIFIER_ERROR,)))
