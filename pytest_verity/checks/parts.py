@@ -10,10 +10,10 @@ from rapidfuzz import fuzz
 from pytest_verity.checks import coverage
 from pytest_verity.checks.evidence import Evidence, Fact
 from pytest_verity.checks.question import Ask
-from pytest_verity.checks.similarity import matched
 from pytest_verity.models import Claim, Part
 from pytest_verity.text.reading import Reading, segments
 from pytest_verity.text.values import Match, Value, compare
+from pytest_verity.text.words import matched
 
 ANSWERED = "a verified claim answers it"
 UNANSWERED = "no verified claim answers it"

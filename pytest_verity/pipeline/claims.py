@@ -65,10 +65,10 @@ class Subject:
         """Whether the question's wording asks for a guess."""
         return speculation.is_speculative(self.asks, self.evidence)
 
-    @cached_property
+    @property
     def audit(self) -> Audit:
         """Looks for the draft's figures, links and code in the evidence."""
-        return Audit(self.evidence, self.given)
+        return self.evidence.audit(self.given)
 
     def checked(self, claim: str) -> Finding | None:
         """The built-in checks' opinion of a claim."""
@@ -170,7 +170,7 @@ def settle(
     """Settle one claim: a refutation comes first, then an inference, then any other finding."""
     start, end, text = statement.start, statement.end, statement.text
     finding = worst_finding(
-        [subject.checked(text), _bad_link(subject, statement), *subject.other_findings(text, end)]
+        [subject.checked(text), _unreal_markup(subject, statement), *subject.other_findings(text, end)]
     )
     opinion = finding.opinion if finding else None
     inferred = opinion != "refutes" and _inference(subject, text, finding, label, speculative)
@@ -186,11 +186,12 @@ def settle(
     return Settled(start, end, claim, opinion)
 
 
-def _bad_link(subject: Subject, statement: Statement) -> Finding | None:
-    """Plain text has lost the address behind a link's words, so the checks don't see it there."""
+def _unreal_markup(subject: Subject, statement: Statement) -> Finding | None:
+    """A claim's plain text has lost its links' addresses, and no longer shows what was code."""
     verbatim = subject.draft[statement.start : statement.end]
-    for figure in subject.audit.unfound(verbatim) if "](" in verbatim else ():
-        if figure.kind == "link":
+    has_markup = "](" in verbatim or "`" in verbatim
+    for figure in subject.audit.unfound(verbatim) if has_markup else ():
+        if figure.kind != "number":
             return Finding("objects", f"{figure.text} is not in the evidence")
     return None
 
