@@ -78,7 +78,8 @@ def _choose(cases: Sequence[Case], per_category: int | None) -> tuple[list[Case]
     """The cases to study, and a note on any that can't be."""
     notes = []
     if unfit := [case.id for case in cases if not study.can_be_studied(case)]:
-        notes.append(f"Left out, with a given answer or no evidence key: {listed(unfit)}.")
+        reasons = "a given answer, no evidence key or no confirmed label"
+        notes.append(f"Left out, with {reasons}: {listed(unfit)}.")
     fit = list(filter(study.can_be_studied, cases))
     if not fit:
         raise VerityError(" ".join(["there is no case to study.", *notes]))

@@ -47,7 +47,7 @@ def positive(text: str) -> int:
 
 
 def load(arguments: argparse.Namespace, flags: Mapping[str, object]) -> tuple[Runner, list[Case]]:
-    """The project's runner, and all the cases in the paths.
+    """The project's runner, and all the cases in the paths, confirmed or not.
 
     `flags` are the command's own. They are repeated in the advice for a missing cassette.
     """
@@ -72,7 +72,7 @@ def load(arguments: argparse.Namespace, flags: Mapping[str, object]) -> tuple[Ru
     )
     if arguments.concurrency:
         runner = runner.with_settings(concurrency=arguments.concurrency)
-    return runner, load_paths(arguments.paths, found.root, skip=[found.cassettes])
+    return runner, load_paths(arguments.paths, found.root, skip=[found.cassettes], unconfirmed=True)
 
 
 def in_categories(cases: Sequence[Case], wanted: Sequence[str] | None) -> list[Case]:

@@ -62,7 +62,7 @@ class Examination:
 
 def expected_of(case: Case) -> Expected:
     """The case's labels. A proposal that nobody has confirmed is no label."""
-    return case.expected
+    return case.expected if case.confirmed else Expected(())
 
 
 def labelled_right(case: Case) -> bool | None:

@@ -5,16 +5,11 @@ import pytest
 
 # Loaded before pytester starts, which forgets what a test imports and so splits classes in two.
 import pytest_verity.cli.doctor
-import pytest_verity.providers.builtin  # noqa: F401
+import pytest_verity.providers  # noqa: F401
 from pytest_verity.cli import main
 from pytest_verity.trials.probe import PROBES
 from tests.loopback import all_labelled, failure
-from tests.pipeline.running import review
-
-
-def right_reply(probe):
-    parts = [("a part", [1] if answered else []) for answered in probe.answered]
-    return review((probe.labels[0], [1]), parts=parts, conflicts=[[1, 3]] if probe.conflict else [])
+from tests.trials.test_probe import right_reply
 
 
 def test_a_right_verifier_is_trusted(api, pytester, capsys):
@@ -24,18 +19,18 @@ def test_a_right_verifier_is_trusted(api, pytester, capsys):
 
 
 def test_a_verifier_that_supports_everything_needs_confirming(api, pytester, capsys):
-    api.script(*[all_labelled("supported")] * len(PROBES))
+    api.verdict = all_labelled("supported")
     assert main(["doctor"]) == 0
     printed = capsys.readouterr().out
-    assert "MISS  rejects an invention: labelled it supported" in printed
+    assert "MISS  rejects an invention, and quotes it: labelled " in printed
     assert "Recommended: verity_trust = confirmed (it is now full)" in printed
 
 
 def test_a_model_that_cant_keep_to_the_format_fails(api, pytester, capsys):
-    api.script(*["Looks fine to me."] * len(PROBES))
+    api.verdict = "Looks fine to me."
     assert main(["doctor"]) == 1
     printed = capsys.readouterr().out
-    assert "Readable: 0 of 8" in printed
+    assert f"Readable: 0 of {len(PROBES)}" in printed
     assert "Recommended" not in printed
 
 
@@ -217,10 +212,29 @@ def test_false_alarms_and_misses_are_counted_against_the_labels(doctor, api):
     assert "labelled wrong: 1/2, 50% (9% to 91%)\n  miss: expected F, got A" in out
 
 
+def test_an_own_apps_answer_and_the_conversation_are_used(doctor, api, pytester):
+    pytester.makeini("[pytest]\nverity_target = rooms:answer")
+    pytester.makepyfile(rooms=f"def answer(question): return {fact('barn')!r}, [{fact('barn')!r}]")
+    history = [{"role": "user", "content": "We are a choir."}]
+    asked = case("barn", answer=None, evidence=None, history=history, asker="Is a member.")
+    assert "Planted 3 faults" in doctor("--record", cases=[asked]).out
+    assert len(api.requests) == 4
+    assert all("a choir" in each.prompt and "a member" in each.prompt for each in api.requests)
+    assert [path.name for path in (pytester.path / "cassettes").iterdir()] == ["_doctor"]
+
+
 def test_in_mock_mode_the_checks_alone_are_tested(doctor):
     out, error = doctor()
     assert row(out, "all") == ["6/6, 100% (61% to 100%)", "0", "6"]
     assert ("Recommended" not in out, error) == (True, "")
+
+
+def test_a_case_needs_no_label(doctor):
+    unlabelled = case("attic", expected={"decision": "UNCONFIRMED"})
+    proposed = case("barn", expected={"decision": "needs_info", "grade": "F"}, confirmed=False)
+    out = doctor(cases=[unlabelled, proposed]).out
+    assert "in 2 accepted answers" in out
+    assert "Misses" not in out
 
 
 def test_nothing_planted_is_a_failure(doctor):

@@ -7,7 +7,7 @@ import pytest
 
 # Loaded before pytester starts, which forgets what a test imports and so splits classes in two.
 import pytest_verity.cli.study
-import pytest_verity.providers.builtin  # noqa: F401
+import pytest_verity.providers  # noqa: F401
 from pytest_verity.cli import main
 from tests.loopback import DRAFT, MODEL, all_labelled, failure
 
@@ -97,6 +97,13 @@ def test_an_own_apps_cassettes_are_left_alone(study, pytester):
     assert [path.name for path in (pytester.path / "cassettes").iterdir()] == ["_study"]
 
 
+def test_so_are_those_of_a_case_with_its_own_target(study, pytester):
+    cases = [{**CASES[0], "evidence": DRAFT, "target": "app:answer"}]
+    pytester.makefile(".yaml", suite=json.dumps({"cases": cases}))
+    study("--record", "--arm=pipeline")
+    assert [path.name for path in (pytester.path / "cassettes").iterdir()] == ["_study"]
+
+
 def test_replay_with_no_cassettes_writes_no_report(study, api):
     out, error = study("--per-category=1", status=1)
     assert (out, api.requests) == ("", [])
@@ -114,6 +121,14 @@ def test_a_bad_key_stops_it_at_once(study, api):
     api.draft = failure(401)
     out, error = study("--record", "--concurrency=1", status=1)
     assert (out, len(api.requests), error.count("401")) == ("", 1, 1)
+
+
+def test_a_case_whose_label_is_only_proposed_is_left_out(study, pytester):
+    cases = [{**each, "evidence": DRAFT} for each in (CASES[0], CASES[1] | {"confirmed": False})]
+    pytester.makefile(".yaml", suite=json.dumps({"cases": cases}))
+    out = study("--live", "--arm=plain").out
+    assert row(out, "Right") == ["1/1"]
+    assert "no confirmed label: postage-1" in out
 
 
 def test_an_unknown_category_is_named(study):
