@@ -170,7 +170,11 @@ def settle(
     """Settle one claim: a refutation comes first, then an inference, then any other finding."""
     start, end, text = statement.start, statement.end, statement.text
     finding = worst_finding(
-        [subject.checked(text), _unreal_markup(subject, statement), *subject.other_findings(text, end)]
+        [
+            subject.checked(text),
+            _unreal_markup(subject, statement),
+            *subject.other_findings(text, end),
+        ]
     )
     opinion = finding.opinion if finding else None
     inferred = opinion != "refutes" and _inference(subject, text, finding, label, speculative)

@@ -64,8 +64,9 @@ def judge(subject: Subject, review: Review, stretches: Sequence[Stretch] | None)
     found = _conflicts(subject, review)
     settled = [_sided(each, found, subject) for each in reader.settled] if found else reader.settled
     covered = _parts(subject, review.parts, settled, reader.abstentions)
-    if not found and not reader.speculative:
-        settled += _false_abstentions(reader.abstentions, covered)
+    if any(part.overlooked for part in covered) and not found and not reader.speculative:
+        abstentions = reader.abstentions or _abstaining_clauses(subject, settled)
+        settled += _false_abstentions(abstentions, covered)
     discloses = bool(found) and any(each.role == "dispute" for each in subject.statements)
     settled.sort(key=lambda each: each.start)
     return Judgement(settled, found, covered, reader.speculative, discloses, reader.unseen)
@@ -350,11 +351,23 @@ def _closest(text: str, candidates: Sequence[str]) -> int:
     return shared.index(max(shared))
 
 
+def _abstaining_clauses(subject: Subject, settled: Sequence[Settled]) -> list[Piece]:
+    """A sentence has one label, so "it opens at 6, but nothing says when it shuts" is supported."""
+    return [
+        Piece(start, end, text, text)
+        for start, end, text, role in subject.statements
+        if role == "abstention"
+        and any(
+            e.claim.verified and e.start <= start < e.end and e.claim.text != text for e in settled
+        )
+    ]
+
+
 def _false_abstentions(abstentions: Sequence[Piece], covered: Sequence[Part]) -> Iterator[Settled]:
     """To say that the evidence lacks what the verifier finds there is a false claim."""
     # On a tie, an abstention is taken to be about a part that the evidence does lack.
     unanswered = sorted((p for p in covered if not p.answered), key=lambda p: bool(p.overlooked))
-    for piece in abstentions if unanswered else ():
+    for piece in abstentions:
         part = unanswered[_closest(piece.text, [each.text for each in unanswered])]
         if part.overlooked:
             reason = "it says that the evidence lacks an answer, but the verifier finds one there"

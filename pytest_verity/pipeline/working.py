@@ -24,6 +24,7 @@ from datetime import datetime, timedelta
 from pytest_verity.checks.figures import Figure, numbers_in, same_value
 from pytest_verity.models import Span
 from pytest_verity.text.english import FUNCTION_WORDS
+from pytest_verity.text.records import unescape
 
 # The calendar, metric prefixes, and percent. A small number such as 2 would excuse too much.
 _EXACT_CONSTANTS = frozenset(
@@ -63,6 +64,7 @@ _SHIFT = re.compile(
     r"\s*([+-])\s*([\d.*/() ]+?)\s*"
     r"(business day|working day|year|month|week|day|hour|h\b|minute|min\b)s?\s*"
 )
+_FIELD_PATH = re.compile(r"\A\s*[A-Za-z_][\w.\[\]]*: ")
 _EDGE = r"(?!(?<=[a-z])[a-z]|(?<=\d)\d)"  # not inside a word, nor inside a number
 _ANY_DAY = "2000-01-01"  # stands in for the date of a bare time
 _FRIDAY = 4
@@ -84,7 +86,7 @@ class Ledger:
 
     def enter(self, lines: Iterable[str], cited: Iterable[Span]) -> tuple[str, ...]:
         """Recompute a statement's lines, and return those that are sound."""
-        source = "\n".join([self.given, *(span.text for span in cited)])
+        source = unescape("\n".join([self.given, *(span.text for span in cited)]))
         sound = []
         for line in lines:
             try:
@@ -114,7 +116,8 @@ class Ledger:
             raise _Unsound
         form, _, rest = line.partition(":")
         if form.strip().lower() == "as written":
-            self._spellings.append(_quoted_from(source, rest))
+            # The verifier is shown a JSON field as "path: value", and may copy both.
+            self._spellings.append(_quoted_from(source, _FIELD_PATH.sub("", rest)))
         elif form.strip().lower() == "counted":
             self._results.append(_count(rest, source))
         else:

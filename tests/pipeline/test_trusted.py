@@ -224,6 +224,13 @@ def test_to_say_that_the_evidence_lacks_what_it_has_is_an_f():
     assert QUOTE in graded("Nothing says how long you have to return shoes.").answer
 
 
+def test_a_false_abstention_cant_hide_in_a_supported_sentence():
+    draft = "You have 30 days, but the documents don't say where to start."
+    parts = [("how long", [1], [1]), ("where to start", [2], [])]
+    got = verdict(draft, YES, asked="How long do I have, and where do I start?", parts=parts)
+    assert (got.decision, got.grade) == ("partial", "F")
+
+
 def test_a_piece_that_the_verifier_skips_is_left_to_the_checks():
     assert verdict(f"{QUOTE} Boxes are recycled.", YES).decision == "partial"
     got = verdict(f"{QUOTE} Hope this helps! Let me know if you want your voucher.", YES)

@@ -42,6 +42,7 @@ SOUND = [
     (COLOURS, "There are 4 colours.", "counted: red; white; black; green"),
     (COLOURS, "There are 4 colours.", "counted: red, white, black, green = 4"),
     ("Palautusaika on neljätoista päivää.", "You have 14 days.", "as written: neljätoista"),
+    ('{"limit": "nelj\\u00e4toista"}', "You have 14 days.", "as written: limit: neljätoista"),
 ]  # fmt: skip
 
 
