@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from pytest_verity.cases.case import Case
+from pytest_verity.cassettes.interception import sending
 from pytest_verity.cassettes.session import Session
 from pytest_verity.cassettes.tape import WRITING_MODES, Mode, Tape
 from pytest_verity.cassettes.target import AppLoop, RecordedApp, Target
@@ -243,7 +244,8 @@ class Recorder:
 
     def _call(self, call: Call) -> Reply:
         try:
-            reply = self._models.reply(call)
+            with sending():  # the pipeline's own call is no part of an app's traffic
+                reply = self._models.reply(call)
         except FatalProviderError as error:
             self._models.stop(error)  # every call would fail alike, so stop the other threads too
             raise
