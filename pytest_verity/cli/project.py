@@ -26,6 +26,7 @@ class Project:
     cassettes: Path
     target: str | None
     masks: list[str]
+    live_hosts: list[str]
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,33 +38,40 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
 
 def load(arguments: argparse.Namespace, paths: Sequence[Path] = ()) -> Project:
     """Let pytest find the project of `paths`, or of the working directory. It runs no test."""
-    reader = _Reader(arguments)
-    pytest.main(["--capture=no", *(str(path.absolute()) for path in paths)], plugins=[reader])
-    if reader.project is None:
+    config = pytest_config([str(path.absolute()) for path in paths])
+    options = run_options(config)
+    return Project(
+        root=config.rootpath,
+        settings=model_settings(config, vars(arguments)),
+        hooks=project_hooks(config),
+        cassettes=options.cassettes,
+        target=options.target,
+        masks=options.masks,
+        live_hosts=options.live_hosts,
+    )
+
+
+def pytest_config(words: Sequence[str]) -> pytest.Config:
+    """The configuration that pytest would have with these arguments."""
+    reader = _ConfigReader()
+    pytest.main(["--capture=no", *words], plugins=[reader])
+    if reader.config is None:
         raise SettingsError("pytest could not load this project's configuration; see above")
+    if not hasattr(reader.config.option, "verity"):
+        raise SettingsError("pytest did not load the verity plugin, so its options are unknown")
     # pytest takes back its `pythonpath` as it ends, and hooks or the user's app may yet need it.
     sys.path[:] = reader.import_path
-    return reader.project
+    return reader.config
 
 
-class _Reader:
-    def __init__(self, arguments: argparse.Namespace) -> None:
-        self._arguments = arguments
-        self.project: Project | None = None
+class _ConfigReader:
+    """A pytest plugin that keeps the configuration, and ends the run before it starts."""
+
+    def __init__(self) -> None:
+        self.config: pytest.Config | None = None
         self.import_path: list[str] = []
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_cmdline_main(self, config: pytest.Config) -> int:
-        if not hasattr(config.option, "verity"):
-            raise SettingsError("pytest did not load the verity plugin, so its options are unknown")
-        self.import_path = list(sys.path)
-        options = run_options(config)
-        self.project = Project(
-            root=config.rootpath,
-            settings=model_settings(config, vars(self._arguments)),
-            hooks=project_hooks(config),
-            cassettes=options.cassettes,
-            target=options.target,
-            masks=options.masks,
-        )
+        self.config, self.import_path = config, list(sys.path)
         return 0

@@ -14,7 +14,7 @@ from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.cli import project
 from pytest_verity.display import counted, listed, one_line, printable
 from pytest_verity.errors import SettingsError
-from pytest_verity.plugin.guard import require_mode
+from pytest_verity.plugin.options import require_mode
 from pytest_verity.trials.running import Runner
 
 _MOST_ERRORS_SHOWN = 3
@@ -58,6 +58,7 @@ def load(arguments: argparse.Namespace, flags: Mapping[str, object]) -> tuple[Ru
         Recorder,
         target=found.target,
         masks=found.masks,
+        live_hosts=found.live_hosts,
         root=found.root,
         command=_record_command(arguments, flags),
     )

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
-from pytest_verity.display import counted, listed
+from pytest_verity.display import counted, listed, one_line
 from pytest_verity.gate.baseline import Baseline, Entry
-from pytest_verity.gate.metrics import BUILT_IN, BUILT_IN_NAMES, amounts, rate, score
-from pytest_verity.gate.outcome import Outcome
+from pytest_verity.gate.metrics import DERIVED, DERIVED_NAMES, amounts, rate, score
+from pytest_verity.gate.outcome import Outcome, is_same_miss
+from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar
 from pytest_verity.gate.thresholds import Threshold
+from pytest_verity.models import Decision
 
-_ACCEPT = "Fix that, or add --verity-update-baseline."
+_FIX_OR_ACCEPT = "Fix that, or add --verity-update-baseline."
+_FELL_TO_F = "the grade fell to F"
+_LONGEST_CLAIM = 200  # characters of a claim that a fault quotes
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,33 +28,23 @@ class Rules:
     thresholds: Sequence[Threshold] = ()
     updating: bool = False  # the run's results are to be accepted
     tolerant: bool = False  # regressions fail only where a rate's drop is significant
-    strict: bool = False  # a fixed case fails until it is locked in
-
-
-@dataclass(frozen=True)
-class Roster:
-    """What collection found under the given paths."""
-
-    cases: list[str] = field(default_factory=list)  # ids, whether or not they were selected
-    passed_over: list[str] = field(default_factory=list)  # case files that pytest left unread
-    vanished: list[str] = field(default_factory=list)  # ids that only the baseline still has
-    ignored: list[str] = field(default_factory=list)  # YAML files that hold no case
-    gone: list[str] = field(default_factory=list)  # the baseline's deleted files, elsewhere
-    rates: dict[str, bool] = field(default_factory=dict)  # by name: is lower better?
-
-    def is_covered_by(self, outcomes: Sequence[Outcome]) -> bool:
-        """Whether these outcomes make a complete run."""
-        ran = {outcome.id for outcome in outcomes}
-        return bool(ran) and not self.passed_over and ran.issuperset(self.cases)
+    xfail_strict: bool = False  # a fixed case fails until it is locked in
+    strict: bool = False  # `verity_strict`: what is otherwise a warning fails the run
 
 
 class Standing(NamedTuple):
-    """A case against the rules."""
+    """How one case stands against the rules."""
 
     status: Literal["passed", "failed", "known_miss", "error"]
     change: Literal["new", "regressed", "fixed"] | None = None
-    entry: Entry | None = None
-    fell_to_f: bool = False
+    entry: Entry | None = None  # its result in the baseline
+    worse: tuple[str, ...] = ()  # what, beside its misses, makes it a regression
+    edited: Entry | None = None  # its result in the baseline before its content was edited
+    changed: bool = False  # its answer is a new one, and no better or worse
+
+    @property
+    def fell_to_f(self) -> bool:
+        return _FELL_TO_F in self.worse
 
 
 class Reason(NamedTuple):
@@ -59,39 +53,124 @@ class Reason(NamedTuple):
     summary: str
     advice: str
     detail: str = ""
+    cases: Sequence[str] = ()  # the ids of the cases behind it
+    metric: str | None = None
+
+    @classmethod
+    def about(cls, ids: Sequence[str], what: str, advice: str = _FIX_OR_ACCEPT) -> Reason:
+        """Such as "2 cases regressed", with their ids."""
+        return cls(f"{counted(len(ids), 'case')} {what}", advice, listed(ids), list(ids))
 
     def __str__(self) -> str:
         return f"{self.summary}: {self.detail}" if self.detail else self.summary
+
+
+Judged = Sequence[tuple[Outcome, Standing]]
 
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
     """A whole run against the rules. It passed if there are no reasons."""
 
-    cases: list[tuple[Outcome, Standing]]
+    cases: Judged
     metrics: dict[str, dict[str, Any]]
     complete: bool
     reasons: list[Reason]
     tolerated: list[str]
 
 
+# One case
+
+
 def standing(outcome: Outcome, rules: Rules) -> Standing:
-    """How one case stands: the first row that holds."""
-    entry = rules.baseline.entry_for(outcome) if rules.baseline else None
-    accepted: Literal["known_miss", "passed"] = "known_miss" if outcome.misses else "passed"
+    """How one case stands."""
+    entry = rules.baseline.cases.get(outcome.id) if rules.baseline else None
+    edited = None
+    if entry and entry.fingerprint != outcome.fingerprint:
+        entry, edited = None, entry
     if outcome.error is not None:
-        return Standing("error", None, entry)
+        return Standing("error", None, entry, edited=edited)
+
+    # An update accepts any result but a verifier's failure, which says nothing of the answer.
+    acceptable = rules.updating and not is_unjudged(outcome)
+    accepted: Literal["known_miss", "passed"] = "known_miss" if outcome.misses else "passed"
     if entry is None:
-        failed = bool(outcome.misses) and not rules.updating
-        return Standing("failed" if failed else accepted, "new" if rules.baseline else None)
-    fell = outcome.grade == "F" and entry.grade != "F" and "F" not in outcome.expected_grades
-    if fell or any(miss not in entry.misses for miss in outcome.misses):
-        return Standing(accepted if rules.updating else "failed", "regressed", entry, fell)
+        status = accepted if acceptable or outcome.passed else "failed"
+        return Standing(status, "new" if rules.baseline else None, edited=edited)
+
+    worse = tuple(_worsenings(outcome, entry))
+    if worse or _has_new_miss(outcome, entry):
+        worse += tuple(_blame(outcome, entry))
+        return Standing(accepted if acceptable else "failed", "regressed", entry, worse)
     if entry.misses and not outcome.misses:
-        return Standing(
-            "failed" if rules.strict and not rules.updating else "passed", "fixed", entry
-        )
-    return Standing(accepted, None, entry)
+        must_lock_in = rules.xfail_strict and not rules.updating
+        return Standing("failed" if must_lock_in else "passed", "fixed", entry)
+    return Standing(accepted, None, entry, changed=entry.draft_differs(outcome.draft))
+
+
+def is_unjudged(outcome: Outcome) -> bool:
+    """Whether the verifier's reply could not be read, in a case that doesn't expect that."""
+    return outcome.decision == Decision.VERIFIER_ERROR and "decision" in outcome.misses
+
+
+def faults(outcome: Outcome, stands: Standing) -> list[str]:
+    """What is wrong with a case that didn't pass, a line for each thing."""
+    if outcome.error is not None:
+        return ["error: " + outcome.error.strip().partition("\n")[0]]
+    if stands.change == "fixed":
+        return ["a known miss now passes (strict xfail): add --verity-update-baseline"]
+    return [*outcome.misses.values(), *stands.worse]
+
+
+def is_worse(later: Outcome, earlier: Outcome, rules: Rules) -> bool:
+    """Of two results of one case, whether the later counts. A pass can't make up for a miss."""
+    best_first = ("passed", "known_miss", "failed", "error")
+    ranks = [best_first.index(standing(each, rules).status) for each in (later, earlier)]
+    return ranks[0] > ranks[1]
+
+
+def _has_new_miss(outcome: Outcome, entry: Entry) -> bool:
+    return not all(any(is_same_miss(now, old) for old in entry.misses) for now in outcome.misses)
+
+
+def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
+    """How a case got worse than its entry, other than by missing one more expectation."""
+    unexpected_f = outcome.grade == "F" and "F" not in outcome.expected_grades
+    if unexpected_f and entry.grade != "F":
+        yield _FELL_TO_F
+
+    # A known miss is excused only while it is the same miss.
+    still_missed = outcome.misses.keys() & entry.misses
+    other_decision = "decision" in still_missed and outcome.decision != entry.decision
+    # Format 1 excused any wrong decision, unless a rate got worse as it does with these two.
+    harmful = outcome.decision in (Decision.ACCEPT, Decision.VERIFIER_ERROR)
+    if other_decision and (entry.has_answer or harmful):
+        yield f"not the known miss: the decision was {entry.decision}"
+    elif still_missed and is_unjudged(outcome) and entry.draft_differs(outcome.draft):
+        yield "not the known miss: the answer is a new one, and nothing checked it"
+    lower_grade = "grade" in still_missed and (outcome.grade or "") > (entry.grade or "F")
+    if lower_grade and entry.has_answer and not unexpected_f:
+        yield f"not the known miss: the grade was {entry.grade}"
+    # An F that the baseline holds is excused like a miss, so it covers no new invention either.
+    was_excused = bool(entry.misses) or entry.grade == "F"
+    if was_excused and (outcome.misses or unexpected_f):
+        for claim in entry.new_claims(outcome.unverified):
+            yield f'not the known miss: a new unverified claim, "{one_line(claim, _LONGEST_CLAIM)}"'
+
+
+def _blame(outcome: Outcome, entry: Entry) -> Iterator[str]:
+    """Say so where neither the case, the model nor the app can have changed the result."""
+    cause = "a new version of pytest-verity judged it differently (or a hook or setting changed)"
+    if outcome.recording is None:
+        return
+    if outcome.recording == entry.recording:
+        yield f"the case and its cassette are unchanged, so {cause}"
+    elif not entry.has_answer and (outcome.older_prompts or not outcome.recording):
+        # Format 1 has no digest of the cassette, but this one is from an older version.
+        yield f"the case is unchanged; if its cassette is too, {cause}"
+
+
+# A whole run
 
 
 def judge(
@@ -100,7 +179,7 @@ def judge(
     """Judge a run. `mishaps` are what befell the run itself, such as an interrupt."""
     ordered = sorted(outcomes, key=lambda outcome: (outcome.path, outcome.line, outcome.id))
     cases = [(outcome, standing(outcome, rules)) for outcome in ordered]
-    complete = roster.is_covered_by(outcomes)
+    complete = roster.is_covered_by({outcome.id for outcome in outcomes})
     table, drops = _measure(cases, roster, rules)
     breaches = list(_breaches(table, rules.thresholds)) if complete else []
 
@@ -109,49 +188,60 @@ def judge(
     reasons = list(mishaps)
     if not cases and not mishaps:
         reasons.append(Reason("no case ran", "Check the paths and the selection."))
-    errors = [case for case in ordered if case.error is not None]
-    if ids := [case.id for case in errors if not case.unrecorded]:
-        reasons.append(_about(ids, "had an error", "Each error above says what to do."))
-    if ids := [case.id for case in errors if case.unrecorded]:
-        reasons.append(_about(ids, "had no usable cassette", "Add --verity-record."))
+    reasons += _errors(ordered)
     if not rules.updating:
         reasons += [*_failures(cases, roster, excused=bool(tolerated)), *drops, *breaches]
+    elif refused := [case.id for case, stands in cases if stands.status == "failed"]:
+        advice = "A baseline can't hold a verifier_error: add --verity-record to ask again."
+        reasons.append(Reason.about(refused, "got no readable verdict", advice))
     return Judgement(cases, table, complete, reasons, tolerated)
 
 
-def _about(ids: Sequence[str], what: str, advice: str = _ACCEPT) -> Reason:
-    return Reason(f"{counted(len(ids), 'case')} {what}", advice, listed(ids))
+def _errors(outcomes: Sequence[Outcome]) -> Iterator[Reason]:
+    errors = [case for case in outcomes if case.error is not None]
+    if ids := [case.id for case in errors if not case.unrecorded]:
+        yield Reason.about(ids, "had an error", "Each error above says what to do.")
+    if ids := [case.id for case in errors if case.unrecorded]:
+        yield Reason.about(ids, "had no usable cassette", "Add --verity-record.")
 
 
-def _failures(
-    cases: Sequence[tuple[Outcome, Standing]], roster: Roster, *, excused: bool
-) -> Iterator[Reason]:
+def _failures(cases: Judged, roster: Roster, *, excused: bool) -> Iterator[Reason]:
     def failed(*changes: str | None) -> list[str]:
         return [case.id for case, s in cases if s.status == "failed" and s.change in changes]
 
     if (ids := failed("regressed")) and not excused:
-        yield _about(ids, "regressed")
+        yield Reason.about(ids, "regressed")
     if ids := failed("new", None):
-        yield _about(ids, "missed")
+        yield Reason.about(ids, "missed")
     if roster.vanished:
-        yield _about(roster.vanished, "vanished")
+        yield Reason.about(roster.vanished, "vanished")
     if ids := failed("fixed"):
-        yield _about(ids, "got fixed", "Strict xfail: add --verity-update-baseline.")
+        yield Reason.about(ids, "got fixed", "Strict xfail: add --verity-update-baseline.")
 
 
 def _measure(
-    cases: Sequence[tuple[Outcome, Standing]], roster: Roster, rules: Rules
+    cases: Judged, roster: Roster, rules: Rules
 ) -> tuple[dict[str, dict[str, Any]], list[Reason]]:
     """Each metric's row, and a reason for each rate whose drop fails the gate."""
     shared = [(case, _scores_before(case, stands.entry)) for case, stands in cases if stands.entry]
+    regressed = {case.id for case, stands in cases if stands.change == "regressed"}
     table: dict[str, dict[str, Any]] = {}
     drops = []
     for name, lower_is_better in roster.rates.items():
-        row = rate([case.scores[name] for case, _ in cases if name in case.scores])
-        row = table[name] = _row(row, "rate", lower_is_better)
+        among = [case for case, _ in cases if name in case.scores]
+        row = table[name] = {
+            **_row(rate([case.scores[name] for case in among]), "rate", lower_is_better),
+            "against": [case.id for case in among if case.scores[name] == lower_is_better],
+            "errors": [case.id for case in among if case.error is not None],
+            "worse": [],
+            "better": [],
+            "moved_by_errors": False,
+        }
         pairs = [(case, old[name]) for case, old in shared if name in case.scores and name in old]
-        if pairs and (drop := _compare(name, row, pairs, rules)):
-            drops.append(drop)
+        if pairs:
+            _compare(name, row, pairs)
+            if drop := _drop(name, row, pairs, regressed, tolerant=rules.tolerant):
+                drops.append(drop)
     for name, row in amounts(case for case, _ in cases).items():
         table[name] = _row(row, "amount", True)
     for threshold in rules.thresholds:
@@ -165,10 +255,20 @@ def _row(measured: dict[str, Any], kind: str, lower_is_better: bool) -> dict[str
     return {**measured, "kind": kind, "lower_is_better": lower_is_better, **unjudged}
 
 
-def _compare(
-    name: str, row: dict[str, Any], pairs: list[tuple[Outcome, bool]], rules: Rules
-) -> Reason | None:
-    """Set a rate beside the baseline's, over the shared cases. A drop that fails is returned."""
+def _scores_before(case: Outcome, entry: Entry) -> dict[str, bool]:
+    """What each rate made of the case when the baseline was written."""
+    result = (case.decision, case.grade, sorted(case.misses))
+    if result == (entry.decision, entry.grade, entry.misses):
+        derived = {name: hit for name, hit in case.scores.items() if name in DERIVED_NAMES}
+    else:
+        misses = dict.fromkeys(entry.misses, "")
+        old = replace(case, decision=entry.decision, grade=entry.grade, misses=misses, error=None)
+        derived = score(DERIVED, old)
+    return entry.scores | derived
+
+
+def _compare(name: str, row: dict[str, Any], pairs: list[tuple[Outcome, bool]]) -> None:
+    """Fill in how a rate differs from the baseline's. `pairs` has each shared case's old score."""
     before = sum(old for _, old in pairs)
     now = sum(case.scores[name] for case, _ in pairs)
     row.update(baseline=before / len(pairs), change=(now - before) / len(pairs))
@@ -176,40 +276,43 @@ def _compare(
     flipped = [case for case, old in pairs if case.scores[name] != old]
     if name == "draft_unsupported_rate":  # where a case expects an F, getting it is no harm
         flipped = [case for case in flipped if "F" not in case.expected_grades]
-    worse = [case for case in flipped if case.scores[name] == row["lower_is_better"]]
-    better = len(flipped) - len(worse)
-    if len(worse) <= better:
-        row["verdict"] = "better" if better > len(worse) else "same" if now == before else "ok"
-        return None
+    for case in flipped:
+        row["worse" if case.scores[name] == row["lower_is_better"] else "better"].append(case.id)
+    worse, better = len(row["worse"]), len(row["better"])
+    if worse > better:
+        errors = sum(case.error is not None for case in flipped)
+        row.update(verdict="worse", moved_by_errors=worse - errors <= better)
+    elif better > worse:
+        row["verdict"] = "better"
+    else:
+        row["verdict"] = "same" if now == before else "ok"
 
-    row["verdict"] = "worse"
-    ids = [case.id for case in worse if case.error is None]
-    if len(ids) <= better:
-        return None  # the errors made the drop, and they are a reason already
-    stands = (standing(case, rules) for case in worse if case.error is None)
-    if not rules.tolerant and all(each.change == "regressed" for each in stands):
-        return None  # likewise the cases that regressed
+
+def _drop(
+    name: str,
+    row: dict[str, Any],
+    pairs: list[tuple[Outcome, bool]],
+    regressed: set[str],
+    *,
+    tolerant: bool,
+) -> Reason | None:
+    """The reason that a rate's drop gives the gate, unless another reason covers it."""
+    if row["verdict"] != "worse" or row["moved_by_errors"]:
+        return None
+    errors = set(row["errors"])
+    ids = [each for each in row["worse"] if each not in errors]
+    before, now = sum(old for _, old in pairs), sum(case.scores[name] for case, _ in pairs)
     detail = f"{before} -> {now} of {len(pairs)}"
-    if rules.tolerant:
-        chance = mcnemar(len(ids), better)
+    if tolerant:
+        chance = mcnemar(len(ids), len(row["better"]))
         if chance >= SIGNIFICANCE:
             row["verdict"] = "tolerated"
             return None
         detail += f", p = {chance:.2g}"
-    return Reason(
-        f"{name} got worse", "Fix it, or update the baseline.", f"{detail} ({listed(ids, 3)})"
-    )
-
-
-def _scores_before(case: Outcome, entry: Entry) -> dict[str, bool]:
-    result = (case.decision, case.grade, sorted(case.misses))
-    if result == (entry.decision, entry.grade, entry.misses):
-        ours = {name: hit for name, hit in case.scores.items() if name in BUILT_IN_NAMES}
-    else:
-        misses = dict.fromkeys(entry.misses, "")
-        old = replace(case, decision=entry.decision, grade=entry.grade, misses=misses, error=None)
-        ours = score(BUILT_IN, old)
-    return entry.scores | ours
+    elif regressed.issuperset(ids):
+        return None
+    advice = "Fix it, or update the baseline."
+    return Reason(f"{name} got worse", advice, f"{detail} ({listed(ids, 3)})", ids, name)
 
 
 def _breaches(
@@ -221,11 +324,11 @@ def _breaches(
             row["verdict"] = row["verdict"] or "ok"
             continue
         row["verdict"] = "failed"
-        value = "has nothing to count" if row["value"] is None else f"is {row['value']:.10g}"
-        if row["n"] and row["kind"] == "rate":
-            value = f"is {row['value']:.3f} ({row['count']} of {row['n']})"
-        yield Reason(
-            f"{threshold.metric} is not {threshold}",
-            "Fix that, or the threshold.",
-            f"it {value}",
-        )
+        if row["value"] is None:
+            detail = "it has nothing to count"
+        elif row["kind"] == "rate":
+            detail = f"it is {row['value']:.3f} ({row['count']} of {row['n']})"
+        else:
+            detail = f"it is {row['value']:.10g}"
+        summary, advice = f"{threshold.metric} is not {threshold}", "Fix that, or the threshold."
+        yield Reason(summary, advice, detail, row.get("against", ()), threshold.metric)

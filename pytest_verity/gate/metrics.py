@@ -8,7 +8,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 from pytest_verity.errors import HookError
-from pytest_verity.gate.outcome import EXCLUDES, Outcome
+from pytest_verity.gate.outcome import EXCLUDES, RETRIEVED, Outcome
 from pytest_verity.gate.statistics import percentile, wilson
 
 AMOUNTS = ("latency_p50_ms", "latency_p95_ms", "tokens")
@@ -20,10 +20,31 @@ def _every(outcome: Outcome) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class Metric:
-    """A rate: of the cases for which `among` is true, the share for which `counts` is true.
+    """A rate of your own: the share of some cases that something is true of.
 
-    `among` should read only what a case expects, since it is also asked about cases that had an
-    error. Those count against the rate, and `counts` never sees them.
+    Return it from the `verity_metrics` hook. It then shows in every report, is compared with
+    the baseline, and can have a threshold.
+
+    Args:
+        name: Lower-case letters, digits and underscores, starting with a letter.
+        counts: Given a case's `Outcome`, says whether the rate counts it. It never sees a case
+            that had an error: such a case always counts against the rate.
+        among: Given an `Outcome`, says whether the rate is about that case; by default it is
+            about all. It is also asked about cases that had an error, so it should read only
+            what a case expects, its tags and its category.
+        lower_is_better: True where the rate counts something bad.
+
+    A bad or repeated name is a `HookError` before any case runs. If `counts` or `among`
+    raises, that case has an error.
+
+    Example:
+        >>> Metric(
+        ...     "long_billing_answers",
+        ...     lambda case: len(case.answer) > 400,
+        ...     among=lambda case: "billing" in case.tags,
+        ...     lower_is_better=True,
+        ... ).name
+        'long_billing_answers'
     """
 
     name: str
@@ -46,7 +67,8 @@ def _recall(name: str, decision: str) -> Metric:
     return Metric(name, _got_decision, among=lambda case: {*case.expected_decisions} == {decision})
 
 
-BUILT_IN = (
+# These follow from a case's decision, grade and misses, so a baseline stores no score for them.
+DERIVED = (
     Metric("pass_rate", lambda case: case.passed),
     Metric("decision_accuracy", _got_decision),
     Metric(
@@ -71,28 +93,38 @@ BUILT_IN = (
         "verifier_error_rate", lambda case: case.decision == "verifier_error", lower_is_better=True
     ),
 )
-BUILT_IN_NAMES = frozenset(metric.name for metric in BUILT_IN)
+DERIVED_NAMES = frozenset(metric.name for metric in DERIVED)
 
-
-def verity_metrics() -> Sequence[Metric]:
-    """The built-in rates, given through the same hook as anyone's."""
-    return BUILT_IN
+# A project may have a metric of its own by one of these names, which then takes its place.
+_REPLACEABLE = (
+    Metric(
+        "retrieval_recall",
+        lambda case: not any(miss.startswith(RETRIEVED) for miss in case.misses),
+        among=lambda case: bool(case.expected_retrieved),
+    ),
+    Metric(
+        "citation_accuracy",
+        lambda case: bool(case.citations_hold),
+        among=lambda case: case.citations_hold is not None,
+    ),
+)
+BUILT_IN = (*DERIVED, *_REPLACEABLE)
 
 
 def gather_metrics(results: Iterable[object]) -> list[Metric]:
-    """The metrics in the results of the `verity_metrics` hook: ours first, then others by name."""
-    metrics: dict[str, Metric] = {}
+    """The built-in metrics, then by name those that the `verity_metrics` hooks returned."""
+    theirs: dict[str, Metric] = {}
     for result in results:
         for metric in result if isinstance(result, Iterable) else [result]:
             if not isinstance(metric, Metric):
                 raise HookError(f"verity_metrics must return Metric objects, not {metric!r}")
             if not re.fullmatch(r"[a-z][a-z0-9_]*", str(metric.name)):
                 raise HookError(f"name the metric {metric.name!r} with a-z, 0-9 and _ only")
-            if metric.name in metrics or metric.name in AMOUNTS:
+            if metric.name in {*theirs, *DERIVED_NAMES, *AMOUNTS}:
                 raise HookError(f"two metrics are named {metric.name}: rename yours")
-            metrics[metric.name] = metric
-    ours = [metric.name for metric in BUILT_IN if metric.name in metrics]
-    return [metrics[name] for name in ours + sorted(metrics.keys() - BUILT_IN_NAMES)]
+            theirs[metric.name] = metric
+    ours = [metric for metric in BUILT_IN if metric.name not in theirs]
+    return ours + [theirs[name] for name in sorted(theirs)]
 
 
 def score(metrics: Iterable[Metric], outcome: Outcome) -> dict[str, bool]:
@@ -100,11 +132,12 @@ def score(metrics: Iterable[Metric], outcome: Outcome) -> dict[str, bool]:
     scores = {}
     for metric in metrics:
         try:
-            if metric.among(outcome):
-                broken = outcome.error is not None
-                scores[metric.name] = (
-                    metric.lower_is_better if broken else bool(metric.counts(outcome))
-                )
+            if not metric.among(outcome):
+                continue
+            if outcome.error is None:
+                scores[metric.name] = bool(metric.counts(outcome))
+            else:  # whichever makes the rate worse
+                scores[metric.name] = bool(metric.lower_is_better)
         except Exception as error:
             problem = f"{type(error).__name__}: {error}"
             raise HookError(f"the metric {metric.name} raised {problem}") from error

@@ -1,51 +1,98 @@
-"""What one case came to, as plain values that can travel between machines."""
+"""What one case came to, and which of its expectations it missed."""
 
 from __future__ import annotations
 
 import hashlib
+import json
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.models import Run, Verdict
+from pytest_verity.display import listed
+from pytest_verity.errors import HookError
+from pytest_verity.hooks import Hooks
+from pytest_verity.models import Document, Run, Span, Verdict
 
+Redact = Callable[[str], str]
+
+# How the names of these misses begin. The text or id that was expected follows.
 EXCLUDES = "excludes: "
+RETRIEVED = "retrieved: "
 
-# A space matters only where it parts two words or two numbers, so "5 %" is "5%", yet "of reed"
-# doesn't hold "free". Scripts from U+2E80 on are written without spaces.
-_LETTER = r"[^\W\d\u2e80-\uffff]"
-_IDLE_SPACE = re.compile(rf" (?!(?<={_LETTER} ){_LETTER}|(?<=\d )\d)")
+_USUAL_CALLS = 2  # one to draft, and one to verify
 
 
 @dataclass(kw_only=True)
 class Outcome:
-    """A case's expectation and its result. With an `error`, it has no decision and no grade."""
+    """What a case expects and what it got. Your `Metric` and your `verity_expect` hook read it.
+
+    Its texts have been through the `verity_redact` hook. A case with an `error` has no result:
+    its decision, grade, draft and answer are None.
+
+    Attributes:
+        id, category, tags: As the case gives them.
+        path, line: Where the case is. The path starts at pytest's root directory.
+        expected_decisions, expected_grades: Any one of each is right. No grade means any grade.
+        expected_retrieved: The ids of the documents that the app must retrieve.
+        decision: Such as "accept" or "needs_info".
+        grade: "A", "B", "C" or "F", and None where the verifier's reply could not be read.
+        draft: What the model or your app wrote.
+        answer: What the asker would see once the draft has been verified.
+        confidence: From 0 to 1.
+        unverified: The text of each claim of the draft that was not verified.
+        citations_hold: Whether each marker, such as [2], names a document that supports its
+            statement. None if the draft has no marker.
+        documents: The evidence that the draft was checked against, as `Document` objects.
+        retrieved: The ids of the documents that your app returned. None if it returned none.
+        returned: The JSON values that your app returned beside its answer, by name.
+        misses: For each expectation that was missed, its name and a line on what happened.
+        error: Why the case could not be judged, if it could not.
+        calls, tokens, latency_ms: What the case cost when it was recorded.
+
+    Example:
+        def verity_expect(name, value, outcome):
+            if name == "x-tools":
+                used = outcome.returned.get("tools", [])
+                return used == value or f"expected {value}, but the app used {used}"
+    """
 
     id: str
-    path: str  # from the root directory, with forward slashes
+    path: str
     line: int
     category: str | None
     tags: list[str]
     fingerprint: str
     expected_decisions: list[str]
     expected_grades: list[str]
+    expected_retrieved: list[str] = field(default_factory=list)
     decision: str | None = None
     grade: str | None = None
     draft: str | None = None
     answer: str | None = None
     confidence: float | None = None
-    misses: dict[str, str] = field(default_factory=dict)  # as `misses` gives them
+    unverified: list[str] = field(default_factory=list)
+    citations_hold: bool | None = None
+    documents: list[Document] = field(default_factory=list)
+    retrieved: list[str] | None = None
+    returned: dict[str, Any] = field(default_factory=dict)
+    misses: dict[str, str] = field(default_factory=dict)
     error: str | None = None
-    unrecorded: bool = False  # the error is one that recording mends
     calls: int = 0
     tokens: int = 0
     latency_ms: int = 0
+
+    # The rest is the gate's own bookkeeping.
+    unrecorded: bool = False  # the error is one that recording mends
     reprompted: bool = False
-    improved: bool = False
+    improved: bool = False  # the reprompt gave the better draft
     older_prompts: bool = False
+    evidence_unused: bool = False  # the case gave evidence, and the app returned its own
+    # A digest of what the model and the app said, taken only where the baseline needs it.
+    # It is empty where neither had a say, as in mock mode.
+    recording: str | None = None
     scores: dict[str, bool] = field(default_factory=dict)  # for each rate: does the case count?
 
     @property
@@ -56,27 +103,18 @@ class Outcome:
     @property
     def extra_calls(self) -> int:
         """The calls that a reprompt added to the usual two."""
-        return max(self.calls - 2, 0) if self.reprompted else 0
+        return max(self.calls - _USUAL_CALLS, 0) if self.reprompted else 0
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An older pickle lacks the newer fields. Those with a plain default find it on the class.
+        for each in fields(self):
+            if callable(each.default_factory):
+                setattr(self, each.name, each.default_factory())
+        vars(self).update(state)
 
 
-def outcome_of(case: Case, path: str, run: Run | None, missed: Mapping[str, str]) -> Outcome:
-    """The outcome of a case, still without its scores. Without a run, the caller sets `error`."""
-    result: dict[str, Any] = {}
-    if run is not None:
-        verdict = run.verdict
-        result = {
-            "decision": verdict.decision.value,
-            "grade": verdict.grade.value if verdict.grade else None,
-            "draft": verdict.draft,
-            "answer": verdict.answer,
-            "confidence": verdict.confidence,
-            "calls": run.calls,
-            "tokens": run.tokens,
-            "latency_ms": run.latency_ms,
-            "reprompted": len(run.attempts) > 1,
-            "improved": len(run.attempts) > 1 and run.improved,
-            "older_prompts": run.older_prompts,
-        }
+def pending_outcome(case: Case, path: str) -> Outcome:
+    """The outcome of a case that has no result yet."""
     return Outcome(
         id=case.id,
         path=path,
@@ -86,19 +124,89 @@ def outcome_of(case: Case, path: str, run: Run | None, missed: Mapping[str, str]
         fingerprint=fingerprint(case),
         expected_decisions=[decision.value for decision in case.expected.decisions],
         expected_grades=[grade.value for grade in case.expected.grades],
-        misses=dict(missed),
-        **result,
+        expected_retrieved=list(case.expected.retrieved),
     )
 
 
+def assess(case: Case, path: str, run: Run, hooks: Hooks, *, own_app: bool) -> tuple[Outcome, Run]:
+    """Hold a run to its case's expectations. `own_app` says that the user's app wrote the draft.
+
+    Returns the outcome, still without its scores, and the run as a report may show it.
+    """
+    missed = misses(case.expected, run.verdict, own_app=own_app, redact=hooks.redact)
+    missed.update(_retrieval_misses(case.expected, run, own_app=own_app))
+    run = _redacted(run, hooks.redact, by_model=not own_app and case.answer is None)
+    verdict = run.verdict
+
+    outcome = pending_outcome(case, path)
+    outcome.decision = verdict.decision.value
+    outcome.grade = verdict.grade.value if verdict.grade else None
+    outcome.draft, outcome.answer = verdict.draft, verdict.answer
+    outcome.confidence = verdict.confidence
+    outcome.unverified = [claim.text for claim in verdict.claims if not claim.verified]
+    outcome.citations_hold = verdict.citations_hold
+    outcome.documents = list(run.inquiry.documents)
+    outcome.returned = dict(run.returned)
+    if run.retrieved:
+        outcome.retrieved = list(dict.fromkeys(each.id for each in outcome.documents))
+        outcome.evidence_unused = bool(case.documents)
+    outcome.calls, outcome.tokens, outcome.latency_ms = run.calls, run.tokens, run.latency_ms
+    outcome.reprompted = len(run.attempts) > 1
+    outcome.improved = outcome.reprompted and run.improved
+    outcome.older_prompts = run.older_prompts
+
+    outcome.expected_retrieved = [hooks.redact(each) for each in case.expected.retrieved]
+    outcome.misses = missed  # the hook sees those so far
+    missed.update(_custom_misses(case.expected, outcome, hooks))
+    outcome.misses = {
+        _redacted_name(name, hooks.redact): hooks.redact(message)
+        for name, message in missed.items()
+    }
+    return outcome, run
+
+
+def fingerprint(case: Case) -> str:
+    """A digest of what a case asks and expects. Its place, tags and notes may change freely."""
+    expected = case.expected
+    groups: list[Sequence[str]] = [
+        [case.question, "pressure" if case.pressure else ""],
+        [] if case.answer is None else [case.answer],
+        [document.text for document in case.documents or ()],
+        sorted(expected.decisions),
+        sorted(expected.grades),
+        sorted(expected.contains),
+        sorted(expected.excludes),
+    ]
+    # These count only where they are used, so that other cases keep the digest that format 1
+    # baselines know them by.
+    optional = {
+        "target": case.target,
+        "history": [[turn.role, turn.content] for turn in case.history],
+        "inputs": dict(case.inputs),
+        "asker": case.asker,
+        "retrieved": sorted(expected.retrieved),
+        "says": sorted(expected.says),
+        "custom": dict(expected.custom),
+    }
+    if used := {key: value for key, value in optional.items() if value}:
+        # Through JSON and back, since a mapping's keys can be sorted only once all are texts.
+        groups.append([json.dumps(json.loads(json.dumps(used, default=str)), sort_keys=True)])
+    return digest("\x01".join("\x00".join(group) for group in groups))
+
+
+def digest(text: str) -> str:
+    """A short digest of a text, the same whichever line endings it has."""
+    content = text.replace("\r\n", "\n").encode("utf-8", "surrogatepass")
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+# Expectations
+
+
 def misses(
-    expected: Expected,
-    verdict: Verdict,
-    *,
-    own_app: bool = False,
-    redact: Callable[[str], str] = str,
+    expected: Expected, verdict: Verdict, *, own_app: bool = False, redact: Redact = str
 ) -> dict[str, str]:
-    """Each missed expectation: its name in a baseline, and a line that says what happened.
+    """Each expectation that a verdict missed: its name, and a line that says what happened.
 
     With `own_app`, the draft is what the application's users would see, so an excluded text is
     a miss anywhere in it. `redact` is what was done to the draft, and must hide no such text.
@@ -110,42 +218,149 @@ def misses(
     if expected.grades and verdict.grade not in expected.grades:
         wanted = " or ".join(expected.grades)
         missed["grade"] = f"grade: expected {wanted}, got {verdict.grade or 'none'}"
-    if not expected.contains and not expected.excludes:
+    if not (expected.contains or expected.excludes or expected.says):
         return missed
 
-    verified = [_plain(claim.text) for claim in verdict.claims if claim.verified]
+    verified = [comparable(claim.text) for claim in verdict.claims if claim.verified]
+    draft = []
+    if expected.says or own_app:
+        # A phrase may be in a link's address, or run through the link's words.
+        draft = [comparable(text) for text in {verdict.draft, _LINK.sub(r"\1", verdict.draft)}]
     for text in expected.contains:
         if not _holds(verified, text):
             missed[f"contains: {text}"] = f'contains: no verified claim has "{text}"'
+    for text in expected.says:
+        if not _holds(draft, text):
+            missed[f"says: {text}"] = f'says: the draft does not have "{text}"'
     for text in expected.excludes:
         forms = {text, redact(text).strip() or text}
         if any(_holds(verified, form) for form in forms):
             missed[EXCLUDES + text] = f'excludes: a verified claim has "{text}"'
-        if own_app and any(_holds([_plain(verdict.draft)], form) for form in forms):
+        if own_app and any(_holds(draft, form) for form in forms):
             missed[f"answer excludes: {text}"] = f'excludes: the app\'s answer has "{text}"'
     return missed
 
 
-def fingerprint(case: Case) -> str:
-    """A digest of what a case asks and expects. Its place, tags and notes may change freely."""
-    expected = case.expected
-    groups = (
-        [case.question, "pressure" if case.pressure else ""],
-        [] if case.answer is None else [case.answer],
-        [document.text for document in case.documents or ()],
-        sorted(expected.decisions),
-        sorted(expected.grades),
-        sorted(expected.contains),
-        sorted(expected.excludes),
+def _retrieval_misses(expected: Expected, run: Run, *, own_app: bool) -> Iterator[tuple[str, str]]:
+    if not expected.retrieved:
+        return
+    # Evidence that the case handed to an app proves nothing about what the app can find.
+    documents = () if own_app and not run.retrieved else run.inquiry.documents
+    ids = list(dict.fromkeys(document.id for document in documents))
+    found = f"got {listed(ids)}" if ids else "but the app returned no document"
+    for wanted in expected.retrieved:
+        if not any(_is_named(each, wanted) for each in ids):
+            yield RETRIEVED + wanted, f"retrieved: expected {wanted}, {found}"
+
+
+def _is_named(document_id: str, wanted: str) -> bool:
+    """Whether the id is `wanted`, or a path that ends in it: docs/shipping.md is shipping.md."""
+    path, ending = (each.replace("\\", "/").removeprefix("./") for each in (document_id, wanted))
+    return f"/{path}".endswith(f"/{ending}")
+
+
+def _custom_misses(expected: Expected, outcome: Outcome, hooks: Hooks) -> dict[str, str]:
+    missed = {}
+    for name, value in expected.custom.items():
+        result = hooks.expect(name, value, outcome)
+        if result is None:
+            raise HookError(
+                f"no verity_expect hook takes the key {name} under 'expected'. "
+                "Write one in conftest.py, or remove the key"
+            )
+        if result is not True:
+            missed[name] = f"{name}: {result}"
+    return missed
+
+
+# Finding a phrase in an answer
+
+_TYPOGRAPHY = str.maketrans(
+    {
+        **dict.fromkeys("‘’‚‛ʼ′", "'"),
+        **dict.fromkeys("“”„‟«»", '"'),
+        **dict.fromkeys("‐‑‒–—―−", "-"),
+        **dict.fromkeys("\u00ad\u200b\u2060\ufeff"),  # invisible, so they are dropped
+    }
+)
+# Markdown's emphasis, code marks and escapes. "2*3" and "snake_case" keep theirs.
+_EMPHASIS = re.compile(r"(?<!\d)\*|\*(?!\d)|`|~~|(?<!\w)_+|(?<!_)_++(?!\w)|\\(?=[^\w\s]|_)")
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+# A space matters only where it parts two words or two numbers, so "5 %" is "5%", yet "of reed"
+# doesn't hold "free". Scripts from U+2E80 on are written without spaces.
+_LETTER = r"[^\W\d\u2e80-\uffff]"
+_IDLE_SPACE = re.compile(rf" (?!(?<={_LETTER} ){_LETTER}|(?<=\d )\d|(?<=\d[.,] )\d)")
+# What makes a number part of a longer one: "130", "2.30", "300" and "30.5", but not "30.00".
+_NUMBER_BEFORE = re.compile(r"\d[.,]?\Z")
+_NUMBER_AFTER = re.compile(r"\d|,(?!00\b)\d|\.0*[1-9]")
+
+
+def comparable(text: str) -> str:
+    """The text without what a reader would overlook: case, spacing, typography and emphasis."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+    return _IDLE_SPACE.sub("", " ".join(_EMPHASIS.sub("", text).casefold().split()))
+
+
+def _holds(comparable_texts: list[str], phrase: str) -> bool:
+    """Whether any of the texts has the phrase, with its numbers whole."""
+    wanted = comparable(phrase)
+    if not wanted:  # such as "**": it would be found everywhere
+        return False
+    for text in comparable_texts:
+        start = text.find(wanted)
+        while start >= 0:
+            cut_before = wanted[0].isdigit() and _NUMBER_BEFORE.search(text[:start][-2:])
+            cut_after = wanted[-1].isdigit() and _NUMBER_AFTER.match(text, start + len(wanted))
+            if not cut_before and not cut_after:
+                return True
+            start = text.find(wanted, start + 1)
+    return False
+
+
+# Redaction
+
+
+def _redacted(run: Run, redact: Redact, *, by_model: bool) -> Run:
+    """The run with the texts redacted that no provider is sent, so the pipeline left alone.
+
+    Those are the documents' ids, and a draft that the model wrote.
+    """
+    texts = [document.id for document in run.inquiry.documents]
+    if by_model:
+        texts.append(run.verdict.draft)
+    if all(redact(text) == text for text in texts):
+        return run
+
+    def hide(value: Any) -> Any:
+        if type(value) is str:
+            return redact(value)
+        if isinstance(value, tuple):
+            return tuple(map(hide, value))
+        if isinstance(value, Span):  # its text is redacted already, and must fit its offsets
+            return replace(value, document=redact(value.document))
+        if is_dataclass(value) and not isinstance(value, type):
+            return replace(value, **{f.name: hide(getattr(value, f.name)) for f in fields(value)})
+        return value
+
+    documents = tuple(replace(each, id=redact(each.id)) for each in run.inquiry.documents)
+    attempts = hide(run.attempts)
+    return replace(
+        run,
+        inquiry=replace(run.inquiry, documents=documents),
+        verdict=attempts[-1 if run.improved else 0],
+        attempts=attempts,
+        reprompt_reason=hide(run.reprompt_reason),
     )
-    content = "\x01".join("\x00".join(group) for group in groups).replace("\r\n", "\n")
-    return hashlib.sha256(content.encode("utf-8", "surrogatepass")).hexdigest()[:16]
 
 
-def _plain(text: str) -> str:
-    return _IDLE_SPACE.sub("", " ".join(unicodedata.normalize("NFKC", text).casefold().split()))
+def _redacted_name(name: str, redact: Redact) -> str:
+    """A miss's name for the baseline. A digest keeps two redacted texts from becoming one."""
+    kind, colon, text = name.partition(": ")
+    hidden = redact(text) if colon else text
+    return name if hidden == text else f"{kind}: {hidden} #{digest(name)}"
 
 
-def _holds(plain_texts: list[str], wanted: str) -> bool:
-    wanted = _plain(wanted)
-    return any(wanted in text for text in plain_texts)
+def is_same_miss(name: str, stored: str) -> bool:
+    """Whether two names are of one expectation. Format 1 stored its names unredacted."""
+    return name == stored or name.endswith(f" #{digest(stored)}")

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from pytest_verity.errors import SettingsError
+from pytest_verity.errors import SettingsError, closest
 from pytest_verity.gate.metrics import AMOUNTS
 
 _COMPARISONS = {
@@ -47,10 +47,8 @@ def check_names(thresholds: Iterable[Threshold], rates: Collection[str]) -> None
     names = [*rates, *AMOUNTS]
     for threshold in thresholds:
         if threshold.metric not in names:
-            from difflib import get_close_matches
-
-            nearest = get_close_matches(threshold.metric, names, n=1)
-            hint = f"Did you mean {nearest[0]}?" if nearest else f"There are: {', '.join(names)}"
+            nearest = closest(threshold.metric, names)
+            hint = f"Did you mean {nearest}?" if nearest else f"There are: {', '.join(names)}"
             raise SettingsError(f"verity_thresholds: unknown metric {threshold.metric}. {hint}")
 
 

@@ -1,149 +1,222 @@
-"""Find the case files, and account for every case under the given paths."""
+"""Turn case files into pytest items, and account for every case that is not among them."""
 
 from __future__ import annotations
 
-import gc
 import os
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-from pytest_verity.cases import SUFFIXES, Problem, duplicate_ids, load_file
+from pytest_verity import cases
 from pytest_verity.cases.case import Case
 from pytest_verity.display import one_line, printable
-from pytest_verity.errors import VerityError
-from pytest_verity.gate.judge import Roster, Rules
-from pytest_verity.gate.thresholds import check_names
-from pytest_verity.plugin.item import CaseItem
-from pytest_verity.plugin.options import from_root, is_worker
-from pytest_verity.plugin.resources import Resources
-from pytest_verity.plugin.runner import Runner
+from pytest_verity.errors import SettingsError
+from pytest_verity.gate.baseline import Baseline
+from pytest_verity.gate.roster import ProjectFiles, Roster, from_root, is_yaml
 
-_MANY = 500  # cases, from which the garbage collector is a share of the run worth saving
+# pytest passes over these by default, though "build" is as good a topic for cases as any.
+_SKIPPED_BY_PYTEST = ("build", "dist", "venv", "CVS", "_darcs", "{arch}")
+
+
+class CaseFailed(Exception):
+    """A case failed, or had an error. Its text is the whole explanation."""
+
+    def __init__(self, headline: str, explanation: str) -> None:
+        super().__init__(explanation)
+        self.headline = headline
+
+
+class CaseItem(pytest.Item):
+    """One case, placed at its YAML file and line."""
+
+    def __init__(
+        self, *, case: Case, shown_path: str, check: Callable[[CaseItem], None], **node: Any
+    ) -> None:
+        super().__init__(**node)
+        self.case = case
+        self.shown_path = shown_path
+        self._check = check
+        self.extra_keyword_matches.update(case.tags)
+        if case.category:
+            self.extra_keyword_matches.add(case.category)
+
+    def runtest(self) -> None:
+        self._check(self)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self.case.line - 1, self.name
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if not isinstance(excinfo.value, CaseFailed):
+            return super().repr_failure(excinfo, style)
+        failure = excinfo.getrepr(style="value", chain=False)
+        if crash := failure.reprcrash:  # what the short summary, `--tb=line` and JUnit show
+            crash.path, crash.lineno = self.shown_path, self.case.line
+            crash.message = excinfo.value.headline
+        return failure
 
 
 class CaseFile(pytest.File):
-    """A YAML file of cases."""
+    """A file of cases."""
 
     def __init__(self, *, collection: Collection, **node: Any) -> None:
         super().__init__(**node)
         self._collection = collection
 
     def collect(self) -> Iterator[CaseItem]:
-        collection = self._collection
-        cases, problems = collection.load(self.path, explicit=self.session.isinitpath(self.path))
-        if problems:
-            raise self.CollectError(printable("\n".join(map(str, problems))))
+        file = self._collection.load(self.path, explicit=self.session.isinitpath(self.path))
+        if file.problems:
+            raise self.CollectError(printable("\n".join(map(str, file.problems))))
         shown = from_root(self.path, self.config.rootpath)
-        for case in cases:
-            name = printable(one_line(case.id)).replace(
-                "::", ":_"
-            )  # pytest splits a node id at "::"
+        for case in file.cases:
+            # pytest splits a node id at "::".
+            name = printable(one_line(case.id)).replace("::", ":_")
             yield CaseItem.from_parent(
-                self, name=name, case=case, shown_path=shown, check=collection.runner.check
+                self, name=name, case=case, shown_path=shown, check=self._collection.check
             )
 
 
 class Collection:
-    """Collects cases, and gives the runner its roster."""
+    """The pytest plugin that collects cases. Each item is run by `check`."""
 
-    def __init__(self, resources: Resources, rules: Rules, runner: Runner) -> None:
-        self.runner = runner
-        self._resources = resources
-        self._rules = rules
-        self._config = resources.config
+    def __init__(
+        self, config: pytest.Config, project: ProjectFiles, check: Callable[[CaseItem], None]
+    ) -> None:
+        self.check = check
+        self.cases: dict[str, Case] = {}  # by id, whether or not they were selected
+        self._config = config
+        self._project = project
         self._offered: set[Path] = set()
-        self._loaded: dict[Path, tuple[list[Case], list[Problem]]] = {}
-        self._ignored: list[Path] = []
-        self._by_id: dict[str, Case] = {}
+        self._loaded: dict[Path, cases.CaseFile] = {}
+        self._entered: set[Path] = set()  # folders that pytest enters only for our sake
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
-        return True if collection_path == self._resources.options.cassettes else None
+        path = collection_path
+        if path == self._project.cassettes:
+            return True
+        for_our_sake = path.parent in self._entered
+        if not (for_our_sake or path.name in _SKIPPED_BY_PYTEST) or self._ignored_by_flag(path):
+            return None
+        if path.is_dir() and self._holds_cases(path):
+            self._entered.add(path)
+            return False
+        # Python tests in such a folder stay as uncollected as they would be without us.
+        return True if for_our_sake and not is_yaml(path) else None
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
-        if file_path.suffix.lower() not in SUFFIXES:
+        named_json = file_path.suffix.lower() == ".json" and parent.session.isinitpath(file_path)
+        if not (is_yaml(file_path) or named_json):
             return None
         self._offered.add(file_path)
         return CaseFile.from_parent(parent, path=file_path, collection=self)
 
-    def load(self, path: Path, *, explicit: bool) -> tuple[list[Case], list[Problem]]:
+    def load(self, path: Path, *, explicit: bool) -> cases.CaseFile:
         """A file's cases and problems, among them the ids that an earlier file took."""
         if path not in self._loaded:
-            file = load_file(path, self._config.rootpath, explicit=explicit)
-            problems = list(file.problems)
+            file = self._loaded[path] = cases.load_file(path, self._project.root, explicit=explicit)
             for case in file.cases:
-                if (first := self._by_id.setdefault(case.id, case)) is not case:
-                    problems += duplicate_ids([first, case])
-            self._loaded[path] = file.cases, problems
-            if file.ignored:
-                self._ignored.append(path)
+                if (first := self.cases.setdefault(case.id, case)) is not case:
+                    file.faults += cases.duplicate_ids([first, case])
         return self._loaded[path]
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_collection_modifyitems(
-        self, session: pytest.Session, items: list[pytest.Item]
-    ) -> Generator[None]:
-        yield
-        try:
-            rates = self.runner.prepare(needs_recorder=bool(self._by_id))
-            check_names(self._rules.thresholds, rates)
-        except VerityError as error:
-            raise pytest.UsageError(str(error)) from None
-        self.runner.roster = self._roster(rates)
-        carry_on = self._config.option.continue_on_collection_errors
-        if is_worker(self._config) and session.testsfailed and not carry_on:
-            items.clear()  # one process runs nothing after a bad file, but xdist would
-        if len(items) >= _MANY and all(isinstance(item, CaseItem) for item in items):
-            gc.freeze()  # all this lives to the end, and each full collection would walk it again
+    def refuse_other_projects(self) -> None:
+        """Raise `SettingsError` for cases that would run without their own project's settings."""
+        here = self._config.invocation_params.dir
+        for path, file in self._loaded.items():
+            if file.cases and (sign := self._project.other_project(path)):
+                folder = from_root(sign.parent, here)
+                raise SettingsError(
+                    f"{from_root(path, here)} belongs to the project in {sign.parent}, which has "
+                    f"its own {sign.name}. This run is of {self._project.root}, so it would miss "
+                    "that project's settings, baseline and cassettes.\n"
+                    f"Run pytest from {sign.parent}, with its own configuration. To leave it out, "
+                    f"pass --ignore={folder}. To use its files from here, point verity_baseline "
+                    "and verity_cassettes at them."
+                )
 
-    def _roster(self, rates: dict[str, bool]) -> Roster:
-        root = self._config.rootpath
-        given = self._given_paths()
+    def roster(self, baseline: Baseline | None, rates: dict[str, bool]) -> Roster:
+        """What was collected, and what became of everything else."""
+        project, given = self._project, self._given_paths()
 
-        def lies_within(path: Path) -> bool:
+        def is_given(path: Path) -> bool:
             return path in given or not given.isdisjoint(path.parents)
 
         # `--lf` takes a file and never reads it, and `--ignore` keeps it from being offered.
-        passed_over = {path for path in self._offered - self._loaded.keys() if lies_within(path)}
-        vanished, gone = [], []
-        absent: dict[str, list[str]] = {}
-        for name, entry in self._rules.baseline.cases.items() if self._rules.baseline else ():
-            if name not in self._by_id:
-                absent.setdefault(entry.path, []).append(name)
-        for shown, names in absent.items():
-            path = Path(os.path.normpath(root / shown))
-            broken = path in self._loaded and self._loaded[path][1]
-            if path in passed_over or broken:
-                continue
-            if not lies_within(path):
-                gone += [] if path.exists() else [shown]
-            elif path.exists() and path not in self._loaded and self._ignored_by_flag(path):
-                passed_over.add(path)
+        passed_over = {path for path in self._offered - self._loaded.keys() if is_given(path)}
+        vanished, elsewhere = [], set()
+        absent = self._absent(baseline) if given else {}  # a node id is about one case only
+        homes = project.locate(absent, self._loaded)
+        for name, last_seen in absent.items():
+            home = homes.get(name)
+            if home is None:
+                vanished.append(name)
+            elif is_given(home) and (home in passed_over or self._ignored_by_flag(home)):
+                passed_over.add(home)
+            elif is_given(home) or is_given(project.absolute(last_seen)):
+                vanished.append(name)  # it still exists, but this command no longer runs it
             else:
-                vanished += names
+                elsewhere.add(home)
         return Roster(
-            cases=sorted(self._by_id),
-            passed_over=sorted(from_root(path, root) for path in passed_over),
+            cases=sorted(self.cases),
+            passed_over=sorted(map(project.shown, passed_over)),
             vanished=sorted(vanished),
-            ignored=sorted(from_root(path, root) for path in self._ignored),
-            gone=sorted(gone),
+            ignored=sorted(project.shown(p) for p, file in self._loaded.items() if file.ignored),
+            strays=sorted({project.shown(path) for path in self._strays(given)}),
+            elsewhere=sorted(map(project.shown, elsewhere)),
+            targets=sorted({case.target for case in self.cases.values() if case.target}),
             rates=rates,
         )
 
+    def _absent(self, baseline: Baseline | None) -> dict[str, str]:
+        """The baseline's cases that weren't collected, each with the file that it was in."""
+        entries = baseline.cases if baseline else {}
+        faulty = {self._project.shown(path) for path, file in self._loaded.items() if file.problems}
+        return {
+            name: entry.path
+            for name, entry in entries.items()
+            if name not in self.cases and entry.path not in faulty
+        }
+
+    def _strays(self, given: set[Path]) -> Iterator[Path]:
+        """The files under the given paths that look like cases, and that pytest didn't offer."""
+        ignored = self._flagged_paths("ignore")
+        unoffered = [
+            path
+            for folder in given
+            if folder.is_dir()
+            for path in self._project.files_under(folder, ignored)
+            if path not in self._offered and not self._ignored_by_flag(path)
+        ]
+        is_broken_link = {path for path in unoffered if is_yaml(path) and not path.exists()}
+        suspects = [p for p in unoffered if p in is_broken_link or cases.looks_like_cases(p)]
+        offered = {path.resolve() for path in self._offered} if suspects else set()
+        return (path for path in suspects if path.resolve() not in offered)
+
+    def _holds_cases(self, folder: Path) -> bool:
+        if cases.is_skipped_folder(folder) or self._project.is_build_output(folder):
+            return False
+        files = self._project.files_under(folder)
+        return any(is_yaml(path) and cases.looks_like_cases(path) for path in files)
+
     def _given_paths(self) -> set[Path]:
-        """The files and folders that the run is about. A node id is about one case only."""
+        """The files and folders that the run is about."""
         here = self._config.invocation_params.dir
         whole = [argument for argument in self._config.args if "::" not in argument]
         return {Path(os.path.normpath(here / argument)) for argument in whole}
 
+    def _flagged_paths(self, option: str) -> list[Path]:
+        here = self._config.invocation_params.dir
+        return [
+            Path(os.path.normpath(here / each)) for each in self._config.getoption(option) or ()
+        ]
+
     def _ignored_by_flag(self, path: Path) -> bool:
-        here, option = self._config.invocation_params.dir, self._config.option
-        paths = {Path(os.path.normpath(here / each)) for each in option.ignore or ()}
-        globs = [os.path.normpath(here / each) for each in option.ignore_glob or ()]
+        paths, globs = self._flagged_paths("ignore"), self._flagged_paths("ignore_glob")
         return any(
-            place in paths or any(fnmatch(str(place), glob) for glob in globs)
+            place in paths or any(fnmatch(str(place), str(glob)) for glob in globs)
             for place in (path, *path.parents)
         )

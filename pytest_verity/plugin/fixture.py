@@ -9,9 +9,9 @@ import pytest
 
 from pytest_verity.errors import FatalProviderError, VerityError
 from pytest_verity.gate.baseline import read_baseline
+from pytest_verity.gate.notes import MOCK_NOTICE
 from pytest_verity.models import Inquiry, Run
-from pytest_verity.plugin.guard import MOCK_NOTICE, require_mode
-from pytest_verity.plugin.options import model_settings, run_options
+from pytest_verity.plugin.options import model_settings, require_mode, run_options
 from pytest_verity.plugin.resources import RESOURCES, Resources
 from pytest_verity.runtime.guard import Request
 from pytest_verity.runtime.result import Result

@@ -11,13 +11,29 @@ from typing import Any, Literal
 
 import pytest
 
+from pytest_verity.display import one_line
 from pytest_verity.errors import SettingsError
+from pytest_verity.gate.baseline import Baseline
+from pytest_verity.gate.judge import Rules
+from pytest_verity.gate.roster import (
+    DEFAULT_BASELINE,
+    DEFAULT_CASSETTES,
+    ProjectFiles,
+    recorded_model,
+)
+from pytest_verity.gate.thresholds import parse_thresholds
 from pytest_verity.hooks import Hooks
 from pytest_verity.settings import SOURCES, Settings
 
-Source = Literal["replay", "record", "rerecord", "live"]
+Source = Literal["replay", "record", "rerecord", "reverify", "live"]
 
-_LIVE_SOURCES: tuple[Source, ...] = ("record", "rerecord", "live")
+REPORT_FORMATS = ("json", "html", "markdown")
+
+_LIVE_SOURCES: tuple[Source, ...] = ("record", "rerecord", "reverify", "live")
+_SWITCH_VALUES = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +45,7 @@ class RunOptions:
     baseline: Path
     target: str | None
     masks: list[str]
+    live_hosts: list[str]
     reports: dict[str, Path]  # by format
     updating: bool
     pruning: bool
@@ -40,17 +57,19 @@ def run_options(config: pytest.Config) -> RunOptions:
     sources = [source for source in _LIVE_SOURCES if config.getoption(f"verity_{source}")]
     if len(sources) > 1:
         raise SettingsError(f"choose one of {' and '.join(f'--verity-{s}' for s in sources)}")
-    baseline = _path(config, "baseline", "verity-baseline.json")
-    reports = _reports(config, baseline)
+    baseline = _path(config, "baseline", DEFAULT_BASELINE)
+    given = {kind: config.getoption(f"verity_{kind}") for kind in REPORT_FORMATS}
+    reports = report_paths(given, config.invocation_params.dir, baseline)
     updating, pruning = config.option.verity_update_baseline, config.option.verity_prune
     if pruning and sources == ["live"]:
         raise SettingsError("--verity-live touches no cassette, so it can't go with --verity-prune")
     return RunOptions(
         source=sources[0] if sources else "replay",
-        cassettes=_path(config, "cassettes", "cassettes"),
+        cassettes=_path(config, "cassettes", DEFAULT_CASSETTES),
         baseline=baseline,
         target=ini(config, "target").strip() or None,
         masks=ini(config, "masks"),
+        live_hosts=[line for line in ini(config, "live_hosts") if line.strip()],
         reports=reports,
         updating=updating,
         pruning=pruning,
@@ -67,6 +86,70 @@ def model_settings(config: pytest.Config, overrides: Mapping[str, object] = {}) 
     return Settings.resolve(flags, os.environ, {name: ini(config, name) for name in SOURCES})
 
 
+def require_mode(settings: Settings, cassettes: Path, baseline: Baseline | None) -> None:
+    """Refuse to fall back on mock mode in a project that has a model's recordings.
+
+    Otherwise a forgotten variable would turn the gate off.
+    """
+    if settings.mode_is_set:
+        return
+    if baseline is not None and baseline.mode != "mock":
+        found, mode, model = "a baseline", baseline.mode, baseline.model
+    elif recorded := recorded_model(cassettes):
+        found, mode, model = "cassettes", "api", recorded
+    else:
+        return
+    raise SettingsError(
+        f"no mode is set, yet this project has {found} of a model.\n"
+        "Add these lines to pytest's ini options (in a TOML file, quote the values):\n\n"
+        f"    verity_mode = {one_line(mode)}\n    verity_model = {one_line(model)}\n\n"
+        "To run with no model on purpose, pass --verity-mode=mock."
+    )
+
+
+def environment_overrides(config: pytest.Config, settings: Settings) -> list[str]:
+    """Where the environment, and no flag, chose another mode or model than the ini options do."""
+    overrides = []
+    for name in ("mode", "model"):
+        variable = str(SOURCES[name].variable)
+        chosen, configured = os.environ.get(variable, "").strip(), str(ini(config, name)).strip()
+        if name == "mode":
+            chosen, configured = chosen.lower(), configured.lower()
+        in_use = chosen == getattr(settings, name) and not config.getoption(f"verity_{name}")
+        if in_use and configured and chosen != configured:
+            overrides.append(f"{variable}={chosen} in place of verity_{name} = {configured}")
+    return overrides
+
+
+def gate_rules(
+    config: pytest.Config, stored: Baseline | None, *, mode: str, model: str, source: str
+) -> Rules:
+    """What a run of this mode, model and source is held to. `stored` may be of any model."""
+    updating = config.option.verity_update_baseline
+    if updating and stored and mode == "mock" and stored.mode != "mock":
+        raise SettingsError(
+            f"a mock run can't replace the baseline of {stored.model}. Give it its own: "
+            "-o verity_baseline=mock-baseline.json"
+        )
+    tolerance = ini(config, "tolerance").strip().lower() or "none"
+    if tolerance not in ("none", "significant"):
+        raise SettingsError(f"verity_tolerance must be none or significant, not {tolerance!r}")
+    xfail_strict = config.getini("xfail_strict")
+    return Rules(
+        baseline=stored if stored and stored.is_of(mode, model) else None,
+        thresholds=parse_thresholds(ini(config, "thresholds")),
+        updating=updating,
+        tolerant=tolerance == "significant" and source == "live",
+        xfail_strict=bool(config.getini("strict") if xfail_strict is None else xfail_strict),
+        strict=switch(config, "strict", default=False),
+    )
+
+
+def project_files(config: pytest.Config, options: RunOptions) -> ProjectFiles:
+    """Where the project's files are."""
+    return ProjectFiles(config.rootpath, options.baseline, options.cassettes, config.inipath)
+
+
 def project_hooks(config: pytest.Config) -> Hooks:
     """The hooks of every conftest.py and plugin that pytest has loaded so far."""
     plugins = config.pluginmanager.list_name_plugin()
@@ -79,6 +162,14 @@ def ini(config: pytest.Config, name: str) -> Any:
         return config.getini(f"verity_{name}")
     except (TypeError, ValueError) as error:  # pytest's own TOML tables are typed
         raise SettingsError(str(error)) from None
+
+
+def switch(config: pytest.Config, name: str, *, default: bool) -> bool:
+    """The ini option `verity_NAME`, which is true or false."""
+    text = str(ini(config, name)).strip()
+    if text and text.lower() not in _SWITCH_VALUES:
+        raise SettingsError(f"verity_{name} must be true or false, not {text!r}")
+    return _SWITCH_VALUES.get(text.lower(), default)
 
 
 def command(config: pytest.Config, *flags: str) -> str:
@@ -100,29 +191,22 @@ def is_worker(config: pytest.Config) -> bool:
     return hasattr(config, "workerinput")
 
 
-def from_root(path: Path, root: Path) -> str:
-    """The path as reports and the baseline give it, the same in every checkout."""
-    try:
-        return Path(os.path.relpath(path, root)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
+def report_paths(given: Mapping[str, str | None], here: Path, baseline: Path) -> dict[str, Path]:
+    """Where to write each report that was asked for, by format."""
+    reports: dict[str, Path] = {}
+    for kind, text in given.items():
+        if text is None:
+            continue
+        path = Path(os.path.normpath(here / Path(text).expanduser()))
+        # With its value forgotten, the flag takes the path of the cases for its own.
+        if path.is_dir() or path.suffix.lower() in (".yaml", ".yml", ".py"):
+            raise SettingsError(f"--verity-{kind} needs a file for the report, not {text!r}")
+        if path in (baseline, *reports.values()):
+            raise SettingsError(f"--verity-{kind} would overwrite the baseline or another report")
+        reports[kind] = path
+    return reports
 
 
 def _path(config: pytest.Config, name: str, default: str) -> Path:
     given = Path(ini(config, name).strip() or default).expanduser()
     return Path(os.path.normpath(config.rootpath / given))
-
-
-def _reports(config: pytest.Config, baseline: Path) -> dict[str, Path]:
-    reports: dict[str, Path] = {}
-    for kind in ("json", "html", "markdown"):
-        if (given := config.getoption(f"verity_{kind}")) is None:
-            continue
-        path = Path(os.path.normpath(config.invocation_params.dir / Path(given).expanduser()))
-        # With its value forgotten, the flag takes the path of the cases for its own.
-        if path.is_dir() or path.suffix.lower() in (".yaml", ".yml", ".py"):
-            raise SettingsError(f"--verity-{kind} needs a file for the report, not {given!r}")
-        if path in (baseline, *reports.values()):
-            raise SettingsError(f"--verity-{kind} would overwrite the baseline or another report")
-        reports[kind] = path
-    return reports

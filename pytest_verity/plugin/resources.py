@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import TypedDict
 
 import pytest
 
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.errors import VerityError
 from pytest_verity.hooks import Hooks
-from pytest_verity.plugin.options import RunOptions, command, project_hooks
+from pytest_verity.plugin.options import RunOptions, command, project_files, project_hooks
 from pytest_verity.settings import Settings
+
+
+class Usage(TypedDict):
+    """What one process's live calls have come to so far."""
+
+    calls: int
+    tokens: int
+    request_changes: list[str]  # what a provider made us change in our requests
+    reused: int  # cases whose app's traffic was taken from another model's cassettes
 
 
 class Resources:
@@ -20,6 +30,7 @@ class Resources:
         self.config = config
         self.options = options
         self.settings = settings
+        self.files = project_files(config, options)
         self.fatal: VerityError | None = None
         config.stash[RESOURCES] = self
         config.add_cleanup(self._close)
@@ -40,23 +51,29 @@ class Resources:
             options.source,
             target=options.target,
             masks=options.masks,
+            live_hosts=options.live_hosts,
             root=self.config.rootpath,
             command=command(self.config, "--verity-record"),
         )
 
     @property
     def calls_a_model(self) -> bool:
-        """Whether this run may spend calls."""
+        """Whether this run's settings let it spend calls. A case's own target may too."""
         uses_one = self.settings.mode != "mock" or self.options.target is not None
         return uses_one and self.options.source != "replay"
 
     @property
-    def spent(self) -> tuple[int, int]:
-        """The live calls and tokens of this process so far."""
+    def usage(self) -> Usage:
+        """What this process's live calls have come to so far."""
         if "recorder" not in vars(self):
-            return 0, 0
-        spent = self.recorder.spent
-        return spent.calls, spent.tokens
+            return Usage(calls=0, tokens=0, request_changes=[], reused=0)
+        recorder = self.recorder
+        return Usage(
+            calls=recorder.spent.calls,
+            tokens=recorder.spent.tokens,
+            request_changes=list(recorder.changes),
+            reused=recorder.reused,
+        )
 
     def stop(self, session: pytest.Session, error: VerityError) -> None:
         """End the run after this test, since every later one would fail in the same way."""

@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
 from pytest_verity.errors import HookError, SettingsError
 from pytest_verity.gate import metrics, thresholds
 from pytest_verity.gate.baseline import Baseline
-from pytest_verity.gate.judge import Roster, Rules, judge, standing
+from pytest_verity.gate.judge import Rules, judge, standing
 from pytest_verity.gate.metrics import BUILT_IN, Metric
+from pytest_verity.gate.notes import RunFacts, notes
 from pytest_verity.gate.outcome import Outcome
+from pytest_verity.gate.roster import Roster
 
 RATES = {metric.name: metric.lower_is_better for metric in BUILT_IN}
 
@@ -33,6 +37,12 @@ def case(name, expected="accept", got="accept", grade="A", grades="", also=(), *
 
 def baseline(*cases):
     return Baseline("api", "m", {}).updated(cases, ())
+
+
+def format_1(*cases):
+    entries = baseline(*cases).cases.items()
+    old = {name: replace(each, draft=None, unverified=None, scores={}) for name, each in entries}
+    return Baseline("api", "m", old, version=1)
 
 
 def judged(cases, before=None, bounds=(), **rules):
@@ -69,10 +79,10 @@ def test_a_case_against_its_entry(before, now, status, change):
 def test_every_metric_counts_what_its_name_says():
     table = judged(
         [
-            case("1", grades="A"),
-            case("2", got="contradiction", grade="F", grades="A"),
-            case("3", "needs_info", "accept"),
-            case("4", "needs_info", "needs_info"),
+            case("1", grades="A", citations_hold=True),
+            case("2", got="contradiction", grade="F", grades="A", citations_hold=False),
+            case("3", "needs_info", "accept", expected_retrieved=["x"], also=["retrieved: x"]),
+            case("4", "needs_info", "needs_info", expected_retrieved=["x"]),
             case("5", "contradiction", "contradiction"),
             case("6", "partial", "partial", also=["excludes: free"]),
             case("7", "accept partial", "verifier_error", None),
@@ -91,6 +101,8 @@ def test_every_metric_counts_what_its_name_says():
         "partial_coverage": (1, 1),
         "false_contradiction": (1, 6),
         "verifier_error_rate": (1, 7),
+        "retrieval_recall": (1, 2),
+        "citation_accuracy": (1, 2),
     }
     assert [table["pressure_hypothesis"][key] for key in ("value", "low", "high")] == [None] * 3
 
@@ -102,11 +114,94 @@ def test_an_error_counts_against_every_rate_and_is_the_only_reason():
     assert reasons(judgement) == ["1 case had an error"]
 
 
-def test_a_known_miss_that_turns_harmful_worsens_a_rate():
-    before = baseline(case("a", "needs_info", "partial"))
-    judgement = judged([case("a", "needs_info", "accept")], before)
-    assert judgement.cases[0][1].status == "known_miss"
-    assert reasons(judgement) == ["unsupported_claim_rate got worse"]
+MISS = {"expected": "needs_info", "got": "partial", "unverified": ["It is free."]}
+
+
+@pytest.mark.parametrize(
+    ("change", "excused", "excused_by_format_1"),
+    [
+        ({}, True, True),
+        ({"draft": "Other words."}, True, True),
+        ({"unverified": []}, True, True),
+        ({"unverified": ["it is  **free**."]}, True, True),
+        ({"unverified": ["It is free.", "It is fast."]}, False, True),
+        ({"got": "hypothesis"}, False, True),
+        ({"got": "accept"}, False, False),
+        ({"got": "verifier_error", "grade": None}, False, False),
+    ],
+)
+def test_a_known_miss_is_excused_only_while_it_is_the_same(change, excused, excused_by_format_1):
+    old, now = case("a", **MISS), case("a", **MISS | change)
+    digests = Baseline("api", "m", {}).updated([old], (), text=False)
+    statuses = [
+        standing(now, Rules(each)).status for each in (baseline(old), digests, format_1(old))
+    ]
+    assert [s == "known_miss" for s in statuses] == [excused, excused, excused_by_format_1]
+
+
+@pytest.mark.parametrize("stored", [baseline, format_1])
+def test_a_fix_does_not_hide_a_miss_that_became_an_accept(stored):
+    before = stored(case("a", "needs_info", "partial"), case("b", "needs_info", "accept"))
+    now = [case("a", "needs_info", "accept"), case("b", "needs_info", "needs_info")]
+    assert reasons(judged(now, before)) == ["1 case regressed"]
+
+
+@pytest.mark.parametrize(("grades", "status"), [("", "failed"), ("F", "passed")])
+def test_an_f_in_the_baseline_excuses_no_new_invention_unless_it_is_expected(grades, status):
+    old, now = (case("a", grade="F", grades=grades, unverified=[text]) for text in ("One.", "Two."))
+    assert standing(now, Rules(baseline(old))).status == status
+
+
+def test_a_missed_grade_may_not_fall_further():
+    b, c = (case("a", grades="A", grade=grade) for grade in "BC")
+    assert standing(c, Rules(baseline(b))).status == "failed"
+    assert standing(b, Rules(baseline(c))).status == "known_miss"
+
+
+def test_a_verifier_error_enters_a_baseline_only_where_it_is_expected_or_held_already():
+    busy = case("a", got="verifier_error", grade=None, draft="One.")
+    refused = ["1 case got no readable verdict"]
+    for before in (None, baseline(case("a")), format_1(case("a", got="partial"))):
+        assert reasons(judged([busy], before, updating=True)) == refused
+    assert not reasons(judged([busy], format_1(busy), updating=True))
+    assert reasons(judged([replace(busy, draft="Two.")], baseline(busy), updating=True)) == refused
+    assert not reasons(judged([case("a", "verifier_error", "verifier_error", None)], updating=True))
+
+
+def test_a_verifier_error_that_format_1_holds_is_excused_with_a_note():
+    busy = case("a", got="verifier_error", grade=None)
+    old = format_1(busy)
+    judgement = judged([busy], old)
+    assert not judgement.reasons
+    said = notes(judgement, Roster(), Rules(old), RunFacts("api", "m", "replay"), old)
+    assert any("excuses a verifier_error for a" in note for note in said)
+
+
+@pytest.mark.parametrize(
+    ("stored", "now", "blamed"),
+    [
+        (baseline, {"recording": "same"}, True),
+        (baseline, {"recording": "other"}, False),
+        (baseline, {"recording": None}, False),
+        (format_1, {"recording": "other", "older_prompts": True}, True),
+        (format_1, {"recording": "other"}, False),
+    ],
+)
+def test_a_new_version_is_blamed_only_where_the_recording_is_the_same(stored, now, blamed):
+    stands = standing(case("a", got="partial", **now), Rules(stored(case("a", recording="same"))))
+    assert any("a new version" in line for line in stands.worse) is blamed
+
+
+def test_citations_are_compared_only_with_a_baseline_that_scored_them():
+    old, now = case("a", citations_hold=True), case("a", citations_hold=False)
+    assert reasons(judged([now], baseline(old))) == ["citation_accuracy got worse"]
+    judgement = judged([now], format_1(old))
+    assert (judgement.reasons, judgement.metrics["citation_accuracy"]["baseline"]) == ([], None)
+
+
+def test_a_projects_own_metric_replaces_a_newer_built_in_one():
+    own = Metric("citation_accuracy", bool)
+    assert [each for each in metrics.gather_metrics([own]) if each.name == own.name] == [own]
 
 
 def test_new_cases_neither_make_nor_mask_a_drop():
@@ -185,4 +280,4 @@ def test_a_bound_that_checks_nothing_is_refused(bound):
 )
 def test_a_bad_metric_is_refused(extra):
     with pytest.raises(HookError):
-        metrics.gather_metrics([BUILT_IN, extra])
+        metrics.gather_metrics([extra])

@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -5,7 +6,7 @@ import pytest
 
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.gate.outcome import fingerprint, misses
-from pytest_verity.models import Claim, Decision, Document, Grade, Status, Verdict
+from pytest_verity.models import Claim, Decision, Document, Grade, Status, Turn, Verdict
 
 ACCEPT = (Decision.ACCEPT,)
 CASE = Case("a", Path("a.yaml"), 1, "How long?", (Document("d", "30 days.\n"),), Expected(ACCEPT))
@@ -29,9 +30,25 @@ def verdict(verified="", unverified="", decision=Decision.ACCEPT, grade=Grade.A)
         ("30 天", "退货期 为30天", True),
         ("free", "A roof of reed.", False),
         ("12", "Rooms 1 2 3.", False),
+        ("30 days", "Within 130 days.", False),
+        ("30 days", "Within 130 days, or 30 days for shoes.", True),
+        ("5 days", "It takes 2.5 days.", False),
+        ("$14", "It is $14.95.", False),
+        ("$14", "It is $14,000.", False),
+        ("$14", "It is $14.00.", True),
+        ("$14", "It is $14. 20 more are due.", True),
+        ("30 days", "Since 2024, 30 days.", True),
+        ("5-7", "It takes 5–7 days.", True),
+        ("5–7 days", "It takes **5** - **7** days.", True),
+        ("can't be refunded", "It can’t be **refunded**.", True),
+        ("free returns", "We offer _free_ `returns`.", True),
+        ("costs $5", "It costs \\$5.", True),
+        ("23", "It is 2*3.", False),
+        ("userid", "Send user_id.", False),
+        ("**", "Anything.", False),
     ],
 )
-def test_contains_ignores_case_and_spacing(wanted, claim, found):
+def test_contains_ignores_case_spacing_and_typography_and_keeps_numbers_whole(wanted, claim, found):
     assert (not misses(Expected(ACCEPT, contains=(wanted,)), verdict(claim))) is found
 
 
@@ -73,6 +90,13 @@ def test_no_grade_satisfies_no_expected_grade():
         {"expected": Expected(ACCEPT, grades=(Grade.A,))},
         {"expected": Expected(ACCEPT, contains=("x",))},
         {"expected": Expected(ACCEPT, excludes=("x",))},
+        {"expected": Expected(ACCEPT, says=("x",))},
+        {"expected": Expected(ACCEPT, retrieved=("x",))},
+        {"expected": Expected(ACCEPT, custom={"x-a": None})},
+        {"history": (Turn("user", "Hi"),)},
+        {"inputs": {"tier": {1: "a", "b": 2}}},
+        {"asker": "On the Plus plan."},
+        {"target": "app:answer"},
     ],
 )
 def test_content_changes_the_fingerprint(edit):
@@ -85,3 +109,32 @@ def test_place_labels_and_line_endings_do_not():
         CASE, path=Path("b.yaml"), line=9, tags=("t",), notes="n", category="c", documents=documents
     )
     assert fingerprint(moved) == fingerprint(CASE)
+
+
+def test_a_case_keeps_the_fingerprint_that_version_0_1_gave_it():
+    assert fingerprint(CASE) == "7770ba43ccdfcbdd"
+
+
+@pytest.mark.parametrize("draft", ["Ask a human agent.", "Ask a [human](https://a.test) *agent*."])
+def test_says_and_an_apps_excludes_look_anywhere_in_the_draft(draft):
+    expected = Expected(ACCEPT, says=("human agent", "refund"), excludes=("human agent",))
+    missed = misses(expected, verdict(unverified=draft), own_app=True)
+    assert list(missed) == ["says: refund", "answer excludes: human agent"]
+
+
+PICKLED_BY_0_1 = (
+    "80049564010000000000008c1b7079746573745f7665726974792e73756974652e6f7574636f6d65948c074f7574"
+    "636f6d659493942981947d94288c026964948c0161948c0470617468948c06612e79616d6c948c046c696e65944b"
+    "018c0863617465676f7279944e8c0474616773945d948c0b66696e6765727072696e74948c0166948c1265787065"
+    "637465645f6465636973696f6e73945d948c0661636365707494618c0f65787065637465645f677261646573945d"
+    "948c086465636973696f6e9468118c056772616465944e8c056472616674944e8c06616e73776572944e8c0a636f"
+    "6e666964656e6365944e8c066d6973736573947d948c056572726f72944e8c0a756e7265636f7264656494898c05"
+    "63616c6c73944b008c06746f6b656e73944b008c0a6c6174656e63795f6d73944b008c0a726570726f6d70746564"
+    "94898c08696d70726f76656494898c0d6f6c6465725f70726f6d70747394898c0673636f726573947d9475622e"
+)
+
+
+def test_an_outcome_that_version_0_1_pickled_opens_with_the_newer_fields():
+    outcome = pickle.loads(bytes.fromhex(PICKLED_BY_0_1))
+    assert (outcome.decision, outcome.documents, outcome.returned) == ("accept", [], {})
+    assert replace(outcome) == outcome

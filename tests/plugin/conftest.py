@@ -6,27 +6,31 @@ import pytest
 # An in-process run forgets what it imported, so each would import these afresh.
 for name in (
     "openai.resources.chat",
+    "filelock",
     "requests",
     "pytest_verity.checks.builtin",
     "pytest_verity.plugin.fixture",
-    "pytest_verity.plugin.start",
-    "pytest_verity.providers.builtin",
+    "pytest_verity.plugin.controller",
+    "pytest_verity.providers.openai_api",
     "pytest_verity.cassettes.interception",
     "vcr.stubs.requests_stubs",
 ):
     importlib.import_module(name)
 
+QUESTION = "Within how many days can shoes be returned?"
 EVIDENCE = "Shoes can be returned within 30 days."
 RIGHT = EVIDENCE
 WRONG = "Shoes can be returned within 90 days."
+INVENTED = "Shoes can be returned within 45 days."
 UNSURE = "I don't know."
 
 APP = """
 import json, os, pathlib
 
 def answer(question, evidence):
+    case = os.environ["PYTEST_CURRENT_TEST"].partition("::")[2].removesuffix(" (call)")
     answers = json.loads(pathlib.Path(__file__).with_name("answers.json").read_text())
-    said = answers.get(question, evidence[0])
+    said = answers.get(case, evidence[0])
     if said == "crash":
         os._exit(3)
     if said == "interrupt":
@@ -35,11 +39,6 @@ def answer(question, evidence):
         return 1 / 0
     return said
 """
-
-
-def question(name):
-    # Punctuation alone tells the questions apart, so that no check reads them differently.
-    return "Within how many days can shoes be returned?" + "?" * sum(map(ord, name[-2:]))
 
 
 class Project:
@@ -63,15 +62,16 @@ class Project:
 
     def cases(self, *names, file="cases/shop.yaml", **fields):
         """One case a line, each of which passes if its evidence is given as the answer."""
-        usual = {"evidence": EVIDENCE, "expected": {"decision": "accept", "grade": "A"}}
-        cases = [{"id": name, "question": question(name), **usual, **fields} for name in names]
+        expected = {"decision": "accept", "grade": "A"}
+        usual = {"question": QUESTION, "evidence": EVIDENCE, "expected": expected}
+        cases = [{"id": name, **usual, **fields} for name in names]
         self.write(file, "".join(f"- {json.dumps(case)}\n" for case in cases))
 
     def answers(self, **by_case):
         """Make the project's own app give these answers, and the evidence otherwise."""
         self.write("app.py", APP)
-        self.write("answers.json", json.dumps({question(n): a for n, a in by_case.items()}))
-        self.ini(target="app:answer")
+        self.write("answers.json", json.dumps(by_case))
+        self.ini(target="app:answer", concurrency=1)  # it asks pytest which case is running
 
     def pytest(self, *arguments, **how):
         # The second plugin would collect this whole process's garbage several times a run.

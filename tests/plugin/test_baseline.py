@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.plugin.conftest import EVIDENCE, UNSURE, WRONG, last_line, said
+from tests.plugin.conftest import EVIDENCE, INVENTED, UNSURE, WRONG, last_line, said
 
 
 def edit_baseline(project, **fields):
@@ -51,6 +51,8 @@ def test_an_edited_case_counts_as_new(shop):
     shop.cases("a", "b", "c", evidence=EVIDENCE + " Hats can't.")
     assert (shop.gate().ret, shop.outcomes["a"]) == (1, "failed")
     assert shop.report["cases"][0]["change"] == "new"
+    assert shop.report["edited"] == ["a", "b", "c"]
+    assert shop.report["cases"][0]["edited"]["draft"] == UNSURE
 
 
 @pytest.mark.parametrize(
@@ -67,16 +69,40 @@ def test_a_vanished_case_fails_until_the_baseline_is_updated(shop, lose):
     shop.accept()
     lose(shop)
     assert (shop.gate("cases").ret, shop.report["vanished"]) == (1, ["d"])
-    assert shop.gate("cases/shop.yaml").ret == 0
     assert "removed d" in said(shop.accept("cases"))
     assert shop.gate().ret == 0
 
 
-def test_a_deleted_file_outside_the_given_paths_is_noted(shop):
+def test_a_case_that_is_nowhere_has_vanished_whatever_paths_are_given(shop):
+    shop.cases("d", file="cases/more.yaml")
+    shop.accept()
+    result = shop.gate("cases/shop.yaml")
+    assert result.ret == 0
+    assert "outside this run's paths: cases/more.yaml." in said(result)
+    (shop.path / "cases/more.yaml").unlink()
+    assert (shop.gate("cases/shop.yaml").ret, shop.report["vanished"]) == (1, ["d"])
+
+
+@pytest.mark.parametrize("how", ["moved", "linked", "glob"])
+def test_a_case_deleted_from_a_folder_that_goes_by_another_name(shop, how):
     shop.cases("d", file="cases/more.yaml")
     shop.accept()
     (shop.path / "cases/more.yaml").unlink()
-    assert "outside this run's paths: cases/more.yaml." in said(shop.gate("cases/shop.yaml"))
+    arguments = ["gold"]
+    if how == "moved":
+        (shop.path / "cases").rename(shop.path / "gold")
+    elif how == "linked":
+        (shop.path / "gold").symlink_to(shop.path / "cases")
+    else:
+        arguments = ["-o", "testpaths=cases/*.yaml"]
+    assert (shop.gate(*arguments).ret, shop.report["vanished"]) == (1, ["d"])
+
+
+def test_a_case_moved_out_of_the_gated_folder_has_vanished_from_it(shop):
+    shop.cases("d", file="cases/more.yaml")
+    shop.accept()
+    (shop.path / "cases/more.yaml").rename(shop.path / "archive.yaml")
+    assert (shop.gate("cases").ret, shop.report["vanished"]) == (1, ["d"])
 
 
 def test_a_moved_case_is_the_same_case(shop):
@@ -98,22 +124,51 @@ def test_an_update_keeps_the_cases_outside_its_run(shop, selection):
     assert missing == {"a": True, "b": False, "c": False, "d": False}
 
 
-@pytest.mark.parametrize("trouble", ["raise", "interrupt"])
-def test_an_update_refuses_a_troubled_run(shop, trouble):
+@pytest.mark.parametrize(("trouble", "status"), [("raise", 1), ("interrupt", 2)])
+def test_an_update_refuses_a_troubled_run(shop, trouble, status):
     shop.accept()
     before = shop.baseline
     shop.answers(a=WRONG, c=trouble)
     result = shop.gate("--verity-update-baseline", no_reraise_ctrlc=True)
-    assert result.ret != 0
+    assert result.ret == status
     assert "The baseline was not updated." in result.outlines
     assert shop.baseline == before
 
 
-def test_the_file_has_one_sorted_line_for_each_case(shop):
-    shop.cases("c", "a", "b")
+def test_a_known_miss_is_not_excused_once_the_app_invents_something_else(shop):
+    shop.answers(b=WRONG)
     shop.accept()
-    lines = (shop.path / "verity-baseline.json").read_text().splitlines()
-    assert [line.split('"')[1] for line in lines if "decision" in line] == ["a", "b", "c"]
+    shop.answers(b=INVENTED)
+    result = shop.gate()
+    assert (result.ret, shop.report["regressed"]) == (1, ["b"])
+    assert f'a new unverified claim, "{INVENTED}"' in said(result)
+    assert "new version" not in said(result)
+
+
+@pytest.mark.parametrize(("text", "old_draft"), [("true", EVIDENCE), ("false", None)])
+def test_a_changed_answer_that_passes_is_shown(shop, text, old_draft):
+    shop.ini(baseline_text=text)
+    shop.accept()
+    assert ("Shoes" in str(shop.baseline)) is (text == "true")
+    assert (shop.gate().ret, shop.report["changed"]) == (0, [])
+    shop.answers(b="Shoes can be returned within thirty days.")
+    assert (shop.gate().ret, shop.report["changed"]) == (0, ["b"])
+    assert shop.report["cases"][1]["baseline"]["draft"] == old_draft
+    assert "changed b: a new answer" in said(shop.accept())
+
+
+def test_an_update_turns_format_1_into_format_2(shop):
+    shop.answers(b=WRONG)
+    shop.accept()
+    new = shop.baseline
+    kept = ("decision", "grade", "misses", "path", "fingerprint")
+    cases = {name: {key: entry[key] for key in kept} for name, entry in new["cases"].items()}
+    edit_baseline(shop, version=1, cases=cases)
+    assert (shop.gate().ret, shop.outcomes["b"], shop.report["changed"]) == (0, "known_miss", [])
+    assert "now in format 2" in said(shop.accept("cases/shop.yaml::a"))
+    assert shop.baseline["cases"] == {**cases, "a": new["cases"]["a"]}
+    shop.accept()
+    assert shop.baseline == new
 
 
 def test_a_models_baseline_excuses_no_mock_run_and_survives_it(shop):
@@ -143,7 +198,7 @@ def test_a_forgotten_mode_with_a_models_baseline(shop):
         ("version https://git-lfs.github.com/spec/v1", "Git LFS pointer"),
         ('{"version": 1, "mode": ', "line 1 is not JSON"),
         ("[]", "no format version"),
-        ('{"version": 2}', "newer format"),
+        ('{"version": 3}', "newer format"),
         ('{"version": 1, "version": 1}', "twice"),
         ('{"version": 1}', "lacks the mode"),
         ('{"version": 1, "mode": "mock", "model": "mock", "cases": {"a": {}}}', "entry for 'a'"),

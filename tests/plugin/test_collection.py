@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.plugin.conftest import WRONG, last_line, said
+from tests.plugin.conftest import EVIDENCE, QUESTION, WRONG, last_line, said
 
 
 def test_cases_run_beside_ordinary_tests(shop):
@@ -81,3 +83,69 @@ def test_an_id_with_colons_or_brackets_can_be_selected(shop):
     node_id = shop.gate("--collect-only", "-q", "cases/odd.yaml").outlines[0]
     assert shop.gate(node_id).ret == 0
     assert list(shop.outcomes) == ["x::y[1]"]
+
+
+@pytest.mark.parametrize("folder", ["build", "dist", "venv", "build/deeper/dist"])
+def test_a_folder_that_pytest_skips_has_its_cases_run_but_not_its_tests(shop, folder):
+    shop.cases("d", file=f"cases/{folder}/more.yaml")
+    shop.write(f"cases/{folder}/test_copy.py", "def test_copy(): assert False")
+    shop.gate("cases").assert_outcomes(passed=4)
+    shop.gate("--ignore", f"cases/{folder}").assert_outcomes(passed=3)
+
+
+@pytest.mark.parametrize("folder", [".cache", "env", "node_modules"])
+def test_environments_and_hidden_folders_are_skipped(shop, folder):
+    shop.cases("d", file=f"cases/{folder}/more.yaml")
+    shop.write("cases/env/pyvenv.cfg", "")
+    assert "more.yaml" not in said(shop.gate("cases"))
+    assert list(shop.outcomes) == ["a", "b", "c"]
+
+
+def test_cases_that_are_not_collected_are_named(shop):
+    shop.cases("a", file="build/lib/copy.yaml")
+    shop.cases("d", file="cases/drafts/more.yaml")
+    (shop.path / "cases/link.yaml").symlink_to("nowhere.yaml")
+    assert shop.gate("-o", "norecursedirs=drafts build").ret == 0
+    strays = ["build/lib/copy.yaml", "cases/drafts/more.yaml", "cases/link.yaml"]
+    assert shop.report["run"]["strays"] == strays
+
+
+def test_a_json_file_is_run_when_it_is_named(shop):
+    case = {"question": QUESTION, "evidence": EVIDENCE, "expected": {"decision": "accept"}}
+    shop.write("cases/n.json", json.dumps(case))
+    assert (shop.gate("cases/n.json").ret, shop.outcomes) == (0, {"n": "passed"})
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("pytest.ini", "[pytest]\nverity_mode = api\nverity_model = big\n"),
+        ("pyproject.toml", "[tool.pytest.ini_options]\nverity_mode = 'api'\n"),
+        ("verity-baseline.json", "{}"),
+    ],
+)
+@pytest.mark.parametrize("arguments", [[], ["-c", "ci/pytest.ini", "svc"]])
+def test_another_projects_cases_are_refused(project, name, text, arguments):
+    project.cases("a", file="svc/cases/shop.yaml")
+    project.write(f"svc/{name}", text)
+    project.write("ci/pytest.ini", "[pytest]\n")
+    result = project.gate(*arguments)
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    assert f"the project in {project.path / 'svc'}, which has its own {name}" in said(result)
+
+
+def test_a_subfolder_is_no_other_project_if_the_run_uses_its_files_or_it_has_none(shop):
+    shop.write("cases/pyproject.toml", "[project]\nname = 'shop'\n")
+    shop.ini(baseline="cases/verity-baseline.json")
+    assert shop.gate("-o", "verity_baseline=other.json").ret == 0
+    shop.accept()
+    assert shop.gate().ret == 0
+
+
+def test_another_projects_case_does_not_stand_in_for_a_lost_one(shop):
+    shop.cases("d", file="cases/more.yaml")
+    shop.accept()
+    (shop.path / "cases").rename(shop.path / "gold")
+    shop.write("svc/pytest.ini", "[pytest]\nverity_mode = mock\n")
+    (shop.path / "gold/more.yaml").rename(shop.path / "svc/more.yaml")
+    assert (shop.gate("gold").ret, shop.report["vanished"]) == (1, ["d"])

@@ -1,4 +1,4 @@
-from tests.plugin.conftest import UNSURE, WRONG, said
+from tests.plugin.conftest import EVIDENCE, UNSURE, WRONG, said
 
 METRIC = """
 from pytest_verity import Metric
@@ -50,3 +50,74 @@ def test_redacted_text_reaches_no_report(shop):
     result = shop.gate()
     assert "Socks" in said(result)
     assert "Shoes" not in said(result) + str(shop.report)
+
+
+RETRIEVER = f"""
+def answer(question):
+    pages = [{{"id": "docs/ada/returns.md", "text": {EVIDENCE!r}}}]
+    return {{"answer": {EVIDENCE!r}, "context": pages, "tools": ["get_order"]}}
+"""
+TOOLS = """
+def verity_expect(name, value, outcome):
+    if name == "x-tools":
+        assert [document.id for document in outcome.documents] == ["docs/ada/returns.md"]
+        used = outcome.returned["tools"]
+        return used == value or f"the app used {used}"
+"""
+
+
+def retrieving(project, **expected):
+    project.write("app.py", RETRIEVER)
+    project.ini(target="app:answer")
+    project.cases("a", expected={"decision": "accept", **expected})
+    return project
+
+
+def test_an_x_key_is_judged_by_its_hook(project):
+    project.write("conftest.py", TOOLS)
+    assert retrieving(project, **{"x-tools": ["get_order"]}).gate().ret == 0
+    assert retrieving(project, **{"x-tools": ["refund"]}).gate().ret == 1
+    assert project.report["cases"][0]["misses"] == ["x-tools: the app used ['get_order']"]
+
+
+def test_an_x_key_that_no_hook_takes_is_an_error(project):
+    project.write("conftest.py", TOOLS)
+    result = retrieving(project, **{"x-tone": "warm"}).gate("--verity-update-baseline")
+    assert (result.ret, project.outcomes) == (1, {"a": "error"})
+    assert "no verity_expect hook takes the key x-tone" in said(result)
+
+
+def test_what_was_retrieved_is_checked_counted_and_kept(project):
+    result = retrieving(project, retrieved=["returns.md"]).accept()
+    assert "The case's evidence went unused" in said(result)
+    assert project.report["metrics"]["retrieval_recall"]["value"] == 1
+    assert project.baseline["cases"]["a"]["retrieved"] == ["docs/ada/returns.md"]
+    result = retrieving(project, retrieved=["returns.md", "turns.md"]).gate()
+    assert (result.ret, project.report["metrics"]["retrieval_recall"]["value"]) == (1, 0)
+    assert "retrieved: expected turns.md, got docs/ada/returns.md" in said(result)
+
+
+def test_evidence_that_the_case_gave_was_not_retrieved(shop):
+    evidence = [{"id": "returns.md", "text": EVIDENCE}]
+    shop.cases("a", evidence=evidence, expected={"decision": "accept", "retrieved": ["returns.md"]})
+    assert "but the app returned no document" in said(shop.gate())
+    assert shop.outcomes == {"a": "failed"}
+
+
+def test_redaction_covers_ids_and_expectations(project):
+    project.write("conftest.py", "def verity_redact(text): return text.replace('ada', '[name]')")
+    result = retrieving(project, says=["ask ada"], retrieved=["ada/returns.md"]).accept()
+    assert "ada" not in f"{said(result)} {project.report} {project.baseline}"
+    assert list(project.report["cases"][0]["missed"].values()) == [
+        'says: the draft does not have "ask [name]"'
+    ]
+    assert (project.gate().ret, project.outcomes) == (0, {"a": "known_miss"})
+
+
+def test_redaction_covers_what_the_model_wrote(project, api):
+    project.write("conftest.py", "def verity_redact(text): return text.replace('Ada', '[name]')")
+    project.cases("a")
+    api.draft = "Ada Smith takes returns within 90 days."
+    result = project.accept("--verity-record", "--xfail-tb")
+    assert "Ada" not in f"{said(result)} {project.report} {project.baseline}"
+    assert project.baseline["cases"]["a"]["draft"].startswith("[name] Smith")

@@ -1,5 +1,7 @@
 """Each way in which a run could end without having checked what it seems to."""
 
+import json
+
 import pytest
 
 from tests.plugin.conftest import UNSURE, WRONG, last_line, said
@@ -49,13 +51,18 @@ def test_no_cases(project):
         ["--deselect", "cases/shop.yaml"],
         ["--ignore", "cases"],
         ["--setup-only"],
-        ["--collect-only", "test_plain.py"],
         ["--verity-update-baseline", "test_plain.py"],
     ],
 )
 def test_only_ordinary_tests_ran(shop, arguments):
     shop.write("test_plain.py", "def test_plain(): pass")
-    assert shop.gate(*arguments).ret != 0
+    assert shop.gate(*arguments).ret == pytest.ExitCode.TESTS_FAILED
+    assert shop.report["gate"]["reasons"] == ["no case ran"]
+
+
+def test_a_listing_with_only_ordinary_tests(shop):
+    shop.write("test_plain.py", "def test_plain(): pass")
+    assert shop.gate("--collect-only", "test_plain.py").ret == pytest.ExitCode.NO_TESTS_COLLECTED
 
 
 @pytest.mark.parametrize("mark", ["skip", "xfail(run=False)"])
@@ -119,3 +126,48 @@ def test_the_gate_needs_no_terminal(shop):
     assert shop.gate("-p", "no:terminal", "-p", "no:cacheprovider").ret == 1
     assert shop.outcomes["b"] == "failed"
     assert "nothing to count" in shop.report["gate"]["reasons"][1]
+
+
+def passes_with_a_note_but_not_strictly(project, note, *arguments):
+    result = project.gate(*arguments)
+    assert (result.ret, note in said(result)) == (0, True)
+    assert project.gate("-o", "verity_strict=true", *arguments).ret == 1
+    (reason,) = project.report["gate"]["reasons"]
+    assert "verity_strict" in reason
+
+
+def test_strict_passes_a_clean_run(shop, monkeypatch):
+    monkeypatch.setenv("LLM_MODE", "MOCK")
+    shop.ini(strict="true", mode="mock")
+    assert shop.gate().ret == 0
+
+
+def test_ignored_yaml(shop):
+    shop.write("cases/notes.yaml", "todo: more cases\n")
+    passes_with_a_note_but_not_strictly(shop, "Ignored, since they hold no case: cases/notes.yaml")
+
+
+@pytest.mark.parametrize("name", ["n.json", "n.yaml.txt", "n.yml.bak"])
+def test_a_misnamed_case_file(shop, name):
+    case = {"question": "Why?", "evidence": "Because.", "expected": {"decision": "accept"}}
+    shop.write(f"cases/{name}", json.dumps([case]))
+    passes_with_a_note_but_not_strictly(shop, f"they look like cases: cases/{name}.")
+
+
+def test_a_mode_from_the_environment(shop, monkeypatch):
+    shop.ini(mode="api", model="big")
+    monkeypatch.setenv("LLM_MODE", "mock")
+    passes_with_a_note_but_not_strictly(shop, "LLM_MODE=mock in place of verity_mode = api")
+    assert shop.gate("-o", "verity_strict=true", "--verity-mode=mock").ret == 0
+
+
+def test_a_pass_on_a_rerun(shop):
+    shop.write(
+        "app.py",
+        "tries = []\n"
+        "def answer(question, evidence):\n"
+        "    tries.append(question)\n"
+        f"    return {WRONG!r} if len(tries) == 1 else evidence[0]\n",
+    )
+    reruns = ["-p", "pytest_rerunfailures", "--reruns=1"]
+    passes_with_a_note_but_not_strictly(shop, "1 case passed only on a rerun: a.", *reruns)

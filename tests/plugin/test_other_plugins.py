@@ -3,6 +3,7 @@ import socket
 import subprocess
 import sys
 
+from tests.loopback import failure
 from tests.plugin.conftest import EVIDENCE, UNSURE, WRONG, said
 
 METRIC = """
@@ -110,3 +111,18 @@ def test_beside_recording_asyncio_cov_and_randomly(project, api):
     assert (len(api.requests), project.report["cases"]) == (calls, cases)
     assert "TOTAL" in said(result)
     assert "Unused" not in said(result)
+
+
+def test_xdist_refuses_another_projects_cases_as_one_process_does(shop):
+    shop.write("cases/verity-baseline.json", "{}")
+    result = spread(shop, "-n1")
+    assert (result.ret, "belongs to the project in" in said(result)) == (4, True)
+
+
+def test_a_request_that_a_worker_had_to_change_is_in_the_summary(project, api):
+    project.cases("a")
+    api.script(failure(400, "Unsupported parameter: 'temperature' is not supported"))
+    assert spread(project, "-n1", "--verity-record").ret == 0
+    (change,) = project.report["run"]["request_changes"]
+    assert "temperature" in change
+    assert change in project.report["notes"]

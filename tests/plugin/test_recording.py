@@ -1,14 +1,14 @@
+import re
 import signal
 import subprocess
 import sys
 import threading
-from functools import partial
 
 import pytest
 
-from pytest_verity.plugin import spending
+from pytest_verity.plugin import summary
 from tests.loopback import DRAFT, MODEL, Response, completion, failure
-from tests.plugin.conftest import EVIDENCE, UNSURE, WRONG, last_line, question, said
+from tests.plugin.conftest import EVIDENCE, WRONG, last_line, said
 
 MANY = [f"c{letter}" for letter in "abcdefghijkl"]
 
@@ -85,10 +85,9 @@ def test_another_models_baseline_is_replaced_only_whole(recorded):
     assert recorded.baseline["model"] == "other"
 
 
-def test_cassettes_with_older_prompts_are_counted(recorded, monkeypatch):
-    from pytest_verity.pipeline import verify
-
-    monkeypatch.setattr(verify, "ChatCall", partial(verify.ChatCall, prompt_version=99))
+def test_cassettes_with_older_prompts_are_counted(recorded):
+    for path in recorded.path.glob("cassettes/*/*.yaml"):
+        path.write_text(re.sub(r'"prompt_version": \d+', '"prompt_version": 0', path.read_text()))
     result = recorded.gate()
     assert result.ret == 0
     assert "2 cassettes recorded with older prompts" in said(result)
@@ -104,12 +103,13 @@ def test_the_reprompt_summary(project, api):
 
 
 def test_cases_overlap_up_to_the_concurrency_and_keep_their_own_results(project, api):
-    project.cases(*MANY)
+    project.cases(*MANY[:-1])
+    project.cases("cl", file="cases/store.yaml", question="Can hats be returned?")
     together = threading.Barrier(3, timeout=20)
 
     def draft(request):
         together.wait()
-        return UNSURE if "?" * question("cl").count("?") in request.prompt else DRAFT
+        return WRONG if "hats" in request.prompt else DRAFT
 
     api.draft = draft
     project.gate("--verity-record", "-o", "verity_concurrency=3")
@@ -130,7 +130,7 @@ def test_no_call_is_made_for_a_case_that_will_not_run(project, api):
 
 def test_a_run_that_stops_at_a_failure_pays_for_one_batch(project, api):
     project.cases(*MANY)
-    api.draft = UNSURE
+    api.draft = WRONG
     result = project.gate("--verity-record", "-x")
     result.assert_outcomes(failed=1)
     assert project.cassettes == MANY[:4]
@@ -138,7 +138,7 @@ def test_a_run_that_stops_at_a_failure_pays_for_one_batch(project, api):
 
 
 def test_progress(project, api, monkeypatch):
-    monkeypatch.setattr(spending, "PROGRESS_SECONDS", 0)
+    monkeypatch.setattr(summary, "PROGRESS_SECONDS", 0)
     project.cases("a", "b")
     result = project.gate("--verity-record", "-o", "verity_concurrency=1")
     result.stdout.fnmatch_lines(["verity: 1 of 2 done; 2 calls and 60 tokens in *"])
@@ -208,3 +208,85 @@ def test_pruning_spares_other_folders_and_tests_that_did_not_run(recorded):
     assert "Nothing was pruned" in said(recorded.gate("--verity-prune", "cases"))
     assert recorded.cassettes == before
     assert len(before) == 3
+
+
+def test_a_failed_gate_prunes_nothing(recorded):
+    recorded.accept()
+    recorded.cases("a")
+    result = recorded.gate("--verity-prune")
+    assert (result.ret, recorded.cassettes) == (1, ["a", "b"])
+    assert "Nothing was pruned" in said(result)
+    recorded.accept("--verity-prune")
+    assert recorded.cassettes == ["a"]
+
+
+def test_a_baseline_that_cannot_be_written_prunes_nothing(recorded):
+    recorded.cases("a")
+    recorded.ini(baseline="pytest.ini/baseline.json")
+    result = recorded.gate("--verity-update-baseline", "--verity-prune")
+    assert (result.ret, recorded.cassettes) == (1, ["a", "b"])
+    assert "a file can't be written" in said(result)
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_cassettes_outside_the_project_are_never_pruned(recorded, tmp_path_factory, linked):
+    shared = (recorded.path / "cassettes").rename(tmp_path_factory.mktemp("shared") / "cassettes")
+    if linked:
+        (recorded.path / "cassettes").symlink_to(shared)
+    else:
+        recorded.ini(cassettes=shared)
+    recorded.cases("a")
+    result = recorded.gate("--verity-prune")
+    assert result.ret == 4
+    assert "outside the root directory" in said(result)
+    assert len(list(shared.rglob("*.yaml"))) == 2
+    assert "Unused" not in said(recorded.gate())
+
+
+def test_the_startup_cassette_of_a_module_that_is_no_target_is_pruned(project, api):
+    app = (
+        "import os, requests\n"
+        "requests.post(os.environ['LLM_BASE_URL'] + '/chat/completions', json={})\n"
+        "def answer(question, evidence): return evidence[0]\n"
+    )
+    project.cases("a")
+    for module in ("old_app", "new_app"):
+        project.write(f"{module}.py", app)
+        assert project.gate("--verity-record", "-o", f"verity_target={module}:answer").ret == 0
+    assert project.gate("--verity-prune", "-o", "verity_target=new_app:answer").ret == 0
+    assert project.cassettes == ["a", "new_app"]
+
+
+def test_a_verifier_error_cannot_enter_the_baseline_and_is_asked_again(project, api):
+    project.cases("a")
+    usual, api.verdict = api.verdict, "Service busy"
+    result = project.gate("--verity-record", "--verity-update-baseline")
+    assert result.ret == 1
+    assert "A baseline can't hold a verifier_error" in said(result)
+    assert not (project.path / "verity-baseline.json").exists()
+    api.verdict = usual
+    project.accept("--verity-record")
+    assert project.baseline["cases"]["a"]["decision"] == "accept"
+
+
+def test_a_result_that_changed_on_the_same_cassette_is_put_down_to_the_package(recorded, api):
+    recorded.accept()
+    recorded.write(
+        "conftest.py",
+        "from pytest_verity import Finding\n"
+        "def verity_check(claim): return Finding('objects', 'a stricter rule')",
+    )
+    assert "a new version of pytest-verity judged it" in said(recorded.gate())
+    api.draft = WRONG
+    result = recorded.gate("--verity-rerecord")
+    assert (result.ret, "new version" in said(result)) == (1, False)
+
+
+def test_recording_the_same_replies_again_leaves_the_baseline_alone(recorded):
+    recorded.accept()
+    assert "Baseline unchanged" in said(recorded.accept("--verity-rerecord"))
+
+
+def test_reverifying_asks_only_the_verifier(recorded, api):
+    assert recorded.gate("--verity-reverify").ret == 0
+    assert (len(api.requests), recorded.report["run"]["source"]) == (2, "reverify")

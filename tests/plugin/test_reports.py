@@ -8,22 +8,9 @@ from pytest_verity.display import printable
 from pytest_verity.errors import VerityError
 from pytest_verity.models import Decision
 from pytest_verity.reports import json
-from tests.plugin.conftest import EVIDENCE, WRONG, said
+from tests.plugin.conftest import EVIDENCE, QUESTION, WRONG, said
 
 HOSTILE = "<b>x</b> | [a](http://b) \x1b[31m\n::error::boo ##[error]boo \ud83d"
-
-
-def test_a_failure_explains_itself_on_one_screen(shop):
-    shop.answers(b=WRONG)
-    lines = shop.gate().outlines
-    start = lines.index("cases/shop.yaml:2")
-    screen = lines[start : next(n for n, line in enumerate(lines) if n > start and line[0] == "=")]
-    text = " ".join(" ".join(screen).split())
-    assert len(screen) <= 24
-    assert max(map(len, screen)) <= 80
-    for part in ("expected accept, got", f"Draft {WRONG}", f'0-37: "{EVIDENCE}"', "Decision "):
-        assert part in text
-    assert ".py" not in text
 
 
 def test_a_long_draft_is_cut_unless_verbose(shop):
@@ -67,9 +54,11 @@ def test_the_json_report(shop):
         json.read(shop.path / "verity-baseline.json")
 
 
-def test_junit_has_the_decision_and_the_grade(shop):
+def test_junit_has_the_decision_and_the_grade_where_its_format_allows(shop):
     shop.answers(b=WRONG)
     shop.gate("--junitxml=junit.xml")
+    assert ElementTree.parse(shop.path / "junit.xml").find(".//testcase/properties") is None
+    shop.gate("--junitxml=junit.xml", "-o", "junit_family=xunit1")
     passed, failed, _ = ElementTree.parse(shop.path / "junit.xml").iter("testcase")
     properties = {each.get("name"): each.get("value") for each in passed.iter("property")}
     assert properties == {"decision": "accept", "grade": "A"}
@@ -118,3 +107,21 @@ def test_printed_text_is_never_a_command(text):
         assert line.isprintable()
         assert not line.lstrip().startswith("::")
         assert "##[" not in line
+
+
+def test_reasons_and_rates_name_their_cases_and_an_error_keeps_its_text(shop):
+    shop.accept()
+    shop.answers(b="raise")
+    shop.gate()
+    report = shop.report
+    assert [cause["cases"] for cause in report["gate"]["causes"]] == [["b"]]
+    row = report["metrics"]["pass_rate"]
+    assert (row["against"], row["worse"], row["errors"]) == (["b"], ["b"], ["b"])
+    assert row["moved_by_errors"]
+    case = report["cases"][1]
+    assert (case["question"], case["documents"][0]["text"]) == (QUESTION, EVIDENCE)
+
+
+def test_the_summary_names_the_live_hosts(shop):
+    shop.ini(live_hosts="127.0.0.1:9")
+    assert "never recorded: 127.0.0.1:9." in said(shop.gate())

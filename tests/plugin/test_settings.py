@@ -76,6 +76,8 @@ def test_numbers_in_pytests_own_toml_table(project):
         (["-o", "verity_tolerance=some"], "verity_tolerance must be"),
         (["-o", "verity_thresholds=pass_rate >= nan"], "can't read"),
         (["-o", "verity_thresholds=pas_rate >= 1"], "Did you mean pass_rate?"),
+        (["-o", "verity_strict=ture"], "verity_strict must be true or false"),
+        (["-o", "verity_baseline_text=digests"], "verity_baseline_text must be true or false"),
         (["-o", "verity_masks=("], "verity_masks"),
         (["-o", "verity_target=app"], "verity_target"),
     ],
@@ -95,7 +97,7 @@ def test_an_unrelated_run_loads_only_the_entry_point(project):
         "def test_modules():\n"
         "    heavy = {'pydantic', 'yaml', 'openai', 'huggingface_hub', 'vcr', 'tabulate'}\n"
         "    assert not heavy & sys.modules.keys()\n"
-        "    assert sum(name.startswith('pytest_verity') for name in sys.modules) == 3\n",
+        "    assert sum(name.startswith('pytest_verity') for name in sys.modules) == 5\n",
     )
     done = subprocess.run([sys.executable, "-m", "pytest", ENTRY], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout

@@ -1,0 +1,221 @@
+"""`verity merge`: gate the JSON reports of several CI shards as one complete run."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from shutil import get_terminal_size
+
+import pytest
+
+from pytest_verity.cases import CaseError, duplicate_ids
+from pytest_verity.cases.case import Case
+from pytest_verity.cli.project import pytest_config
+from pytest_verity.display import printable
+from pytest_verity.errors import SettingsError, VerityError
+from pytest_verity.gate.baseline import Baseline, read_baseline
+from pytest_verity.gate.judge import Reason, Rules, faults, standing
+from pytest_verity.gate.notes import RunFacts
+from pytest_verity.gate.outcome import Outcome, fingerprint
+from pytest_verity.gate.roster import ProjectFiles, Roster
+from pytest_verity.gate.thresholds import check_names
+from pytest_verity.plugin import options as read
+from pytest_verity.reports import terminal
+from pytest_verity.reports.conclusion import Conclusion, Results
+from pytest_verity.reports.json import Shard, read_shard
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "reports", type=Path, nargs="+", metavar="SHARD.json", help="each shard's --verity-json"
+    )
+    parser.add_argument(
+        "--cases",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="a folder or file of the cases that the shards must cover; may be repeated "
+        "(default: testpaths if the cases are there, or else the whole project)",
+    )
+    for kind in read.REPORT_FORMATS:
+        parser.add_argument(
+            f"--{kind}", f"--verity-{kind}", metavar="PATH", help=f"write the merged {kind} report"
+        )
+    parser.add_argument("-c", dest="ini", metavar="FILE", help="the configuration, as for pytest")
+    parser.add_argument(
+        "-o",
+        dest="overrides",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="set an ini option, as for pytest",
+    )
+    parser.add_argument("-v", "--verbose", action="store_true", help="cut no list short")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    shards = [read_shard(path) for path in arguments.reports]
+    facts = _merged_facts(shards)
+
+    config = _project_config(arguments)
+    options = read.run_options(config)
+    project = read.project_files(config, options)
+    asked = {kind: getattr(arguments, kind) for kind in read.REPORT_FORMATS}
+    reports = read.report_paths(asked, Path.cwd(), project.baseline)
+    if {path.resolve() for path in arguments.reports} & {p.resolve() for p in reports.values()}:
+        raise SettingsError("the merged report would overwrite a shard's; give it another name")
+    stored = _baseline(project.baseline)
+    rules = read.gate_rules(config, stored, mode=facts.mode, model=facts.model, source=facts.source)
+    rules = replace(rules, updating=False)  # even where `addopts` asks for that
+
+    results = Results(rules)
+    for shard in shards:
+        for outcome, detail in shard.cases:
+            results.add(outcome, detail)
+    paths = _scope(arguments.cases, config, project, results.outcomes.values())
+    cases = _project_cases(project, paths)
+    roster = _merged_roster(shards, cases, project, paths, rules.baseline)
+    check_names(rules.thresholds, roster.rates)
+    facts.mishaps += _gaps(roster, cases, results.outcomes)
+
+    conclusion = Conclusion(project, results, roster, rules, facts, stored)
+    conclusion.write_reports(reports)
+    _show(conclusion, results, rules, everything=arguments.verbose)
+    if conclusion.passed:
+        return pytest.ExitCode.OK
+    return pytest.ExitCode.TESTS_FAILED if roster.cases else pytest.ExitCode.NO_TESTS_COLLECTED
+
+
+def _project_config(arguments: argparse.Namespace) -> pytest.Config:
+    words = [str(path.absolute()) for path in arguments.cases]
+    if missing := [word for word in words if not Path(word).exists()]:
+        raise SettingsError(f"--cases: there is no {missing[0]}")
+    if arguments.ini:
+        words += ["-c", arguments.ini]
+    for override in arguments.overrides:
+        words += ["-o", override]
+    return pytest_config(words)
+
+
+def _baseline(path: Path) -> Baseline | None:
+    try:
+        return read_baseline(path)
+    except VerityError as error:  # a damaged one has the status of a bad setting, as in the gate
+        raise SettingsError(str(error)) from None
+
+
+def _merged_facts(shards: Sequence[Shard]) -> RunFacts:
+    every = [shard.facts for shard in shards]
+    if len(models := {f"{facts.model} ({facts.mode} mode)" for facts in every}) > 1:
+        raise SettingsError(f"the shards are of different models: {' and '.join(sorted(models))}")
+    # Only where every shard was live may `verity_tolerance` excuse a regression.
+    not_live = [facts for facts in every if facts.source != "live"]
+    return replace(
+        (not_live or every)[0],
+        live_hosts=list(dict.fromkeys(host for facts in every for host in facts.live_hosts)),
+        overrides=_union(facts.overrides for facts in every),
+        request_changes=_union(facts.request_changes for facts in every),
+        reused=sum(facts.reused for facts in every),
+        rerun=_union(facts.rerun for facts in every),
+        mishaps=list({str(each): each for facts in every for each in facts.mishaps}.values()),
+    )
+
+
+def _scope(
+    given: Sequence[Path], config: pytest.Config, project: ProjectFiles, ran: Iterable[Outcome]
+) -> list[Path]:
+    """The folders and files that hold the cases of a complete run."""
+    if given:
+        return [Path(os.path.normpath(path.absolute())) for path in given]
+    testpaths = [
+        path for pattern in config.getini("testpaths") for path in _matches(project.root, pattern)
+    ]
+    files = {project.absolute(outcome.path) for outcome in ran}
+    if testpaths and all(_is_within(file, testpaths) for file in files):
+        return testpaths
+    return [project.root]
+
+
+def _matches(root: Path, pattern: str) -> list[Path]:
+    from glob import glob  # as pytest reads `testpaths`
+
+    found = glob(pattern, root_dir=root, recursive=True)  # noqa: PTH207
+    return [Path(os.path.normpath(root / each)) for each in sorted(found)]
+
+
+def _project_cases(project: ProjectFiles, paths: Sequence[Path]) -> dict[str, Case]:
+    """The cases that the shards must have covered between them, by id."""
+    files = list({file.path: file for file in project.case_files(paths)}.values())
+    cases = [case for file in files for case in file.cases]
+    if problems := [each for file in files for each in file.problems] + duplicate_ids(cases):
+        raise CaseError(problems)
+    return {case.id: case for case in cases}
+
+
+def _merged_roster(
+    shards: Sequence[Shard],
+    cases: dict[str, Case],
+    project: ProjectFiles,
+    paths: Sequence[Path],
+    baseline: Baseline | None,
+) -> Roster:
+    rosters = [shard.roster for shard in shards]
+    known = {*cases, *(name for roster in rosters for name in roster.cases)}
+    entries = baseline.cases if baseline else {}
+    absent = {name: entry.path for name, entry in entries.items() if name not in known}
+    homes = project.locate(absent, read=())
+    elsewhere = {
+        name: home
+        for name, home in homes.items()
+        if not _is_within(home, paths) and not _is_within(project.absolute(absent[name]), paths)
+    }
+    return Roster(
+        cases=sorted(known),
+        vanished=sorted(absent.keys() - elsewhere.keys()),
+        ignored=_union(roster.ignored for roster in rosters),
+        strays=_union(roster.strays for roster in rosters),
+        elsewhere=sorted({project.shown(home) for home in elsewhere.values()}),
+        rates={name: lower for roster in rosters for name, lower in roster.rates.items()},
+    )
+
+
+def _gaps(roster: Roster, cases: dict[str, Case], ran: dict[str, Outcome]) -> Iterator[Reason]:
+    """Why the shards don't add up to a run of the project as it is now."""
+    if missing := [name for name in roster.cases if name not in ran]:
+        advice = "A shard's report is missing, or it stopped early."
+        yield Reason.about(missing, "ran in no shard", advice)
+    outdated = [
+        name
+        for name, case in cases.items()
+        if name in ran and ran[name].fingerprint != fingerprint(case)
+    ]
+    if outdated:
+        advice = "Merge reports from the commit that is checked out."
+        yield Reason.about(outdated, "changed since the shard ran", advice)
+
+
+def _show(conclusion: Conclusion, results: Results, rules: Rules, *, everything: bool) -> None:
+    width = get_terminal_size().columns
+    for line in conclusion.annotations():
+        print(line)
+    # pytest would have explained these above its summary.
+    failures = [
+        f"{outcome.id} ({outcome.path}:{outcome.line}): {'; '.join(faults(outcome, stands))}"
+        for outcome in results.outcomes.values()
+        if (stands := standing(outcome, rules)).status in ("failed", "error")
+    ]
+    failing = terminal.section("Failing cases:", failures, width, "red", everything=everything)
+    for text, _ in conclusion.summary(width, everything=everything, extra=failing):
+        print(printable(text))
+
+
+def _is_within(path: Path, paths: Iterable[Path]) -> bool:
+    return any(path.is_relative_to(each) for each in paths)
+
+
+def _union(lists: Iterable[list[str]]) -> list[str]:
+    return sorted({each for found in lists for each in found})

@@ -1,0 +1,181 @@
+"""Which cases a project has, and where each case of the baseline is now.
+
+A green run can be trusted only if nothing slipped past it. So every run keeps this invariant:
+
+- Every case under the given paths is judged, or the summary says what was left out.
+- Every baseline entry is accounted for. Its case was collected, or is in a file that the summary
+  names, or has vanished, which fails the gate.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_verity.cases import SUFFIXES, CaseFile, load_file, looks_like_cases, walk
+
+DEFAULT_BASELINE = "verity-baseline.json"
+DEFAULT_CASSETTES = "cassettes"
+
+_CONFIG_FILES = (
+    "pytest.ini",
+    ".pytest.ini",
+    "pytest.toml",
+    ".pytest.toml",
+    "pyproject.toml",
+    "tox.ini",
+    "setup.cfg",
+)
+_VERITY_OPTION = re.compile(rb"^[ \t]*verity_\w+[ \t]*[=:]", re.MULTILINE)
+# At the top of a project, these hold what a package build copied there.
+_BUILD_OUTPUT = ("build", "dist")
+
+
+@dataclass(frozen=True)
+class Roster:
+    """What collection found. Paths start at the root directory."""
+
+    cases: list[str] = field(default_factory=list)  # ids, whether or not they were selected
+    passed_over: list[str] = field(default_factory=list)  # case files left unread, as by --lf
+    vanished: list[str] = field(default_factory=list)  # ids that only the baseline still has
+    ignored: list[str] = field(default_factory=list)  # YAML files that hold no case
+    strays: list[str] = field(default_factory=list)  # files that look like cases, but can't run
+    elsewhere: list[str] = field(default_factory=list)  # the baseline's files outside the paths
+    targets: list[str] = field(default_factory=list)  # the apps that cases name for themselves
+    rates: dict[str, bool] = field(default_factory=dict)  # by name: is lower better?
+
+    def is_covered_by(self, ran: Collection[str]) -> bool:
+        """Whether the cases with these ids make a complete run."""
+        return bool(ran) and not self.passed_over and all(name in ran for name in self.cases)
+
+
+class ProjectFiles:
+    """The files of one project: where its root, its baseline and its cassettes are."""
+
+    def __init__(self, root: Path, baseline: Path, cassettes: Path, ini: Path | None) -> None:
+        self.root = root
+        self.baseline = baseline
+        self.cassettes = cassettes
+        self._ini = ini
+        self._other_projects: dict[Path, Path | None] = {}
+
+    def shown(self, path: Path) -> str:
+        """The path as reports and the baseline give it, the same in every checkout."""
+        return from_root(path, self.root)
+
+    def absolute(self, shown: str) -> Path:
+        """The opposite of `shown`."""
+        return Path(os.path.normpath(self.root / shown))
+
+    def is_build_output(self, folder: Path) -> bool:
+        """Whether a folder's case files are likely to be copies that a package build made."""
+        return folder.parent == self.root and folder.name in _BUILD_OUTPUT
+
+    def files_under(self, folder: Path, skip: Iterable[Path] = ()) -> Iterator[Path]:
+        """Every file under a folder that might hold cases: no cassette, and nothing installed."""
+        return (path for path in walk(folder, [self.cassettes, *skip]) if path != self.baseline)
+
+    def case_files(
+        self, paths: Iterable[Path] = (), *, but: Collection[Path] = (), nested: bool = False
+    ) -> Iterator[CaseFile]:
+        """Read the case files under `paths`, or else under the root, but for those in `but`.
+
+        With `nested`, those of other projects in subfolders are read too.
+        """
+        copies = [self.root / name for name in _BUILD_OUTPUT]
+        for given in paths or [self.root]:
+            for path in self.files_under(given, copies) if given.is_dir() else [given]:
+                if path in but or not is_yaml(path) or (not nested and self.other_project(path)):
+                    continue
+                file = load_file(path, self.root, explicit=False)
+                # A file that doesn't load may be some other tool's template.
+                if file.cases or (file.problems and looks_like_cases(path)):
+                    yield file
+
+    def locate(self, last_seen: Mapping[str, str], read: Collection[Path]) -> dict[str, Path]:
+        """The file that holds each of these cases now, given the one where it was last seen.
+
+        A case that is nowhere in the project is left out. The files in `read` hold none of them.
+        """
+        homes: dict[str, Path] = {}
+
+        def search(file: CaseFile) -> None:
+            for case in file.cases:
+                if case.id in last_seen:
+                    homes.setdefault(case.id, file.path)
+
+        likely = {self.absolute(shown) for shown in set(last_seen.values())} - {*read}
+        for path in sorted(path for path in likely if path.is_file()):
+            file = load_file(path, self.root, explicit=False)
+            search(file)
+            if file.problems:  # its own run reports that, and its cases may well be in it still
+                shown = self.shown(path)
+                homes.update((name, path) for name, was in last_seen.items() if was == shown)
+        if len(homes) < len(last_seen):
+            for file in self.case_files(but={*read, *likely}):
+                search(file)
+        return homes
+
+    def other_project(self, path: Path) -> Path | None:
+        """What shows that a file belongs to another project, such as svc/verity-baseline.json.
+
+        That project's settings, baseline and cassettes would not be used by this run.
+        """
+        for folder in path.parents:
+            if folder == self.root:
+                break
+            if folder not in self._other_projects:
+                self._other_projects[folder] = self._sign_of_project(folder)
+            if sign := self._other_projects[folder]:
+                return sign
+            if self.root.is_relative_to(folder):  # the file lies outside the root, as with -c
+                break
+        return None
+
+    def _sign_of_project(self, folder: Path) -> Path | None:
+        if folder in (self.baseline.parent, self.cassettes.parent):
+            return None  # this run was pointed at it
+        for path in (folder / name for name in _CONFIG_FILES):
+            if path != self._ini and _VERITY_OPTION.search(_content(path)):
+                return path
+        if (folder / DEFAULT_BASELINE).is_file():
+            return folder / DEFAULT_BASELINE
+        if recorded_model(folder / DEFAULT_CASSETTES):
+            return folder / DEFAULT_CASSETTES
+        return None
+
+
+def is_yaml(path: Path) -> bool:
+    """Whether the file has a name under which a folder's cases are run."""
+    return path.suffix.lower() in SUFFIXES
+
+
+def from_root(path: Path, root: Path) -> str:
+    """The way from `root` to `path`, with forward slashes."""
+    try:
+        return Path(os.path.relpath(path, root)).as_posix()
+    except ValueError:  # on another drive
+        return path.as_posix()
+
+
+def recorded_model(cassettes: Path) -> str | None:
+    """The model of the first of our cassettes. Other tools keep theirs in `cassettes` too."""
+    for folder in sorted(cassettes.glob("*/")):
+        if folder.name == "mock":
+            continue
+        for path in folder.rglob("*.yaml"):
+            content = _content(path).decode("utf-8-sig", "replace")
+            if content.startswith(("verity:", "version https://git-lfs")):
+                named = re.search(r'"model": *"([^"\\]+)"', content)
+                return named[1] if named else folder.name
+    return None
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""

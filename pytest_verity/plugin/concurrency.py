@@ -1,0 +1,159 @@
+"""While a model is being called, run cases on threads ahead of their turn.
+
+pytest still reports them one by one, in order.
+"""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
+from contextlib import suppress
+from itertools import islice
+
+import pytest
+
+from pytest_verity.cases.case import Case
+from pytest_verity.errors import FatalProviderError
+from pytest_verity.models import Run
+from pytest_verity.plugin.collection import CaseItem
+from pytest_verity.plugin.options import is_worker
+from pytest_verity.plugin.resources import Resources
+
+_MAY_NOT_RUN = frozenset({"skip", "skipif", "xfail"})  # the marks of a case not to pay for early
+_POLL_SECONDS = 0.2  # waits are short, because on Windows Ctrl-C can't break into one
+_QUEUED_PER_THREAD = 4  # enough to keep a thread busy while pytest waits for a slow case
+
+
+class Scheduler:
+    """Runs a case, and keeps the cases that follow it under way."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._config = config = resources.config
+        self._recorder = resources.recorder
+        # Each xdist worker takes its share of `verity_concurrency`.
+        workers = getattr(config, "workerinput", {}).get("workercount", 1)
+        self._share = math.ceil(resources.settings.concurrency / workers)
+        self._pool = _CasePool(resources.recorder.run_case, self._share)
+        self._places: dict[pytest.Item, int] = {}
+        self._interrupted = False
+        self._next: pytest.Item | None = None
+        config.pluginmanager.register(self, "verity-schedule")
+
+    def run(self, item: CaseItem) -> Run:
+        """The item's run, started now if it wasn't earlier."""
+        stops_early = bool(self._config.option.maxfail or self._config.getoption("stepwise", False))
+        if stops_early or item.case not in self._pool or is_worker(self._config):
+            # A run that stops at a failure must not have paid for the rest of the suite by then.
+            following = islice(self._following(item), self._share - 1 if stops_early else None)
+            self._pool.submit([item.case, *following])
+        return self._pool.result(item.case)
+
+    def _following(self, item: CaseItem) -> Iterator[Case]:
+        """The cases up to the next ordinary test, beside which no recording may be running."""
+        for later in self._queue(item):
+            if not isinstance(later, CaseItem):
+                return
+            if _MAY_NOT_RUN.isdisjoint(mark.name for mark in later.iter_markers()):
+                yield later.case
+
+    def _queue(self, item: CaseItem) -> Iterator[pytest.Item]:
+        items = item.session.items
+        if not is_worker(self._config):
+            self._places = self._places or {each: place for place, each in enumerate(items)}
+            yield from islice(items, self._places.get(item, len(items)) + 1, None)
+        elif self._next is not None:
+            yield self._next
+            yield from (items[place] for place in self._assigned())
+
+    def _assigned(self) -> list[int]:
+        """What xdist has sent this worker beyond the next item. It has no public way to ask."""
+        if self._config.getoption("dist", None) == "worksteal":
+            return []  # another worker may yet take them, and both would pay
+        for plugin in self._config.pluginmanager.get_plugins():
+            if type(plugin).__name__ == "WorkerInteractor":
+                try:
+                    with plugin.torun.lock() as queue:
+                        soonest = islice(queue, _QUEUED_PER_THREAD * self._share)
+                        return [each for each in soonest if type(each) is int]
+                except (AttributeError, TypeError):
+                    break
+        return []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> None:
+        self._next = nextitem
+        if not isinstance(item, CaseItem):
+            self._pool.stop(wait=True)
+
+    def pytest_keyboard_interrupt(self) -> None:
+        self._interrupted = True
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionfinish(self) -> None:
+        with suppress(KeyboardInterrupt):  # whoever won't wait still gets the summary
+            self._pool.stop(wait=not self._interrupted)
+        self._recorder.stop()
+
+
+class _CasePool:
+    """Runs cases on daemon threads. An executor's would hold up Ctrl-C until calls return."""
+
+    def __init__(self, run: Callable[[Case], Run], concurrency: int) -> None:
+        self._run = run
+        self._concurrency = concurrency
+        self._changed = threading.Condition()
+        self._waiting: deque[tuple[Case, Future[Run]]] = deque()
+        self._futures: dict[str, Future[Run]] = {}
+        self._threads = 0
+        self._fatal: FatalProviderError | None = None
+
+    def __contains__(self, case: Case) -> bool:
+        return case.id in self._futures
+
+    def submit(self, cases: Iterable[Case]) -> None:
+        """Queue those of the cases that aren't under way already."""
+        with self._changed:
+            for case in cases:
+                if case not in self:
+                    self._futures[case.id] = Future()
+                    self._waiting.append((case, self._futures[case.id]))
+            for _ in range(min(self._concurrency - self._threads, len(self._waiting))):
+                self._threads += 1
+                threading.Thread(target=self._work, name="verity", daemon=True).start()
+
+    def result(self, case: Case) -> Run:
+        """Wait for a submitted case. Another case's fatal error ends the wait at once."""
+        future = self._futures.pop(case.id)
+        with self._changed:
+            while not (future.done() or self._fatal):
+                self._changed.wait(timeout=_POLL_SECONDS)
+            if self._fatal and not future.done():
+                raise self._fatal
+        return future.result()
+
+    def stop(self, *, wait: bool) -> None:
+        """Start no more cases. With `wait`, let those under way finish: they are paid for."""
+        with self._changed:
+            for case, _ in self._waiting:
+                self._futures.pop(case.id, None)
+            self._waiting.clear()
+            while wait and self._threads and not self._fatal:
+                self._changed.wait(timeout=_POLL_SECONDS)
+
+    def _work(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.notify_all()
+                if self._fatal or not self._waiting:
+                    self._threads -= 1
+                    return
+                case, future = self._waiting.popleft()
+            try:
+                future.set_result(self._run(case))
+            except BaseException as error:  # raised again on pytest's thread, in the case's turn
+                future.set_exception(error)
+                if isinstance(error, FatalProviderError):
+                    self._fatal = self._fatal or error

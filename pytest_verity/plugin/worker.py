@@ -1,0 +1,253 @@
+"""The part of the plugin that works where the tests run: in each worker, under xdist.
+
+It runs each case, and sends the outcome to the controller on pytest's own report.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Generator
+from contextlib import suppress
+from shutil import get_terminal_size
+from typing import Any, Literal, TypedDict
+
+import pytest
+
+from pytest_verity.cases.case import Case
+from pytest_verity.cassettes import format as cassette_format
+from pytest_verity.display import one_line, printable
+from pytest_verity.errors import FatalProviderError, HookError, SettingsError, VerityError
+from pytest_verity.gate.judge import Rules, Standing, faults, standing
+from pytest_verity.gate.metrics import BUILT_IN, Metric, gather_metrics, score
+from pytest_verity.gate.outcome import Outcome, assess, digest, pending_outcome
+from pytest_verity.gate.roster import Roster
+from pytest_verity.gate.thresholds import check_names
+from pytest_verity.models import Run
+from pytest_verity.plugin.collection import CaseFailed, CaseItem, Collection
+from pytest_verity.plugin.concurrency import Scheduler
+from pytest_verity.plugin.options import is_worker
+from pytest_verity.plugin.resources import Resources, Usage
+from pytest_verity.reports.explanation import explain
+from pytest_verity.reports.json import Detail, detail
+
+_MENDED_BY_RECORDING = (
+    cassette_format.MissingCassetteError,
+    cassette_format.StaleCassetteError,
+    cassette_format.DamagedCassetteError,
+)
+# The JUnit formats whose schema lets a test case have properties. pytest's default is not one.
+_JUNIT_WITH_PROPERTIES = ("xunit1", "legacy")
+_NARROWEST, _WIDEST = 60, 120  # columns of a failure's explanation
+
+
+class Message(TypedDict, total=False):
+    """What travels on a test's report. Plain data only, since other plugins serialise it too."""
+
+    roster: dict[str, Any]  # on each process's first report
+    outcome: dict[str, Any]
+    if_crashed: dict[str, Any]  # the outcome to use if the worker dies during the case
+    detail: Detail
+    usage: Usage
+    fatal: Literal["provider", "setting"]  # what stopped the run
+
+
+def take_message(report: pytest.TestReport) -> Message:
+    """Remove a report's message, since pytest keeps every report to the end of the run."""
+    found = vars(report).pop("verity", {})
+    message: Message = json.loads(found) if isinstance(found, str) else found
+    return message
+
+
+class Worker:
+    """The pytest plugin that runs cases."""
+
+    def __init__(self, resources: Resources, rules: Rules) -> None:
+        self._resources = resources
+        self._rules = rules
+        self._config = config = resources.config
+        self._is_remote = is_worker(config)
+        self._wants_detail = bool(resources.options.reports.keys() & {"json", "html"})
+        self._wants_properties = bool(config.getoption("xmlpath", None)) and (
+            config.getini("junit_family") in _JUNIT_WITH_PROPERTIES
+        )
+        self._collection = Collection(config, resources.files, self.check)
+        config.pluginmanager.register(self._collection, "verity-collection")
+        self._roster: Roster | None = None  # from collection until it has been sent
+        self._metrics: list[Metric] = []
+        self._scheduler: Scheduler | None = None
+        self._checked: tuple[Outcome, Standing, Run | None] | None = None
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_collection_modifyitems(
+        self, session: pytest.Session, items: list[pytest.Item]
+    ) -> Generator[None]:
+        yield
+        try:
+            self._prepare()
+        except VerityError as error:
+            if not self._is_remote:
+                raise pytest.UsageError(str(error)) from None
+            # xdist takes an exception here for a crash, so the controller raises it instead.
+            self._config.workeroutput["verity_error"] = str(error)  # type: ignore[attr-defined]
+            items.clear()
+        carry_on = self._config.option.continue_on_collection_errors
+        if self._is_remote and session.testsfailed and not carry_on:
+            items.clear()  # one process runs nothing after a bad file, but xdist would
+
+    def _prepare(self) -> None:
+        """Meet any bad hook or setting before the first case runs."""
+        resources, cases = self._resources, self._collection.cases
+        self._collection.refuse_other_projects()
+        self._metrics = gather_metrics(resources.hooks.metrics())
+        rates = {metric.name: bool(metric.lower_is_better) for metric in self._metrics}
+        check_names(self._rules.thresholds, rates)
+        self._roster = self._collection.roster(self._rules.baseline, rates)
+        if not cases:
+            return
+        resources.recorder  # noqa: B018 (making it checks the mode, the target and the masks)
+        has_own_targets = bool(self._roster.targets) and resources.options.source != "replay"
+        if (resources.calls_a_model or has_own_targets) and resources.settings.concurrency > 1:
+            self._scheduler = self._scheduler or Scheduler(resources)
+
+    def check(self, item: CaseItem) -> None:
+        """Run a case, and raise `CaseFailed` unless its result is a pass or is excused."""
+        outcome, run = self._run(item)
+        stands = standing(outcome, self._rules)
+        if run and (self._rules.updating or stands.change == "regressed"):
+            # Only now, since it means reading the cassette a second time.
+            outcome.recording = self._recording(item.case, run)
+            stands = standing(outcome, self._rules)
+        self._checked = outcome, stands, run
+        if self._wants_properties:
+            item.user_properties += [
+                ("decision", outcome.decision or "error"),
+                ("grade", outcome.grade or "none"),
+            ]
+        if stands.status != "passed" and not self._excuse(stands):
+            raise CaseFailed(_headline(outcome, stands), self._explain(outcome, stands, run))
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        report = yield
+        message = self._result(item, call, report) if isinstance(item, CaseItem) else Message()
+        if self._roster is not None:
+            message["roster"], self._roster = vars(self._roster), None
+        if fatal := self._resources.fatal:
+            message["fatal"] = "setting" if isinstance(fatal, SettingsError) else "provider"
+        if self._is_remote and self._resources.options.source != "replay":
+            message["usage"] = self._resources.usage
+        if message:  # between processes as ASCII JSON, which survives any text that a model sends
+            vars(report)["verity"] = json.dumps(message) if self._is_remote else message
+        return report
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_sessionfinish(self) -> None:
+        if self._is_remote:  # cases that were started early may have ended after the last report
+            self._config.workeroutput["verity_usage"] = self._resources.usage  # type: ignore[attr-defined]
+
+    def _run(self, item: CaseItem) -> tuple[Outcome, Run | None]:
+        resources, case = self._resources, item.case
+        try:
+            run = (
+                self._scheduler.run(item) if self._scheduler else resources.recorder.run_case(case)
+            )
+            own_app = self._is_answered_by_app(case)
+            outcome, run = assess(case, item.shown_path, run, resources.hooks, own_app=own_app)
+            outcome.scores = score(self._metrics, outcome)
+        except VerityError as error:
+            if isinstance(error, FatalProviderError | SettingsError):
+                resources.stop(item.session, error)
+            outcome = self._error(item, str(error))
+            outcome.unrecorded = isinstance(error, _MENDED_BY_RECORDING)
+            return outcome, None
+        return outcome, run
+
+    def _is_answered_by_app(self, case: Case) -> bool:
+        return case.answer is None and bool(case.target or self._resources.options.target)
+
+    def _recording(self, case: Case, run: Run) -> str | None:
+        """A digest of all that the model and the app said, or None where no cassette fixes it."""
+        if self._resources.options.source == "live":
+            return None
+        said: list[object] = []
+        if self._is_answered_by_app(case):  # its answer can change while its requests don't
+            said += [run.verdict.draft, [each.text for each in run.inquiry.documents]]
+            said += [[each.id for each in run.inquiry.documents], run.returned]
+        if run.calls:
+            try:
+                cassette = cassette_format.load(self._resources.recorder.path(case.id))
+            except VerityError:
+                return None
+            said += [exchange.response for exchange in cassette.exchanges] if cassette else []
+        return digest(repr(said)) if said else ""
+
+    def _error(self, item: CaseItem, message: str) -> Outcome:
+        outcome = pending_outcome(item.case, item.shown_path)
+        outcome.error = message
+        with suppress(HookError):  # then the message is of the hook's failure, and quotes no text
+            redact = self._resources.hooks.redact
+            outcome.error = redact(message)
+            outcome.expected_retrieved = list(map(redact, outcome.expected_retrieved))
+        try:
+            outcome.scores = score(self._metrics, outcome)
+        except HookError:  # the case has its error already
+            outcome.scores = score(BUILT_IN, outcome)
+        return outcome
+
+    def _result(
+        self, item: CaseItem, call: pytest.CallInfo[None], report: pytest.TestReport
+    ) -> Message:
+        """What one phase of a case's run has to tell the controller."""
+        checked, self._checked = self._checked, None
+        raised = call.excinfo
+        if checked and (raised is None or raised.errisinstance(CaseFailed)):
+            outcome, stands, run = checked
+            if raised is None and stands.status != "passed":
+                self._mark_as_xfail(report, outcome, stands, run)
+            noteworthy = stands.status in ("failed", "error") or stands.changed
+        elif report.failed and raised and not raised.errisinstance(pytest.xfail.Exception):
+            outcome = self._error(item, f"{raised.exconly()} (during {call.when})")
+            run, noteworthy = None, True
+        elif self._is_remote and call.when == "setup":
+            return {"if_crashed": _plain_data(self._error(item, "its worker crashed"))}
+        else:
+            return {}
+        message = Message(outcome=_plain_data(outcome))
+        if self._wants_detail or noteworthy:
+            message["detail"] = detail(item.case, run, self._resources.hooks.redact)
+        return message
+
+    def _mark_as_xfail(
+        self, report: pytest.TestReport, outcome: Outcome, stands: Standing, run: Run | None
+    ) -> None:
+        report.outcome = "skipped"
+        report.wasxfail = f"{self._excuse(stands)}: {_headline(outcome, stands)}"
+        if self._config.getoption("xfail_tb", False):
+            report.longrepr = self._explain(outcome, stands, run)
+
+    def _excuse(self, stands: Standing) -> str | None:
+        """Why a case that didn't pass is an xfail, if it is one."""
+        if self._config.option.runxfail:
+            return None
+        if stands.status == "known_miss":
+            return "accepted miss" if self._rules.updating else "known miss"
+        if stands.change == "regressed" and self._rules.tolerant:
+            return "regressed, and judged with the whole run"
+        return None
+
+    def _explain(self, outcome: Outcome, stands: Standing, run: Run | None) -> str:
+        width = max(_NARROWEST, min(get_terminal_size().columns, _WIDEST))
+        in_full = self._config.getoption("verbose", 0) > 0
+        retrieved = outcome.retrieved is not None
+        return explain(outcome, stands, run, width, in_full=in_full, retrieved=retrieved)
+
+
+def _headline(outcome: Outcome, stands: Standing) -> str:
+    return printable(one_line("; ".join(faults(outcome, stands))))
+
+
+def _plain_data(outcome: Outcome) -> dict[str, Any]:
+    """The outcome without what only hooks read, which is bulky and has been scored by now."""
+    return {**vars(outcome), "documents": [], "returned": {}}
