@@ -8,7 +8,7 @@ import pytest
 # Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
 import pytest_verity.plugin.start  # noqa: F401
 from pytest_verity import Finding, HookError, Span
-from pytest_verity.hooks import Hooks
+from pytest_verity.hooks import Hooks, Specs
 from pytest_verity.settings import Settings
 
 SPAN = Span("evidence", 0, 16, "The sky is blue.")
@@ -21,8 +21,31 @@ def plugin(**functions):
 
 
 def check(function):
-    findings = Hooks([plugin(verity_check=function)]).check("Zebras hum.", (SPAN,), "Why?")
-    return [finding for finding in findings if finding.reason == "mine"]
+    return Hooks([plugin(verity_check=function)]).check("Zebras hum.", (SPAN,), "Why?")
+
+
+def test_only_extensions_checks_are_run_and_in_order():
+    assert not Hooks().has_checks
+    assert Hooks().check("Zebras hum.", (SPAN,), "Why?") == []
+    hooks = Hooks(plugin(verity_check=lambda why=why: Finding("objects", why)) for why in "ab")
+    assert hooks.has_checks
+    assert [finding.reason for finding in hooks.check("A claim.", (), "Why?")] == ["a", "b"]
+
+
+def test_an_expectation_goes_to_the_hook_that_takes_it():
+    def verity_expect(name, value, outcome):
+        return (value == outcome or "they differ") if name == "x-same" else None
+
+    hooks = Hooks([plugin(verity_expect=verity_expect), plugin(verity_expect=lambda: None)])
+    assert hooks.expect("x-same", 1, 1) is True
+    assert hooks.expect("x-same", 1, 2) == "they differ"
+    assert hooks.expect("x-other", 1, 1) is None
+
+
+@pytest.mark.parametrize("returned", [False, "", 1, ["a miss"]])
+def test_an_unclear_expectation_is_an_error_that_names_its_hook(returned):
+    with pytest.raises(HookError, match=r"verity_expect hook \(.*test_hooks.py.* for x-tools"):
+        Hooks([plugin(verity_expect=lambda: returned)]).expect("x-tools", [], None)
 
 
 def test_a_check_gets_the_arguments_that_it_names():
@@ -62,13 +85,15 @@ def test_an_unsound_finding_is_an_error_that_names_its_hook(returned, message):
     "action",
     [lambda: 1 / 0, lambda: next(iter(())), sys.exit, pytest.skip, pytest.xfail, pytest.exit],
 )
-@pytest.mark.parametrize("hook", ["verity_check", "verity_redact", "verity_provider"])
+@pytest.mark.parametrize("hook", [name for name in vars(Specs) if name.startswith("verity_")])
 def test_whatever_a_hook_raises_is_an_error(hook, action):
     hooks = Hooks([plugin(**{hook: lambda: action()})])
     calls = {
         "verity_check": lambda: hooks.check("A claim.", (SPAN,), "Why?"),
         "verity_redact": lambda: hooks.redact("text"),
-        "verity_provider": lambda: hooks.call(hook, mode="api", settings=Settings()),
+        "verity_provider": lambda: hooks.provider(Settings()),
+        "verity_metrics": hooks.metrics,
+        "verity_expect": lambda: hooks.expect("x-tools", [], None),
     }
     # Caught by hand: a skip that got through `pytest.raises` would hide this test's failure.
     try:
@@ -128,6 +153,7 @@ def test_async_hooks_are_refused():
         ("verity_redaction", lambda value: None, "did you mean verity_redact"),
         ("verity_scrub", lambda text: None, "did you mean verity_redact"),
         ("verify_redact", lambda text: None, "did you mean verity_redact"),
+        ("verity_expects", lambda name, outcome: None, "did you mean verity_expect"),
         ("verity_check", lambda claims: None, "did you mean 'claim'"),
         ("verity_check", lambda evidense=(): None, "did you mean 'evidence'"),
         ("verity_check", lambda spans: None, "may take, by name: claim, evidence, question"),
@@ -146,6 +172,8 @@ def test_fixtures_and_helpers_are_not_hooks():
         verity_checks=pytest.fixture(lambda request: None),
         verity_client=lambda: None,
         verify_metrics=lambda report: None,
+        verity_expected=lambda case: None,
+        verity_named=lambda name: None,
         verity_model="a name",
     )
     assert Hooks([module]).redact("kept") == "kept"
@@ -160,14 +188,8 @@ def test_an_objects_methods_are_hooks_and_pluggy_has_no_complaint():
         warnings.simplefilter("error")
         hooks = Hooks([Mask()])
         assert hooks.redact("abc") == "***"
-        assert hooks.call("verity_provider", mode="unknown", settings=Settings()) is None
-        assert hooks.call("verity_metrics")
-
-
-def test_a_users_provider_is_asked_before_the_built_in_one():
-    hooks = Hooks([plugin(verity_provider=lambda mode: "mine" if mode == "api" else None)])
-    settings = Settings(base_url="http://127.0.0.1:9/v1")
-    assert hooks.call("verity_provider", mode="api", settings=settings) == "mine"
+        assert hooks.provider(Settings()) is None
+        assert hooks.metrics() == []
 
 
 @pytest.fixture

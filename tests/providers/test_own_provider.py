@@ -61,3 +61,16 @@ def test_the_hook_must_return_a_provider():
 def test_an_unknown_mode():
     with pytest.raises(SettingsError, match="unknown mode 'own'"):
         Models(OWN, Hooks())
+
+
+def test_it_is_asked_before_the_built_in_one(server):
+    mine = SimpleNamespace(complete=lambda request: Completion("mine"))
+    hooks = Hooks([SimpleNamespace(verity_provider=lambda: mine)])
+    assert reply_once(Models(Settings("api", "tiny", server.url), hooks), chat()).text == "mine"
+
+
+def test_its_empty_or_huge_reply_is_an_error_too():
+    with pytest.raises(ProviderError, match="Raise verity_max_tokens"):
+        models_with(lambda request: Completion("", truncated=True)).reply(chat())
+    with pytest.raises(ProviderError, match="too large"):
+        models_with(lambda request: Completion("x" * 5_000_000)).reply(chat())
