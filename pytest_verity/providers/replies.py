@@ -75,16 +75,6 @@ class HttpReply:
         return max((float(n) / (1000 if unit == "ms" else 1) for n, unit in waits), default=None)
 
     @property
-    def may_pass(self) -> bool:
-        """Whether the same request may succeed later."""
-        return self.status in (408, 409, 429) or self.status >= 500
-
-    @property
-    def quota_is_spent(self) -> bool:
-        """Whether the account has to be paid for before any call can succeed."""
-        return self.status == 402 or (self.status >= 400 and self.mentions("insufficient_quota"))
-
-    @property
     def explanation(self) -> str:
         """What the server said, on one short line."""
         error = _error_in(self.body)
