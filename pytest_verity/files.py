@@ -42,18 +42,19 @@ def shown(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def write_atomically(path: Path, text: str) -> None:
-    """Write UTF-8 text, making the folder if need be. Readers see the old file or the new one."""
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Write bytes, or text as UTF-8, making the folder. Readers see the old file or the new one."""
+    data = content if isinstance(content, bytes) else content.encode("utf-8", "backslashreplace")
     if path.exists() and not path.is_file():
         # A pipe or a device, such as /dev/stdout, must not be replaced by a file.
-        path.write_bytes(text.encode("utf-8", "backslashreplace"))
+        path.write_bytes(data)
         return
     path = path.resolve()  # a symbolic link stays one
     path.parent.mkdir(parents=True, exist_ok=True)
     temporary = path.with_name(TEMPORARY_FILES.replace("*", os.urandom(8).hex()))
     try:
         with temporary.open("xb") as file:
-            file.write(text.encode("utf-8", "backslashreplace"))
+            file.write(data)
             file.flush()
             os.fsync(file.fileno())
         if path.exists():

@@ -51,6 +51,8 @@ def test_writing_makes_folders_and_leaves_nothing_else(tmp_path):
     path = tmp_path / "a" / "b.txt"
     write_atomically(path, "é\n")
     assert path.read_bytes() == b"\xc3\xa9\n"
+    write_atomically(path, b"\xe9\r\n")
+    assert path.read_bytes() == b"\xe9\r\n"
     assert list(path.parent.iterdir()) == [path]
 
 

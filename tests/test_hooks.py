@@ -6,7 +6,7 @@ import warnings
 import pytest
 
 # Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
-import pytest_verity.plugin.start  # noqa: F401
+import pytest_verity.plugin.controller  # noqa: F401
 from pytest_verity import Finding, HookError, Span
 from pytest_verity.hooks import Hooks, Specs
 from pytest_verity.settings import Settings

@@ -89,7 +89,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if any(config.getoption(flag) not in (None, False) for flag in (*_SWITCHES, *_REPORTS)):
         _PlainImports.install(config)
-        from pytest_verity.plugin.start import start
+        from pytest_verity.plugin.controller import start
 
         start(config)
 

@@ -1,1 +1,0 @@
-"""The built-in providers are listed in `dispatch`."""
