@@ -13,7 +13,7 @@ _MARKUP = re.compile(
     r"""
     [\\`*\[\]<>|&~\#!@$]                   # markup, and GitHub's mentions and formulas
     | (?<![^\W_])_ | _(?![^\W_])           # an underscore, unless it is inside a word
-    | :(?=\S) | (?<=www)\.                 # what would become a link or an emoji
+    | :(?=//) | (?<=www)\. | :(?=[\w+-]+:) # what would become a link or an emoji
     | ^[-+](?=\ ) | ^[-=](?=[-=\ ]+$)      # a bullet or a rule, where the text starts a line
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -164,7 +164,10 @@ def _as_text(block: _Block) -> str:
         lines = wrapped("", one_line(title), _WIDTH)
         for change in block.found:
             lines += ["", one_line(change.id)]
-            for text in changes.as_text(change, _LONGEST_ANSWER):
+            texts = changes.as_text(change, _LONGEST_ANSWER)
+            if change.retrieved_after is not None and not change.retrieval_changed:
+                texts.append(f"Retrieved both times: {changes.documents(change.retrieved_after)}")
+            for text in texts:
                 lines += wrapped("  ", text, _WIDTH)
     else:
         heading, *rows = ([one_line(cell) for cell in row] for row in block.rows)

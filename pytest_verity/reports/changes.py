@@ -158,8 +158,6 @@ def as_text(change: Change, limit: int) -> list[str]:
     if change.retrieval_changed:
         lines.append(f"Retrieved before: {documents(change.retrieved_before)}")
         lines.append(f"Retrieved after: {documents(change.retrieved_after)}")
-    elif change.retrieved_before is not None and change.retrieved_after is not None:
-        lines.append(f"Retrieved both times: {documents(change.retrieved_after)}")
     return lines
 
 

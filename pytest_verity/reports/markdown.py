@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from pytest_verity.display import counted, listed, markdown_with_fault
+from pytest_verity.display import counted, listed, markdown_with_fault, one_line
 from pytest_verity.display import escape_markdown as escape
 from pytest_verity.reports import changes, contents, tables
 from pytest_verity.reports.changes import Change
@@ -178,11 +178,17 @@ def _retrieved(case: Entry) -> Iterator[str]:
 
 def _errors(report: Report) -> Rows:
     rows = [
-        [case["id"], f"{case['path']}:{case['line']}", case["error"]]
+        [case["id"], f"{case['path']}:{case['line']}", _both_ends(case["error"])]
         for case in report["cases"]
         if case["outcome"] == "error"
     ]
     return [["case", "where", "error"], *rows]
+
+
+def _both_ends(error: str) -> str:
+    """An error cut to fit a cell. Its end is kept, since that is where a traceback says why."""
+    text, half = one_line(error), (_LONGEST_TEXT - len(" ... ")) // 2
+    return text if len(text) <= _LONGEST_TEXT else f"{text[:half]} ... {text[-half:]}"
 
 
 def _fixed(report: Report) -> Rows:

@@ -292,8 +292,8 @@ def test_a_regression_shows_its_fault_its_chunk_and_its_old_answer(visit):
     assert page.text_content(".working") == "Working: 30 + 30 = 60"
     assert page.locator(".document:has(.cited) h5").all_text_contents() == ["returns.md (chunk 2)"]
     assert page.locator(".box .prose").all_text_contents() == [FACT, WRONG]
-    assert page.locator("#case del").all_inner_texts() == ["30 "]
-    assert page.locator("#case ins").all_inner_texts() == ["60 ", "blog.md"]
+    assert page.locator("#case del").all_inner_texts() == ["30"]
+    assert page.locator("#case ins").all_inner_texts() == ["60", "blog.md"]
     assert "Is on the Plus plan." in page.inner_text(".conversation")
     assert "I bought shoes." in page.inner_text(".conversation")
 

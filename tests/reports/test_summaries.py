@@ -59,6 +59,13 @@ def test_a_baseline_of_digests_or_of_the_first_format_has_no_old_answer_to_show(
     assert "<ins>" not in html
 
 
+def test_a_long_traceback_keeps_its_cause():
+    error = "app:answer raised an exception:\n" + "  File x.py\n" * 99 + "KeyError: 'tier'"
+    html = page(report_of(passing("broken", outcome="error", error=error)))
+    assert "app:answer raised" in html
+    assert "KeyError: 'tier'</td>" in html
+
+
 def test_text_stays_text_in_markdown():
     case = regressed(HOSTILE, question=HOSTILE, asker=HOSTILE, draft=HOSTILE, retrieved=[HOSTILE])
     case["claims"][0].update(text=HOSTILE, fault="**b**", reason=HOSTILE, working=[HOSTILE])

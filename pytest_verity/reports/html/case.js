@@ -76,8 +76,8 @@ function answers(item) {
   let boxes = [box(sentAsItIs ? "The assistant's draft, sent as it is" : "The assistant's draft", item.draft)];
   if (item.diff) {
     const {stretches, remark} = item.diff;
-    const before = stretches.map(([old, , changed]) => changed && old ? make("del", old) : old);
-    const now = stretches.map(([, text, changed]) => changed && text ? make("ins", text) : text);
+    const before = stretches.map(([old, , changed]) => changed ? tagged("del", old) : old);
+    const now = stretches.map(([, text, changed]) => changed ? tagged("ins", text) : text);
     boxes = [
       box("The draft in the baseline", before, remark && make("p.hint", remark), retrieved(item.baseline.retrieved, item.retrieved, "del")),
       box("The draft now", now, retrieved(item.retrieved, item.baseline.retrieved, "ins")),
@@ -85,6 +85,12 @@ function answers(item) {
   }
   if (!sentAsItIs) boxes.push(box("What the asker sees instead", item.answer));
   return make("div.pair.answers", boxes);
+}
+
+// The spaces after the words stay outside the tag.
+function tagged(tag, text) {
+  const words = text.trimEnd();
+  return [words && make(tag, words), text.slice(words.length)];
 }
 
 // The ids of retrieved documents. Those that the other run lacks are put in `tag`.

@@ -134,9 +134,8 @@ function addRows(upTo) {
 // The one thing that is most worth saying about a case.
 function rowPill(item) {
   const change = changeOf(item);
-  if (change && change !== "new" && !item.error) {
-    return pill(item.outcome === "failed" ? "failed" : change, change, CHANGES[change]);
-  }
+  if (item.outcome === "failed" && change === "edited") return pill("failed", "edited, failed");
+  if (change && change !== "new" && !item.error) return pill(change, change, CHANGES[change]);
   const {label, meaning} = OUTCOMES[item.outcome];
   return item.outcome !== "passed" && pill(item.outcome, label, meaning);
 }

@@ -83,9 +83,10 @@ function metricLink(name, metric) {
 }
 
 function errorsIn(metric) {
-  if (!metric.moved_by_errors) return null;
+  if (!metric.errors.length) return null;
   const cases = plural(metric.errors.length, "case");
-  return make("small.error", `Moved by an error: ${cases} could not be run`);
+  if (metric.moved_by_errors) return make("small.error", `Moved by an error: ${cases} could not be run`);
+  return make("small.error", `Includes ${cases} with an error`);
 }
 
 function amount(name, metric) {
