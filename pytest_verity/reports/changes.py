@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -68,7 +68,7 @@ class Change:
             return "The baseline keeps only a digest of the old answer, so it can't be shown."
         if any(stretch.changed for stretch in stretches):
             return None
-        if self.before == self.after:
+        if self.before.strip() == self.after.strip():
             return "The answer is the same."
         return "Only spaces or line breaks changed."
 
@@ -80,8 +80,14 @@ def since_baseline(case: Mapping[str, Any]) -> Change | None:
         return None
     before = entry["draft"]  # None in the first format, and where only digests are kept
     change = Change(case["id"], before, case["draft"], entry["retrieved"], case["retrieved"])
-    reworded = before is not None and before != case["draft"]
+    # The baseline tidies the spacing of a draft, so only the words can be compared.
+    reworded = before is not None and before.split() != case["draft"].split()
     return change if case["changed"] or reworded or change.retrieval_changed else None
+
+
+def among(cases: Iterable[Mapping[str, Any]]) -> list[Change]:
+    """The changes since the baseline in these cases."""
+    return [change for case in cases if (change := since_baseline(case))]
 
 
 def between_runs(first: Mapping[str, Any], second: Mapping[str, Any]) -> Change | None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from pytest_verity.display import columns, counted, one_line, printable, split_at_fault, wrapped
-from pytest_verity.gate.judge import Standing
+from pytest_verity.gate.judge import Standing, faults
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.models import Claim, Decision, Inquiry, Run, Span, Verdict
+from pytest_verity.reports.changes import documents
 from pytest_verity.reports.contents import document_name, document_names, excerpt
 from pytest_verity.runtime.trace import badge
 
@@ -18,15 +19,6 @@ _MOST_CLAIMS = 4
 _MOST_SPANS = 2
 _MOST_TURNS = 2
 _MOST_DOCUMENTS = 4
-
-
-def faults(outcome: Outcome, stands: Standing) -> list[str]:
-    """What is wrong with a case that didn't pass, a line for each thing."""
-    if outcome.error is not None:
-        return ["error: " + outcome.error.strip().partition("\n")[0]]
-    if stands.change == "fixed":
-        return ["a known miss now passes (strict xfail): add --verity-update-baseline"]
-    return [*outcome.misses.values(), *["the grade fell to F"] * stands.fell_to_f]
 
 
 def explain(
@@ -48,10 +40,7 @@ def explain(
     sheet = _Sheet(run.inquiry, width, in_full=in_full)
     sheet.lines.append(place)
     sheet.add_each("Failed", faults(outcome, stands), rows=4)
-    if stands.entry is not None:
-        sheet.add("Baseline", str(stands.entry))
-    elif stands.change == "new":
-        sheet.add("Baseline", "none: the case is new, or its content changed")
+    sheet.add_each("Baseline", _baseline(outcome, stands))
     sheet.gap()
     sheet.add_conversation()
     # A case's own evidence is in its file, and the claims quote what matters of it.
@@ -71,6 +60,22 @@ def verdict_text(run: Run, width: int, *, retrieved: bool = False) -> str:
         sheet.add("Draft", run.verdict.draft)
     sheet.add_verdict(run)
     return sheet.text()
+
+
+def _baseline(outcome: Outcome, stands: Standing) -> Iterator[str]:
+    """The case's accepted result, with its draft and its documents if they were other ones."""
+    entry = stands.entry
+    if stands.edited is not None:
+        yield f"none, since the case was edited. Before that: {stands.edited}"
+    elif stands.change == "new":
+        yield "none: the case is new"
+    if entry is None:
+        return
+    yield str(entry)
+    if entry.draft_differs(outcome.draft) and not entry.digests:
+        yield f'drafted: "{entry.draft}"'
+    if entry.retrieved is not None and entry.retrieved != outcome.retrieved:
+        yield f"retrieved: {documents(entry.retrieved)}"
 
 
 def _cites_evidence(verdict: Verdict) -> bool:

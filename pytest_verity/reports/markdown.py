@@ -16,7 +16,7 @@ from pytest_verity.reports.contents import Entry, Report
 from pytest_verity.reports.tables import Rows
 
 # GitHub drops a job summary of more than 1 MB. These limits, in bytes, add up to less: there are
-# two long sections, and seven short lists and tables.
+# two long sections, and eight short lists and tables.
 _LONG_SECTION = 250_000
 _SHORT_SECTION = 50_000
 
@@ -42,7 +42,7 @@ def render(report: Report) -> str:
         *_worse(report),
         table("Errors", _errors(report)),
         *_changed(report),
-        table("Fixed cases", _fixed(report)),
+        *_fixed(report),
     ]
     if report["notes"]:
         blocks += ["### Notes", _bullets(report["notes"])]
@@ -69,10 +69,12 @@ def table(title: str, rows: Rows, *, numbers: bool = False) -> str:
     return "\n".join(lines)
 
 
-def changes_table(found: Sequence[Change], before: str, after: str) -> str:
+def changes_table(
+    found: Sequence[Change], before: str, after: str, room: int = _LONG_SECTION
+) -> str:
     """Each old answer beside the new one, under these headings. Those that don't fit are named."""
     rows = (_row([escape(each.id, _LONGEST_TEXT), *_sides(each)]) for each in found)
-    shown = _fitting(rows, _LONG_SECTION)
+    shown = _fitting(rows, room)
     lines = [_row(["case", escape(before), escape(after)]), "|---|---|---|", *shown]
     if rest := [each.id for each in found[len(shown) :]]:
         lines += ["", _left_over(rest)]
@@ -191,21 +193,23 @@ def _both_ends(error: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else f"{text[:half]} ... {text[-half:]}"
 
 
-def _fixed(report: Report) -> Rows:
-    fixed = [case for case in report["cases"] if case["change"] == "fixed"]
-    return [["case", "change"], *([case["id"], contents.change(case)] for case in fixed)]
-
-
 def _changed(report: Report) -> Iterator[str]:
-    cases = (case for case in report["cases"] if not _got_worse(case))
-    found = [change for case in cases if (change := changes.since_baseline(case))]
-    if found:
+    ids = set(report["changed"])
+    if found := changes.among(case for case in report["cases"] if case["id"] in ids):
         yield "### What changed"
         yield (
-            f"{counted(len(found), 'answer')} changed since the baseline without getting a worse "
-            "result. The gate doesn't judge tone or style, so read them."
+            f"{counted(len(found), 'answer')} changed since the baseline, with no better or worse "
+            "a result. The gate doesn't judge tone or style: that is for you to review."
         )
         yield changes_table(found, "before", "now")
+
+
+def _fixed(report: Report) -> Iterator[str]:
+    cases = [case for case in report["cases"] if case["change"] == "fixed"]
+    rows = [[case["id"], contents.change(case)] for case in cases]
+    yield table("Fixed cases", [["case", "change"], *rows])
+    if found := changes.among(cases):
+        yield changes_table(found, "before", "now", _SHORT_SECTION)
 
 
 def _sides(change: Change) -> list[str]:

@@ -80,8 +80,7 @@ def failure(reasons: Sequence[Reason], width: int) -> Iterator[Line]:
 
 def _changed_answers(report: Report, width: int, *, everything: bool) -> Iterator[Line]:
     changed = set(report["changed"])
-    cases = (case for case in report["cases"] if case["id"] in changed)
-    found = [change for case in cases if (change := changes.since_baseline(case))]
+    found = changes.among(case for case in report["cases"] if case["id"] in changed)
     if not found:
         return
     yield "", None
