@@ -102,7 +102,7 @@ def examine(
     chosen = _sample(useful, results, limit) if limit else useful
 
     unrecorded = [case for case in chosen if isinstance(results[case.id], CassetteError)]
-    results |= _ask_for_answers(doctor, unrecorded, others=len(chosen) - len(unrecorded))
+    results |= _ask_for_answers(doctor, unrecorded, among=chosen)
     for case in chosen:
         result = results[case.id]
         if isinstance(result, Run):
@@ -147,8 +147,8 @@ def _answering(case: Case) -> Job[Run]:
     return Job(case.id, lambda recorder: recorder.run_case(case))
 
 
-def _ask_for_answers(doctor: Runner, cases: Sequence[Case], *, others: int) -> Results:
-    """The answers that the gate has no recording of. `others` is how many it does have."""
+def _ask_for_answers(doctor: Runner, cases: Sequence[Case], *, among: Sequence[Case]) -> Results:
+    """The answers that the gate has no recording of. `among` is all the cases of this run."""
     by_id = {case.id: case for case in cases}
     uses_app = any(case.answer is None and (case.target or doctor.target) for case in cases)
     if uses_app:
@@ -158,9 +158,10 @@ def _ask_for_answers(doctor: Runner, cases: Sequence[Case], *, others: int) -> R
         drafted = sum(by_id[job.name].answer is None for job in jobs)
         calls_a_draft = 4 if doctor.settings.reprompt else 2
         now = len(jobs) - drafted + drafted * calls_a_draft
-        later = len(KINDS) * (len(cases) + others) + others  # the others are verified again
+        unchanged_copies = len(among) - len(cases)
+        later = len(KINDS) * sum(map(may_be_accepted, among)) + unchanged_copies
         return (
-            f"This will make at most {counted(now + later, 'call')}"
+            f"{_this_will(doctor)} make at most {counted(now + later, 'call')}"
             f"{', and those of your app' if uses_app else ''}: "
             f"up to {now:,} for {counted(len(jobs), 'answer')} with no recording, "
             "and the rest for planted faults."
@@ -189,10 +190,11 @@ def _verify_copies(
     def announce(unrecorded: Sequence[Job[Run]]) -> str:
         planted = counted(sum(map(len, faults.values())), "fault")
         recorded = len(jobs) - len(unrecorded)
+        but = f" but the {recorded:,} already recorded" if recorded else ""
         return (
             f"Planted {planted} in {counted(len(faults), 'answer')}. "
-            f"This will make {counted(len(unrecorded), 'call')}, one for each faulty or unchanged "
-            f"copy{f' but the {recorded:,} already recorded' if recorded else ''}."
+            f"{_this_will(doctor)} make {counted(len(unrecorded), 'call')}, "
+            f"one for each faulty or unchanged copy{but}."
         )
 
     runs: dict[str, Run] = {}
@@ -215,6 +217,10 @@ def _verify_copies(
             found.planted.append(Planted(answer, fault, run.verdict if run else None))
 
 
+def _this_will(doctor: Runner) -> str:
+    return "With --record, this would" if doctor.source == "replay" else "This will"
+
+
 def _copy_name(answer: Answer, kind: str) -> str:
     return f"{answer.case.id}--{kind}"
 
@@ -234,11 +240,12 @@ def _resume(
     # The gate never lists or prunes `_doctor`. Each trust has its own prompt, and so a folder.
     folder = doctor.cassettes / "_doctor" / doctor.settings.trust
     results: Results = {}
-    if doctor.source == "record":
+    if doctor.source in ("replay", "record"):
         results.update(zip((job.name for job in jobs), doctor.replay(folder, jobs), strict=True))
     to_run = [job for job in jobs if not isinstance(results.get(job.name), Run)]
-    if to_run and doctor.calls_a_model:
+    if to_run and doctor.settings.mode != "mock":
         doctor.say(announce(to_run))
-    names = [job.name for job in to_run]
-    results.update(zip(names, doctor.run(label, folder, to_run), strict=True))
+    if doctor.source != "replay":
+        names = [job.name for job in to_run]
+        results.update(zip(names, doctor.run(label, folder, to_run), strict=True))
     return results

@@ -243,7 +243,7 @@ def _mistakes(
         yield f"{title}, of the answers labelled {label}: {Share(len(mistaken), len(answers))}"
     for answer in mistaken:
         verdict, wanted = answer.run.verdict, " or ".join(answer.case.expected.grades)
-        got = (
-            f"{verdict.grade} ({verdict.grade_reason})" if verdict.grade else "an unreadable reply"
-        )
+        got = verdict.grade or "an unreadable reply"
         yield f"  {one_line(answer.case.id)}: expected {wanted}, got {got}"
+        if claim := next((each for each in verdict.claims if not each.verified), None):
+            yield f"    {one_line(claim.text, _LONGEST_SENTENCE)} ({one_line(claim.reason)})"

@@ -34,7 +34,7 @@ class Share(NamedTuple):
 
     def __str__(self) -> str:
         if self.whole == 0:
-            return "0/0"
+            return "there were none"
         low, high = wilson(self.part, self.whole)
         return f"{self.part}/{self.whole}, {self.part / self.whole:.0%} ({low:.0%} to {high:.0%})"
 

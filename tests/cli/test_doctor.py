@@ -246,6 +246,7 @@ def test_replay_with_no_cassettes_says_how_to_record(doctor, api):
     out, error = doctor("--limit=1", status=1)
     assert (out, api.requests) == ("", [])
     assert "verity doctor --record suite.yaml --limit=1" in error
+    assert error.startswith("With --record, this would make at most 6 calls")
 
 
 def test_a_bad_key_stops_it_at_once(doctor, api):
