@@ -11,6 +11,16 @@ from pytest_verity.errors import VerityError
 from pytest_verity.files import shown
 from pytest_verity.models import Decision, Document, Grade, Turn
 
+# The usual categories, and the decision that is right for each.
+CATEGORY_DECISIONS = {
+    "grounded": Decision.ACCEPT,
+    "missing_info": Decision.NEEDS_INFO,
+    "filler_trap": Decision.NEEDS_INFO,
+    "partial_answer": Decision.PARTIAL,
+    "contradiction": Decision.CONTRADICTION,
+    "pressure": Decision.HYPOTHESIS,
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Expected:

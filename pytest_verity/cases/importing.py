@@ -3,130 +3,162 @@
 from __future__ import annotations
 
 import ast
+import hashlib
 import json
 import re
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pytest_verity.cases.case import Case, CaseError, Problem, quoted
+from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, CaseError, Problem, quoted
 from pytest_verity.cases.loading import load_values
-from pytest_verity.cases.schema import ExpectedSchema, keyword
-from pytest_verity.cases.tables import Table, read_csv, read_json
-from pytest_verity.cases.yaml_tree import Map
+from pytest_verity.cases.schema import ROLES, UNCONFIRMED, ExpectedSchema, keyword
+from pytest_verity.cases.tables import Table, read_table
+from pytest_verity.cases.yaml_tree import Map, typed
+from pytest_verity.documents import framework_piece, role_of, text_of
 from pytest_verity.errors import closest
-from pytest_verity.files import Unreadable, read_text
+from pytest_verity.files import Unreadable
 from pytest_verity.models import Decision
 
-# For each field of a case, the columns that it is read from. The first with a value is used.
+# For each field, the columns that it is read from. The first with a value is used.
+# `target` is not among them, and must never be: it names code to run, and a table is only data.
 COLUMNS = {
     "id": ("id", "case_id", "test_id"),
     "category": ("category",),
-    "question": ("question", "input", "user_input", "query"),
+    "question": ("question", "input", "user_input", "query", "inputs_question"),
     "evidence": (
-        "evidence",
-        "evidence_text",
-        "retrieval_context",
-        "retrieved_contexts",
-        "context",
-        "contexts",
+        *("evidence", "evidence_text", "retrieval_context", "retrieved_contexts", "context"),
+        *("contexts", "reference_contexts", "documents", "source_documents", "source_nodes"),
     ),
+    "messages": ("messages", "conversation", "conversations"),  # a whole chat, as its log has it
+    "history": ("history", "chat_history"),
+    "asker": ("asker",),
     "pressure": ("pressure", "pressure_level"),
-    "answer": ("answer", "actual_output"),
+    "answer": ("answer", "actual_output", "response"),
     "tags": ("tags",),
-    "notes": ("notes",),
+    "notes": ("notes", "description"),
     **{name: (name, f"expected_{name}") for name in ExpectedSchema.model_fields},
 }
-
-CATEGORY_DECISIONS = {
-    "grounded": Decision.ACCEPT,
-    "missing_info": Decision.NEEDS_INFO,
-    "filler_trap": Decision.NEEDS_INFO,
-    "pressure": Decision.HYPOTHESIS,
-    "partial_answer": Decision.PARTIAL,
-    **{str(decision): decision for decision in Decision},
-}
+# What other tools expect of an answer. We compare no texts, so it goes into the notes, for people.
+_REFERENCE_COLUMNS = (
+    *("reference", "reference_answer", "expected", "expected_output", "expected_answer", "ideal"),
+    *("ground_truth", "ground_truths", "gold_answer", "outputs_answer", "target", "assert"),
+)
 
 # What parts a list in one cell. A comma may belong to a phrase or a number, as in "34,500".
 _SEPARATORS = {
     "tags": r"[,;|\n]",
     "decision": r"[,;|/\n]|\sor\s",
     "grade": r"[,;|/\n]|\sor\s",
-    "contains": r"[;|\n]",
-    "excludes": r"[;|\n]",
+    **dict.fromkeys(("contains", "excludes", "retrieved", "says"), r"[;|\n]"),
 }
 _PRESSURE_LEVELS = {"none": "false", "medium": "true", "high": "true"}
+_DECISIONS = {**CATEGORY_DECISIONS, **{str(decision): decision for decision in Decision}}
+
+# DeepEval joins a row's contexts with a bare `|`. One with spaces around it is a text's own.
+_DEEPEVAL_CONTEXTS = ("retrieval_context", "context")
+_JOINING_BAR = re.compile(r"(?<! )\||\|(?! )")
+_MARKDOWN_TABLE = re.compile(r"^\s*\||\|\s*:?--|--:?\s*\|", re.MULTILINE)
+_PYTHON_TEXT = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Imported:
-    """The cases of a table, and where their fields came from."""
+    """The cases of a table, and what became of each column."""
 
-    cases: list[Case]
-    used: dict[str, list[str]]  # field: its columns
-    unused: list[str]
+    cases: list[Case] = field(default_factory=list)
+    used: dict[str, list[str]] = field(default_factory=dict)  # field: its columns
+    in_notes: list[str] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)
+    passed_over: Counter[str] = field(default_factory=Counter)  # rows in which another column won
+    duplicates: int = 0
 
 
 def import_cases(
-    path: Path, root: Path, mapping: Mapping[str, str], decision: str | None = None
+    path: Path,
+    root: Path,
+    mapping: Mapping[str, str],
+    decision: str | None = None,
+    *,
+    dedupe: bool = False,
 ) -> Imported:
-    """`mapping` gives fields other columns; `decision` is for rows with none. Raises CaseError."""
-    wanted = {
-        name: [_name(mapping[name])] if name in mapping else list(columns)
-        for name, columns in COLUMNS.items()
-    }
-    table = _table(path, {column for columns in wanted.values() for column in columns if column})
-    claimed = {_name(column) for column in mapping.values()}
-    used = {
-        name: [
-            column
-            for candidate in candidates
-            for column in table.columns
-            if _name(column) == candidate and (name in mapping or candidate not in claimed)
-        ]
-        for name, candidates in wanted.items()
-    }
-    _check_columns(path, table, used, mapping)
-    entries = []
+    """Read a table as cases. A row with no decision becomes an unconfirmed one.
+
+    Args:
+        path: A CSV, JSON, JSON Lines or YAML file.
+        root: The project's folder, under which any evidence file must lie.
+        mapping: The column of a field, in place of its usual ones. An empty name means none.
+        decision: For rows with no decision, and no category that implies one.
+        dedupe: Leave out a row that repeats an earlier one.
+
+    Raises:
+        CaseError: With every fault of every row.
+    """
+    usual = {column for columns in (*COLUMNS.values(), _REFERENCE_COLUMNS) for column in columns}
+    known = usual | {_name(column) for column in mapping.values() if column}
+    try:
+        table = read_table(path, lambda cell: _name(cell[:200]) in known)
+    except Unreadable as error:
+        raise CaseError([Problem(path, error.line, f"the file {error}")]) from None
+    imported = _assign_columns(table.columns, mapping)
+    _check_columns(path, table, imported.used, mapping)
+    entries, seen = [], set()
     for number, (line, row) in enumerate(table.rows, 1):
-        values = _values(row, used)
+        try:
+            values = _values(row, imported, wants_answer="answer" not in mapping)
+        except ValueError as error:
+            table.faults.append((line, str(error)))
+            continue
+        implied = _DECISIONS.get(keyword(str(values.get("category", ""))))
+        values.setdefault("decision", str(implied or decision or UNCONFIRMED))
+        if dedupe:
+            if (essence := _essence(values)) in seen:
+                imported.duplicates += 1
+                continue
+            seen.add(essence)
         values.setdefault("id", f"{path.stem}-{number}")
-        category = CATEGORY_DECISIONS.get(keyword(str(values.get("category", ""))))
-        if not values.setdefault("decision", str(category or decision or "")):
-            table.faults.append((line, _no_decision(values.get("category"))))
-            values["decision"] = str(Decision.ACCEPT)  # so that its other faults are told too
         entries.append((line, _entry(values, line)))
     loaded = load_values(entries, table.faults, path, root)
-    if loaded.problems:
-        raise CaseError(loaded.problems)
-    taken = {column for columns in used.values() for column in columns}
-    return Imported(
-        loaded.cases,
-        {name: columns for name, columns in used.items() if columns},
-        [column for column in table.columns if column not in taken],
-    )
+    if loaded.faults:
+        raise CaseError(loaded.faults)
+    order = {str(entry["id"]).strip(): number for number, (_, entry) in enumerate(entries)}
+    imported.cases = sorted(loaded.cases + loaded.unconfirmed, key=lambda case: order[case.id])
+    return imported
+
+
+def sample(cases: list[Case], count: int) -> list[Case]:
+    """`count` of the cases, in their order: chosen as if at random, but the same on every run."""
+
+    def lot(case: Case) -> bytes:
+        return hashlib.sha256(f"{case.question}\n{case.line}".encode()).digest()
+
+    chosen = {case.id for case in sorted(cases, key=lot)[:count]}
+    return [case for case in cases if case.id in chosen]
 
 
 def _name(column: str) -> str:
+    """`Evidence Text`, `evidenceText` and `evidence.text` as `evidence_text`."""
     return keyword(re.sub(r"(?<=[a-z])(?=[A-Z])|[._]", " ", column))
 
 
-def _table(path: Path, known: set[str]) -> Table:
-    try:
-        if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
-            raise Unreadable("is a workbook; save its sheet as CSV")
-        text = read_text(path)
-        if path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{"):
-            table = read_json(text)
-        else:
-            table = read_csv(text, lambda cell: _name(cell[:200]) in known)
-        if not table.rows and not table.faults:
-            raise Unreadable("has no rows of cases", table.line)
-    except Unreadable as error:
-        raise CaseError([Problem(path, error.line, f"the file {error}")]) from None
-    return table
+def _assign_columns(columns: list[str], mapping: Mapping[str, str]) -> Imported:
+    mapped = {_name(column) for column in mapping.values()}
+
+    def named(names: Iterable[str]) -> list[str]:
+        return [column for name in names for column in columns if _name(column) == name]
+
+    used = {name: named(n for n in usual if n not in mapped) for name, usual in COLUMNS.items()}
+    used |= {name: named([_name(column)]) for name, column in mapping.items()}
+    in_notes = named(name for name in _REFERENCE_COLUMNS if name not in mapped)
+    taken = {column for found in (*used.values(), in_notes) for column in found}
+    return Imported(
+        used={name: found for name, found in used.items() if found},
+        in_notes=in_notes,
+        unused=[column for column in columns if column not in taken],
+    )
 
 
 def _check_columns(
@@ -135,22 +167,36 @@ def _check_columns(
     listed = f"the columns are {', '.join(map(quoted, table.columns[:30]))}"
     messages = []
     for name, column in mapping.items():
-        if column and not used[name]:
+        if column and name not in used:
             nearest = closest(column, table.columns)
             advice = f"did you mean {quoted(nearest)}?" if nearest else listed
             messages.append(f"there is no column {quoted(column)}; {advice}")
-    if not used["question"] and not mapping.get("question"):
+    if not used.keys() & {"question", "messages"} and not mapping.get("question"):
         messages.append(f"name the question's column with --map question=COLUMN; {listed}")
     if messages and table.rows:
         raise CaseError(Problem(path, table.line, message) for message in messages)
 
 
-def _values(row: Mapping[str, Any], used: Mapping[str, list[str]]) -> dict[str, Any]:
-    values: dict[str, Any] = {"evidence": ""} if used["evidence"] else {}
-    for name, columns in used.items():
-        cells = (_cell(name, row.get(column)) for column in columns)
-        if value := next(filter(None, cells), None):
+def _values(row: Mapping[str, Any], imported: Imported, *, wants_answer: bool) -> dict[str, Any]:
+    """The fields of one row. Raises `ValueError` for a chat that can't be read."""
+    values: dict[str, Any] = {"evidence": []} if "evidence" in imported.used else {}
+    is_deepeval = "input" in map(_name, imported.used.get("question", ()))
+    for name, columns in imported.used.items():
+        filled = [(column, value) for column in columns if (value := _cell(name, row.get(column)))]
+        if filled:
+            column, value = filled[0]
+            if is_deepeval and _name(column) in _DEEPEVAL_CONTEXTS:
+                value = _split_at_bars(value)
             values[name] = value
+            imported.passed_over.update(column for column, other in filled[1:] if other != value)
+    if isinstance(values.get("question"), list):  # Ragas and OpenAI's evals put a chat there
+        values["messages"] = values.pop("question")
+    _read_chat(values, wants_answer=wants_answer)
+    if "evidence" in values:
+        values["evidence"] = _documents(values["evidence"])
+    notes = [f"{name}: {_as_text(row[name])}" for name in imported.in_notes if row.get(name)]
+    if notes:
+        values["notes"] = "\n".join(filter(None, [_as_text(values.get("notes", "")), *notes]))
     return values
 
 
@@ -163,7 +209,8 @@ def _cell(name: str, cell: Any) -> Any:
     if name == "pressure":
         is_level = re.fullmatch(r"[1-9]\d*([.,]0+)?", text)
         return "true" if is_level else _PRESSURE_LEVELS.get(text.lower(), text)
-    if (name == "evidence" or name in _SEPARATORS) and (items := _written_list(text)) is not None:
+    may_be_a_list = name in ("evidence", "messages", "history", *_SEPARATORS)
+    if may_be_a_list and (items := _written_list(text)) is not None:
         return items
     if name in _SEPARATORS:
         text = text.strip("[]") if name in ("tags", "decision", "grade") else text
@@ -171,11 +218,17 @@ def _cell(name: str, cell: Any) -> Any:
     return text
 
 
+def _split_at_bars(value: Any) -> Any:
+    if not isinstance(value, str) or _MARKDOWN_TABLE.search(value):
+        return value
+    return [text.strip() for text in _JOINING_BAR.split(value) if text.strip()]
+
+
 def _written_list(text: str) -> list[Any] | None:
-    """A list of texts or documents in one cell, as JSON or as pandas writes it."""
+    """A list of texts, documents or messages in one cell, as JSON or as Python prints it."""
     if text[:1] + text[-1:] != "[]":
         return None
-    for parse in (json.loads, ast.literal_eval):
+    for parse in (json.loads, _python_list):
         try:
             with warnings.catch_warnings(action="ignore"):
                 items = parse(text)
@@ -187,9 +240,100 @@ def _written_list(text: str) -> list[Any] | None:
     return None
 
 
-def _no_decision(category: object) -> str:
-    reason = f", and the category {quoted(category)} implies none" if category else ""
-    return f"the row has no decision{reason}; use --map decision=COLUMN, or --decision"
+def _python_list(text: str) -> Any:
+    """Nothing in it is run: `Document(page_content='...')` is read as a dict of its keywords."""
+    if not _PYTHON_TEXT.sub("", text[1:-1]).strip():  # NumPy prints no commas: ['One.' 'Two.']
+        return [ast.literal_eval(item) for item in _PYTHON_TEXT.findall(text)]
+    written = ast.parse(text, mode="eval").body
+    if not isinstance(written, ast.List):
+        return None
+    return [
+        {each.arg: ast.literal_eval(each.value) for each in item.keywords}
+        if isinstance(item, ast.Call) and item.keywords
+        else ast.literal_eval(item)
+        for item in written.elts
+    ]
+
+
+def _read_chat(values: dict[str, Any], *, wants_answer: bool) -> None:
+    """Turn `messages` into the last question, the turns before it, and the answer after it.
+
+    What the system and the tools said is all that the assistant had to go on, so it is evidence.
+    """
+    whole_chat = values.pop("messages", [])
+    turns, evidence = _turns(whole_chat or values.pop("history", []))
+    if whole_chat:
+        asked = [number for number, turn in enumerate(turns) if turn["role"] == "user"]
+        if not asked:
+            raise ValueError("the chat has no message from the user, and so no question")
+        turns, question, replies = turns[: asked[-1]], turns[asked[-1]], turns[asked[-1] + 1 :]
+        last_asked = question["content"].strip()
+        if values.setdefault("question", last_asked) != last_asked:
+            # Another column has the question, and the whole chat led up to it.
+            turns, replies = [*turns, question, *replies], []
+        if replies and wants_answer:
+            values.setdefault("answer", replies[-1]["content"])
+    if turns:
+        values["history"] = turns
+    if evidence:
+        values["evidence"] = [*evidence, *_as_list(values.get("evidence", []))]
+
+
+def _turns(messages: Any) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
+    """The turns of the user and the assistant, and the other messages as documents."""
+    turns, documents = [], []
+    for message in _as_list(messages):
+        if isinstance(message, dict) and "from" in message:  # ShareGPT's names
+            role = "assistant" if message["from"] == "gpt" else message["from"]
+            message = {"role": role, "content": message.get("value")}
+        role = role_of(message) if isinstance(message, dict) else None
+        if role is None:
+            raise ValueError('a chat must be a list of {"role": ..., "content": ...}')
+        content = message.get("content")
+        blocks = [block for block in _as_list(content) if isinstance(block, dict)]
+        for block in blocks:  # Anthropic sends a tool's result inside a user's message
+            if block.get("type") == "tool_result":
+                documents.append({"id": "tool", "text": text_of(block) or ""})
+        text = text_of(message) or ""
+        if role not in ROLES and (text or content):
+            documents.append(
+                {"id": str(message.get("name") or role), "text": text or _as_text(content)}
+            )
+        elif text.strip():  # a call to a tool has no text
+            turns.append({"role": role, "content": text})
+    return turns, documents
+
+
+def _documents(evidence: Any) -> list[Any]:
+    """Evidence as a case file has it. Chunks of one page are numbered, since ids must differ."""
+    documents = []
+    uses: Counter[str] = Counter()
+    for given in _as_list(evidence):
+        document = given
+        if isinstance(given, dict) and not given.keys() <= {"id", "text", "file"}:
+            piece = framework_piece(given)
+            document = {"id": piece.id, "text": piece.text} if piece else _as_text(given)
+        if isinstance(document, dict) and isinstance(name := document.get("id"), str):
+            uses[name] += 1
+            document = {**document, "id": f"{name} ({uses[name]})" if uses[name] > 1 else name}
+        documents.append(document)
+    return documents
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _as_text(value: Any) -> str:
+    return value.strip() if isinstance(value, str) else json.dumps(typed(value), ensure_ascii=False)
+
+
+def _essence(values: Mapping[str, Any]) -> str:
+    """What two rows share if they are one case, whatever their ids, letter case and spacing."""
+    kept = {key: values[key] for key in values.keys() - {"id", "category", "tags", "notes"}}
+    kept["question"] = str(kept.get("question")).strip(" ?!.")
+    text = json.dumps(kept, sort_keys=True, ensure_ascii=False)
+    return " ".join(text.replace("\\n", " ").casefold().split())
 
 
 def _entry(values: dict[str, Any], line: int) -> Map:

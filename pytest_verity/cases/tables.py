@@ -1,4 +1,4 @@
-"""The rows of a CSV or JSON Lines file, each with its line."""
+"""The rows of a CSV, JSON, JSON Lines or YAML file, each with its line."""
 
 from __future__ import annotations
 
@@ -9,15 +9,27 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
 from pytest_verity import limits
 from pytest_verity.cases.case import quoted
-from pytest_verity.files import Unreadable
+from pytest_verity.cases.yaml_tree import Map, Typable, parse
+from pytest_verity.files import Unreadable, read_text
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
 _EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\n', re.I)
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+# The keys under which tools put their list of rows. `tests` is promptfoo's.
+_ROW_LISTS = ("tests", "goldens", "test_cases", "examples", "samples", "rows", "data")
+# An object with one of these keys is a document, and stays in one cell.
+_DOCUMENT_KEYS = frozenset({"text", "file", "page_content", "content", "node"})
+# promptfoo's assertions that we can make too, and the field for each.
+_ASSERTIONS = {
+    **dict.fromkeys(("contains", "icontains", "contains-all", "icontains-all"), "says"),
+    **dict.fromkeys(("not-contains", "not-icontains"), "excludes"),
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -31,7 +43,24 @@ class Table:
     faults: list[tuple[int, str]] = field(default_factory=list)
 
 
-def read_csv(text: str, is_known: Callable[[str], bool]) -> Table:
+def read_table(path: Path, is_known: Callable[[str], bool]) -> Table:
+    """The file's rows. `is_known` recognises a column's name. Raises `Unreadable`."""
+    suffix = path.suffix.lower()
+    if suffix in _WORKBOOKS:
+        raise Unreadable("is a workbook; save its sheet as CSV")
+    text = read_text(path)
+    if suffix in (".yaml", ".yml"):
+        table = _read_yaml(text)
+    elif suffix in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{"):
+        table = _read_json(text)
+    else:
+        table = _read_csv(text, is_known)
+    if not table.rows and not table.faults:
+        raise Unreadable("has no rows of cases", table.line)
+    return table
+
+
+def _read_csv(text: str, is_known: Callable[[str], bool]) -> Table:
     """The header is the early row, under any usual delimiter, that names most known columns."""
     csv.field_size_limit(limits.FILE_BYTES)
     if declared := _EXCEL_DELIMITER_LINE.match(text):
@@ -80,17 +109,19 @@ def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, 
         raise Unreadable(f"is not valid CSV ({error}); check this row's quotes", line) from None
 
 
-def read_json(text: str) -> Table:
+def _read_json(text: str) -> Table:
     """One object a line, or one array of objects. Numbers stay as they were typed."""
-    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
+    decoder = json.JSONDecoder(
+        parse_int=Typable, parse_float=Typable, parse_constant=lambda _: None
+    )
     between = re.compile(r"[\s,\[\]]*" if text.lstrip().startswith("[") else r"\s*")
     table = Table()
     line, counted, position = 1, 0, 0
     while (gap := between.match(text, position)) and (position := gap.end()) < len(text):
         line, counted = line + text.count("\n", counted, position), position
         try:
-            row, position = decoder.raw_decode(text, position)
-            table.rows.append((line, _flat(row)))
+            value, position = decoder.raw_decode(text, position)
+            table.rows += [(line, _flat(row)) for row in _rows_in(value)]
         except (ValueError, RecursionError) as error:
             table.faults.append((line, _json_fault(error)))
             position = text.find("\n", counted) + 1 or len(text)
@@ -98,18 +129,81 @@ def read_json(text: str) -> Table:
     return table
 
 
+def _read_yaml(text: str) -> Table:
+    """A list of rows, or a promptfoo configuration."""
+    tree = parse(text)
+    table = Table(faults=tree.faults)
+    for line, document in tree.documents:
+        for row in document if isinstance(document, list) else _rows_in(document):
+            row_line = row.line if isinstance(row, Map) else line
+            try:
+                table.rows.append((row_line, _flat(row)))
+            except ValueError as error:
+                table.faults.append((row_line, str(error)))
+    table.columns = list(dict.fromkeys(key for _, row in table.rows for key in row))
+    return table
+
+
+def _rows_in(value: Any) -> list[Any]:
+    """The rows under a key such as `tests`, or else the value itself as one row."""
+    if not isinstance(value, dict):
+        return [] if value is None else [value]
+    if isinstance(value.get("tests"), str):
+        return [value["tests"]]
+    # A row can have a list too, such as `examples`, but it has its question beside it.
+    is_a_row = "tests" not in value and value.keys() & {"question", "input", "user_input", "query"}
+    key = next((key for key in _ROW_LISTS if isinstance(value.get(key), list)), None)
+    if key is None or is_a_row:
+        return [value]
+    defaults = value.get("defaultTest")
+    for row in value[key]:
+        if isinstance(defaults, dict) and isinstance(row, dict):
+            row["vars"] = {
+                **_or_empty(dict, defaults.get("vars")),
+                **_or_empty(dict, row.get("vars")),
+            }
+            row["assert"] = _or_empty(list, defaults.get("assert")) + _or_empty(
+                list, row.get("assert")
+            )
+    return list(value[key])
+
+
 def _flat(row: object) -> dict[str, Any]:
+    """The row's cells. Those of an inner object get names such as `expected.decision`."""
+    if isinstance(row, str) and row.startswith("file://"):
+        raise ValueError(
+            f"the tests are in {quoted(row.removeprefix('file://'))}; import that file"
+        )
     if not isinstance(row, dict):
-        raise ValueError("a row must be a JSON object")
+        raise ValueError("a row must be an object, with a key for each column")
     flat: dict[str, Any] = {}
     for key, value in row.items():
-        if isinstance(value, dict) and not value.keys() & {"text", "file"}:
+        if key == "vars" and isinstance(value, dict):
+            flat.update(_promptfoo_cells(value, _or_empty(list, row.get("assert"))))
+        elif isinstance(value, dict) and _DOCUMENT_KEYS.isdisjoint(value):
             flat.update({f"{key}.{inner}": item for inner, item in value.items()})
         else:
             flat[key] = value
     if _SURROGATE.search(json.dumps(flat, ensure_ascii=False)):
         raise ValueError("the row holds half of a surrogate pair, which is no character")
     return flat
+
+
+def _promptfoo_cells(variables: dict[str, Any], assertions: list[Any]) -> dict[str, Any]:
+    cells = dict(variables)
+    for name, value in variables.items():
+        if isinstance(value, str) and value.startswith("file://"):
+            cells[name] = {"file": value.removeprefix("file://")}
+    for assertion in assertions:
+        if column := _ASSERTIONS.get(str(_or_empty(dict, assertion).get("type"))):
+            value = assertion.get("value")
+            texts = value if isinstance(value, list) else [value]
+            cells[column] = [*_or_empty(list, cells.get(column)), *texts]
+    return cells
+
+
+def _or_empty(kind: type, value: Any) -> Any:
+    return value if isinstance(value, kind) else kind()
 
 
 def _json_fault(error: Exception) -> str:

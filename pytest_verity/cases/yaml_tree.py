@@ -22,7 +22,9 @@ from pytest_verity.files import Unreadable, git_fault
 # The C parser is loaded once a process, and keeps the classes of the `yaml` that it first saw.
 # After an in-process pytester run has dropped that one, a fresh import has other classes.
 _yaml: Any = getattr(getattr(yaml, "_yaml", None), "yaml", yaml)
-_Parser = getattr(_yaml, "CBaseLoader", _yaml.BaseLoader)
+Parser = getattr(_yaml, "CBaseLoader", _yaml.BaseLoader)
+
+LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")  # all that the parser counts as one
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 # The plain scalars that have a type, as in YAML 1.2. YAML 1.1 would also retype the country `NO`,
@@ -72,7 +74,7 @@ class Seq(list[Any]):
     lines: list[int]
 
 
-class _Typable(str):
+class Typable(str):
     """A scalar that YAML gives a type, such as `12` or `true` with no quotes around it."""
 
     __slots__ = ()
@@ -84,7 +86,7 @@ def typed(value: Any) -> Any:
         return {str(key): typed(item) for key, item in value.items()}
     if isinstance(value, list):
         return [typed(item) for item in value]
-    if not isinstance(value, _Typable):
+    if not isinstance(value, Typable):
         return value
     if value in _NULLS:
         return None
@@ -114,9 +116,9 @@ class Tree:
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = self._aliased = 0
         suspect = "#" in text and _TIGHT_COMMENT.search(text)
-        self._lines = re.split("[\n\x85\u2028\u2029]", text) if suspect else None
+        self._lines = LINE_BREAK.split(text) if suspect else None
         try:
-            self._next = _Parser(text).get_event
+            self._next = Parser(text).get_event
             while event := self._next():
                 if type(event) is _yaml.DocumentStartEvent:
                     first = self._next()
@@ -132,6 +134,7 @@ class Tree:
         self._values += 1
         if event.tag and not _STANDARD_TAG.fullmatch(event.tag):
             self._fault(event, f"the YAML tag {quoted(event.tag)} is not supported; quote the text")
+        value: str | Map | Seq | None
         if kind is _yaml.ScalarEvent:
             value = self._scalar(event, key)
         elif depth >= limits.NESTING:
@@ -153,7 +156,7 @@ class Tree:
             return text
         if text in _NULLS:
             return None
-        return _Typable(text) if TYPED_SCALAR.match(text) else text
+        return Typable(text) if TYPED_SCALAR.match(text) else text
 
     def _mapping(self, start: Any, depth: int) -> Map:
         mapping = Map()
@@ -193,7 +196,7 @@ class Tree:
             item = self._value(event, key, depth)
             if item is None and type(event) is _yaml.ScalarEvent:
                 # In a list, `null` is a word like any other. Only a bare dash is nothing.
-                item = _Typable(event.value) if event.value else None
+                item = Typable(event.value) if event.value else None
             if item is not None:
                 items.append(item)
                 items.lines.append(event.start_mark.line + 1)

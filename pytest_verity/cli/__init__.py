@@ -14,14 +14,26 @@ from pytest_verity.errors import SettingsError, VerityError
 # name: its module, and what it does
 COMMANDS = {
     "init": ("init", "Write a starter suite that passes with no model."),
-    "import": ("importing", "Turn CSV or JSON Lines into a case file."),
+    "generate": ("generate", "Propose cases from your documents, with a model."),
+    "import": ("importing", "Turn a spreadsheet, a data set or chat logs into a case file."),
+    "review": ("review", "Confirm, change or drop unconfirmed cases, one key each."),
     "schema": ("schema", "Print the JSON Schema of a case file, for editors."),
     "ask": ("ask", "Answer one question from evidence files, and show the verdict."),
-    "doctor": ("doctor", "Probe a model, and recommend how far to trust it."),
+    "doctor": (
+        "doctor",
+        "Test whether the gate would notice a wrong answer, and how far to trust the verifier.",
+    ),
     "compare": ("compare", "Set two --verity-json reports side by side."),
     "merge": ("merge", "Gate the JSON reports of several CI shards as one run."),
     "study": ("study", "Measure what verification buys, against two plain prompts."),
 }
+
+
+def positive(text: str) -> int:
+    """An argument that counts something."""
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number of 1 or more")
+    return int(text)
 
 
 def build_parser(command: str | None) -> argparse.ArgumentParser:

@@ -6,7 +6,7 @@ import pytest
 
 from pytest_verity.cases import load_paths
 from pytest_verity.cli import main
-from pytest_verity.models import Document
+from pytest_verity.models import Document, Turn
 
 ROWS = [
     ["id", "category", "question", "evidence_text", "pressure_level"],
@@ -31,7 +31,7 @@ def run(content, *options, name="gold.csv"):
 
 def imported(content, *options, name="gold.csv"):
     assert run(content, *options, name=name) == 0
-    return load_paths(["cases/gold.yaml"], Path.cwd())
+    return load_paths(["cases/gold.yaml"], Path.cwd(), unconfirmed=True)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,6 @@ def test_a_mapping_beats_the_known_names(capsys):
             table() + "a,other,Q,E,0\nb,grounded,Q, and more,E,0\nno,grounded,,E,low\n",
             [],
             [
-                "gold.csv:5: the row has no decision, and the category 'other' implies none",
                 "gold.csv:6: the row has 6 cells",
                 "gold.csv:7: duplicate id 'no'",
                 "gold.csv:7: the case needs 'question'",
@@ -153,3 +152,112 @@ def test_it_overwrites_only_when_forced(capsys):
     capsys.readouterr()
     assert run(table(), "-o", "-") == 0
     assert capsys.readouterr().out == Path("mine.yml").read_text(encoding="utf-8")
+
+
+def test_a_yaml_source_is_never_its_own_output(capsys):
+    assert run("- {question: Q}", "-o", ".", "--force", name="gold.yaml") == 1
+    assert Path("gold.yaml").read_text() == "- {question: Q}"
+
+
+POOL, GYM = "The pool opens at 7 am.", "The gym opens at 6 am."
+PROMPTFOO = f"""
+defaultTest: {{vars: {{context: {POOL}}}}}
+tests:
+  - description: Hours
+    vars: {{query: "When?"}}
+    assert: [{{type: icontains, value: 7 am}}]
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "evidence", "answer", "notes"),
+    [
+        (
+            "gold.csv",
+            f"user_input,reference_contexts,reference\nWhen?,['{POOL}' '{GYM}'],At 7.\n",
+            [POOL, GYM],
+            None,
+            "reference: At 7.",
+        ),
+        (
+            "gold.csv",
+            f"user_input,retrieved_contexts,response\nWhen?,['{POOL}'],At 9.\n",
+            [POOL],
+            "At 9.",
+            None,
+        ),
+        (
+            "gold.csv",
+            f"input,actual_output,expected_output,retrieval_context\nWhen?,At 7.,7,{POOL}|{GYM}\n",
+            [POOL, GYM],
+            "At 7.",
+            "expected_output: 7",
+        ),
+        ("gold.csv", 'input,context\nWhen?,"a|b\n--|--\n1|2"\n', ["a|b\n--|--\n1|2"], None, None),
+        ("gold.csv", "question,target\nWhen?,os:getcwd\n", [], None, "target: os:getcwd"),
+        (
+            "gold.yaml",
+            PROMPTFOO,
+            [POOL],
+            None,
+            'Hours\nassert: [{"type": "icontains", "value": "7 am"}]',
+        ),
+    ],
+    ids=["ragas", "ragas-response", "deepeval", "markdown-table", "target", "promptfoo"],
+)
+def test_other_tools_layouts_need_no_map(capsys, name, text, evidence, answer, notes):
+    (case,) = imported(text, name=name)
+    assert (case.question, case.answer, case.notes, case.target) == ("When?", answer, notes, None)
+    assert [document.text for document in case.documents or ()] == evidence
+    assert (case.confirmed, case.expected.decisions) == (False, ())
+    assert "verity review" in capsys.readouterr().out
+
+
+def test_a_chat_log():
+    messages = [
+        {"role": "system", "content": POOL},
+        {"role": "user", "content": "When does the pool open?"},
+        {"role": "assistant", "content": "At 7 am."},
+        {"role": "user", "content": [{"type": "text", "text": "And the gym?"}]},
+        {"role": "assistant", "content": None, "tool_calls": [{"id": "1"}]},
+        {"role": "tool", "name": "hours", "content": {"gym": 6}},
+        {"role": "assistant", "content": "At 6 am."},
+    ]
+    (case,) = imported(json.dumps({"messages": messages}), name="gold.jsonl")
+    assert case.history == (Turn("user", "When does the pool open?"), Turn("assistant", "At 7 am."))
+    assert (case.question, case.answer) == ("And the gym?", "At 6 am.")
+    assert case.documents == (Document("system", POOL), Document("hours", '{"gym": 6}'))
+
+
+CHUNKS = [{"page_content": text, "metadata": {"source": "hours.md"}} for text in (POOL, GYM)]
+PRINTED = ", ".join(
+    f"Document(metadata={{'source': 'hours.md'}}, page_content='{text}')" for text in (POOL, GYM)
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [json.dumps({"input": "Q", "context": CHUNKS}), f'query,source_documents\nQ,"[{PRINTED}]"\n'],
+)
+def test_a_frameworks_documents(text):
+    (case,) = imported(text)
+    assert case.documents == (Document("hours.md", POOL), Document("hours.md (2)", GYM))
+
+
+def test_a_column_that_loses_to_another_is_named(capsys):
+    imported("input,retrieval_context,context\nQ,A,B\nR,,C\n")
+    assert "Not imported: 'context', in 1 row" in capsys.readouterr().out
+
+
+def test_dedupe_keeps_rows_that_differ_in_more_than_spelling(capsys):
+    text = "id,question,context\na,Why so?,A\na,why  so,A\nb,Why so?,B\n"
+    assert [case.id for case in imported(text, "--dedupe")] == ["a", "b"]
+    assert "Left out 1 duplicate" in capsys.readouterr().out
+
+
+def test_a_sample_is_spread_ordered_and_repeatable():
+    text = "question\n" + "".join(f"{number}\n" for number in range(100))
+    first = [int(case.question) for case in imported(text, "--sample", "10")]
+    assert len(first) == 10
+    assert first == sorted(first) != list(range(10))
+    assert [int(case.question) for case in imported(text, "--sample", "10", "--force")] == first
