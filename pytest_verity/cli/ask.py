@@ -78,7 +78,13 @@ def run(arguments: argparse.Namespace) -> int:
         answer=arguments.answer,
     )
     recorder = Recorder(
-        found.settings, found.hooks, found.cassettes, "live", target=found.target, root=found.root
+        found.settings,
+        found.hooks,
+        found.cassettes,
+        "live",
+        target=found.target,
+        live_hosts=found.live_hosts,
+        root=found.root,
     )
     with closing(recorder):
         done = recorder.run_case(case)
