@@ -102,6 +102,7 @@ class Span:
     chunk: int = 0
 
 
+@_unpickles_older
 @dataclass(frozen=True, slots=True)
 class Finding:
     """A check's opinion of a claim, as the `verity_check` hook returns it.
@@ -111,6 +112,7 @@ class Finding:
             "refutes" says that the evidence gives something else.
         reason: What reports show beside the claim.
         spans: The spans of `evidence` that show it. Only an objection may cite none.
+        fault: The words of the claim that are at fault, for reports to mark.
 
     Example:
         >>> Finding("objects", "we never promise a delivery date").opinion
@@ -120,6 +122,7 @@ class Finding:
     opinion: Literal["confirms", "objects", "refutes"]
     reason: str
     spans: tuple[Span, ...] = ()
+    fault: str = ""
 
 
 @_unpickles_older

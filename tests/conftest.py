@@ -1,18 +1,18 @@
 import os
-from contextlib import suppress
-from importlib import import_module
+import sys
+import sysconfig
+from types import ModuleType
 
 import pytest
+from _pytest.pytester import SysModulesSnapshot
 
+import pytest_verity
 from tests.loopback import Server
 
 pytest_plugins = ["pytester"]
 
-# An in-process pytester run forgets the modules that it imported first. An HTTP library that
-# outlives its transport's module no longer knows that module's exceptions, so load them now.
-for _name in ("httpx", "httpcore", "httpx2", "httpcore2", "openai", "huggingface_hub", "yaml"):
-    with suppress(ImportError):
-        import_module(_name)
+# Python's own modules, installed ones and ours. The rest belong to some test's project.
+SHARED_CODE = (*sysconfig.get_paths().values(), *pytest_verity.__path__)
 
 AMBIENT = (
     "LLM_",
@@ -32,6 +32,30 @@ def _no_ambient_settings(monkeypatch):
     for name in list(os.environ):
         if name.startswith(AMBIENT):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _libraries_stay_imported():
+    """pytester forgets each module that a run imported, which makes tests depend on their order.
+
+    A library that is imported twice has two of each class, and no longer knows its own exceptions.
+    """
+    restore = SysModulesSnapshot.restore
+
+    def restore_but_for_libraries(snapshot):
+        shared = {name: each for name, each in sys.modules.copy().items() if is_shared(name)}
+        restore(snapshot)
+        sys.modules.update(shared)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(SysModulesSnapshot, "restore", restore_but_for_libraries)
+        yield
+
+
+def is_shared(name):
+    package = sys.modules.get(name.partition(".")[0])
+    file = vars(package).get("__file__") if isinstance(package, ModuleType) else None
+    return name in sys.builtin_module_names or (file or "").startswith(SHARED_CODE)
 
 
 @pytest.fixture

@@ -10,8 +10,6 @@ from types import SimpleNamespace
 
 import pytest
 
-# Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
-import pytest_verity.plugin.start  # noqa: F401
 from pytest_verity import Metric, Policy, Verity
 from pytest_verity.cases import load_text
 from pytest_verity.cli import build_parser

@@ -158,10 +158,19 @@ def worst_finding(findings: Sequence[Finding | None]) -> Finding | None:
     return min(given, key=lambda each: _OPINIONS_WORST_FIRST.index(each.opinion), default=None)
 
 
-def by_finding(text: str, finding: Finding, fault: str = "") -> Claim:
+def by_finding(text: str, finding: Finding) -> Claim:
     """The claim as a check's finding settles it."""
     status = {"confirms": Status.VERIFIED, "objects": Status.UNSUPPORTED, "refutes": Status.REFUTED}
+    fault = stretch_over([finding.fault], text)
     return Claim(text, status[finding.opinion], "checks", finding.reason, finding.spans, fault)
+
+
+def stretch_over(faults: Sequence[str], text: str) -> str:
+    """The shortest stretch of the text that holds each of the faults that it has."""
+    low = text.lower() if len(text.lower()) == len(text) else text
+    wanted = [each.lower().rstrip(".") for each in faults]
+    places = [(at, at + len(each)) for each in wanted if each and (at := low.find(each)) >= 0]
+    return text[min(places)[0] : max(end for _, end in places)] if places else ""
 
 
 def settle(
@@ -180,11 +189,11 @@ def settle(
     inferred = opinion != "refutes" and _inference(subject, text, finding, label, speculative)
     if inferred:
         claim = Claim(text, inferred.status, "checks", inferred.reason)
-    elif finding and opinion != "confirms":
-        unfound = (figure.text for figure in subject.audit.unfound(text))
-        claim = by_finding(text, finding, next(unfound, ""))
     elif finding:
         claim = by_finding(text, finding)
+        if not claim.verified and not claim.fault:
+            unfound = [figure.text for figure in subject.audit.unfound(text)]
+            claim = replace(claim, fault=stretch_over(unfound[:1], text))
     else:
         claim = _by_models(text, subject.score(start, end), label, subject.evidence)
     return Settled(start, end, claim, opinion)
@@ -196,7 +205,7 @@ def _unreal_markup(subject: Subject, statement: Statement) -> Finding | None:
     has_markup = "](" in verbatim or "`" in verbatim
     for figure in subject.audit.unfound(verbatim) if has_markup else ():
         if figure.kind != "number":
-            return Finding("objects", f"{figure.text} is not in the evidence")
+            return Finding("objects", f"{figure.text} is not in the evidence", fault=figure.text)
     return None
 
 

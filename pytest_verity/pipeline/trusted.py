@@ -15,7 +15,7 @@ from pytest_verity.checks.draft import Piece
 from pytest_verity.checks.figures import Figure
 from pytest_verity.models import Claim, Conflict, Finding, Part, Span, Status
 from pytest_verity.pipeline import claims
-from pytest_verity.pipeline.claims import Judgement, Settled, Subject
+from pytest_verity.pipeline.claims import Judgement, Settled, Subject, stretch_over
 from pytest_verity.pipeline.prompts import quote
 from pytest_verity.pipeline.review import Coverage, Label, Review, Stretch
 from pytest_verity.pipeline.working import Ledger
@@ -148,10 +148,12 @@ class _Reader:
         finding = claims.worst_finding([audited, *findings])
         claim = _claim(piece.text, label, finding)
         if not claim.verified:
-            faults = [figure.text for figure in unfound]
+            faults = [each.text for each in unfound] or [
+                each.fault for each in findings if each.fault
+            ]
             if label.label in ("contradicted", "unsupported"):
                 faults.insert(0, draft.plain(label.fault))
-            claim = replace(claim, fault=_stretch_over(faults, piece.text))
+            claim = replace(claim, fault=stretch_over(faults, piece.text))
             unhooked = all(each.opinion == "confirms" for each in findings)
             if unhooked and self._keep_true_clauses(piece, label, claim, faults, finding):
                 return
@@ -202,14 +204,14 @@ class _Reader:
         if label.label not in ("supported", "unsupported", "contradicted") or piece.is_row:
             return False
         cut = statements.independent_clauses(piece.text)
-        faulty = [text for text in cut if all(_stretch_over([each], text) for each in faults)]
+        faulty = [text for text in cut if all(stretch_over([each], text) for each in faults)]
         if len(cut) < 2 or len(faulty) != 1 or not claim.fault:
             return False
         for text in cut:
             clause = Piece(piece.start, piece.end, text, text)
             if text == faulty[0]:
                 self._add(
-                    clause, replace(claim, text=text, fault=_stretch_over(faults, text)), finding
+                    clause, replace(claim, text=text, fault=stretch_over(faults, text)), finding
                 )
             elif asides.apparent_role(text) == "abstention":
                 self.abstentions.append(clause)
@@ -244,14 +246,6 @@ def _claim(text: str, label: Label, finding: Finding | None) -> Claim:
         reason = "the verifier finds it in the evidence"
         return Claim(text, Status.VERIFIED, "verifier", reason, label.spans)
     return Claim(text, Status.UNSUPPORTED, "verifier", "the verifier finds no support for it")
-
-
-def _stretch_over(faults: Sequence[str], text: str) -> str:
-    """The shortest stretch of the text that holds each of the faults that it has."""
-    low = text.lower() if len(text.lower()) == len(text) else text
-    wanted = [each.lower().rstrip(".") for each in faults]
-    places = [(at, at + len(each)) for each in wanted if each and (at := low.find(each)) >= 0]
-    return text[min(places)[0] : max(end for _, end in places)] if places else ""
 
 
 def _names_what_is_missing(piece: Piece, figure: Figure, label: Label) -> bool:

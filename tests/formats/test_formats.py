@@ -11,8 +11,6 @@ from pathlib import Path
 
 import pytest
 
-# Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
-import pytest_verity.plugin.start  # noqa: F401
 from pytest_verity import User, Verity
 from pytest_verity.cases import load_paths
 from pytest_verity.cli import main
