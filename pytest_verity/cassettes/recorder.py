@@ -61,7 +61,7 @@ class Recorder:
         command: str = "pytest --verity-record",
     ) -> None:
         self.spent = Spent()
-        self.reused = 0  # cassettes that took an app's traffic from another model's
+        self.reused = 0  # cases that took their app's traffic from another model's cassette
         self._settings = settings
         self._options = Options.of(settings, hooks)
         self._models = Models(settings, hooks)
@@ -212,7 +212,7 @@ class Recorder:
             with self._lock:
                 if self._mode == "replay":
                     self._lent |= tape.borrowed
-                elif not all(spare.is_relative_to(self._folder) for spare in tape.borrowed):
+                elif path.parent == self._folder:
                     self.reused += 1
 
     def _spares(self, path: Path) -> list[Path]:

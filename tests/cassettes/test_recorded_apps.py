@@ -91,7 +91,7 @@ def test_a_new_model_takes_the_apps_traffic_from_the_old_one(recorder, app, serv
         recorder("replay", target=target, model="large").run_case(case())
     recording = recorder(how, target=target, model="large")
     recorded = recording.run_case(case())
-    assert (len(app_requests(server)), recording.reused) == (2 + sent, 2 - sent)
+    assert (len(app_requests(server)), recording.reused) == (2 + sent, 0 if sent else 1)
     assert server.requests[-1].body["model"] == "large"
     old.path("shoes").unlink()
     restart(target)

@@ -284,10 +284,10 @@ def test_recording_mends_a_damaged_cassette(recorder, damage):
 def test_recording_leaves_a_newer_format_alone(recorder):
     recording = recorder("record")
     recording.path("shoes").parent.mkdir(parents=True)
-    recording.path("shoes").write_text("verity: 2\n")
+    recording.path("shoes").write_text("verity: 99\n")
     with pytest.raises(CassetteError, match="newer format"):
         recording.run("shoes", INQUIRY)
-    assert recording.path("shoes").read_text() == "verity: 2\n"
+    assert recording.path("shoes").read_text() == "verity: 99\n"
 
 
 def test_threads_never_mix_cassettes(recorder, server):

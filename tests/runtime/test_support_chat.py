@@ -50,7 +50,7 @@ def ask(client, token, question=QUESTION, app="help"):
 def test_fifty_requests_at_once_are_neither_mixed_up_nor_lost(chat, api, audit):
     def draft(request):
         # Each draft carries its asker's number. All but the right one are refuted.
-        days = re.search(r"ticket (\d+)", request.messages[-1]["content"])[1]
+        days = re.search(r"ticket 7000(\d+)", request.messages[-1]["content"])[1]
         return f"Shoes can be returned within {days} days."
 
     api.script(*[together(50, draft)] * 50)
@@ -59,7 +59,9 @@ def test_fifty_requests_at_once_are_neither_mixed_up_nor_lost(chat, api, audit):
 
     async def ask_all():
         async with httpx.AsyncClient(base_url=chat.base_url, timeout=60, trust_env=False) as client:
-            asks = (ask(client, token, f"{QUESTION} (ticket {n})") for n, token in tokens.items())
+            asks = (
+                ask(client, token, f"{QUESTION} (ticket 7000{n})") for n, token in tokens.items()
+            )
             return await asyncio.gather(*asks)
 
     replies = [reply.raise_for_status().json() for reply in asyncio.run(ask_all())]
