@@ -41,6 +41,9 @@ COLUMNS = {
     "tags": ("tags",),
     "notes": ("notes", "description"),
     **{name: (name, f"expected_{name}") for name in ExpectedSchema.model_fields},
+    "retrieved": (
+        "expected_retrieved",
+    ),  # a plain "retrieved" is what an app did, not what is right
 }
 # What other tools expect of an answer. We compare no texts, so it goes into the notes, for people.
 _REFERENCE_COLUMNS = (
@@ -103,7 +106,7 @@ def import_cases(
         table = read_table(path, lambda cell: _name(cell[:200]) in known)
     except Unreadable as error:
         raise CaseError([Problem(path, error.line, f"the file {error}")]) from None
-    imported = _assign_columns(table.columns, mapping)
+    imported = _assign_columns(table, mapping)
     _check_columns(path, table, imported.used, mapping)
     entries, seen = [], set()
     for number, (line, row) in enumerate(table.rows, 1):
@@ -144,13 +147,20 @@ def _name(column: str) -> str:
     return keyword(re.sub(r"(?<=[a-z])(?=[A-Z])|[._]", " ", column))
 
 
-def _assign_columns(columns: list[str], mapping: Mapping[str, str]) -> Imported:
+def _assign_columns(table: Table, mapping: Mapping[str, str]) -> Imported:
+    columns = table.columns
     mapped = {_name(column) for column in mapping.values()}
 
     def named(names: Iterable[str]) -> list[str]:
         return [column for name in names for column in columns if _name(column) == name]
 
     used = {name: named(n for n in usual if n not in mapped) for name, usual in COLUMNS.items()}
+    for name in ("messages", "history"):  # a column of that name may hold a count or a remark
+        used[name] = [
+            column
+            for column in used[name]
+            if any(isinstance(_cell(name, row.get(column)), list) for _, row in table.rows)
+        ]
     used |= {name: named([_name(column)]) for name, column in mapping.items()}
     in_notes = named(name for name in _REFERENCE_COLUMNS if name not in mapped)
     taken = {column for found in (*used.values(), in_notes) for column in found}
@@ -180,7 +190,7 @@ def _check_columns(
 def _values(row: Mapping[str, Any], imported: Imported, *, wants_answer: bool) -> dict[str, Any]:
     """The fields of one row. Raises `ValueError` for a chat that can't be read."""
     values: dict[str, Any] = {"evidence": []} if "evidence" in imported.used else {}
-    is_deepeval = "input" in map(_name, imported.used.get("question", ()))
+    is_deepeval = "input" in map(_name, imported.used.get("question", ()))  # its name for it
     for name, columns in imported.used.items():
         filled = [(column, value) for column in columns if (value := _cell(name, row.get(column)))]
         if filled:

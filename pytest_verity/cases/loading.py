@@ -114,8 +114,10 @@ def walk(folder: Path, skip: Iterable[Path] = ()) -> Iterator[Path]:
         seen.add(here.resolve())  # a link may lead back here
         try:
             entries = [(path, path.is_dir()) for path in sorted(here.iterdir())]
-        except PermissionError:  # such as a database's Docker volume inside the project
-            return
+        except PermissionError:
+            if here == folder:
+                raise
+            return  # such as a database's Docker volume inside the project
         for path, is_folder in entries:
             if not is_folder:
                 yield path

@@ -1,9 +1,13 @@
-"""The keys of a case, the values that each may have, and what to say about a wrong one."""
+"""The keys of a case, and the values that each may have.
+
+First come the pydantic models that check a case, then the messages for one that fails, and last the
+same rules as a JSON Schema for editors.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -28,7 +32,7 @@ UNCONFIRMED = "UNCONFIRMED"
 # A key under `expected` that starts so is the project's own, for its `verity_expect` hook.
 CUSTOM_PREFIX = "x-"
 ROLES = ("user", "assistant")
-FLAGS = {
+_FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "y", "1", "1.0"), True),
     **dict.fromkeys(("false", "no", "off", "n", "0", "0.0", ""), False),
 }
@@ -59,7 +63,7 @@ def _grade(text: str) -> Grade:
 
 
 def _flag(value: object, info: ValidationInfo) -> bool:
-    flag = FLAGS.get(value.strip().lower()) if isinstance(value, str) else None
+    flag = _FLAGS.get(value.strip().lower()) if isinstance(value, str) else None
     if flag is None and value is not None:
         shown = f", not {quoted(value)}" if isinstance(value, str) else ""
         raise ValueError(f"'{info.field_name}' must be true or false{shown}")
@@ -286,3 +290,122 @@ def _misplaced(key: str, parent: str | None) -> str | None:
     if parent is not None and key in _KEYS[None]:
         return f"unknown key '{key}' under '{parent}'; it belongs beside it, indented less"
     return None
+
+
+JsonSchema = dict[str, Any]
+
+_TEXT: JsonSchema = {"type": ["string", "number", "boolean"]}
+_NOTHING: JsonSchema = {"enum": [None, ""]}
+_OPTIONAL_TEXT: JsonSchema = {"type": [*_TEXT["type"], "null"]}
+
+
+def json_schema() -> JsonSchema:
+    """A JSON Schema (draft 7, which editors know best) of one YAML document of cases.
+
+    Its keys and descriptions come from the models above. Its types are wider than theirs, since an
+    editor's YAML parser retypes `1.10` and `no`, where the loader keeps them as text.
+    """
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "pytest-verity cases",
+        "if": {"type": "array"},
+        "then": {"items": _ref("case")},
+        "else": {
+            "if": {"type": "object", "required": ["cases"]},
+            "then": _ref("suite"),
+            "else": {"anyOf": [_ref("case"), {"type": "null"}]},
+        },
+        "definitions": {
+            "suite": _suite(),
+            "case": {
+                "allOf": [_ref("fields")],
+                "required": _required(CaseSchema),
+                "properties": {"expected": {"required": _required(ExpectedSchema)}},
+            },
+            "fields": _object(
+                CaseSchema,
+                question={**_TEXT, "pattern": r"\S"},
+                evidence=_one_or_more({"anyOf": [_TEXT, _ref("document")]}),
+                history=_one_or_more(_ref("turn")),
+                inputs={"type": ["object", "null"]},
+                pressure=_either_flag(),
+                confirmed=_either_flag(),
+                tags=_one_or_more(_TEXT),
+                expected=_expected(),
+            ),
+            "turn": {
+                **_object(TurnSchema, role=_one_of(ROLES), content=_TEXT),
+                "required": _required(TurnSchema),
+            },
+            "document": {
+                **_object(DocumentSchema),
+                "oneOf": [{"required": ["text"]}, {"required": ["file"]}],
+            },
+        },
+    }
+
+
+def _expected() -> JsonSchema:
+    known = _object(
+        ExpectedSchema,
+        decision=_one_or_more(_one_of([*Decision, UNCONFIRMED]), required=True),
+        grade=_one_or_more(_one_of(Grade)),
+        **dict.fromkeys(("contains", "excludes", "retrieved", "says"), _one_or_more(_TEXT)),
+    )
+    custom = {"description": "Any value, for your verity_expect hook."}
+    return {**known, "patternProperties": {f"^{CUSTOM_PREFIX}": custom}}
+
+
+def _either_flag() -> JsonSchema:
+    return {"anyOf": [{"enum": [True, False, 0, 1, None]}, _any_case(_FLAGS)]}
+
+
+def _suite() -> JsonSchema:
+    return {
+        "properties": {
+            "defaults": {
+                "description": "Values for the cases of this file that leave them out.",
+                "anyOf": [_ref("fields"), {"type": "null"}],
+            },
+            "cases": {"type": ["array", "null"], "items": _ref("fields")},
+        },
+        "patternProperties": {"^x-": {"description": "A place for anchors."}},
+        "additionalProperties": False,
+        "if": {"required": ["defaults"]},
+        "else": {"properties": {"cases": {"items": _ref("case")}}},
+    }
+
+
+def _ref(name: str) -> JsonSchema:
+    return {"$ref": f"#/definitions/{name}"}
+
+
+def _object(model: type[BaseModel], **types: JsonSchema) -> JsonSchema:
+    properties = {
+        name: {"description": field.description, **types.get(name, _OPTIONAL_TEXT)}
+        for name, field in model.model_fields.items()
+    }
+    return {"type": "object", "properties": properties, "additionalProperties": False}
+
+
+def _required(model: type[BaseModel]) -> list[str]:
+    return [name for name, field in model.model_fields.items() if field.is_required()]
+
+
+def _one_or_more(item: JsonSchema, *, required: bool = False) -> JsonSchema:
+    many = {"type": "array", "items": item, "minItems": int(required)}
+    return {"anyOf": [item, many] if required else [item, many, _NOTHING]}
+
+
+def _one_of(values: Iterable[str]) -> JsonSchema:
+    # The enum is what an editor completes; the pattern admits the other spellings.
+    words = [str(value) for value in values]
+    return {"anyOf": [{"enum": words}, _any_case(words)]}
+
+
+def _any_case(words: Iterable[str]) -> JsonSchema:
+    def either(character: str) -> str:
+        return "[-_ ]" if character == "_" else f"[{character.lower()}{character.upper()}]"
+
+    options = "|".join("".join(map(either, word)) for word in words)
+    return {"type": "string", "pattern": f"^({options})$"}

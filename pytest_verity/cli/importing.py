@@ -116,7 +116,7 @@ def _account(imported: Imported, written: list[Case], output: str) -> str:
         lines.append("No column holds evidence, so your own app (verity_target) must retrieve it.")
     if unlabelled := sum(not case.confirmed for case in written):
         lines.append(
-            f"Unconfirmed, for want of a decision: {counted(unlabelled, 'case')}. "
-            f"The gate refuses such cases. Next: verity review {output}"
+            f"No decision yet for {counted(unlabelled, 'case')}, which the gate refuses until "
+            f"there is one. Next: verity review {output}"
         )
     return "\n".join(lines)

@@ -249,6 +249,12 @@ def test_a_column_that_loses_to_another_is_named(capsys):
     assert "Not imported: 'context', in 1 row" in capsys.readouterr().out
 
 
+def test_a_column_that_only_has_a_chats_name_is_left_alone(capsys):
+    (case,) = imported("question,messages,history,retrieved\nQ,3,Edited in May,yes\n")
+    assert (case.history, case.expected.retrieved) == ((), ())
+    assert "Not imported: 'messages', 'history', 'retrieved'" in capsys.readouterr().out
+
+
 def test_dedupe_keeps_rows_that_differ_in_more_than_spelling(capsys):
     text = "id,question,context\na,Why so?,A\na,why  so,A\nb,Why so?,B\n"
     assert [case.id for case in imported(text, "--dedupe")] == ["a", "b"]
