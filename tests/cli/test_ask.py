@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-# Loaded before pytester starts: YAML's C parser doesn't survive being imported afresh.
-import pytest_verity.plugin.controller  # noqa: F401
 from pytest_verity.cases import load_paths
 from pytest_verity.cli import main
 from tests.runtime.scripted import EVIDENCE, QUESTION, TRUE, WRONG
