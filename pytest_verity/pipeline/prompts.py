@@ -115,6 +115,7 @@ can't settle.
 Working. A program recomputes it, and fails a correct figure that has none. Give a line for each \
 figure that a statement works out or spells differently from the evidence, in one of these forms:
   49 + (62000 - 50000) / 1000 * 1.50 = 67
+  ceil(130 / 48) = 3
   2025-03-28 + 14 days = 2025-04-11
   14:30 - 6 hours = 08:30
   counted: red; white; black

@@ -81,6 +81,7 @@ class Ledger:
     given: str
     _results: list[float] = field(default_factory=list)
     _operands: list[float] = field(default_factory=list)
+    _sources: set[float] = field(default_factory=set)
     _moments: list[str] = field(default_factory=list)
     _spellings: list[str] = field(default_factory=list)
 
@@ -107,9 +108,9 @@ class Ledger:
             return is_operand or any(_shows(result, figure) for result in self._results)
         if any(same_value(figure, moment) for moment in self._moments):
             return True
-        # A year or an hour alone can come of plain arithmetic, as in 2024 - 25.
+        # A year, a day or an hour can come of plain arithmetic: "June 15" of "June 30" less 15.
         parts = numbers_in(figure.text) - {0}
-        return bool(parts) and parts <= set(self._results)
+        return not parts.isdisjoint(self._results) and parts <= self._sources.union(self._results)
 
     def _enter(self, line: str, source: str) -> None:
         if len(line) > _LONGEST_LINE:
@@ -138,6 +139,7 @@ class Ledger:
         if not _rounds_to(result, float(shown[0]), len(shown[1] or "")):
             raise _Unsound
         self._results += [result, float(shown[0])]
+        self._sources |= sources
         # A draft may show its sums too, as in "$8 for 12 months".
         self._operands += map(float, re.findall(r"\d+(?:\.\d+)?", _THOUSANDS.sub("", expression)))
 

@@ -33,6 +33,7 @@ SOUND = [
      "2025-03-28 + 14 days = 2025-04-11"),
     ("It was sent on 28 March 2025, and takes 3 business days.", "It comes on Wednesday 2 April.",
      "2025-03-28 + 3 business days = 2025-04-02"),
+    ("It ends on June 30; renew 12 days before.", "Renew by June 18.", "30 - 12 = 18"),
     ("It began on 31 January 2025, and lasts 3 months.", "It ends on April 30, 2025.",
      "2025-01-31 + 3 months = 2025-04-30"),
     ("The call is at 14:30, and you are 6 hours behind.", "That is 8:30 am for you.",
@@ -92,6 +93,11 @@ def test_the_same_figure_with_no_working_is_not_verified(evidence, draft, workin
 def test_wrong_or_made_up_working_accounts_for_nothing(draft, working):
     got = claim(FEES, draft, working)
     assert (got.verified, got.settled_by) == (False, "checks")
+
+
+def test_arithmetic_on_a_day_doesnt_account_for_another_month():
+    evidence = "It ends on June 30; renew 12 days before."
+    assert not claim(evidence, "Renew by July 18.", "30 - 12 = 18").verified
 
 
 def test_operands_come_from_the_cited_spans_or_the_question():
