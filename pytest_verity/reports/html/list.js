@@ -16,7 +16,7 @@ const FILTERS = {
   decision: {title: "decision", values: (item) => [item.decision ?? "error"]},
   grade: {title: "grade", values: (item) => [item.grade ?? "none"]},
   claim: {title: "claim", values: (item) => item.claims.map((claim) => claim.status), label: spaced},
-  metric: {title: "counts against", values: (item) => Object.keys(item.scores).filter((name) => countsAgainst(item, name))},
+  metric: {title: "against", values: (item) => Object.keys(item.scores).filter((name) => countsAgainst(item, name))},
   reason: {
     title: "reason",
     values: (item) => causes.map((ids, index) => ids.has(item.id) && String(index + 1)),
