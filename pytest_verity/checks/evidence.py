@@ -148,6 +148,14 @@ class Evidence(Sequence[Span]):
         stems = {word.stem for fact in self.facts for word in fact.reading.source}
         return frozenset(stems.union(self._by_term))
 
+    @cached_property
+    def initials(self) -> str:
+        """The first letters of each fact's terms, in which an acronym can be looked for."""
+        return " ".join(
+            "".join(word.low[0] for word in fact.reading.words if word.sort == "term")
+            for fact in self.facts
+        )
+
     def with_root(self, term: str) -> frozenset[str]:
         """The evidence's stems that start as this term does."""
         return frozenset(self._by_root.get(term[:ROOT], ()))

@@ -17,6 +17,7 @@ from pytest_verity.text.sentences import Kind, Piece
 from pytest_verity.text.values import CALENDAR, Value
 
 _LONGEST_TITLE = 6  # words, in a line that opens a list without a colon
+_TELLING_TEXTS = 6
 _STEP = re.compile(r"\W*step \d", re.IGNORECASE)
 _BROKEN_WORD = re.compile(r"(?<=[a-z])-\r?\n[ \t]*(?=[a-z])")
 # A JSON object is about whatever the first of its fields with such a key names.
@@ -35,14 +36,19 @@ class Fact:
     lows: frozenset[str]  # every word of the sentence: a condition anywhere in it binds this clause
     borrowed: frozenset[str]  # terms of the subject that a pronoun or an ellipsis stands for
     names: frozenset[str]  # its own and those borrowed
-    heading: frozenset[str]  # terms of the nearest heading, or of the line that opens its list
+    title: Reading | None  # the nearest heading, or the line that opens its list
     topic: frozenset[str]  # the last names that its paragraph spoke of
     keys: frozenset[str]  # every term that it may be about
     times: list[Value]  # its own dates, or else those that it stands under; and its row's values
     kind: Kind = "sentence"  # of its span
     is_step: bool = False  # it is in a numbered list, or under "Step 2"
-    row: str = ""  # the first cell of its table row, or the path of its JSON field
+    row: str = ""  # the first cell of its table row, or what tells its JSON field from all others
     untold: frozenset[str] = NOTHING  # its terms that a claim which rests on it leaves out
+
+    @property
+    def heading(self) -> frozenset[str]:
+        """The terms of its title."""
+        return self.title.terms if self.title else NOTHING
 
 
 def of_document(
@@ -90,12 +96,20 @@ class _Reader:
         self._caption = ""  # the last line that gave a scale, such as "(in millions)"
         self._under_step = False
         self._labels: dict[int, str] = {}  # what each JSON object is called
+        self._texts: dict[int, list[str]] = {}  # its first few values that aren't numbers
         self._currency = "USD"
         for piece, span in zip(pieces, spans, strict=True):
-            if piece.path and _NAMING_KEY.search(piece.path):
-                self._labels.setdefault(piece.block, records.value_of(span.text))
-            elif piece.path.lower().endswith("currency"):
-                self._currency = records.value_of(span.text)
+            if piece.path:
+                self._note_field(piece, span.text)
+
+    def _note_field(self, piece: Piece, text: str) -> None:
+        value, texts = records.value_of(text), self._texts.setdefault(piece.block, [])
+        if _NAMING_KEY.search(piece.path):
+            self._labels.setdefault(piece.block, value)
+        if piece.path.lower().endswith("currency"):
+            self._currency = value
+        if text.endswith(("'", '"')) and len(texts) < _TELLING_TEXTS:
+            texts.append(value)
 
     def facts(self) -> Iterator[Fact]:
         readers = {"row": self._cells, "field": self._field, "code": self._lines}
@@ -157,9 +171,12 @@ class _Reader:
         parents, _, key = piece.path.rpartition(".")
         frames = [*self._setting.frames(), self._read(" ".join(records.name_words(parents)))]
         label = self._labels.get(piece.block, "")
+        # Two records are about one thing only if they agree on their other texts.
+        others = [text for text in self._texts.get(piece.block, []) if text != value]
+        row = " ".join([piece.path, *others]).casefold()
         for said in records.statements(key, value, self._currency):
             text = f"{label}, {said}" if label and label != value else said
-            yield from self._labelled(place, text, said, label, frames, piece.path)
+            yield from self._labelled(place, text, said, label, frames, row)
 
     def _lines(self, place: int) -> Iterator[Fact]:
         """Each line of a code block, but for its fences."""
@@ -210,7 +227,7 @@ class _Reader:
                 lows=lows,
                 borrowed=shared,
                 names=reading.name_terms | names | (whole.name_terms & shared),
-                heading=nearest.terms if nearest else NOTHING,
+                title=nearest,
                 topic=setting.topic,
                 keys=reading.terms | shared | framed,
                 times=_dates(reading) or outer,

@@ -113,14 +113,17 @@ class Audit:
     def unfound(self, piece: str) -> list[Figure]:
         """The figures in a piece of Markdown that have no source, in order."""
         names = identifiers.find(piece)
-        missing = [
+        shown = _claimed(piece, names)
+        missing = [_figure(piece, each) for each in shown if not self._has(piece, each, shown)]
+        return sorted(missing + self.unfound_identifiers(names), key=lambda figure: figure.start)
+
+    def unfound_identifiers(self, names: Iterable[Identifier]) -> list[Figure]:
+        """Those of some links, addresses and names from code that have no source."""
+        return [
             Figure(name.text, name.start, name.end, _KINDS[name.kind])
             for name in names
             if not self._has_identifier(name)
         ]
-        shown = _claimed(piece, names)
-        missing += [_figure(piece, each) for each in shown if not self._has(piece, each, shown)]
-        return sorted(missing, key=lambda figure: figure.start)
 
     @cached_property
     def _text(self) -> str:

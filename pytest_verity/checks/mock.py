@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pytest_verity.checks import answer_kinds, conflicts, coverage, question, speculation
+from pytest_verity.checks import conflicts, coverage, question, speculation
 from pytest_verity.checks.evidence import Evidence, Fact
 
 ABSTENTION = "The evidence does not say."
@@ -16,10 +16,9 @@ def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
     asks = question.parts(asked)
     chosen: list[Fact] = []
     for ask in asks:
-        near = (
-            evidence.nearest(evidence.forms(ask.topic | coverage.topic(ask, evidence)), _CANDIDATES)
-            or answer_kinds.holders(ask, evidence)[:_CANDIDATES]
-        )
+        terms = evidence.forms(ask.topic | coverage.topic(ask, evidence))
+        near = evidence.nearest(terms, _CANDIDATES)
+        near = near or coverage.with_answering_value(ask, evidence)[:_CANDIDATES]
         fitting = [fact for fact in near if not coverage.objection(ask, [fact], evidence)]
         chosen += _latest(fitting)[:1]
     for conflict in conflicts.find(asks, evidence):
@@ -33,15 +32,13 @@ def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
 def _latest(fitting: Sequence[Fact]) -> list[Fact]:
     """Where dated entries answer equally, the last one is today's state."""
     dated = [fact for fact in fitting if any(time.kind == "date" for time in fact.times)]
-    if (
-        len(dated) > 1
-        and fitting[0] is dated[0]
-        and not any(v.kind != "date" for f in dated for v in f.reading.values)
-    ):
+    has_amounts = any(value.kind != "date" for fact in dated for value in fact.reading.values)
+    if len(dated) > 1 and fitting[0] is dated[0] and not has_amounts:
         return sorted(dated, key=lambda fact: [time.date for time in fact.times], reverse=True)
     return list(fitting)
 
 
 def _line(fact: Fact) -> str:
-    text = " ".join((fact.text if fact.row else fact.span.text).split())
+    """A sentence is quoted whole. A cell, a field or a line of code is said alone."""
+    text = " ".join((fact.text if fact.row or fact.kind == "code" else fact.span.text).split())
     return text if text.endswith(tuple(".!。！")) else text.rstrip(":") + "."

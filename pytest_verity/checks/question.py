@@ -1,25 +1,47 @@
-"""What each part of a question is about, and what kind of answer it wants."""
+"""Cut a question into the things that it asks, and say what kind of answer each wants.
+
+"How much is the D20, and who repairs it?" has two parts: one wants money, and one a person.
+"""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import Literal
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
-from pytest_verity.checks import subquestions
-from pytest_verity.text import english, foreign
-from pytest_verity.text.reading import NOTHING, Reading, is_plural, read
-from pytest_verity.text.words import Word, stems, word
+from pytest_verity.text import english, foreign, listed, sentences
+from pytest_verity.text.reading import NOTHING, Reading, is_inflected, is_plural, read
+from pytest_verity.text.words import Word, normalise, stems, word
 
 Wants = Literal[
     "money", "duration", "frequency", "moment", "percent", "temperature", "quantity",
     "person", "place", "reason", "thing", "truth",
 ]  # fmt: skip
 
+_REQUEST = r"tell|give|list|explain|state|describe|name|show|summari[sz]e|compare|provide|find"
+_PREPOSITION = r"(?:at|in|on|by|for|from|to|up to|until|with|under)"
+_WH = rf"(?:{_PREPOSITION} )?(?:what|which|who|whom|whose|when|where|why|how)"
+_VERB = "|".join([*sorted(english.AUXILIARIES), _REQUEST])
+_ASKS = re.compile(rf"(?:please )?(?:{_WH}|{_VERB})\b", re.IGNORECASE)
+# Where another question starts within a sentence: "…, and when does it open?"
+_NEXT_QUESTION = re.compile(
+    rf"(?:[,;]? (?:and|or|also|plus)(?: also)?(?:,? if so,?)?|[,;]) "
+    rf"(?=(?:{_WH}|whether)\b|(?:{_VERB})\b(?! not\b))"
+    rf"|,? (?:{foreign.CONJUNCTION}) (?=(?:{foreign.OPENERS})(?!\w))"
+    r"|[,、](?=[^ -ɏ])"  # in scripts that put no space after a comma
+)
+_AND = re.compile(r",? and |, ")
+_ONE_THING = re.compile(r"\b(?:between|difference|if|when I|both)\b")
+_OPENS_CLAUSE = listed("i we you it they then")
+_MOST_PARTS = 12  # the rest count as one
+_LONGEST_ITEM = 4  # words, in a list such as "the price, weight and colour"
+_LONGEST_NOUN_PHRASE = 3
+
 _POLITE = re.compile(
     r"(?:(?:can|could|would) you (?=please|\w+ (?:me|us)|explain)|please |do you know |"
     r"I (?:would like|want|need) to know )*"
-    rf"(?:(?:{subquestions.REQUEST})(?: me| us)?(?: about)? )?",
+    rf"(?:(?:{_REQUEST})(?: me| us)?(?: about)? )?",
     re.IGNORECASE,
 )
 # The first cue that fits says what is wanted. Its words are no topic, but for any in `topic`.
@@ -75,9 +97,108 @@ class Ask:
         return self.wants not in ("person", "place", "reason", "thing", "truth")
 
 
+class _Subquestion(NamedTuple):
+    text: str
+    own: frozenset[str] = NOTHING  # the terms that it doesn't share with its neighbours in a list
+
+
 def parts(question: str) -> list[Ask]:
-    """The things that a question asks; at least one."""
-    return [_ask(text, own, question) for text, own in subquestions.split(question)]
+    """The things that a question asks; at least one. Sentences that set the scene are left out.
+
+    Example:
+        >>> [(ask.text, ask.wants) for ask in parts("I moved. When is it open, and where is it?")]
+        [('When is it open', 'moment'), ('where is it', 'place')]
+    """
+    said = [question[piece.start : piece.end] for piece in sentences.split(question)]
+    said = [" ".join(normalise(text).split()).replace(" as well as ", " and ") for text in said]
+    asking = [text for text in said if text.endswith("?") or _ASKS.match(text)] or said
+    found = [each for text in asking for clause in _clauses(text) for each in _conjuncts(clause)]
+    if len(found) > _MOST_PARTS:
+        found[_MOST_PARTS:] = [_Subquestion(" ".join(each.text for each in found[_MOST_PARTS:]))]
+    return [_ask(text, own, question) for text, own in found or [_Subquestion(question)]]
+
+
+def _clauses(sentence: str) -> list[str]:
+    """The questions in a sentence, without a lead-in such as "Sorry to ask again,"."""
+    sentence = sentence.rstrip("?.! ")
+    found: list[str] = []
+    start = 0
+    for joint in _NEXT_QUESTION.finditer(sentence):
+        left, right = sentence[start : joint.start()], sentence[joint.end() :]
+        relative = joint[0] == ", " and right.startswith(("which", "who")) and " and " not in right
+        if _ASKS.match(left) or foreign.ASKS.search(left):
+            if not relative:
+                found.append(left)
+                start = joint.end()
+        elif joint[0] in (", ", "; ") and not _narrows(left):
+            start = joint.end()
+    found.append(sentence[start:])
+    # In "When and where is it held?", the first question takes the rest from the second.
+    for at in reversed(range(len(found) - 1)):
+        if found[at].lower() in english.QUESTION_WORDS and " " in found[at + 1]:
+            found[at] += " " + found[at + 1].split(" ", 1)[1]
+    return found
+
+
+def _narrows(lead: str) -> bool:
+    """Whether the words before a question say what it is about: "For students, …"."""
+    reading = read(lead)
+    return bool(reading.name_terms or reading.values or lead.lower().startswith("for "))
+
+
+def _conjuncts(clause: str) -> list[_Subquestion]:
+    """One question for each item of a list: "the price and weight of X" asks for two things."""
+    whole = [_Subquestion(clause)]
+    if " and " not in clause or _ONE_THING.search(clause):
+        return whole
+    pieces = [piece.split() for piece in _AND.split(clause)]
+    if not all(pieces) or any(_is_one_name(before, after) for before, after in pairwise(pieces)):
+        return whole
+    first, *middle, last = pieces
+    if last[0].lower() in _OPENS_CLAUSE or any(len(item) > _LONGEST_ITEM for item in middle):
+        return whole
+    start, end = _list_edges(first, last)
+    items = [first[start:], *middle, last[:end]]
+    readings = [read(" ".join(["the", *item])) for item in items]
+    if not all(each.terms or each.values for each in readings):
+        return whole
+    common = frozenset.intersection(*(each.terms for each in readings))
+    return [
+        _Subquestion(" ".join(first[:start] + item + last[end:]), reading.terms - common)
+        for item, reading in zip(items, readings, strict=True)
+    ]
+
+
+def _list_edges(first: list[str], last: list[str]) -> tuple[int, int]:
+    """Where a list starts among the words before its first comma, and ends after its "and"."""
+    if last[0].lower() in english.DETERMINERS:
+        articles = (at for at, each in enumerate(first) if each.lower() in english.DETERMINERS)
+        return next(articles, 1), len(last)
+    end = _content_words(last, _LONGEST_NOUN_PHRASE)
+    return len(first) - _content_words(first[::-1], end), end
+
+
+def _is_one_name(before: list[str], after: list[str]) -> bool:
+    """Whether an "and" is inside a name. "The Basic and Pro plans" and "May and June" are two."""
+    both_capitals = before[-1].istitle() and after[0].istitle() and len(after[0]) > 1
+    if not both_capitals or read(f"on {after[0]}").values:
+        return False
+    noun_follows = len(after) > 1 and _is_content(after[1]) and not after[1].istitle()
+    return not noun_follows
+
+
+def _is_content(text: str) -> bool:
+    return word(text).sort in ("term", "number") or text == "A"
+
+
+def _content_words(tokens: list[str], most: int) -> int:
+    """How many content words these tokens start with, up to a possessive."""
+    count = 0
+    while count < min(most, len(tokens)) and _is_content(tokens[count]):
+        if count and tokens[count].endswith(("'", "'s")):
+            break
+        count += 1
+    return count
 
 
 def _ask(text: str, own: frozenset[str], question: str) -> Ask:
@@ -122,8 +243,8 @@ def _first_phrase(shown: list[Word]) -> list[Word]:
     """The first noun phrase: "monthly fee" in "what is the monthly fee for…"."""
     run: list[Word] = []
     for each in shown:
-        inflected = each.verb and (each.low.endswith(("s", "ed")) or each.low in english.IRREGULAR)
-        if each.sort == "term" and not (inflected and run and run[-1].low != "many"):
+        is_the_verb = each.verb and is_inflected(each) and run and run[-1].low != "many"
+        if each.sort == "term" and not is_the_verb:
             run.append(each)
         elif each.low in ("do", "does", "did") or (run and each.low not in ("'", "-", "#")):
             break

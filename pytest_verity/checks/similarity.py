@@ -1,16 +1,20 @@
-"""Whether two clauses speak of the same subject, property and time."""
+"""Whether two clauses speak of the same subject, property and time.
+
+There is no parser here. A term's place in its clause is guessed from the words beside it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
+from pytest_verity.checks.evidence import Evidence, Fact
 from pytest_verity.text import english, listed
-from pytest_verity.text.reading import Reading, once, verb_at
-from pytest_verity.text.values import Match, Value, compare
-from pytest_verity.text.words import Word, matched, stems
-
-__all__ = ["matched"]
+from pytest_verity.text.reading import NOTHING, Reading, once, verb_at
+from pytest_verity.text.values import CALENDAR, Match, Value, compare
+from pytest_verity.text.words import matched as matched
+from pytest_verity.text.words import stems
 
 # Words that only say that a value follows. The value's kind already tells which property it is.
 MEASURES = stems(
@@ -18,14 +22,53 @@ MEASURES = stems(
     "date day weigh weight number figure stand come set currently equal long value sum"
 )
 FILLERS = stems("all every need able still actually currently total fully behalf place")
+LIGHT = MEASURES | FILLERS
+ORDERING = stems("last")  # a measure as a verb, but before a noun it tells two things apart
 _INTENDED = listed(
     "target targets targeted goal aim aims forecast forecasts projected projection expected "
     "expects planned budgeted budget estimate estimated proposed guidance quota scheduled hoped"
 )
-_ORDER = stems("last")  # before a noun, it is no verb
 _QUALIFYING = listed("for on in at during to from with without by per under within")
 _BEFORE_NOUNS = english.DETERMINERS | _QUALIFYING - {"to"} | {"of", "#", ","}
+_NARROWING = listed("for on in during with without at")
+_PLAINLY_NARROWING = listed("for without")
 _CONDITIONS = listed("if unless when whenever except provided otherwise")
+
+
+@dataclass(slots=True)
+class Comparison:
+    """What each check is given: one clause of a claim, beside the facts that are closest to it."""
+
+    claim: Reading
+    whole: Reading  # the claim before it was cut at its values
+    terms: frozenset[str]  # with the claim's subject, where this clause leaves it out
+    nearest: list[Fact]
+    evidence: Evidence
+    question: Reading
+
+    @property
+    def times(self) -> list[Value]:
+        """The dates and days that the claim names."""
+        return [value for value in self.claim.values if value.kind in CALENDAR]
+
+    def covered_by(self, fact: Fact, apart: frozenset[str] = NOTHING) -> float:
+        """The share of the claim's terms, `apart` from some, that the fact speaks of."""
+        terms = self.terms - apart - FILLERS
+        terms = terms - MEASURES or terms
+        return len(terms & fact.keys) / len(terms) if terms else 0.0
+
+    def same_matter(self, fact: Fact, apart: frozenset[str] = NOTHING) -> bool:
+        """Whether the fact is about the claim's subject and property, and no narrower."""
+        claim, stated = self.claim, fact.reading
+        if self.covered_by(fact, apart) < 1 or bool(intended(claim)) != bool(intended(stated)):
+            return False
+        if {tense(claim), tense(stated)} == {"past", "future"}:
+            return False
+        ours, theirs = claim.subject & MEASURES, stated.subject & MEASURES
+        if ours and theirs and not ours & theirs:
+            return False  # a fee and a price
+        both_conditional = "if" in claim.lows and "if" in stated.lows
+        return both_conditional or not narrowed(stated, self.terms | apart | self.question.terms)
 
 
 @once
@@ -35,11 +78,13 @@ def modifiers(reading: Reading) -> dict[str, set[str]]:
     shown = [word for word in reading.words if word.low not in ("-", "non")]
     verb = verb_at(shown) if reading.subject else None
     for at, (before, head) in enumerate(pairwise(shown)):
-        if before.sort == head.sort == "term" and verb not in (at, at + 1):
-            leads = at == 0 or shown[at - 1].low in _BEFORE_NOUNS
-            inflected = head.verb and head.low.endswith(("s", "ed")) and not leads
-            if (leads or not before.verb) and not inflected and "'" not in before.text:
-                found.setdefault(head.stem, set()).add(before.stem)
+        if not before.sort == head.sort == "term" or verb in (at, at + 1) or "'" in before.text:
+            continue
+        # After "the" or a preposition, even words that may be verbs make a noun phrase.
+        opens_phrase = at == 0 or shown[at - 1].low in _BEFORE_NOUNS
+        has_verb = before.verb or (head.verb and head.low.endswith(("s", "ed")))
+        if opens_phrase or not has_verb:
+            found.setdefault(head.stem, set()).add(before.stem)
     return found
 
 
@@ -81,7 +126,7 @@ def rivals(
     for slots in (modifiers, objects, complements):
         ours, theirs = slots(first), slots(second)
         for slot in ours.keys() & theirs.keys():
-            light = MEASURES - _ORDER | FILLERS if slots is modifiers else MEASURES | FILLERS
+            light = LIGHT - ORDERING if slots is modifiers else LIGHT
             own = ours[slot] - second_keys - light
             if own and theirs[slot] - first_keys - light:
                 found |= own
@@ -93,18 +138,17 @@ def narrowed(reading: Reading, known: frozenset[str], *, plainly: bool = False) 
 
     `plainly` leaves out the words that may only describe, such as "in" and "when".
     """
-    known = known | MEASURES | FILLERS
+    known = known | LIGHT
     names = reading.name_terms
     for head, before in modifiers(reading).items():
         # A name in front is an owner ("Acme refunds"); one behind is a variant ("Sonavo Pro").
         qualifies = head in known - MEASURES and before - known - names
         if qualifies or (head in names - known and before & known & names):
             return True
-    narrowing = (
-        ("for", "without") if plainly else ("for", "on", "in", "during", "with", "without", "at")
-    )
+    narrowing = _PLAINLY_NARROWING if plainly else _NARROWING
     for preposition, terms in objects(reading).items():
-        if preposition in narrowing and terms - known - (names if preposition == "at" else set()):
+        places = names if preposition == "at" else NOTHING  # "at Acme" only says whose it is
+        if preposition in narrowing and terms - known - places:
             return True
     return not reading.lows.isdisjoint(_CONDITIONS - {"when"} if plainly else _CONDITIONS)
 
@@ -130,7 +174,7 @@ def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:
 
 @once
 def tense(reading: Reading) -> str:
-    """ "past", "future", or "" for the present and where it can't be told."""
+    """A clause's tense: "past", "future", or "" for the present and where it can't be told."""
     if not reading.lows.isdisjoint(("will", "would")):
         return "future"
     if not reading.lows.isdisjoint(english.AUXILIARIES):
@@ -138,8 +182,3 @@ def tense(reading: Reading) -> str:
     at = verb_at(reading.words)
     verb = reading.words[at].low if at else ""
     return "past" if verb.endswith("ed") or (verb in english.IRREGULAR and verb != "goes") else ""
-
-
-def spelling(name: Sequence[Word]) -> str:
-    """A name as it was written."""
-    return " ".join(word.text for word in name)

@@ -11,6 +11,7 @@ from pytest_verity.checks.question import Ask
 from pytest_verity.text import listed
 from pytest_verity.text.words import spelling
 
+# These ask for an opinion, whatever the evidence says.
 _JUDGEMENT = re.compile(
     r"\b(?:do you (?:think|believe|reckon|expect|suspect|suppose)|would you (?:say|recommend|"
     r"advise|bet|choose|pick)|(?:your|a|best) (?:honest )?(?:guess|opinion|prediction|gut|hunch|"
@@ -35,10 +36,12 @@ _FUTURE = re.compile(
     r"^(?:will|could|might|would|(?:is|are) .* going to) "
     r"(?!(?:you|i|there)\b)(?!.*\bbe \w+(?:ed|able)\b)"
 )
+# The patterns are slow, and each needs one of these words.
 _CUES = listed(
     "you your guess opinion prediction gut hunch bet speculate predict likely chances odds idea "
     "investment worth will going would could might if should better best"
 )
+_LONGEST_PART = 400  # characters that the patterns look at
 _DIRECTIVE = listed("will should must shall if recommend recommended scheduled due best better")
 
 
@@ -50,7 +53,7 @@ def is_speculative(asks: Sequence[Ask], evidence: Evidence) -> bool:
     if _JUDGEMENT.search(question):
         return True
     for ask in asks:
-        text = ask.text[:400].lower()
+        text = ask.text[:_LONGEST_PART].lower()
         if _FORECAST.search(text):
             if not any(map(_directs, _answers(ask, evidence))):
                 return True
@@ -65,4 +68,5 @@ def _answers(ask: Ask, evidence: Evidence) -> list[Fact]:
 
 
 def _directs(fact: Fact) -> bool:
-    return not (_DIRECTIVE.isdisjoint(fact.lows) and fact.whole.subject)
+    """Whether a fact says what will or should happen, or is a command."""
+    return bool(_DIRECTIVE & fact.lows) or not fact.whole.subject

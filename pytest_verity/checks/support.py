@@ -1,12 +1,16 @@
-"""Confirms a claim that one span states in the same terms and values."""
+"""Confirms a claim that one span states in the same terms and values.
+
+Having all of a claim's words is not enough. Each rule here catches a way to say something false
+in a span's own words, such as dropping its "if" or swapping its subject and object.
+"""
 
 from __future__ import annotations
 
 from itertools import pairwise
 
 from pytest_verity.checks import similarity
-from pytest_verity.checks.comparison import Comparison
 from pytest_verity.checks.evidence import Fact
+from pytest_verity.checks.similarity import Comparison
 from pytest_verity.models import Finding
 from pytest_verity.text import english, foreign, listed, polarity
 from pytest_verity.text.reading import NOTHING, Reading
@@ -30,6 +34,11 @@ _NEED = stems("need")
 _COST = stems("cost price")
 _GROUPS = ("ers", "ors", "ents", "ants", "ees", "ults", "ests", "children", "staff", "people")
 _PLACEHOLDERS = stems("company firm business organisation organization")
+_ONLY = stems("only")
+_LIMITS = listed("over under least most")
+_POSSIBILITY = listed("may can might could")
+_QUOTED_SHARE = 0.6  # of a clause, which a quotation in another language must have
+# Words whose two sides can't be swapped, as those of a verb can't.
 _PIVOTS = frozenset({"than", "to", "before", "after", "from"})
 
 
@@ -50,13 +59,7 @@ def _states(comparison: Comparison, fact: Fact) -> bool:
         terms -= _NEED
     if fact.names:  # "the company" is the one that the span names
         terms -= _PLACEHOLDERS & claim.subject
-    if not terms <= fact.keys:
-        return False
-    # A word or a figure alone says something only as the answer to the question.
-    fragment = len(terms & stated.terms) + len(claim.values) < min(2, len(stated.terms))
-    if fragment and not (
-        (terms or claim.values) and (len(terms) > 1 or comparison.question.terms & fact.keys)
-    ):
+    if not terms <= fact.keys or _is_fragment(comparison, terms, fact):
         return False
     return (
         _same_values(claim, fact)
@@ -68,6 +71,14 @@ def _states(comparison: Comparison, fact: Fact) -> bool:
     )
 
 
+def _is_fragment(comparison: Comparison, terms: frozenset[str], fact: Fact) -> bool:
+    """A word or a figure alone says something only as the answer to the question."""
+    values, stated = comparison.claim.values, fact.reading.terms
+    if len(terms & stated) + len(values) >= min(2, len(stated)) or len(terms) > 1:
+        return False
+    return not ((terms or values) and comparison.question.terms & fact.keys)
+
+
 def _generalised(comparison: Comparison, fact: Fact) -> bool:
     """Whether the claim drops "for members", "on Sundays" or "over $50", unasked."""
     known = comparison.whole.terms | comparison.question.terms
@@ -75,10 +86,10 @@ def _generalised(comparison: Comparison, fact: Fact) -> bool:
     dropped = similarity.objects(fact.reading).get("for", set()) - known
     if any(word.stem in dropped and word.low.endswith(_GROUPS) for word in fact.reading.words):
         return True
-    if "only" in fact.whole.lows and not fact.reading.terms - {"onli"} <= known:
+    if "only" in fact.whole.lows and not fact.reading.terms - _ONLY <= known:
         return True
     return any(
-        (limit.bound in ("over", "under", "least", "most") or limit.kind == "weekday")
+        (limit.bound in _LIMITS or limit.kind == "weekday")
         and all(compare(limit, value) < Match.COMPATIBLE for value in given)
         for limit in fact.whole.values
     )
@@ -100,12 +111,13 @@ def _same_values(claim: Reading, fact: Fact) -> bool:
 
 
 def _same_polarity(claim: Reading, stated: Reading) -> bool:
+    """Whether the claim denies just what the span denies."""
     shared = claim.terms | ({"#"} if claim.values else set())
     denied = shared.intersection(stated.negated)
     if bool(claim.negated) != bool(denied) or claim.lacking != stated.lacking & claim.terms:
         return False
     if stated.negated and not denied and ("that" in stated.lows or claim.terms <= stated.subject):
-        return False
+        return False  # "It isn't true that…" denies words that come later
     if claim.negated:
         # Denying more than the span denies is a new claim.
         same_head = claim.negated[0] in (*stated.negated, *stated.subject)
@@ -119,48 +131,46 @@ def _same_polarity(claim: Reading, stated: Reading) -> bool:
 def unreserved(claim: Reading, fact: Fact) -> bool:
     """Whether the claim keeps every condition and doubt of the fact's sentence."""
     dropped = fact.lows - claim.lows
-    return _RESERVATIONS.isdisjoint(dropped) and not any(
-        word.low in _INTENTIONS & dropped and following.low in ("to", "that")
-        for word, following in (pairwise(fact.whole.words) if _INTENTIONS & dropped else ())
+    if not _RESERVATIONS.isdisjoint(dropped):
+        return False
+    intentions = _INTENTIONS & dropped
+    return not intentions or not any(
+        word.low in intentions and following.low in ("to", "that")
+        for word, following in pairwise(fact.whole.words)
     )
 
 
 def _same_force(claim: Reading, fact: Fact) -> bool:
-    if not unreserved(claim, fact):
-        return False
+    """Catches "must" for "may", "is" for "should be", and "has opened" for "will open"."""
     ours, theirs = claim.lows, fact.whole.lows
-    commands = not fact.whole.subject and not theirs & english.AUXILIARIES
-    if ours & _DUTIES and not (theirs & _DUTIES or commands):
+    is_command = not fact.whole.subject and not theirs & english.AUXILIARIES
+    adds_duty = ours & _DUTIES and not (theirs & _DUTIES or is_command)
+    drops_may = "may" in theirs and ours.isdisjoint(_POSSIBILITY)
+    drops_should = "should" in theirs and ours.isdisjoint(("should", "can", "may"))
+    if adds_duty or drops_may or drops_should or not unreserved(claim, fact):
         return False
-    if "may" in theirs and ours.isdisjoint(("may", "can", "might", "could")):
-        return False
-    if "should" in theirs and ours.isdisjoint(("should", "can", "may")):
-        return False
-    if "will" in theirs and not ours & english.MODALS and similarity.tense(claim) == "past":
-        return False
-    if "will" in theirs and ours & {"has", "have"} - theirs:
-        return False
-    return not (similarity.tense(fact.whole) == "past" and "will" in ours - theirs)
+    if "will" in theirs:
+        is_past = similarity.tense(claim) == "past" and not ours & english.MODALS
+        return not (is_past or (ours - theirs) & {"has", "have"})
+    return not ("will" in ours and similarity.tense(fact.whole) == "past")
 
 
 def _roles_swapped(claim: Reading, stated: Reading) -> bool:
-    """ "Acme bought Bolt" has every word of "Bolt bought Acme"."""
+    """Catches "Acme bought Bolt", which has every word of "Bolt bought Acme"."""
     ours = [word for word in claim.words if word.sort == "term" or word.low in _PIVOTS]
     theirs = [word.stem for word in stated.words if word.sort == "term" or word.low in _PIVOTS]
-    passive = ("by" in claim.lows) != ("by" in stated.lows)
+    one_is_passive = ("by" in claim.lows) != ("by" in stated.lows)
     for at, word in enumerate(ours):
-        if (word.verb or word.low in _PIVOTS) and word.stem in theirs:
-            pivot = theirs.index(word.stem)
-            before, after = set(theirs[:pivot]), set(theirs[pivot + 1 :])
-            left = {each.stem for each in ours[:at]} - _PIVOTS
-            right = {each.stem for each in ours[at + 1 :]} - _PIVOTS
-            crossed = left & (after - before) and right & (before - after)
-            kept = left & (before - after) and right & (after - before)
-            if word.verb and passive and _has_agent(claim, stated, word.stem):
-                if kept:
-                    return True
-            elif crossed:
-                return True
+        if not ((word.verb or word.low in _PIVOTS) and word.stem in theirs):
+            continue
+        pivot = theirs.index(word.stem)
+        before, after = set(theirs[:pivot]), set(theirs[pivot + 1 :])
+        if word.verb and one_is_passive and _has_agent(claim, stated, word.stem):
+            before, after = after, before  # "Acme was bought by Bolt"
+        left = {each.stem for each in ours[:at]} - _PIVOTS
+        right = {each.stem for each in ours[at + 1 :]} - _PIVOTS
+        if left & (after - before) and right & (before - after):
+            return True
     return False
 
 
@@ -175,14 +185,15 @@ def _has_agent(claim: Reading, stated: Reading, verb: str) -> bool:
 
 
 def _regrouped(claim: Reading, stated: Reading) -> bool:
-    """ "The red door and the blue gate" doesn't speak of a blue door."""
+    """Catches "the blue door", made from "the red door and the blue gate"."""
     theirs = similarity.modifiers(stated)
     attached = set().union(*theirs.values())
-    return any(
-        head in theirs and not before & theirs[head] and before & attached
-        and not before & set().union(*(theirs.get(each, ()) for each in theirs[head]))
-        for head, before in similarity.modifiers(claim).items()
-    )  # fmt: skip
+    for head, before in similarity.modifiers(claim).items():
+        if head in theirs and before & attached:
+            own = theirs[head].union(*(theirs.get(each, ()) for each in theirs[head]))
+            if not before & own:
+                return True
+    return False
 
 
 def _quotes(comparison: Comparison, fact: Fact) -> bool:
@@ -196,7 +207,7 @@ def _quotes(comparison: Comparison, fact: Fact) -> bool:
         return set(listed), set(foreign.UNSPACED_NEGATION.findall(text))
 
     ours, theirs = spelt(comparison.claim), spelt(fact.whole)
-    most = len(ours) >= 0.6 * len(spelt(fact.reading))
+    most = len(ours) >= _QUOTED_SHARE * len(spelt(fact.reading))
     return (
         ours in theirs
         and most

@@ -29,10 +29,12 @@ _CONNECTIVE = re.compile(
 _CITED = r"as (?:stated|mentioned|noted|described|shown|per)(?: (?:in|by))?"
 _NAMED = rf"(?:[\w'’-]+ ){{0,4}}?{SOURCE}(?: \w{{1,3}})?"
 _PREAMBLES = (
+    # "According to Ada,"; "Based on the text,"; "Note that"; "The answer is:"
     rf"(?:according to|{_CITED}) [^,]{{1,80}},\s*",
     rf"(?:based (?:\w+ )?on|per|from|in|looking at) [^,]{{0,40}}?\b{SOURCE}\b[^,]{{0,30}},\s*",
     r"(?:it is (?:important|worth) (?:to note|noting)|(?:please )?note|keep in mind) that\s+",
     r"(?:the )?(?:short |final )?answer(?: to [^,:]{1,30})?(?: is:?(?: that)?|:)\s+",
+    # "Ada says that"; "The manual states"; "Staff handbook:"
     r"(?:(?!\b(?:not|no|never|that|which|if)\b|n['’]t)[^,:;]){1,60}? (?:says|say|said|"
     r"(?:state[sd]?|mentions?|notes?|explains?|confirms?|report(?:s|ed)?|indicates?|shows?|"
     r"specifies)(?= that ))(?: that)?[,:]?\s+(?!nothing|no )",
@@ -41,6 +43,7 @@ _PREAMBLES = (
     rf"{_NAMED}:\s+",
 )
 _PREAMBLE = re.compile("|".join(_PREAMBLES), re.IGNORECASE)
+# "…, according to the manual."
 _TRAILER = re.compile(
     rf",?\s\(?(?:according to [^,.()]{{1,50}}|(?:{_CITED}|based on|per|see) "
     rf"[^,.()]{{0,30}}?\b{SOURCE}\b[^,.()]{{0,20}})\)?(?=[.!]?$)",
@@ -55,6 +58,8 @@ _REPORTING = listed(
     "says say said that answer state states mention mentions indicate indicates show shows list "
     "lists give gives put puts specifies confirm confirms reports"
 )
+_MOST_PREAMBLES = 2
+_LONGEST_TRAILER = 90
 _TRAILING = listed("according as based per see")
 
 
@@ -70,11 +75,12 @@ def split(sentence: str) -> tuple[str, str]:
     cited, said = "", sentence[connective.end() :] if connective else sentence
     words = spelling(said)
     if "," in said or ":" in said or not _REPORTING.isdisjoint(words):
-        for _ in range(2):
+        for _ in range(_MOST_PREAMBLES):
             preamble = _PREAMBLE.match(said)
             if not preamble or preamble.end() == len(said):
                 break
             cited, said = cited + preamble[0], said[preamble.end() :]
-    if not _TRAILING.isdisjoint(words) and (last := _TRAILER.search(said, max(1, len(said) - 90))):
+    ending = max(1, len(said) - _LONGEST_TRAILER)
+    if not _TRAILING.isdisjoint(words) and (last := _TRAILER.search(said, ending)):
         cited, said = cited + last[0], said[: last.start()] + said[last.end() :]
     return cited, said

@@ -1,4 +1,4 @@
-"""English grammar words: closed classes and verb forms. There are no synonyms here."""
+"""English grammar words: closed classes, number words and verb forms."""
 
 from __future__ import annotations
 

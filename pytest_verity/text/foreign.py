@@ -27,20 +27,32 @@ UNSPACED_GRAMMAR = re.compile(
 )
 
 CONJUNCTION = r"y|et|und|e"
-# Words that open a question, or a further part of one.
-OPENERS = (
-    r"¿?(?:cuánt[oa]s?|cuándo|cuál|dónde|quién|cómo|qué|hay|puedo)|combien|quand|quel(?:le)?s?|où|"
-    r"comment|qui|est-ce|\w+-(?:t-)?(?:il|elle|on|je)|wie|wann|wer|wo|welche[rs]?|gibt|kann|muss|"
-    r"quant[oaie]s?|quando|qual[ei]?|dove|chi|onde|quem"
+# What opens a question, or a further part of one: a question word, or a verb before its subject.
+_QUESTION_WORDS = (
+    "cuánt[oa]s? cuándo cuál(?:es)? dónde adónde quién(?:es)? cómo qué "
+    "combien quand quel(?:le)?s? où comment qui pourquoi "
+    "wie wann wer wen wem wo woher wohin warum wieso welche[mnrs]? "
+    "quant[oaie]s? quando qual[ei]? quais dove chi perché onde quem "
+    "hoe hoeveel wanneer waar waarom welke?"
 )
+_OPENING_VERBS = (
+    "hay puedo puede podemos debo "
+    r"est-ce \w+-(?:t-)?(?:je|tu|ils?|elles?|on|nous|vous) "
+    "gibt ist sind kann können muss müssen darf dürfen soll sollen wird werden "
+    "posso devo"
+)
+OPENERS = "¿?(?:" + "|".join(f"{_QUESTION_WORDS} {_OPENING_VERBS}".split()) + ")"
 ASKS = re.compile(
-    rf"^(?:{OPENERS})(?!\w)|^was \w+t\b|[吗嗎谁誰哪几幾何]|多少|多久|什么|いくら|いつ|どこ",
+    rf"^{OPENERS}(?!\w)|^¿|^was \w+(?:t|en)\b"  # German's "was" comes before a verb
+    r"|[吗嗎谁誰哪几幾何]|多少|多久|什么|いくら|いつ|どこ",
     re.IGNORECASE,
 )
+# "How much?", "how long?" and the like, and the words for a price.
 ASKS_FOR_NUMBER = re.compile(
-    r"\b(?:cuánt[oa]s?|precio|prezzo|preço|preis|costa|cuesta|custa|"
-    r"combien|prix|wie (?:viele?|lange|hoch|teuer|alt)|kostet|"
-    r"quant[oaie]s?|hoeveel|сколько)\b|多少|多久|多长|几|幾|いくら|いくつ|何[日時年円人個歳]|얼마|몇",
+    r"\b(?:cuánt[oa]s?|combien|quant[oaie]s?|hoeveel|сколько"
+    r"|wie (?:viele?|lange?|hoch|teuer|alt|groß|schwer|weit|oft|schnell)|hoe (?:lang|duur|oud|ver)"
+    r"|precio|prezzo|preço|preis|prix|prijs|(?:cuest|cost|cust)an?o?|coûten?t?|kost(?:et|en)?)\b"
+    r"|多少|多久|多长|几|幾|いくら|いくつ|何[日時年円人個歳]|얼마|몇",
     re.IGNORECASE,
 )
 ABSTENTION = re.compile(

@@ -101,7 +101,7 @@ _CLOCK = re.compile(
     r"|(?P<cjk> ?[点點時时시](?![間间])(?:(?P<past>\d\d?)[分분]|半)?))?",
     re.IGNORECASE,
 )
-_NAMED_TIMES = {"noon": NOON, "midday": NOON, "midnight": 0}
+NAMED_TIMES = {"noon": NOON, "midday": NOON, "midnight": 0}
 
 _WORD = re.compile(r"[^\W\d_]+")
 _NEXT_NUMBER_WORD = re.compile(r"(?: and |[ -])([A-Za-z]+)")
@@ -111,7 +111,7 @@ _IN_PASSING = {
     "million": 1e6, "a": 1, "an": 1, "free": 0,
 }  # fmt: skip
 _NUMBER_WORDS = foreign.NUMBERS | _IN_PASSING | english.ORDINALS | english.NUMBERS
-_OPENING_WORDS = frozenset([*_NUMBER_WORDS, *_NAMED_TIMES, *PERIODS, "fortnight"])
+_OPENING_WORDS = frozenset([*_NUMBER_WORDS, *NAMED_TIMES, *PERIODS, "fortnight"])
 _LARGEST_IN_PASSING = 2  # "one of them" and "two things" count; "three" and up are figures
 
 
@@ -240,7 +240,7 @@ def _number(text: str, number: re.Match[str]) -> Amount | None:
         if text[start - 1 : start] == "." and text[max(0, start - 2) : start - 1] in " ($":
             return Amount(start - 1, end, (float(f".{digits}"),), len(digits))
         return Amount(start, end, (float(digits),))
-    spellings = _plain_spellings(digits)
+    spellings = plain_spellings(digits)
     if not spellings:
         return None
     amount = Amount(start, end, tuple(map(float, spellings)), len(spellings[0].partition(".")[2]))
@@ -250,7 +250,7 @@ def _number(text: str, number: re.Match[str]) -> Amount | None:
     return amount
 
 
-def _plain_spellings(digits: str) -> list[str]:
+def plain_spellings(digits: str) -> list[str]:
     """A number with separators as Python would spell it. "6.314" may also be 6314."""
     separators = digits.count(",") + digits.count(".")
     as_decimal = [digits.replace(",", ".")] if separators <= 1 else []
@@ -287,8 +287,8 @@ def in_words(text: str) -> list[Numeral]:
         low = word[0].lower()
         if low not in _OPENING_WORDS or (found and word.start() < found[-1].end):
             continue
-        if low in _NAMED_TIMES:
-            found.append(Time(*word.span(), (_NAMED_TIMES[low],)))
+        if low in NAMED_TIMES:
+            found.append(Time(*word.span(), (NAMED_TIMES[low],)))
         elif low not in _NUMBER_WORDS:  # "weekly" is once in one week
             period = Unit("duration", PERIODS[low], "calendar") if low in PERIODS else UNITS[low]
             found.append(Amount(*word.span(), (1,), unit=period, passing=True))

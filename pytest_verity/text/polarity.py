@@ -39,6 +39,7 @@ _OPPOSITES = [
     ("secure", "vulnerable"),
     ("occupied", "vacant"),
 ]
+# Each term, with the number of its pair of opposites (its axis) and whether it is the first side.
 _AXES = {
     term: (axis, sign)
     for axis, sides in enumerate(_OPPOSITES)
@@ -103,30 +104,34 @@ def status_terms(first: Reading, second: Reading) -> frozenset[str]:
 
 
 def opposed(first: Reading, second: Reading) -> frozenset[str] | None:
-    """The terms that carry the opposition (none for a plain "not"), or None if there is none."""
+    """The terms that carry the opposition (none for a plain "not"), or None if there is none.
+
+    Two reversals cancel out: "not closed" agrees with "open".
+    """
     ours, theirs = statuses(first), statuses(second)
     denying = first.negated or second.negated or first.lacking or second.lacking
     if not (denying or (ours and theirs) or _unprefixed(first) or _unprefixed(second)):
         return None
     carriers: set[str] = set()
-    flips = 0
+    reversals: list[bool] = []
     for axis in ours.keys() & theirs.keys():
+        (our_side, our_terms), (their_side, their_terms) = ours[axis], theirs[axis]
         if ours[axis] != theirs[axis]:
-            carriers |= ours[axis][1] | theirs[axis][1]
-            flips += ours[axis][0] != theirs[axis][0]
+            carriers |= our_terms | their_terms
+            reversals.append(our_side != their_side)
     for one, other in ((first, second), (second, first)):
         for plain, prefixed in _prefixed(one, other):
-            flips += prefixed not in carriers
+            reversals.append(prefixed not in carriers)
             carriers |= {plain, prefixed}
-        flips += bool(one.lacking & (other.terms - other.lacking - set(other.negated)))
+        affirmed = other.terms - other.lacking - set(other.negated)
+        reversals.append(bool(one.lacking & affirmed))  # "without sugar" and "with sugar"
     shared = (first.terms & second.terms) | carriers | {"#"}
-    denials = [_denies(one, other, shared) for one, other in ((first, second), (second, first))]
-    if None in denials:
+    we_deny, they_deny = _denies(first, second, shared), _denies(second, first, shared)
+    if we_deny is None or they_deny is None:
         return None
-    flips += denials[0] != denials[1]
-    if flips % 2 == 0 or not _IMPLIES_NEGATION.isdisjoint((first.terms ^ second.terms) - carriers):
-        return None
-    return frozenset(carriers)
+    reversals.append(we_deny != they_deny)
+    may_agree = not _IMPLIES_NEGATION.isdisjoint((first.terms ^ second.terms) - carriers)
+    return None if reversals.count(True) % 2 == 0 or may_agree else frozenset(carriers)
 
 
 def _prefixed(one: Reading, other: Reading) -> list[tuple[str, str]]:
@@ -142,8 +147,9 @@ def _denies(one: Reading, other: Reading, shared: frozenset[str]) -> bool | None
     """Whether the clause denies what both speak of. None where that can't be told."""
     if not one.negated or one.negated[0] in other.lacking:
         return False
-    if one.negated[0] != "#" and sum(word.stem == one.negated[0] for word in one.words) > 1:
+    head = one.negated[0]  # "#" is a value
+    if head != "#" and sum(word.stem == head for word in one.words) > 1:
         return None  # it both affirms and denies that word
-    if one.negated[0] in shared and (one.negated[0] != "#" or other.values):
+    if head in shared and (head != "#" or other.values):
         return True
     return None if other.negated or not shared.isdisjoint(one.negated) else False

@@ -8,7 +8,7 @@ from functools import wraps
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from pytest_verity.text import english, foreign, listed, scan
+from pytest_verity.text import english, foreign, listed, value_finder
 from pytest_verity.text.values import CALENDAR, Value
 from pytest_verity.text.words import Word, word, words
 
@@ -17,13 +17,20 @@ T = TypeVar("T")
 _ENDS_NEGATION = listed(", ; : ( ) but if because that which when unless so while although though")
 _SEPARATORS = listed(", ; ( / and but while whereas or versus vs against compared y et und")
 _ORDINALS = {number: name for name, number in english.ORDINALS.items()}
-_VALUE = Word("#", "#", "#", "mark")
+_VALUE = Word("#", "#", "#", "mark")  # stands for each word of a value
+_BEFORE_SENTENCE = listed(': " ( . | - — – •')  # any word may have a capital after these
+_LONGEST_SUBJECT = 4  # words, before a verb that isn't on our list
+_LONGEST_NEGATION = 15  # words that one "not" may govern
 NOTHING: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True)
 class Reading:
-    """Terms are the stems of content words outside any value."""
+    """What rules can tell of one clause.
+
+    Its terms are the stems of its content words outside any value. In "Acme doesn't ship sofas
+    within 5 days" they are "acm", "ship" and "sofa".
+    """
 
     words: list[Word]  # with each word of a value blanked
     values: list[Value]
@@ -59,7 +66,7 @@ def read(text: str) -> Reading:
 
 def read_words(source: Sequence[Word], in_english: bool | None = None) -> Reading:
     """Read one clause that has been split into words."""
-    values, labels = scan.values(source)
+    values, labels = value_finder.find(source)
     shown = list(source)
     for value in values:
         shown[value.start : value.end] = [_VALUE] * (value.end - value.start)
@@ -99,8 +106,8 @@ def segments(reading: Reading) -> list[Reading]:
     seen: dict[str, Value] = {}
     for value in reading.values:
         earlier = seen.get(value.kind)
-        rivals = earlier and not (earlier.noun and value.noun and earlier.noun != value.noun)
-        if earlier and rivals and value.bound != "to":
+        count_other_things = earlier and earlier.noun and value.noun not in ("", earlier.noun)
+        if earlier and not count_other_things and value.bound != "to":
             gap = range(max(earlier.end, cuts[-1] + 1), value.start)
             if cut := max((at for at in gap if reading.words[at].low in _SEPARATORS), default=0):
                 cuts.append(cut)
@@ -160,8 +167,13 @@ def _agrees(before: Word, verb: Word) -> bool:
     """Tell "staff leave" and "it leaves" from "annual leave" and "the leaves"."""
     if before.low in english.DETERMINERS - {"this", "that"} or before.low in english.PREPOSITIONS:
         return False
-    inflected = verb.low.endswith(("s", "ed")) or verb.low in english.IRREGULAR
-    return inflected or before.sort != "term" or is_plural(before) or verb.low in ("cost", "set")
+    is_past = verb.low in ("cost", "set")  # these never change
+    return is_inflected(verb) or is_past or before.sort != "term" or is_plural(before)
+
+
+def is_inflected(verb: Word) -> bool:
+    """Whether a verb has a form that needs a subject: "leaves" or "left", but not "leave"."""
+    return verb.low.endswith(("s", "ed")) or verb.low in english.IRREGULAR
 
 
 def is_plural(noun: Word) -> bool:
@@ -171,15 +183,13 @@ def is_plural(noun: Word) -> bool:
 
 
 def _unlisted_verb(shown: Sequence[Word]) -> int | None:
-    """ "Contractors file…" and "the clerk files…": one of the two words has the -s."""
+    """Finds the verb in "contractors file…" and "the clerk files a…": one word has the -s."""
     if len(shown) < 4 or shown[1].low in english.DETERMINERS:
         return None  # too short for a sentence, or a command
-    for at in range(1, min(5, len(shown) - 2)):
+    for at in range(1, min(_LONGEST_SUBJECT + 1, len(shown) - 2)):
         before, each, after = shown[at - 1 : at + 2]
         if before.sort == each.sort == "term" and not each.capital and after.low != ":":
-            takes_object = (
-                after.low in english.DETERMINERS or after.sort == "number" or after.low == "#"
-            )
+            takes_object = after.low in english.DETERMINERS or after is _VALUE
             if is_plural(before) != is_plural(each) and (is_plural(before) or takes_object):
                 return at
         elif each.sort != "term" and at > 1:
@@ -226,7 +236,7 @@ def _without_ordinals(values: list[Value], shown: list[Word]) -> list[Value]:
 
 
 def _free_of(shown: list[Word]) -> frozenset[str]:
-    """ "Nut-free" is "without nuts"."""
+    """What a clause says that something is without, as in "nut-free"."""
     found = set()
     for at in range(2, len(shown)):
         if (shown[at - 1].low, shown[at].low) == ("-", "free"):
@@ -236,29 +246,37 @@ def _free_of(shown: list[Word]) -> frozenset[str]:
 
 
 def _keep_letters(shown: list[Word]) -> None:
-    """In "line A" and "phase I" the letter is a name."""
+    """Make "A" and "I" names after a noun, as all other letters are: "plan A" isn't "plan B"."""
     for at in range(1, len(shown)):
-        before = shown[at - 1]
-        named = before.low in scan.LABEL_NOUNS or (before.capital and before.sort == "term")
-        if (shown[at].text == "A" and named) or (shown[at].text == "I" and before.low == "phase"):
+        before, letter = shown[at - 1], shown[at].text
+        after_name = before.capital and before.sort == "term"
+        verb_follows = any(each.verb for each in shown[at + 1 : at + 2])  # "the plan I chose"
+        is_letter = letter == "A" or (letter == "I" and not verb_follows)
+        if is_letter and (after_name or before.low in value_finder.LABEL_NOUNS):
             shown[at] = replace(shown[at], sort="term")
+
+
+def _is_name(shown: Sequence[Word], at: int, in_english: bool) -> bool:
+    """Whether a term is a code such as D20, or has a capital that its place doesn't explain."""
+    each = shown[at]
+    if not each.stem.isalpha() and each.stem.isascii() and not each.low.endswith("th"):
+        return True
+    if not (each.capital and in_english):
+        return False
+    opens = at == 0 or shown[at - 1].low in _BEFORE_SENTENCE
+    if not opens or each.text[1:] != each.text[1:].lower():
+        return True
+    after = shown[at + 1] if at + 1 < len(shown) else _VALUE
+    name_follows = after.capital and after.sort == "term" and not each.verb
+    return name_follows or "'" in each.text
 
 
 def _names(shown: Sequence[Word], in_english: bool) -> list[tuple[Word, ...]]:
     names: list[tuple[Word, ...]] = []
     last = -2
     for at, each in enumerate(shown):
-        if each.sort != "term":
+        if each.sort != "term" or not _is_name(shown, at, in_english):
             continue
-        coded = not each.stem.isalpha() and each.stem.isascii() and not each.low.endswith("th")
-        if not (coded or (each.capital and in_english)):
-            continue
-        opens = at == 0 or shown[at - 1].low in (":", '"', "(", ".", "|", "-", "—", "–", "•")
-        if opens and not coded and each.text[1:] == each.text[1:].lower():
-            after = shown[at + 1] if at + 1 < len(shown) else _VALUE
-            # Any word has a capital here. It's a name if another follows, or it owns something.
-            if not ((after.capital and after.sort == "term" and not each.verb) or "'" in each.text):
-                continue
         if last == at - 1:
             names[-1] = (*names[-1], each)
         else:
@@ -268,6 +286,7 @@ def _names(shown: Sequence[Word], in_english: bool) -> list[tuple[Word, ...]]:
 
 
 def _negation(shown: Sequence[Word]) -> tuple[tuple[str, ...], frozenset[str]]:
+    """The terms that a "not" governs, and those that "without" or "non-" does."""
     negated: list[str] = []
     lacking: list[str] = []
     for at, each in enumerate(shown):
@@ -275,13 +294,15 @@ def _negation(shown: Sequence[Word]) -> tuple[tuple[str, ...], frozenset[str]]:
         if each.sort != "negator" or (each.low == "not" and following in ("only", "just")):
             continue
         scope = []
-        for later in shown[at + 1 : at + 16]:
+        for later in shown[at + 1 : at + 1 + _LONGEST_NEGATION]:
             if later.low in _ENDS_NEGATION:
                 break
             if later.sort == "term" or later is _VALUE:
                 scope.append(later.stem)
         if each.low in ("without", "non"):
             lacking += scope[: 1 if each.low == "non" else 2]
-        elif scope or (at and following not in (",", ";")):
-            negated += scope or [earlier.stem for earlier in shown[:at] if earlier.sort == "term"]
+        elif scope:
+            negated += scope
+        elif following not in (",", ";"):  # "Pets: no" denies what stands before it
+            negated += [earlier.stem for earlier in shown[:at] if earlier.sort == "term"]
     return tuple(negated), frozenset(lacking)

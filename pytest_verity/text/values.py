@@ -12,7 +12,7 @@ TEMPORAL = CALENDAR | {"time"}
 
 @dataclass(slots=True)
 class Value:
-    """`start` and `end` index the words that spell it."""
+    """An amount, date or time in a clause. `start` and `end` index the words that spell it."""
 
     kind: str  # a unit's kind, or "number", "date", "weekday" or "time"
     start: int
@@ -20,14 +20,14 @@ class Value:
     amount: float = 0.0  # in the kind's base unit; minutes for a time
     figure: float = 0.0  # as written, before any unit's conversion
     slack: float = 0.0  # how far rounding may have moved it
-    system: str = ""
+    system: str = ""  # of its unit: a currency, "imperial", or "business" for working days
     noun: str = ""  # what a plain number counts
     bound: str = ""  # "under", "most", "within", "least", "over", "about", "from" or "to"
     per: float = 0.0  # the period of a rate, in seconds
     interval: tuple[float, float] | None = None  # the range of which this is an end
     date: tuple[int, int, int] = (0, 0, 0)  # year, month, day; 0 where it isn't given
-    days: frozenset[int] = frozenset()
-    weak: bool = False  # "one" or "two" in passing, which may count rather than quote
+    days: frozenset[int] = frozenset()  # of the week; Monday is 0
+    weak: bool = False  # it may be meant otherwise: "two" in passing, or "9:30" without a.m.
     text: str = ""
 
 
@@ -44,10 +44,17 @@ class Match(IntEnum):
 _UPPER = frozenset({"under", "most", "within"})
 _LOWER = frozenset({"over", "least"})
 _ENDS = frozenset({"from", "to"})
+_HALF_DAY = 12 * 60
+
+# How far a claimed amount may lie from the stated one, as a share of it.
+_OTHER_PERIOD = 0.02  # "$10 a month" and "$120 a year"
+_CONVERTED = 0.035  # "11 lb" for 5 kg
+_ABOUT = 0.1  # "about 300" for 320
+_BOUNDED = 0.25  # "over 200" for 240
 
 
 def compare(claimed: Value, stated: Value) -> Match:
-    """Compare by meaning, whatever the spelling."""
+    """Compare by meaning, whatever the spelling. `UNRELATED` is the only false result."""
     if claimed.kind != stated.kind:
         return _across_kinds(claimed, stated)
     if claimed.kind == "date":
@@ -56,78 +63,72 @@ def compare(claimed: Value, stated: Value) -> Match:
         if claimed.days <= stated.days:
             return Match.SAME
         return Match.COMPATIBLE if claimed.days & stated.days else Match.DIFFERENT
-    if (
-        claimed.kind == "money"
-        and claimed.system != stated.system
-        and claimed.amount + stated.amount
-    ):
-        return Match.DIFFERENT
     amount, other = claimed.amount, stated.amount
+    two_currencies = claimed.kind == "money" and claimed.system != stated.system
+    if two_currencies and (amount or other):  # "free" is free in any
+        return Match.DIFFERENT
     if claimed.per and stated.per and claimed.per != stated.per:
-        converts = math.isclose(amount / claimed.per, other / stated.per, rel_tol=0.02)
+        converts = math.isclose(amount / claimed.per, other / stated.per, rel_tol=_OTHER_PERIOD)
         return Match.COMPATIBLE if converts else Match.DIFFERENT
     if claimed.kind == "time" and (claimed.weak or stated.weak):  # no a.m. or p.m.
-        amount, other = amount % 720, other % 720
+        amount, other = amount % _HALF_DAY, other % _HALF_DAY
     if math.isclose(amount, other, rel_tol=1e-9, abs_tol=1e-9):
         return _equal_amounts(claimed, stated)
     if _implied(claimed, stated):
         return Match.COMPATIBLE
-    if claimed.noun and stated.noun and claimed.noun != stated.noun:
-        return Match.UNRELATED
-    return Match.DIFFERENT
+    count_other_things = claimed.noun and stated.noun and claimed.noun != stated.noun
+    return Match.UNRELATED if count_other_things else Match.DIFFERENT
 
 
 def _across_kinds(claimed: Value, stated: Value) -> Match:
+    """One figure in two kinds of value may still be one value."""
+    if not (claimed.figure and math.isclose(claimed.figure, stated.figure)):
+        return Match.UNRELATED
+    kinds, systems = {claimed.kind, stated.kind}, {claimed.system, stated.system}
     # A bare number may take its unit from a table's header, or from the question.
-    # "Pounds" and "m" are two units each.
-    kinds = {claimed.kind, stated.kind}
-    if claimed.figure and math.isclose(claimed.figure, stated.figure):
-        bare = any(value.kind == "number" and not value.noun for value in (claimed, stated))
-        sterling = kinds == {"mass", "money"} and {claimed.system, stated.system} == {
-            "imperial",
-            "£",
-        }
-        if bare or sterling or kinds == {"date", "number"}:
-            return Match.COMPATIBLE
-    return Match.UNRELATED
+    is_bare = any(value.kind == "number" and not value.noun for value in (claimed, stated))
+    are_pounds = kinds == {"mass", "money"} and systems == {"imperial", "£"}
+    is_year = kinds == {"date", "number"}
+    return Match.COMPATIBLE if is_bare or are_pounds or is_year else Match.UNRELATED
 
 
 def _equal_amounts(claimed: Value, stated: Value) -> Match:
-    ours, theirs = claimed.bound, stated.bound
-    if {claimed.system, stated.system} == {"business", "natural"}:
+    """Equal amounts may still differ in their bound, their kind of day or their rate."""
+    bounds, systems = {claimed.bound, stated.bound}, {claimed.system, stated.system}
+    if systems == {"business", "natural"}:
         return Match.DIFFERENT
-    if ours != theirs:
-        pair = {ours, theirs}
-        if (pair & _UPPER and pair & _LOWER) or pair == _ENDS:
+    if len(bounds) == 2:
+        are_opposite = (bounds & _UPPER and bounds & _LOWER) or bounds == _ENDS
+        excludes_it = claimed.bound in ("under", "over") and not stated.bound
+        if are_opposite or excludes_it:
             return Match.BOUND
-        if not theirs and ours in ("under", "over"):
-            return Match.BOUND
-        if not (pair <= {"", "within"} or pair == {"most", "within"}):
+        if bounds not in ({"", "within"}, {"most", "within"}):
             return Match.COMPATIBLE
-    if (claimed.system == "business") != (stated.system == "business"):
-        return Match.COMPATIBLE
-    return Match.COMPATIBLE if claimed.per and not stated.per else Match.SAME
+    one_says_business = "business" in systems and len(systems) == 2
+    adds_rate = claimed.per and not stated.per
+    return Match.COMPATIBLE if one_says_business or adds_rate else Match.SAME
 
 
 def _implied(claimed: Value, stated: Value) -> bool:
-    """Whether a different amount still follows from the stated one."""
+    """Whether a different amount still follows: rounded, converted, or inside a range."""
     amount, other = claimed.amount, stated.amount
     gap = abs(amount - other)
     if claimed.kind == "time":
         return bool(stated.interval and stated.interval[0] < amount < stated.interval[1])
-    converted = claimed.system != stated.system and claimed.figure != stated.figure
-    if gap <= claimed.slack or (converted and gap <= max(0.035 * abs(other), stated.slack)):
-        return True
-    if "about" in (claimed.bound, stated.bound) and gap <= 0.1 * abs(other):
+    is_converted = claimed.system != stated.system and claimed.figure != stated.figure
+    leeway = max(
+        claimed.slack,
+        max(_CONVERTED * abs(other), stated.slack) if is_converted else 0,
+        _ABOUT * abs(other) if "about" in (claimed.bound, stated.bound) else 0,
+    )
+    if gap <= leeway:
         return True
     if stated.interval and min(stated.interval) < amount < max(stated.interval):
         return not claimed.interval
     # "Over 200" follows from 212. "Within 60 days" doesn't follow from "within 30": it's a limit.
-    if stated.bound not in _UPPER | _LOWER and gap <= 0.25 * abs(other):
-        return (claimed.bound in _LOWER and other > amount) or (
-            claimed.bound == "under" and other < amount
-        )
-    return False
+    if stated.bound in _UPPER | _LOWER or gap > _BOUNDED * abs(other):
+        return False
+    return claimed.bound in _LOWER if other > amount else claimed.bound == "under"
 
 
 def rank(date: tuple[int, int, int], beside: tuple[int, int, int]) -> int:

@@ -1,4 +1,4 @@
-"""How a name stands in its clause."""
+"""How a name stands in its clause: as an owner, a place, or the only one of its kind."""
 
 from __future__ import annotations
 
@@ -21,6 +21,16 @@ def terms(name: Name) -> frozenset[str]:
     return frozenset(word.stem for word in name)
 
 
+def spelling(name: Name) -> str:
+    """A name as it was written."""
+    return " ".join(word.text for word in name)
+
+
+def owns(name: Name) -> bool:
+    """Whether a name is a possessive, as in "Acme's fee"."""
+    return "'" in name[-1].text
+
+
 def leading(reading: Reading, question: Reading) -> list[Name]:
     """A first word has a capital anyway. It is taken for a name where one was asked for."""
     if not (reading.words and reading.english) or ASKS_FOR_NAME.isdisjoint(question.lows):
@@ -30,10 +40,12 @@ def leading(reading: Reading, question: Reading) -> list[Name]:
         return []
     if first.stem in reading.name_terms | question.terms or reading.values:
         return []
-    alone = not any(word.sort == "term" for word in rest) and not first.verb
-    defines = [word.low for word in rest[:2]] in (["is", "the"], ["was", "the"])
-    acts = bool(rest) and rest[0].verb and "who" in question.lows and not first.low.endswith("s")
-    return [(first,)] if defines or acts or (alone and "what" not in question.lows) else []
+    stands_alone = not first.verb and not any(word.sort == "term" for word in rest)
+    if stands_alone and "what" not in question.lows:  # "Oslo."
+        return [(first,)]
+    is_defined = [word.low for word in rest[:2]] in (["is", "the"], ["was", "the"])
+    acts = bool(rest) and rest[0].verb and not first.low.endswith("s")  # "Ada signed it."
+    return [(first,)] if is_defined or (acts and "who" in question.lows) else []
 
 
 def slot(reading: Reading, name: frozenset[str]) -> str:
