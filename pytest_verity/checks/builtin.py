@@ -44,10 +44,17 @@ def verity_check(claim: str, evidence: Sequence[Span], question: str) -> Finding
         evidence = Evidence(Document(span.document, span.text) for span in evidence)
     finding = _by_wording(claim, evidence, question)
     if finding and not _confirms(finding):
-        return finding
+        return replace(finding, fault=_as_written(finding.fault, claim))
     if missing := evidence.audit(question).unfound_identifiers(identifiers.find(claim)):
-        return Finding("objects", f"{missing[0].text} is not in the evidence")
+        fault = missing[0].text
+        return Finding("objects", f"{fault} is not in the evidence", fault=fault)
     return finding or _copied_code(claim, evidence)
+
+
+def _as_written(fault: str, claim: str) -> str:
+    """The checks respace what they read: find their "5 pm" as the claim's "5pm"."""
+    found = re.search(r"\s?".join(map(re.escape, fault.replace(" ", ""))), claim)
+    return found[0] if found else ""
 
 
 def _confirms(finding: Finding | None) -> bool:

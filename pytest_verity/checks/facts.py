@@ -129,7 +129,7 @@ class _Reader:
         readings = [self._read(clause) for clause in said]
         frames = setting.frames() + ([self._read(cited)] if cited else [])
         lows = readings[0].lows.union(*[each.lows for each in (*readings[1:], *frames[-1:])])
-        facts = []
+        facts: list[Fact] = []
         for clause, whole in zip(said, readings, strict=True):
             facts += self._facts(place, clause, whole, lows, frames, setting)
             frames = frames + self._opening_time(whole)

@@ -17,6 +17,7 @@ from pytest_verity.models import Finding
 from pytest_verity.text import names, polarity
 from pytest_verity.text.attribution import NAMES_SOURCE
 from pytest_verity.text.names import Name
+from pytest_verity.text.reading import Reading
 from pytest_verity.text.values import CALENDAR, TEMPORAL, Match, Value, compare
 from pytest_verity.text.words import ROOT, Word, stems
 
@@ -65,11 +66,11 @@ def _check_value(comparison: Comparison, value: Value) -> Finding | None:
         return refutation
     if owner:
         reason = f"the evidence gives {value.text} for something else"
-        return Finding("objects", reason, (owner.span,))
+        return Finding("objects", reason, (owner.span,), fault=value.text)
     if value.weak or _asker_gave(comparison, value):
         return None
     spans = (rival.span,) if rival else ()
-    return Finding("objects", f"{value.text} is not in the evidence", spans)
+    return Finding("objects", f"{value.text} is not in the evidence", spans, fault=value.text)
 
 
 def _match(value: Value, fact: Fact) -> Match:
@@ -95,10 +96,8 @@ def _misplaced(comparison: Comparison, value: Value, owner: Fact, rival: Fact | 
     if value.kind not in CALENDAR and _other_time(comparison, owner, value):
         return True
     only_looks_alike = all(each.kind != value.kind for each in owner.reading.values + owner.times)
-    is_only_target = similarity.intended(owner.reading) and not similarity.intended(
-        comparison.whole
-    )
-    if rival and (only_looks_alike or is_only_target):
+    is_target = similarity.intended(owner.reading) and not similarity.intended(comparison.whole)
+    if rival and (only_looks_alike or is_target):
         return comparison.same_matter(rival)
 
     terms = comparison.terms
@@ -159,7 +158,7 @@ def _refutation(comparison: Comparison, value: Value, rival: Fact) -> Finding | 
         return None
     reason = f"the evidence says {stated.text}, not {value.text}"
     only_bound = compare(value, stated) is Match.BOUND
-    return Finding("objects" if only_bound else "refutes", reason, (rival.span,))
+    return Finding("objects" if only_bound else "refutes", reason, (rival.span,), fault=value.text)
 
 
 def _same_occasion(comparison: Comparison, value: Value, rival: Fact) -> bool:
@@ -182,11 +181,9 @@ def _other_bracket(comparison: Comparison, rival: Fact, stated: Value) -> bool:
     if stated.interval:
         return False
     given = comparison.whole.values + comparison.question.values
-    limits = [
-        each
-        for each in rival.whole.values
-        if each.bound or (rival.row and each.kind not in CALENDAR)
-    ]
+    limits = [each for each in rival.whole.values if each.bound]
+    if rival.row:  # its label may be a bracket, with or without a bound
+        limits += [each for each in rival.whole.values if each.kind not in CALENDAR]
     return any(
         all(compare(limit, value) is not Match.SAME for value in given)
         for limit in limits
@@ -207,11 +204,8 @@ def _derived(comparison: Comparison, value: Value) -> bool:
         return False
     facts = comparison.nearest + comparison.evidence.facts[:_FACTS_WITH_OPERANDS]
     stated = [each for fact in facts[:_FACTS_WITH_OPERANDS] for each in fact.reading.values]
-    operands = [
-        each
-        for each in (given + stated)[:_MOST_OPERANDS]
-        if each.kind not in TEMPORAL and each.figure
-    ]
+    nearby = (given + stated)[:_MOST_OPERANDS]
+    operands = [each for each in nearby if each.kind not in TEMPORAL and each.figure]
     tolerance = _ROUNDED_PERCENT if value.kind == "percent" else _ROUNDED_CENT
     return any(
         math.isclose(value.figure, result, abs_tol=tolerance)
@@ -244,11 +238,11 @@ def check_names(comparison: Comparison) -> Finding | None:
         for fact in nearest:
             if other := _named_instead(comparison, terms, fact):
                 reason = f"the evidence names {names.spelling(other)}, not {ours}"
-                return Finding("refutes", reason, (fact.span,))
+                return Finding("refutes", reason, (fact.span,), fault=ours)
         unknown = sum(not _is_known(comparison, word, name) for word in name)
         # One unknown word in a longer name is often a title or a fuller form.
         if unknown == len(name) or (unknown and _has_lookalike(comparison, terms)):
-            return Finding("objects", f"{ours} is not in the evidence")
+            return Finding("objects", f"{ours} is not in the evidence", fault=ours)
     return None
 
 
@@ -335,9 +329,15 @@ def check_negation(comparison: Comparison) -> Finding | None:
         )
         if not outweighed and _same_circumstances(comparison, fact):
             refutes = comparison.same_matter(fact, carriers) and not _is_limited(comparison, fact)
-            reason = "the evidence says the opposite"
-            return Finding("refutes" if refutes else "objects", reason, (fact.span,))
+            reason, fault = "the evidence says the opposite", _opposing(claim, fact, carriers)
+            return Finding("refutes" if refutes else "objects", reason, (fact.span,), fault=fault)
     return None
+
+
+def _opposing(claim: Reading, fact: Fact, carriers: frozenset[str]) -> str:
+    """The claim's first word that carries the opposition, or that either side denies."""
+    terms = carriers or {*claim.negated[:1], *fact.reading.negated[:1]}
+    return next((word.text for word in claim.words if word.stem in terms), "")
 
 
 def _same_circumstances(comparison: Comparison, fact: Fact) -> bool:

@@ -146,3 +146,17 @@ def test_layout_is_no_conflict(asked, texts):
 )
 def test_two_sources_that_disagree_still_conflict(texts):
     assert len(conflicts.find(question.parts("What is the price?"), evidence(*texts))) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "claim", "fault"),
+    [
+        ("The pool closes at 6 pm.", "The pool closes at 5pm.", "5pm"),
+        ("The owner is Ada Lee.", "The owner is Bo Chen.", "Bo Chen"),
+        ("The pool is closed.", "The pool is open.", "open"),
+        ("Shoes are refundable.", "Shoes aren't refundable.", "refundable"),
+        ("Apply at a.example/x.", "Apply at a.example/y.", "a.example/y"),
+    ],
+)
+def test_a_finding_quotes_the_words_at_fault(text, claim, fault):
+    assert verity_check(claim, evidence(text), "").fault == fault
