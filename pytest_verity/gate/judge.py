@@ -200,7 +200,7 @@ def judge(
 def _errors(outcomes: Sequence[Outcome]) -> Iterator[Reason]:
     errors = [case for case in outcomes if case.error is not None]
     if ids := [case.id for case in errors if not case.unrecorded]:
-        yield Reason.about(ids, "had an error", "Each error above says what to do.")
+        yield Reason.about(ids, "had an error", "Each error says what to do.")
     if ids := [case.id for case in errors if case.unrecorded]:
         yield Reason.about(ids, "had no usable cassette", "Add --verity-record.")
 

@@ -125,7 +125,7 @@ def _about_a_partial_run(judgement: Judgement, roster: Roster, rules: Rules) -> 
         files = roster.passed_over
         note += f", and {counted(len(files), 'file')} went unread ({listed(files, 3)})"
     if rules.thresholds:
-        note += ". Thresholds apply to complete runs only. `verity merge` makes one of shards"
+        note += ". Thresholds apply to complete runs only. `verity merge` joins shards into one"
     return note + "."
 
 

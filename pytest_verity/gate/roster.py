@@ -13,6 +13,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from pytest_verity.cases import SUFFIXES, CaseFile, load_file, looks_like_cases, walk
@@ -134,6 +135,23 @@ class ProjectFiles:
             if self.root.is_relative_to(folder):  # the file lies outside the root, as with -c
                 break
         return None
+
+    def enclosing_project(self, path: Path) -> Path | None:
+        """The baseline above the root that has this file's cases, if the run has none of its own.
+
+        pytest takes a subfolder for the root as soon as that has a pytest.ini, say for unit tests.
+        """
+        for baseline, content in self._baselines_above.items():
+            if os.fsencode(f'"path": "{from_root(path, baseline.parent)}"') in content:
+                return baseline
+        return None
+
+    @cached_property
+    def _baselines_above(self) -> dict[Path, bytes]:
+        if self.baseline.exists():
+            return {}
+        paths = (folder / DEFAULT_BASELINE for folder in self.root.parents)
+        return {path: content for path in paths if (content := _content(path))}
 
     def _sign_of_project(self, folder: Path) -> Path | None:
         if folder in (self.baseline.parent, self.cassettes.parent):

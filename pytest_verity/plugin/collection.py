@@ -125,18 +125,22 @@ class Collection:
 
     def refuse_other_projects(self) -> None:
         """Raise `SettingsError` for cases that would run without their own project's settings."""
-        here = self._config.invocation_params.dir
-        for path, file in self._loaded.items():
-            if file.cases and (sign := self._project.other_project(path)):
-                folder = from_root(sign.parent, here)
-                raise SettingsError(
-                    f"{from_root(path, here)} belongs to the project in {sign.parent}, which has "
-                    f"its own {sign.name}. This run is of {self._project.root}, so it would miss "
-                    "that project's settings, baseline and cassettes.\n"
-                    f"Run pytest from {sign.parent}, with its own configuration. To leave it out, "
-                    f"pass --ignore={folder}. To use its files from here, point verity_baseline "
-                    "and verity_cassettes at them."
-                )
+        project, here = self._project, self._config.invocation_params.dir
+        for path in (path for path, file in self._loaded.items() if file.cases):
+            sign = project.other_project(path) or project.enclosing_project(path)
+            if sign is None:
+                continue
+            folder = sign.parent
+            if project.root.is_relative_to(folder):
+                advice = "Pass that project's own configuration file with -c"
+            else:
+                advice = f"Run pytest from there, or pass --ignore={from_root(folder, here)}"
+            raise SettingsError(
+                f"{from_root(path, here)} belongs to the project in {folder}, which has its own "
+                f"{sign.name}. This run's root directory is {project.root}, so it would miss "
+                f"that project's settings, baseline and cassettes.\n{advice}. To use its files "
+                "with this configuration, point verity_baseline and verity_cassettes at them."
+            )
 
     def roster(self, baseline: Baseline | None, rates: dict[str, bool]) -> Roster:
         """What was collected, and what became of everything else."""
@@ -183,18 +187,17 @@ class Collection:
 
     def _strays(self, given: set[Path]) -> Iterator[Path]:
         """The files under the given paths that look like cases, and that pytest didn't offer."""
-        ignored = self._flagged_paths("ignore")
-        unoffered = [
-            path
-            for folder in given
-            if folder.is_dir()
-            for path in self._project.files_under(folder, ignored)
-            if path not in self._offered and not self._ignored_by_flag(path)
-        ]
-        is_broken_link = {path for path in unoffered if is_yaml(path) and not path.exists()}
-        suspects = [p for p in unoffered if p in is_broken_link or cases.looks_like_cases(p)]
-        offered = {path.resolve() for path in self._offered} if suspects else set()
-        return (path for path in suspects if path.resolve() not in offered)
+        offered: set[Path] = set()
+        for folder in filter(Path.is_dir, given):
+            for path in self._project.files_under(folder, self._flagged_paths("ignore")):
+                if path in self._offered:
+                    continue
+                is_broken_link = is_yaml(path) and not path.exists()
+                if is_broken_link or cases.looks_like_cases(path):
+                    # A link may be another name for a file that did run.
+                    offered = offered or {each.resolve() for each in self._offered}
+                    if path.resolve() not in offered and not self._ignored_by_flag(path):
+                        yield path
 
     def _holds_cases(self, folder: Path) -> bool:
         if cases.is_skipped_folder(folder) or self._project.is_build_output(folder):

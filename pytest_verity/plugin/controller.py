@@ -25,7 +25,7 @@ from pytest_verity.plugin import options as read
 from pytest_verity.plugin.collection import CaseItem
 from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.summary import Summary
-from pytest_verity.plugin.worker import Worker, take_message
+from pytest_verity.plugin.worker import Message, Worker, take_message
 from pytest_verity.reports.conclusion import Conclusion, Results
 from pytest_verity.settings import Settings
 
@@ -106,10 +106,7 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        output = getattr(node, "workeroutput", {})
-        self._workers_error = self._workers_error or output.get("verity_error")
-        if usage := output.get("verity_usage"):
-            self._summary.workers[node.gateway.id] = usage
+        self._hear(take_message(getattr(node, "workeroutput", {})), node.gateway.id)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
@@ -129,12 +126,8 @@ class Controller:
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> Generator[None]:
-        message = take_message(report)
-        self._fatal = self._fatal or message.get("fatal")
-        if "roster" in message:
-            self._roster = Roster(**message["roster"])
-        if "usage" in message:
-            self._summary.workers[report.worker_id] = message["usage"]
+        message = take_message(vars(report))
+        self._hear(message, getattr(report, "worker_id", ""))
         if "outcome" in message and str(report.outcome) == "rerun":
             self._rerun.add(message["outcome"]["id"])
         elif "outcome" in message:
@@ -155,6 +148,7 @@ class Controller:
         if any(session.config.getoption(name, False) for name in _LISTINGS):
             self._finish_listing(session)
             return
+        self._roster = self._resources.roster or self._roster
         cut_off = self._interrupted and self._roster.cases
         if not (options.needs_cases or self._results.outcomes or cut_off):
             return  # a recording flag alone, for tests that use the fixture
@@ -177,6 +171,15 @@ class Controller:
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> Generator[None]:
         yield
         self._summary.show(terminalreporter)
+
+    def _hear(self, message: Message, worker: str) -> None:
+        """Take note of what a message says of the run as a whole."""
+        self._fatal = self._fatal or message.get("fatal")
+        self._workers_error = self._workers_error or message.get("error_at_start")
+        if "roster" in message:
+            self._roster = Roster(**message["roster"])
+        if "usage" in message:
+            self._summary.workers[worker] = message["usage"]
 
     def _conclude(self, facts: RunFacts) -> Conclusion:
         files = self._resources.files
@@ -213,7 +216,7 @@ class Controller:
             return [Reason(summary, "Fix the errors above.", listed(sorted(self._bad_files)))]
         if self._fatal:
             culprit = "a bad setting" if self._fatal == "setting" else "the provider"
-            return [Reason(f"{culprit} stopped the run", "The error above says what to do.")]
+            return [Reason(f"{culprit} stopped the run", "Its error says what to do.")]
         if session.exitstatus == pytest.ExitCode.INTERNAL_ERROR:
             return [Reason("pytest had an internal error", _RUN_AGAIN)]
         if self._interrupted and not stopped:

@@ -9,6 +9,7 @@ import pytest
 
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.errors import VerityError
+from pytest_verity.gate.roster import Roster
 from pytest_verity.hooks import Hooks
 from pytest_verity.plugin.options import RunOptions, command, project_files, project_hooks
 from pytest_verity.settings import Settings
@@ -31,6 +32,7 @@ class Resources:
         self.options = options
         self.settings = settings
         self.files = project_files(config, options)
+        self.roster: Roster | None = None  # once this process has collected the cases
         self.fatal: VerityError | None = None
         config.stash[RESOURCES] = self
         config.add_cleanup(self._close)

@@ -20,7 +20,6 @@ from pytest_verity.errors import FatalProviderError, HookError, SettingsError, V
 from pytest_verity.gate.judge import Rules, Standing, faults, standing
 from pytest_verity.gate.metrics import BUILT_IN, Metric, gather_metrics, score
 from pytest_verity.gate.outcome import Outcome, assess, digest, pending_outcome
-from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.thresholds import check_names
 from pytest_verity.models import Run
 from pytest_verity.plugin.collection import CaseFailed, CaseItem, Collection
@@ -41,19 +40,26 @@ _NARROWEST, _WIDEST = 60, 120  # columns of a failure's explanation
 
 
 class Message(TypedDict, total=False):
-    """What travels on a test's report. Plain data only, since other plugins serialise it too."""
+    """What a worker tells the controller, on a test's report or as it shuts down.
 
-    roster: dict[str, Any]  # on each process's first report
+    It is plain data, since other plugins serialise reports too.
+    """
+
+    roster: dict[str, Any]  # on each xdist worker's first report
     outcome: dict[str, Any]
     if_crashed: dict[str, Any]  # the outcome to use if the worker dies during the case
     detail: Detail
     usage: Usage
     fatal: Literal["provider", "setting"]  # what stopped the run
+    error_at_start: str  # a bad setting or hook, met before any case ran
 
 
-def take_message(report: pytest.TestReport) -> Message:
-    """Remove a report's message, since pytest keeps every report to the end of the run."""
-    found = vars(report).pop("verity", {})
+def take_message(carrier: dict[str, Any]) -> Message:
+    """Take the message out of a report's attributes, or out of an xdist worker's output.
+
+    It is removed, since pytest keeps every report to the end of the run.
+    """
+    found = carrier.pop("verity", {})
     message: Message = json.loads(found) if isinstance(found, str) else found
     return message
 
@@ -72,7 +78,8 @@ class Worker:
         )
         self._collection = Collection(config, resources.files, self.check)
         config.pluginmanager.register(self._collection, "verity-collection")
-        self._roster: Roster | None = None  # from collection until it has been sent
+        self._roster_sent = not self._is_remote  # in one process, the controller reads it itself
+        self._error_at_start: str | None = None
         self._metrics: list[Metric] = []
         self._scheduler: Scheduler | None = None
         self._checked: tuple[Outcome, Standing, Run | None] | None = None
@@ -88,7 +95,7 @@ class Worker:
             if not self._is_remote:
                 raise pytest.UsageError(str(error)) from None
             # xdist takes an exception here for a crash, so the controller raises it instead.
-            self._config.workeroutput["verity_error"] = str(error)  # type: ignore[attr-defined]
+            self._error_at_start = str(error)
             items.clear()
         carry_on = self._config.option.continue_on_collection_errors
         if self._is_remote and session.testsfailed and not carry_on:
@@ -101,11 +108,11 @@ class Worker:
         self._metrics = gather_metrics(resources.hooks.metrics())
         rates = {metric.name: bool(metric.lower_is_better) for metric in self._metrics}
         check_names(self._rules.thresholds, rates)
-        self._roster = self._collection.roster(self._rules.baseline, rates)
+        roster = resources.roster = self._collection.roster(self._rules.baseline, rates)
         if not cases:
             return
         resources.recorder  # noqa: B018 (making it checks the mode, the target and the masks)
-        has_own_targets = bool(self._roster.targets) and resources.options.source != "replay"
+        has_own_targets = bool(roster.targets) and resources.options.source != "replay"
         if (resources.calls_a_model or has_own_targets) and resources.settings.concurrency > 1:
             self._scheduler = self._scheduler or Scheduler(resources)
 
@@ -132,8 +139,8 @@ class Worker:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         message = self._result(item, call, report) if isinstance(item, CaseItem) else Message()
-        if self._roster is not None:
-            message["roster"], self._roster = vars(self._roster), None
+        if self._resources.roster and not self._roster_sent:
+            message["roster"], self._roster_sent = vars(self._resources.roster), True
         if fatal := self._resources.fatal:
             message["fatal"] = "setting" if isinstance(fatal, SettingsError) else "provider"
         if self._is_remote and self._resources.options.source != "replay":
@@ -144,8 +151,15 @@ class Worker:
 
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self) -> None:
-        if self._is_remote:  # cases that were started early may have ended after the last report
-            self._config.workeroutput["verity_usage"] = self._resources.usage  # type: ignore[attr-defined]
+        if not self._is_remote:
+            return
+        # Cases that were started early may have ended after the last report, if there was one.
+        message = Message(usage=self._resources.usage)
+        if self._resources.roster and not self._roster_sent:
+            message["roster"] = vars(self._resources.roster)
+        if self._error_at_start:
+            message["error_at_start"] = self._error_at_start
+        self._config.workeroutput["verity"] = json.dumps(message)  # type: ignore[attr-defined]
 
     def _run(self, item: CaseItem) -> tuple[Outcome, Run | None]:
         resources, case = self._resources, item.case

@@ -149,3 +149,19 @@ def test_another_projects_case_does_not_stand_in_for_a_lost_one(shop):
     shop.write("svc/pytest.ini", "[pytest]\nverity_mode = mock\n")
     (shop.path / "gold/more.yaml").rename(shop.path / "svc/more.yaml")
     assert (shop.gate("gold").ret, shop.report["vanished"]) == (1, ["d"])
+
+
+def test_a_subfolders_pytest_ini_does_not_hide_the_project_that_has_its_cases(shop):
+    shop.accept()
+    shop.write("cases/pytest.ini", "[pytest]\n")
+    result = shop.gate("cases")
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    assert f"the project in {shop.path}, which has its own verity-baseline.json" in said(result)
+    assert shop.gate("cases", "-c", "pytest.ini").ret == 0
+
+
+def test_a_misnamed_file_is_named_though_nothing_else_ran(project):
+    project.cases("a", file="cases/shop.yaml.txt")
+    result = project.gate("cases")
+    assert result.ret == pytest.ExitCode.NO_TESTS_COLLECTED
+    assert "they look like cases: cases/shop.yaml.txt." in said(result)
