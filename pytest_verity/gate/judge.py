@@ -16,7 +16,6 @@ from pytest_verity.gate.thresholds import Threshold
 from pytest_verity.models import Decision
 
 _FIX_OR_ACCEPT = "Fix that, or add --verity-update-baseline."
-_FELL_TO_F = "the grade fell to F"
 _LONGEST_CLAIM = 200  # characters of a claim that a fault quotes
 
 
@@ -41,10 +40,6 @@ class Standing(NamedTuple):
     worse: tuple[str, ...] = ()  # what, beside its misses, makes it a regression
     edited: Entry | None = None  # its result in the baseline before its content was edited
     changed: bool = False  # its answer is a new one, and no better or worse
-
-    @property
-    def fell_to_f(self) -> bool:
-        return _FELL_TO_F in self.worse
 
 
 class Reason(NamedTuple):
@@ -137,7 +132,7 @@ def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
     """How a case got worse than its entry, other than by missing one more expectation."""
     unexpected_f = outcome.grade == "F" and "F" not in outcome.expected_grades
     if unexpected_f and entry.grade != "F":
-        yield _FELL_TO_F
+        yield "the grade fell to F"
 
     # A known miss is excused only while it is the same miss.
     still_missed = outcome.misses.keys() & entry.misses

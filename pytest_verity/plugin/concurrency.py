@@ -69,17 +69,19 @@ class Scheduler:
             yield from (items[place] for place in self._assigned())
 
     def _assigned(self) -> list[int]:
-        """What xdist has sent this worker beyond the next item. It has no public way to ask."""
+        """What xdist has sent this worker beyond the next item.
+
+        It has no public way to ask. Without its queue, a worker has at most two cases under way,
+        so `-n 2` with a concurrency of 16 would record at a quarter of that. If xdist changes,
+        that slower pace is all that follows.
+        """
         if self._config.getoption("dist", None) == "worksteal":
             return []  # another worker may yet take them, and both would pay
         for plugin in self._config.pluginmanager.get_plugins():
             if type(plugin).__name__ == "WorkerInteractor":
-                try:
-                    with plugin.torun.lock() as queue:
-                        soonest = islice(queue, _QUEUED_PER_THREAD * self._share)
-                        return [each for each in soonest if type(each) is int]
-                except (AttributeError, TypeError):
-                    break
+                with suppress(AttributeError, TypeError), plugin.torun.lock() as queue:
+                    soonest = islice(queue, _QUEUED_PER_THREAD * self._share)
+                    return [each for each in soonest if type(each) is int]
         return []
 
     @pytest.hookimpl(tryfirst=True)

@@ -236,6 +236,8 @@ class Worker:
     def _mark_as_xfail(
         self, report: pytest.TestReport, outcome: Outcome, stands: Standing, run: Run | None
     ) -> None:
+        # Set by hand, because pytest renders a traceback for each `pytest.xfail()`. With 500
+        # known misses among 1,000 cases, that made the run ten times as long.
         report.outcome = "skipped"
         report.wasxfail = f"{self._excuse(stands)}: {_headline(outcome, stands)}"
         if self._config.getoption("xfail_tb", False):

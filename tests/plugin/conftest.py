@@ -1,21 +1,6 @@
-import importlib
 import json
 
 import pytest
-
-# An in-process run forgets what it imported, so each would import these afresh.
-for name in (
-    "openai.resources.chat",
-    "filelock",
-    "requests",
-    "pytest_verity.checks.builtin",
-    "pytest_verity.plugin.fixture",
-    "pytest_verity.plugin.controller",
-    "pytest_verity.providers.openai_api",
-    "pytest_verity.cassettes.interception",
-    "vcr.stubs.requests_stubs",
-):
-    importlib.import_module(name)
 
 QUESTION = "Within how many days can shoes be returned?"
 EVIDENCE = "Shoes can be returned within 30 days."

@@ -1,5 +1,0 @@
-"""The former home of `start`."""
-
-from pytest_verity.plugin.controller import start
-
-__all__ = ["start"]
