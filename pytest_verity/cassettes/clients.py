@@ -145,7 +145,7 @@ class _Inbox:
         pass
 
 
-def _with_own_connect(connection: type) -> Iterator[type]:
+def _with_own_connect(connection: Any) -> Iterator[type]:
     if "connect" in vars(connection):
         yield connection
     for subclass in connection.__subclasses__():

@@ -16,8 +16,6 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
-from pytest_verity.providers.dispatch import own_call
-
 if TYPE_CHECKING:
     from pytest_verity.cassettes.traffic import Traffic
 
@@ -49,7 +47,7 @@ def intercept(traffic: Traffic, clients: list[Patch]) -> Iterator[None]:
 
 def current_traffic() -> Traffic | None:
     """The traffic that a request of this thread belongs to. None lets it through."""
-    if own_call.get() or _sending.get():
+    if _sending.get():
         return None
     thread = threading.current_thread()
     starter = _works_for.get(thread)
@@ -66,7 +64,7 @@ def is_from_earlier(traffic: Traffic) -> bool:
 
 @contextmanager
 def sending() -> Iterator[None]:
-    """Let a request that has been looked at go out, through every patch beneath it."""
+    """Let requests through every patch: the gate's own, or one that has been looked at already."""
     token = _sending.set(True)
     try:
         yield

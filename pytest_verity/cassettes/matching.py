@@ -41,9 +41,17 @@ def key_of(call: Call, settings: Settings) -> Key:
     key: Key = {"kind": call.kind, "model": model_for(call.kind, settings)}
     if isinstance(call, ChatCall):
         key |= {"temperature": settings.temperature, "max_tokens": settings.max_tokens}
-    # Through JSON, as the recorded inputs have been.
-    key["inputs"] = json.loads(json.dumps(dict(call.inputs)))
+    key["inputs"] = _as_stored(dict(call.inputs))
     return key
+
+
+def _as_stored(value: Any) -> Any:
+    """The value as it comes back from JSON, without the cost of taking long texts through it."""
+    if isinstance(value, dict):
+        return {name: _as_stored(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_as_stored(item) for item in value]
+    return value
 
 
 def answers(exchange: Exchange, key: Key) -> bool:

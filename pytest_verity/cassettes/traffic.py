@@ -403,7 +403,7 @@ class Traffic:
         return _Request(method, uri, self._scrubber.request(body, content_type), content_type)
 
     def _exchange(self, request: _Request, response: Response) -> Exchange:
-        received = {name.lower(): values for name, values in response["headers"].items()}
+        received = {name.lower(): values for name, values in dict(response["headers"]).items()}
         headers = self._scrubber.response_headers(received)
         if request.method == "HEAD" and "content-length" in received:  # it is what was asked
             headers["content-length"] = received["content-length"]

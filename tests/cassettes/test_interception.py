@@ -266,3 +266,14 @@ def test_placeholder_keys_are_set_unless_their_host_is_live(run, app, monkeypatc
     draft = run("replay", app(f"import json, os\n{source}"), live_hosts=["huggingface.co"])
     assert json.loads(draft) == [True, True, True, False]
     assert not set(names) & set(os.environ)
+
+
+def test_an_app_that_verifies_for_itself_is_recorded_too(run, app, server):
+    target = app("""
+from pytest_verity import Verity
+def answer(question, evidence):
+    with Verity.from_env(mode="api", model="theirs", base_url=URL) as verity:
+        return verity.ask(question, evidence).answer
+""")
+    assert run("record", target) == run("replay", target) == DRAFT
+    assert len(server.requests) == 2
