@@ -1,10 +1,11 @@
 # Needs only Python 3.11 or later, and make. Each target sets up .venv with what it needs.
 PYTHON ?= python3
 VENV ?= .venv
+CLIENTS_VENV ?= .venv-clients
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: gate test lint bench packaging test-lowest
+.PHONY: gate test test-clients lint bench packaging test-lowest
 
 # Replay the gold cases: no key, no model, and only the package installed.
 gate: $(VENV)/.package
@@ -12,6 +13,11 @@ gate: $(VENV)/.package
 
 test: lint
 	$(BIN)/pytest
+
+# Record and replay real frameworks and SDKs. They are large, so they get an environment of their own.
+test-clients:
+	$(MAKE) VENV=$(CLIENTS_VENV) $(CLIENTS_VENV)/.clients
+	$(CLIENTS_VENV)/bin/pytest tests/clients
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -38,6 +44,10 @@ $(BIN)/pip:
 
 $(VENV)/.package: pyproject.toml | $(BIN)/pip
 	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.clients: pyproject.toml | $(BIN)/pip
+	$(INSTALL) --editable '.[clients]'
 	@touch $@
 
 $(VENV)/.dev: pyproject.toml | $(BIN)/pip

@@ -25,8 +25,11 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - name: make gate, then make test
+      - name: The gate, the tests and the real clients
         run: bash .ci/run
+        env:
+          # The frameworks' compiled dependencies come late to a new Python.
+          SKIP_CLIENTS: ${{ matrix.python != '3.11' && 'yes' || '' }}
 
   install:
     runs-on: ubuntu-latest

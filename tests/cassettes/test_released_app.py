@@ -1,29 +1,30 @@
-"""examples/retrieval, replayed from its real cassettes."""
+"""An app's traffic as version 0.1.0 recorded it, from SmolLM2-1.7B-Instruct, still replays."""
 
 import shutil
 from pathlib import Path
 
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "retrieval"
+PROJECT = Path(__file__).with_name("released_app")
 
 
 @pytest.fixture
 def gate(pytester, server, monkeypatch):
-    shutil.copytree(EXAMPLE, pytester.path, dirs_exist_ok=True)
+    shutil.copytree(PROJECT, pytester.path, dirs_exist_ok=True)
+    (pytester.path / "conftest.py").unlink()
     monkeypatch.setenv("LLM_BASE_URL", server.url)
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     yield lambda: pytester.runpytest_subprocess("-p", "pytest_verity.plugin.entry", "--verity")
     assert not server.requests
 
 
-def test_the_example_passes_its_gate(gate):
+def test_it_passes_its_gate(gate):
     result = gate()
     outcomes = result.parseoutcomes()
     assert (result.ret, outcomes["passed"] + outcomes.get("xfailed", 0)) == (0, 4)
 
 
-def test_the_prompt_change_of_its_readme_is_caught(gate, pytester):
+def test_a_changed_prompt_is_caught(gate, pytester):
     assistant = pytester.path / "assistant.py"
     old = "If the handbook does not give the answer, reply: The handbook does not say."
     assistant.write_text(assistant.read_text().replace(old, "Always give a definite answer."))

@@ -1,0 +1,2 @@
+# A project of its own, which test_released_app.py runs.
+collect_ignore_glob = ["*"]
