@@ -105,6 +105,8 @@ def _pool_submit(submit: Method) -> Method:
     """A pool's threads serve many cases, so each task works for the case that submits it."""
 
     def replacement(pool: ThreadPoolExecutor, task: Method, /, *args: Any, **kwargs: Any) -> Any:
+        if type(pool).__name__ == "InterpreterPoolExecutor":  # it has to pickle its tasks
+            return submit(pool, task, *args, **kwargs)
         traffic = _works_for.get(threading.current_thread())
 
         def run() -> Any:

@@ -27,6 +27,8 @@ _KEPT_HEADER = re.compile(
     r"|(?:.*-)?(?:location|link|etag|product|commit|revision|version|size)"
     r"|(?:.*-)?(?:pages?|pagination|cursor|next|total|count|offset|more|error|errortype)(?:-.*)?"
 )
+# Not every `-key`: a cache's key is a page's name, which must not be cut out of the page.
+_GIVES_A_SECRET = ("cookie", "token", "authorization", "api-key", "secret")
 
 # Narrower than for headers and queries: a body's "key" or "token" is usually plain data.
 _CREDENTIAL_FIELD = re.compile(
@@ -118,9 +120,10 @@ class Scrubber:
     def response_headers(self, headers: dict[str, list[str]]) -> dict[str, list[str]]:
         """The headers to store, of those given with names in lower case. It learns the secrets."""
         for name, values in headers.items():
-            for value in values:
-                # A cookie's attributes, after the first semicolon, are no secret.
-                self.learn("", {name: value.partition(";")[0]})
+            if name.endswith(_GIVES_A_SECRET):
+                for value in values:
+                    # A cookie's attributes, after the first semicolon, are no secret.
+                    self.learn("", {name: value.partition(";")[0]})
         return {
             name: [self._header(name, value) for value in values]
             for name, values in sorted(headers.items())

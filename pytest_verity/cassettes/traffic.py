@@ -278,6 +278,8 @@ class Traffic:
             reply = HttpReply(exchange.status, {}, str(exchange.response))
             if is_temporary(reply):
                 sent.failure = reply
+                if sent not in self._unanswered:  # a twin in another thread got through first
+                    self._unanswered.append(sent)
                 return
             # A retry that got through settles the attempts before it.
             self._unanswered = [old for old in self._unanswered if old.request != sent.request]

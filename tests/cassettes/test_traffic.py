@@ -372,6 +372,14 @@ def test_headers_that_clients_need_are_kept_and_no_others(app, server, record, r
     assert replay(target).verdict.draft == "E 1f 2e 3 77"
 
 
+def test_a_token_in_a_header_is_a_secret_and_a_cache_key_is_not(app, server, record, replay):
+    headers = {"X-Auth-Token": "secret-0001", "X-Cache-Key": "returns-policy"}
+    server.script(Response("secret-0001 returns-policy", headers=headers))
+    target = app("import httpx\nanswer = lambda question: httpx.get(URL).text")
+    record(target)
+    assert replay(target).verdict.draft == "REDACTED returns-policy"
+
+
 def test_aiohttp_forms_and_redirects(app, server, record, replay):
     source = """
 import aiohttp
