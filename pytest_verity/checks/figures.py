@@ -53,15 +53,16 @@ _KINDS: dict[str, Kind] = {"link": "link", "email": "address", "phone": "address
 
 # Numbers that organise an answer, and say nothing about its subject.
 _NUMBERING = re.compile(
-    r"^[\s>#*_(-]*+\d\d?(?:[.):]\**(?:\s|$))"  # "1. Open the lid"
+    r"^[ \t>#*_(-]*+\d\d?(?:[.):]\**(?:\s|$))"  # "1. Open the lid"
     r"|^\| *\d\d? *\|(?= *\**[^\W\d])"  # a table's running number
     r"|(?<!\S)\(?\d\)(?= \w)"  # "either (1) call or (2) write"
     r"|[\[【]\^?\d{1,3}(?:[,–-] ?\d{1,3})*[\]】]"  # "[2]"
-    r"|\b(?:seven|7) days (?:a|per|of the) week"  # the calendar's, not the evidence's
     r"|\b(?:step|option|method|tip|passage|source|document|doc|excerpt|context|chunk|snippet|span"
-    r"|paso|étape|schritt)s? #?\d\d?\b(?![.,]\d)(?:(?:,? and |, | ?[&–-] ?| or )\d\b(?![.,]\d))*",
+    r"|paso|étape|schritt)s?:? ?#?\d\d?\b(?![.,]\d)"
+    r"(?:(?:,? and |, | ?[&–-] ?| or )\d\b(?![.,]\d))*",
     re.IGNORECASE | re.MULTILINE,
 )
+_EVERY_DAY = re.compile(r"\b(?:seven|7) days (?:a|per|of the) week|(?<=24/)7", re.IGNORECASE)
 _HEDGE = re.compile(
     r"(?:(?P<above>over|more than|above|at least|exceed\w*|upwards of)"
     r"|(?P<below>under|less than|fewer than|below|nearly|almost|close to)"
@@ -88,8 +89,11 @@ _BOUNDED = 0.25  # "over 200" for 240
 _CONVERTED = 0.02  # "180 °C" for 350 °F, and "a month" for 30 days
 # Among more amounts than this, two add up to almost any small number by chance.
 _FEW_OPERANDS = 6
+_TOP_RATING = 5  # "4.5 out of 5" needs no source for its 5
+_RATINGS = ("star", "stars", "rated", "rating", "ratings")
 _LITERAL_TRIES = 8  # after that many near misses, reading the evidence's numbers is quicker
-_PHONE_DIGITS = 9  # the end of a number that is the same with or without a country's code
+_PHONE_DIGITS = 10  # any more are a country's code, which either side may leave out
+_FIRST_YEAR, _LAST_YEAR = 1800, 2100
 _UNIX_TIMES = (1e9, 2.2e9)  # the years 2001 to 2039
 
 
@@ -150,7 +154,8 @@ class Audit:
     def _has_identifier(self, name: Identifier) -> bool:
         low = name.text.lower()
         if name.kind == "phone":
-            digits = re.sub(r"\D", "", low)[-_PHONE_DIGITS:]
+            national = re.sub(r"\A\+\d{1,3}\b|\D", "", low)[-_PHONE_DIGITS:]
+            digits = national.lstrip("0") or national
             return bool(re.search(r"[ .()-]{0,2}".join(digits) + r"(?!\d)", self._text))
         if name.kind == "link":
             return _has_link(self._lowered, low)
@@ -174,10 +179,9 @@ class Audit:
             return True
         if not isinstance(claimed, Amount):
             return False
-        if claimed.value == 5 and _RATING_SCALE.search(
-            piece, max(0, claimed.start - 20), claimed.start
-        ):
-            return "star" in self._lowered  # everyone knows that there are five
+        before = piece[max(0, claimed.start - 20) : claimed.start]
+        if claimed.value == _TOP_RATING and _RATING_SCALE.search(before):
+            return not self._words.isdisjoint(_RATINGS) or "_star" in self._lowered
         for whole in _compounds(shown):
             if whole.start <= claimed.start < whole.end and self._in_digits.gives(piece, whole):
                 return True
@@ -256,10 +260,15 @@ def _claimed(piece: str, names: Sequence[Identifier]) -> list[Numeral]:
     found = [each for each in numerals.find(piece) if not getattr(each, "passing", False)]
     if not found:
         return found
-    stretches = [(name.start, name.end) for name in names]
-    stretches += [numbering.span() for numbering in _NUMBERING.finditer(piece)]
-    skipped = {at for start, end in stretches for at in range(start, end)}
-    return [each for each in found if each.start not in skipped]
+    skipped = {at for name in names for at in range(name.start, name.end)}
+    skipped.update(each.start() for each in _EVERY_DAY.finditer(piece))
+    numbering = {at for each in _NUMBERING.finditer(piece) for at in range(*each.span())}
+    return [
+        each
+        for each in found
+        if each.start not in skipped
+        and not (each.start in numbering and isinstance(each, Amount) and _is_bare(each))
+    ]
 
 
 def _figure(piece: str, numeral: Numeral) -> Figure:
@@ -302,11 +311,12 @@ def _has_link(text: str, link: str) -> bool:
     if not path:
         return _stands_alone(text, site, r"[\w-]", r"[\w-]|\.\w")
     continues = r"[\w-]|[./=]\w"
-    if _stands_alone(text, link, r"[\w-]", continues):
+    text = text.replace("www.", "")
+    if _stands_alone(text, link, r"[\w.-]", continues):
         return True
     # An API's manual gives its base address once, and each path alone.
     return any(
-        _stands_alone(text, link[: slash.start()], r"[\w-]", continues)
+        _stands_alone(text, link[: slash.start()], r"[\w.-]", continues)
         and _stands_alone(text, link[slash.start() :], r"[\w/]", continues)
         for slash in re.finditer("/", link)
         if slash.start()
@@ -335,9 +345,13 @@ class _Stated:
             return any(map(self._has_date, claimed.readings))
         if isinstance(claimed, Time):
             return any(time in self._times or time in self._hours for time in claimed.readings)
+        if _is_bare(claimed) and claimed.value % 10 == 0 and piece.startswith("s", claimed.end):
+            decades = {year - year % 10 for year in self._years if year > _FIRST_YEAR}
+            if any(claimed.value in (decade, decade % 100) for decade in decades):
+                return True  # "the 1990s" or "the '90s"
         if _is_year(claimed) and (claimed.value in self._years or claimed.value % 100):
             return claimed.value in self._years  # "about 2000" may be a rounded count
-        if _is_bare(claimed) and self._is_part_of_moment(piece, claimed):
+        if self._is_part_of_moment(piece, claimed):
             return True
         hedge = _HEDGE.search(piece, max(0, claimed.start - 16), claimed.start)
         return self._has_amount(claimed, hedge)
@@ -368,6 +382,8 @@ class _Stated:
         for each in (*self._amounts, *_compounds(self._amounts)):
             values[each.unit] += [reading * each.scale for reading in each.readings]
             values[None] += each.parts
+            if _is_below_zero(each):
+                values[each.unit].append(-each.value)
             if each.scale == 1 and (not each.unit or each.unit.kind == "money"):
                 values[each.unit] += [each.value * scale for scale in scales]
         return {unit: sorted(stated) for unit, stated in values.items()}
@@ -394,6 +410,8 @@ class _Stated:
         readings = [claimed]
         for other in claimed.readings[1:]:  # "6,314" read as 6.314 shows three decimals
             readings.append(replace(claimed, readings=(other,), decimals=3 if other % 1 else 0))
+        if _is_below_zero(claimed):
+            readings.append(replace(claimed, readings=(-claimed.value,)))
         for reading, (unit, stated) in product(readings, self._by_unit.items()):
             for factor, offset, is_rough in _conversions(reading, unit):
                 below, above = _leeway(reading, hedge, is_rough=is_rough)
@@ -438,7 +456,7 @@ _SAME_SPELLING = [
 
 def _leeway(claimed: Amount, hedge: re.Match[str] | None, *, is_rough: bool) -> tuple[float, float]:
     """How far below and above a figure a value may lie, for the figure to be its rounding."""
-    value = claimed.value
+    value = abs(claimed.value)
     exact = value * 1e-9
     last_digit = 10.0**-claimed.decimals * claimed.scale
     if hedge and value:
@@ -483,6 +501,8 @@ def _unit_of_field(text: str, amount: Amount) -> Unit | None:
 def _as_time(text: str, amount: Amount) -> tuple[int, ...]:
     """The times that a bare number may be, as in "at 5" or "9-5". Otherwise nothing."""
     hour, minute = divmod(round(amount.value * 100), 100)
+    if text[amount.start : amount.end] == f"{hour}h":  # as in French
+        return (hour * 60,)
     if not _is_bare(amount) or hour > 24 or minute > 59 or amount.decimals not in (0, 2):
         return ()
     is_placed = _BEFORE_HOUR.search(text, max(0, amount.start - 9), amount.start)
@@ -496,5 +516,11 @@ def _is_bare(amount: Amount) -> bool:
     return amount.unit is None and amount.scale == 1
 
 
+def _is_below_zero(amount: Amount) -> bool:
+    """A temperature needs its sign to be converted."""
+    return amount.negative and amount.unit is not None and amount.unit.kind == "temperature"
+
+
 def _is_year(amount: Amount) -> bool:
-    return _is_bare(amount) and amount.end - amount.start == 4 and 1800 <= amount.value <= 2100
+    has_four_digits = amount.end - amount.start == 4
+    return has_four_digits and _is_bare(amount) and _FIRST_YEAR <= amount.value <= _LAST_YEAR

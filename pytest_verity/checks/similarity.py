@@ -13,7 +13,6 @@ from pytest_verity.checks.evidence import Evidence, Fact
 from pytest_verity.text import english, listed
 from pytest_verity.text.reading import NOTHING, Reading, once, verb_at
 from pytest_verity.text.values import CALENDAR, Match, Value, compare
-from pytest_verity.text.words import matched as matched
 from pytest_verity.text.words import stems
 
 # Words that only say that a value follows. The value's kind already tells which property it is.

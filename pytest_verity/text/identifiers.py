@@ -27,8 +27,9 @@ _ADDRESSES = (
     r"(?P<email>[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+)"
     rf"|(?P<link>(?:[a-z]{{2,10}}://|www\.){_LINK_TAIL}"
     rf"|(?:[\w-]{{1,63}}+\.){{1,5}}(?:{_DOMAIN_ENDS})(?![\w(]|\.\w)(?:/{_LINK_TAIL})?"
-    r"|(?<=\]\()(?!mailto:|tel:)[^\s()]++(?=\)))"
-    r"|(?P<phone>\+\d(?:[ .()-]{0,2}\d){7,14}"
+    r"|(?<=\]\()(?!mailto:|tel:|#)[^\s()]++(?=\)))"
+    r"|(?P<phone>\+(?=(?:[ .()-]{0,2}\d){8})\d++(?: ?\(\d++\) ?\d++|[ .-]\d++)(?:[ .-]\d\d++){0,5}"
+    r"|\+\d{8,15}"
     r"|(?!\d{1,3}(?:[ .]\d{3})+(?![\d-]))(?:1-)?"
     r"(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]\d{3,4}(?!\d))"
 )
@@ -40,6 +41,7 @@ _IN_PROSE = re.compile(
     rf"(?<![A-Za-z\d_])(?:{_ADDRESSES}|(?P<code>(?<!-){_FLAG}|{_VERSION}"
     r"|(?<![^\s(])/[A-Za-z][\w.{}-]*+(?:/[\w.{}-]++)+(?<!\.)"  # a path
     r"|[A-Za-z][A-Za-z\d]++(?:\.[a-z][a-z\d_]++|_[A-Za-z\d]++)+"  # snake_case, or a dotted name
+    r"|(?<=code )[A-Z]{4,}+\b"  # a voucher's
     rf"|(?!{_NUMBER_WITH_LETTERS})(?:[A-Z]{{1,6}}-|\d*+[A-Za-z]++)\d[A-Za-z\d]*+"
     r"(?:-[A-Z]*+\d[A-Z\d]*+)*+))",  # "W200", "INV-20871"
     re.ASCII,
@@ -52,12 +54,12 @@ _IN_CODE = re.compile(
     re.ASCII,
 )
 _CODE = re.compile(
-    r"(?P<fence>```+|~~~+)(?P<language>[\w+#-]*+)[^\n`]*+\n(?P<block>.*?)(?:(?P=fence)|\Z)"
+    r"(?<![`~])(?P<fence>`{3,}+|~{3,}+)(?P<language>[\w+#-]*+)[^\n`]*+\n(?P<block>.*?)(?:(?P=fence)|\Z)"
     r"|(?P<ticks>`{1,3})(?P<inline>[^`\n]++)(?P=ticks)",
     re.DOTALL,
 )
 # Every identifier has one of these, so most sentences need no closer look.
-_SIGN = re.compile(r"[`@_/~]|--|\]\(|\.\w|[A-Za-z]-?\d|\d[ .)-]{1,2}\d")
+_SIGN = re.compile(r"[`@_/~]|--|\]\(|\.\w|[A-Za-z]-?\d|\d[ .)-]{1,2}\d|\+\d|code [A-Z]")
 
 # Words of programming languages and shells, which no document needs to vouch for.
 _KEYWORDS = listed(
@@ -70,6 +72,7 @@ _KEYWORDS = listed(
     "select where order by group insert into values update join on limit "
     "bash cat cd curl echo grep ls mkdir npm pip install python sh sudo"
 )
+_CURL_FLAGS = listed("-X -H -d")  # how any manual's request is written as a command
 _PLACEHOLDER = re.compile(r"(?:your|my|example)[-_]|x{3,}|.\Z", re.IGNORECASE)
 # In these, `name = ...` makes a variable. In a configuration file it names a setting.
 _PROGRAMS = listed("python py javascript js typescript ts java go ruby rust php csharp kotlin")
@@ -113,11 +116,14 @@ def _in_code(text: str, code: re.Match[str]) -> Iterator[Identifier]:
     own: set[str] = set()
     if code["language"] and code["language"].lower() in _PROGRAMS:
         own = {declared or assigned for declared, assigned in _DEFINED.findall(code["block"])}
+    if "curl " in code[0]:
+        own |= _CURL_FLAGS
     for found in _IN_CODE.finditer(text, start, end):
-        name = found[0]
-        if found["prose"]:  # a comment or a message
-            yield from _in_prose(text, *found.span())
-        elif found["placeholder"] or name in own or name.lower() in _KEYWORDS:
+        if found["placeholder"]:
             continue
-        elif not (found["code"] and _PLACEHOLDER.match(name)):
-            yield _identifier(found)
+        # A comment or a message is prose.
+        names = _in_prose(text, *found.span()) if found["prose"] else [_identifier(found)]
+        for name in names:
+            is_free = name.text in own or name.text.lower() in _KEYWORDS
+            if not (is_free or (name.kind == "code" and _PLACEHOLDER.match(name.text))):
+                yield name

@@ -7,6 +7,7 @@ and any language that uses digits. Where a spelling is ambiguous, it keeps every
 from __future__ import annotations
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -29,6 +30,7 @@ class Amount:
     scale: float = 1.0
     unit: Unit | None = None
     parts: tuple[float, ...] = ()  # if it may be several numbers, as in "[100,200]" or "3/4"
+    negative: bool = False  # the readings have no sign, since "fell 5%" is "-5%"
     ordinal: bool = False
     passing: bool = False  # a word that is seldom meant as a figure: "one", "both", "first"
 
@@ -76,8 +78,9 @@ _DOT_GROUPS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
 _CURRENCY_BEFORE = re.compile(r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|JPY|INR|CHF|CAD|AUD)) ?[-−]?\Z")
 _NEXT_WORD = re.compile(
     rf"(?:{_SPACE}|-)?(?:(?:°|º|degrees? ) ?|(?:business|working|calendar|more|full) )?"
-    r"(per cent|[%€£$¢万亿億]|[^\W\d_]{1,14}(?!\d))"
+    r"(per cent|km/h|[%€£$¢万亿億]|[^\W\d_]{1,14}(?!\d))"
 )
+_MINUS = re.compile(r"(?<!\w)[-−]\Z")
 _ORDINAL_SUFFIX = re.compile(rf"{_ORDINAL}(?![a-z])")
 _RANGE_LINK = re.compile(_TO)
 
@@ -112,7 +115,13 @@ _IN_PASSING = {
 }  # fmt: skip
 _NUMBER_WORDS = foreign.NUMBERS | _IN_PASSING | english.ORDINALS | english.NUMBERS
 _OPENING_WORDS = frozenset([*_NUMBER_WORDS, *NAMED_TIMES, *PERIODS, "fortnight"])
+# A quick test passes over most sentences. "A" is a number only before a unit or a number word.
+_TELLING_WORDS = _OPENING_WORDS.union(UNITS, MAGNITUDES) - {"a", "an"}
+_GAPS = str.maketrans(dict.fromkeys(string.punctuation + string.digits, " "))
 _LARGEST_IN_PASSING = 2  # "one of them" and "two things" count; "three" and up are figures
+_LAST_ORDINAL_IN_PASSING = 3  # "a third party"
+_NUMERATORS = ("a", "one", "two", "three")
+_DENOMINATOR = re.compile(r"[ -](third|quarter|fourth|fifth|tenth)s?\b(?![ -]part)", re.IGNORECASE)
 
 
 def find(text: str) -> list[Numeral]:
@@ -122,9 +131,11 @@ def find(text: str) -> list[Numeral]:
         >>> [each.readings for each in find("Pay $1,250 by 5 pm, or in three parts.")]
         [(1250.0,), (1020,), (3,)]
     """
-    in_figures = in_digits(text)
+    in_figures, spelt = in_digits(text), in_words(text)
+    if not spelt:
+        return in_figures
     taken = {at for each in in_figures for at in range(each.start, each.end)}
-    return in_figures + [each for each in in_words(text) if each.start not in taken]
+    return in_figures + [each for each in spelt if each.start not in taken]
 
 
 def in_digits(text: str) -> list[Numeral]:
@@ -218,6 +229,7 @@ def _amounts(text: str, at: int) -> list[Numeral]:
         return [Amount(*each.span(), (float(each[0]),)) for each in each_one]
     if currency := _CURRENCY_BEFORE.search(text, max(0, at - 5), at):
         amount.start, amount.unit = currency.start(), UNITS[currency[0].strip(" -−").lower()]
+    amount.negative = bool(_MINUS.search(text, max(0, at - 2), at))
     if suffix := _ORDINAL_SUFFIX.match(text, amount.end):
         amount.end, amount.ordinal = suffix.end(), True
     else:
@@ -265,7 +277,7 @@ def plain_spellings(digits: str) -> list[str]:
 def _read_unit(text: str, amount: Amount) -> None:
     """Extend an amount over the magnitude and the unit that follow it."""
     while following := _NEXT_WORD.match(text, amount.end):
-        word = following[1].lower().replace(" ", "")
+        word = following[1].lower().replace(" ", "").replace("/", "")
         is_money = amount.unit is not None
         if word in ("m", "b") and (is_money or following[0] in ("M", "B")):
             word = "million" if word == "m" else "billion"
@@ -283,7 +295,8 @@ def _read_unit(text: str, amount: Amount) -> None:
 def in_words(text: str) -> list[Numeral]:
     """The amounts and times that are written in words or in Chinese numerals."""
     found: list[Numeral] = []
-    for word in _WORD.finditer(text):
+    has_any = not _TELLING_WORDS.isdisjoint(text.lower().translate(_GAPS).split())
+    for word in _WORD.finditer(text) if has_any or not text.isascii() else ():
         low = word[0].lower()
         if low not in _OPENING_WORDS or (found and word.start() < found[-1].end):
             continue
@@ -307,15 +320,28 @@ def _spelt(text: str, word: re.Match[str], low: str) -> Numeral | None:
             return Time(amount.start, amount.end + clock.end(), readings[clock["half"]])
     elif low == "half" and (article := re.match(r" an?\b", text[amount.end : amount.end + 4])):
         amount.end += article.end()
+    if low in _NUMERATORS and (below := _DENOMINATOR.match(text, word.end())):
+        parts = english.ORDINALS.get(below[1].lower(), 4)  # or else it is "quarter"
+        share = _NUMBER_WORDS[low] / parts
+        readings = (share, parts)  # "a third" may be "a third floor"
+        return Amount(word.start(), below.end(), readings, decimals=2, passing=True)
     if not amount.ordinal:
         _read_unit(text, amount)
     if low in ("a", "an") and amount.end == word.end():
         return None
-    if low in english.NUMBERS:
-        amount.passing = amount.value <= _LARGEST_IN_PASSING and not amount.unit
-    else:
-        amount.passing = not (low in foreign.NUMBERS and amount.unit)
+    amount.passing = _is_passing(text, low, amount)
     return amount
+
+
+def _is_passing(text: str, low: str, amount: Amount) -> bool:
+    """Tell "one of them", "a week" and "Fourth, …" from "one week" and "the fourth floor"."""
+    if low in english.ORDINALS:
+        return amount.value <= _LAST_ORDINAL_IN_PASSING or text.startswith(",", amount.end)
+    if low in english.NUMBERS:
+        return amount.value <= _LARGEST_IN_PASSING and not amount.unit
+    if low in foreign.NUMBERS:
+        return not amount.unit  # it may be a name, or a word of another language
+    return amount.scale == 1  # "a dozen" and "half a million" are figures
 
 
 def _read_further_words(text: str, amount: Amount) -> None:

@@ -28,7 +28,7 @@ _RECORD = re.compile(
     rf"(?:^|[:=>]|\}},?)[ \t\ufeff]*+(?P<record>(?:\[\s*+){{0,3}}\{{\s*+{_STRING}\s*+:|\[\s*+\")",
     re.MULTILINE,
 )
-_ESCAPE = re.compile(r"(?:\\u[0-9a-fA-F]{4})+|\\[nrt\"'/\\]")
+_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*|[nrt\"'/\\])")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _NAME_WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
 _TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|[-+]\d\d:?\d\d)?")

@@ -68,7 +68,10 @@ def sentences(row: str, header: str) -> list[tuple[str, str]]:
 
 def scales(text: str) -> list[str]:
     """The magnitudes that captions give: "million" for "(in millions)" and for "£m"."""
-    found = ("".join(groups) for groups in _SCALE.findall(text.lower()))
+    low = text.lower()
+    if not any(sign in low for sign in ("illion", "thousand", "000", "$", "€", "£")):
+        return []  # the pattern is slow
+    found = ("".join(groups) for groups in _SCALE.findall(low))
     return list(dict.fromkeys(_SCALE_WORDS.get(each, each) for each in found))
 
 

@@ -55,6 +55,14 @@ SPELLINGS = [
     ("运费是三百二十元。", "320元", "330元"),
     ("Visit us at 5134 Hollister Ave.", "5134", "5143"),
     ("Call +1 (805) 555-0142.", "805-555-0142", "805-555-0143"),
+    ("Call 805-555-0142.", "+1 805 555 0142", "+1 905 555 0142"),
+    ("Call 020 7946 0958.", "+44 20 7946 0958", "+44 21 7946 0958"),
+    ("Keep it at -5 °C.", "23 °F", "25 °F"),
+    ("It does 100 km/h.", "62 mph", "70 mph"),
+    ("It has 1,000,000 users.", "a million", "half a million"),
+    ("The 4th floor.", "fourth", "fifth"),
+    ("Il ferme à 3 pm.", "15h", "16h"),
+    ("See https://help.a.example/x.", "help.a.example/x", "https://a.example/x"),
     ("Write to help@shop.example.", "Help@shop.example", "elp@shop.example"),
     ("See https://www.a.example/x/y.", "https://a.example/x/y/", "https://a.example/x"),
     ('{"url": "https:\\/\\/a.example\\/x"}', "a.example", "a.example/y"),
@@ -89,6 +97,10 @@ def test_numbering_citations_and_keywords_are_no_figures(piece):
 
 def test_the_askers_figures_count():
     assert unfound("Tents have a warranty.", "At 18 months it is covered.", "It's 18 months") == []
+
+
+def test_a_decade_follows_from_a_year():
+    assert unfound("It began in 1994.", "In the 1990s, not the 1980s.") == ["1980"]
 
 
 def test_wide_rounding_needs_a_word_that_says_so():
