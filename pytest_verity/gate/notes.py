@@ -79,6 +79,8 @@ def notes(
     yield from _about_the_baseline(judgement, rules, stored)
     if not judgement.complete:
         yield _about_a_partial_run(judgement, roster, rules)
+        if rules.updating and roster.vanished:
+            yield f"Only a complete run drops the cases that vanished: {listed(roster.vanished)}."
     if judgement.tolerated:
         yield (
             f"Tolerated {counted(len(judgement.tolerated), 'regression')}, since no rate fell "

@@ -36,7 +36,7 @@ def find_unused(
     names, apps = set(ids), set(targets)
     if not recorder.unused(names, targets=apps):
         return []
-    for file in project.case_files(nested=True):
+    for file in project.all_case_files():
         cases = [*file.cases, *file.unconfirmed]
         if file.faults:
             raise VerityError(f"{file.faults[0]}, so its cassettes can't be told from the rest.")

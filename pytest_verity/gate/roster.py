@@ -80,21 +80,32 @@ class ProjectFiles:
         return (path for path in walk(folder, [self.cassettes, *skip]) if path != self.baseline)
 
     def case_files(
-        self, paths: Iterable[Path] = (), *, but: Collection[Path] = (), nested: bool = False
+        self, paths: Iterable[Path] = (), *, but: Collection[Path] = ()
     ) -> Iterator[CaseFile]:
-        """Read the case files under `paths`, or else under the root, but for those in `but`.
-
-        With `nested`, those of other projects in subfolders are read too.
-        """
+        """Read this project's case files under `paths`, or else all, but for those in `but`."""
         copies = [self.root / name for name in _BUILD_OUTPUT]
         for given in paths or [self.root]:
-            for path in self.files_under(given, copies) if given.is_dir() else [given]:
-                if path in but or not is_yaml(path) or (not nested and self.other_project(path)):
-                    continue
-                file = load_file(path, self.root, explicit=False)
-                # A file that doesn't load may be some other tool's template.
-                if file.cases or (file.problems and looks_like_cases(path)):
-                    yield file
+            found = self.files_under(given, copies) if given.is_dir() else [given]
+            yaml_files = (path for path in found if is_yaml(path) and path not in but)
+            yield from self._read(path for path in yaml_files if not self.other_project(path))
+
+    def all_case_files(self) -> Iterator[CaseFile]:
+        """Read every file under the root that some run could take cases from.
+
+        Unlike `case_files`, that includes JSON, build output and other projects in subfolders.
+        """
+        return self._read(
+            path
+            for path in self.files_under(self.root)
+            if is_yaml(path) or (path.suffix.lower() == ".json" and looks_like_cases(path))
+        )
+
+    def _read(self, paths: Iterable[Path]) -> Iterator[CaseFile]:
+        for path in paths:
+            file = load_file(path, self.root, explicit=False)
+            # A file that doesn't load may be some other tool's template.
+            if file.cases or (file.problems and looks_like_cases(path)):
+                yield file
 
     def locate(self, last_seen: Mapping[str, str], read: Collection[Path]) -> dict[str, Path]:
         """The file that holds each of these cases now, given the one where it was last seen.

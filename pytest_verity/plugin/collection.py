@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -146,6 +147,7 @@ class Collection:
         """What was collected, and what became of everything else."""
         project, given = self._project, self._given_paths()
 
+        @cache  # it is asked about each case, and many share a file
         def is_given(path: Path) -> bool:
             return path in given or not given.isdisjoint(path.parents)
 

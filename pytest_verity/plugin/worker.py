@@ -187,8 +187,9 @@ class Worker:
             return None
         said: list[object] = []
         if self._is_answered_by_app(case):  # its answer can change while its requests don't
-            said += [run.verdict.draft, [each.text for each in run.inquiry.documents]]
-            said += [[each.id for each in run.inquiry.documents], run.returned]
+            said += [run.verdict.draft, [(each.id, each.text) for each in run.inquiry.documents]]
+            if case.expected.custom:  # otherwise it decides nothing, and may hold a time of day
+                said.append(run.returned)
         if run.calls:
             try:
                 cassette = cassette_format.load(self._resources.recorder.path(case.id))

@@ -235,3 +235,11 @@ def test_tolerance_is_for_live_runs_only(shop):
     shop.answers(**dict.fromkeys("abcde", UNSURE))
     assert shop.gate("--verity-live").ret == 1
     assert "p = 0.031" in shop.report["gate"]["reasons"][1]
+
+
+def test_a_partial_update_keeps_a_vanished_case_and_says_so(shop):
+    shop.accept()
+    shop.cases("a", "b")
+    result = shop.accept("--deselect", "cases/shop.yaml::b")
+    assert "Only a complete run drops the cases that vanished: c." in said(result)
+    assert list(shop.baseline["cases"]) == ["a", "b", "c"]

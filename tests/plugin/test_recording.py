@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 import subprocess
@@ -290,3 +291,12 @@ def test_recording_the_same_replies_again_leaves_the_baseline_alone(recorded):
 def test_reverifying_asks_only_the_verifier(recorded, api):
     assert recorded.gate("--verity-reverify").ret == 0
     assert (len(api.requests), recorded.report["run"]["source"]) == (2, "reverify")
+
+
+@pytest.mark.parametrize("file", ["build/more.yaml", "svc/more.yaml", "elsewhere/b.json"])
+def test_pruning_spares_a_case_that_only_some_other_command_would_run(recorded, file):
+    recorded.cases("a")
+    recorded.write("svc/pytest.ini", "[pytest]\nverity_cassettes = ../cassettes\n")
+    case = {"id": "b", "question": "Why?", "evidence": "So.", "expected": {"decision": "accept"}}
+    recorded.write(file, json.dumps(case))
+    assert "No cassette is unused." in said(recorded.gate("--verity-prune", "cases"))
