@@ -300,7 +300,8 @@ def _laid_out_together(first: Fact, second: Fact) -> bool:
     are_steps = first.is_step and second.is_step
     is_bare_value = not (first.whole.terms and second.whole.terms)
     asserts_nothing = {first.kind, second.kind} & {"heading", "header", "code"}
-    return are_steps or is_bare_value or bool(asserts_nothing)
+    leads_in = second.title is first.whole  # "To cancel:" above its list
+    return are_steps or is_bare_value or leads_in or bool(asserts_nothing)
 
 
 def _two_cases(ask: Ask, first: Fact, second: Fact, difference: _Difference) -> bool:
@@ -339,6 +340,8 @@ def _two_subjects(ask: Ask, first: Fact, second: Fact, disputed: frozenset[str])
     """Two products, places or groups, named in the facts or in the text above them."""
     if first.names - second.keys - disputed and second.names - first.keys - disputed:
         return True
+    if _is_part_of(ask, first, second) or _is_part_of(ask, second, first):
+        return True
     parallel = first.reading.terms == second.reading.terms and not first.reading.name_terms
     for one, other in ((first.topic, second.topic), (first.heading, second.heading)):
         ours, theirs = one - second.keys - other - disputed, other - first.keys - one - disputed
@@ -351,6 +354,14 @@ def _two_subjects(ask: Ask, first: Fact, second: Fact, disputed: frozenset[str])
             return True
     our_keys, their_keys = first.keys | disputed, second.keys | disputed
     return bool(similarity.rivals(first.reading, our_keys, second.reading, their_keys))
+
+
+def _is_part_of(ask: Ask, part: Fact, whole: Fact) -> bool:
+    """Catches "the hotel pool" beside "the hotel", where only the hotel was asked about."""
+    subject = whole.reading.subject
+    heads = part.reading.subject - whole.keys - ask.topic - part.names - coverage.GENERAL
+    modifiers = similarity.modifiers(part.reading)
+    return not part.reading.values and any(subject & modifiers.get(head, set()) for head in heads)
 
 
 def _one_property(

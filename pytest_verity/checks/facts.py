@@ -169,7 +169,9 @@ class _Reader:
         """A field is about its object's name, and stands under the keys that lead to it."""
         piece, value = self._pieces[place], records.value_of(self._spans[place].text)
         parents, _, key = piece.path.rpartition(".")
-        frames = [*self._setting.frames(), self._read(" ".join(records.name_words(parents)))]
+        # The key is also there as written, since "WiFi" is one word.
+        above = " ".join([*records.name_words(parents), key.partition("[")[0]])
+        frames = [*self._setting.frames(), self._read(above)]
         label = self._labels.get(piece.block, "")
         # Two records are about one thing only if they agree on their other texts.
         others = [text for text in self._texts.get(piece.block, []) if text != value]

@@ -105,6 +105,7 @@ class Audit:
         given: The question, and anything else that the asker said.
 
     Example:
+        >>> from pytest_verity.checks.evidence import Document, Evidence
         >>> audit = Audit(Evidence([Document("order", '{"total_cents": 12990}')]), "How much?")
         >>> [figure.text for figure in audit.unfound("It was $129.90, with $5 off.")]
         ['$5']
@@ -207,7 +208,7 @@ def numbers_in(text: str) -> set[float]:
 
     Example:
         >>> sorted(numbers_in("Three nights from 4 May at 15%"))
-        [0.15, 3, 4, 5, 15.0]
+        [0.15, 3.0, 4.0, 5.0, 15.0]
     """
     text = unescape(text)
     found: set[float] = set()
@@ -223,7 +224,7 @@ def numbers_in(text: str) -> set[float]:
             unit = each.unit or _unit_of_field(text, each)
             if unit and (unit.kind == "percent" or (unit.kind == "money" and unit.size < 1)):
                 found.add(round(each.value / 100, 10))
-    return found
+    return set(map(float, found))
 
 
 def same_value(figure: Figure, spelling: str) -> bool | None:

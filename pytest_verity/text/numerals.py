@@ -129,7 +129,7 @@ def find(text: str) -> list[Numeral]:
 
     Example:
         >>> [each.readings for each in find("Pay $1,250 by 5 pm, or in three parts.")]
-        [(1250.0,), (1020,), (3,)]
+        [(1250.0,), (1020,), (3.0,)]
     """
     in_figures, spelt = in_digits(text), in_words(text)
     if not spelt:
@@ -323,8 +323,8 @@ def _spelt(text: str, word: re.Match[str], low: str) -> Numeral | None:
     if low in _NUMERATORS and (below := _DENOMINATOR.match(text, word.end())):
         parts = english.ORDINALS.get(below[1].lower(), 4)  # or else it is "quarter"
         share = _NUMBER_WORDS[low] / parts
-        readings = (share, parts)  # "a third" may be "a third floor"
-        return Amount(word.start(), below.end(), readings, decimals=2, passing=True)
+        either = (share, parts)  # "a third" may go on with "floor"
+        return Amount(word.start(), below.end(), either, decimals=2, passing=True)
     if not amount.ordinal:
         _read_unit(text, amount)
     if low in ("a", "an") and amount.end == word.end():

@@ -66,6 +66,11 @@ def test_a_long_text_in_a_field_is_split_into_sentences():
     assert shown == ["review: The soup was cold."] * 20
 
 
+def test_a_key_is_known_as_written_and_as_words():
+    found = evidence('{"WiFi": "yes", "openLate": true}')
+    assert found.vocabulary >= {"wifi", "open", "late"}
+
+
 def test_nothing_is_split_until_it_is_needed(monkeypatch):
     monkeypatch.setattr(records, "split", None)
     assert evidence("It costs $5.").audit("").unfound("It costs $5.") == []
@@ -121,6 +126,8 @@ def test_the_built_in_checks_read_evidence_as_retrievers_return_it(text, right, 
             "How long do I bake it?",
             ["Step 1: Bake it for 10 minutes.\nStep 2: Bake it for 25 minutes."],
         ),
+        ("How do I cancel?", ["To cancel:\n1. Open Account.\n2. Confirm by email."]),
+        ("Is the hotel open?", ["The hotel is open. The hotel pool is closed."]),
         ("Are refunds allowed?", ["## Refunds allowed\n\nRefunds are not allowed."]),
         ("How many staff?", ["Staff\nMar 31, 2025\nMar 31, 2024\nTotal staff\n405\n370"]),
         ("What was revenue?", [INCOME, INCOME]),
