@@ -8,7 +8,7 @@ products, two dates, a rule and its exception, or two steps of one procedure.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from pytest_verity.checks import coverage, similarity
@@ -18,6 +18,7 @@ from pytest_verity.models import Conflict
 from pytest_verity.text import listed, names
 from pytest_verity.text.polarity import opposed
 from pytest_verity.text.reading import NOTHING
+from pytest_verity.text.units import PERIODS, UNITS
 from pytest_verity.text.values import CALENDAR, TEMPORAL, Match, Value, compare
 from pytest_verity.text.words import matched, stems
 
@@ -342,6 +343,9 @@ def _two_subjects(ask: Ask, first: Fact, second: Fact, disputed: frozenset[str])
         return True
     if _is_part_of(ask, first, second) or _is_part_of(ask, second, first):
         return True
+    our_periods, their_periods = _periods(first), _periods(second)
+    if our_periods and their_periods and our_periods.isdisjoint(their_periods):
+        return True
     parallel = first.reading.terms == second.reading.terms and not first.reading.name_terms
     for one, other in ((first.topic, second.topic), (first.heading, second.heading)):
         ours, theirs = one - second.keys - other - disputed, other - first.keys - one - disputed
@@ -354,6 +358,17 @@ def _two_subjects(ask: Ask, first: Fact, second: Fact, disputed: frozenset[str])
             return True
     our_keys, their_keys = first.keys | disputed, second.keys | disputed
     return bool(similarity.rivals(first.reading, our_keys, second.reading, their_keys))
+
+
+def _periods(fact: Fact) -> set[float]:
+    """The lengths of time that say which thing is meant: "a day ticket", "the annual plan"."""
+    found = set()
+    for word, following in pairwise(fact.reading.words):
+        unit = UNITS.get(word.low)
+        length = unit.size if unit and unit.kind == "duration" else PERIODS.get(word.low)
+        if length and following.sort == "term":
+            found.add(length)
+    return found
 
 
 def _is_part_of(ask: Ask, part: Fact, whole: Fact) -> bool:

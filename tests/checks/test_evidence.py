@@ -128,6 +128,8 @@ def test_the_built_in_checks_read_evidence_as_retrievers_return_it(text, right, 
         ),
         ("How do I cancel?", ["To cancel:\n1. Open Account.\n2. Confirm by email."]),
         ("Is the hotel open?", ["The hotel is open. The hotel pool is closed."]),
+        ("What does a day pass cost?", ["A day pass costs $9, and a week pass costs $25."]),
+        ("What does a pass cost?", ["A day pass costs $9.", "A monthly pass costs $60."]),
         ("Are refunds allowed?", ["## Refunds allowed\n\nRefunds are not allowed."]),
         ("How many staff?", ["Staff\nMar 31, 2025\nMar 31, 2024\nTotal staff\n405\n370"]),
         ("What was revenue?", [INCOME, INCOME]),
@@ -139,7 +141,7 @@ def test_the_built_in_checks_read_evidence_as_retrievers_return_it(text, right, 
         ("What is the fee?", ["# Basic\nThe fee is $5.\n# Pro\nThe fee is $9.", "The fee is $9."]),
     ],
 )
-def test_layout_is_no_conflict(asked, texts):
+def test_what_can_both_be_true_is_no_conflict(asked, texts):
     assert conflicts.find(question.parts(asked), evidence(*texts)) == []
 
 
