@@ -76,6 +76,13 @@ evidence. You may use everyday knowledge (units, the calendar, what a common wor
 means), and no other outside facts, even true ones. Judge meaning, in any language: wording, tone \
 and citation markers don't matter. {_DATA}
 
+A fault is something that would mislead the asker: a specific that they might rely on (a figure, \
+name, step, cause, condition or promise) which the evidence doesn't give, or gives otherwise. Be \
+strict about those. Looseness that adds no such thing is no fault, and counts as supported: a \
+rough paraphrase, a reasonable reading of unclear or garbled evidence, an obvious reason or \
+consequence in a few words, advice that only turns the evidence's facts around, or a closing \
+sentence that sums up.
+
 Reply with one JSON object that has four keys.
 
 "claims": one entry for every statement, with:
@@ -88,7 +95,7 @@ dropped condition that makes it false, "some" turned into "all" or "may" into "m
 wrong order, and a copied sentence that is wrong where it stands.
   "unsupported": a fact, step, detail or promise that the evidence doesn't give, even in a \
 heading, a link, code or a closing line.
-  "inference": a guess, judgement or recommendation that goes beyond the evidence.
+  "inference": a guess, prediction or recommendation that the evidence doesn't settle.
   "supported": the evidence says it, in any words, or it follows necessarily from the evidence \
 and the question: a sum, a conversion, a stated rule applied to the asker, a fair summary. Cite \
 at least one span. Repeating one side of a conflict, or pointing the conflict out, is supported: \
