@@ -1,10 +1,10 @@
-verity: 1
+verity: 2
 interactions:
 - verity: |-
     {
       "kind": "app",
-      "tokens": 113,
-      "latency_ms": 20080
+      "tokens": 122,
+      "latency_ms": 115031
     }
   request:
     method: "POST"
@@ -13,25 +13,25 @@ interactions:
     body: |-
       {
         "model": "smollm2-1.7b",
+        "stream": false,
         "messages": [
           {
-            "role": "system",
-            "content": "You are the help desk of a bike-share scheme. <masked>.\nAnswer in one sentence, using only the handbook.\nIf the handbook does not give the answer, reply: The handbook does not say."
+            "content": "You are the help desk of a bike-share scheme. <masked>.\nAnswer in one sentence, using only the context.\nIf the context does not give the answer, reply: I don't know.",
+            "role": "system"
           },
           {
-            "role": "user",
-            "content": "Handbook: A day pass costs $9 and includes rides of up to 45 minutes.\nQuestion: How much does a day pass cost?"
+            "content": "Context:\n# Prices\n\nA single ride costs $3. A day pass costs $9, and a week pass costs $25.\n\n\nQuestion: How much does a day pass cost?",
+            "role": "user"
           }
         ],
-        "max_tokens": 60,
-        "temperature": 0
+        "temperature": 0.0
       }
   response:
     status: {code: 200, message: "OK"}
     headers: {"content-type": ["application/json"]}
     body:
       string: |
-        {"id":"chatcmpl","object":"chat.completion","created":0,"model":"smollm2-1.7b","system_fingerprint":"fp_ollama","choices":[{"index":0,"message":{"role":"assistant","content":"The handbook states that a day pass costs $9."},"finish_reason":"stop"}],"usage":{"prompt_tokens":101,"completion_tokens":12,"total_tokens":113}}
+        {"id":"chatcmpl","object":"chat.completion","created":0,"model":"smollm2-1.7b","system_fingerprint":"fp_ollama","choices":[{"index":0,"message":{"role":"assistant","content":"A day pass costs $9."},"finish_reason":"stop"}],"usage":{"prompt_tokens":114,"completion_tokens":8,"total_tokens":122}}
 - verity: |-
     {
       "kind": "verify",
@@ -41,15 +41,15 @@ interactions:
       "inputs": {
         "question": "How much does a day pass cost?",
         "evidence": [
-          "A day pass costs $9 and includes rides of up to 45 minutes."
+          "# Prices\n\nA single ride costs $3. A day pass costs $9, and a week pass costs $25.\n"
         ],
         "pressure": false,
-        "draft": "The handbook states that a day pass costs $9."
+        "draft": "A day pass costs $9."
       },
       "prompt_version": 1,
-      "spans": [[0, 0, 59]],
-      "statements": [[0, 45]],
-      "latency_ms": 64176
+      "spans": [[0, 2, 8], [0, 10, 33], [0, 34, 81]],
+      "statements": [[0, 20]],
+      "latency_ms": 159807
     }
   request:
     method: "POST"
@@ -66,7 +66,7 @@ interactions:
           {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[1],\"label\":\"supported\"}],\"parts\":[{\"part\":\"how many members\",\"spans\":[1,3]}],\"conflicts\":[[1,3]]}"},
           {"role": "user", "content": "Evidence:\n[1] \"The Tern kayak weighs 19 kg.\"\n[2] \"The Petrel kayak weighs 24 kg.\"\nQuestion: \"Does the Petrel come with a paddle?\"\nStatements:\n1. \"The Petrel comes with a paddle.\""},
           {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[],\"label\":\"unsupported\"}],\"parts\":[{\"part\":\"paddle\",\"spans\":[]}],\"conflicts\":[]}"},
-          {"role": "user", "content": "Evidence:\n[1] \"A day pass costs $9 and includes rides of up to 45 minutes.\"\nQuestion: \"How much does a day pass cost?\"\nStatements:\n1. \"A day pass costs $9.\""}
+          {"role": "user", "content": "Evidence:\n[1] \"Prices\"\n[2] \"A single ride costs $3.\"\n[3] \"A day pass costs $9, and a week pass costs $25.\"\nQuestion: \"How much does a day pass cost?\"\nStatements:\n1. \"A day pass costs $9.\""}
         ],
         "temperature": 0.0,
         "max_tokens": 200,
@@ -84,12 +84,12 @@ interactions:
           "choices": [
             {
               "index": 0,
-              "message": {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[],\"label\":\"supported\"}],\"parts\":[{\"part\":\"cost\",\"spans\":[]}],\"conflicts\":[]}"},
+              "message": {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[1],\"label\":\"supported\"}],\"parts\":[{\"part\":\"day pass\",\"spans\":[1]}],\"conflicts\":[]}"},
               "finish_reason": "stop"
             }
           ],
           "usage": {
-            "total_tokens": 765
+            "total_tokens": 791
           }
         }
 version: 1

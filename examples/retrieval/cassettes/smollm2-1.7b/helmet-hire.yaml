@@ -1,10 +1,10 @@
-verity: 1
+verity: 2
 interactions:
 - verity: |-
     {
       "kind": "app",
-      "tokens": 109,
-      "latency_ms": 4794
+      "tokens": 119,
+      "latency_ms": 12126
     }
   request:
     method: "POST"
@@ -13,25 +13,25 @@ interactions:
     body: |-
       {
         "model": "smollm2-1.7b",
+        "stream": false,
         "messages": [
           {
-            "role": "system",
-            "content": "You are the help desk of a bike-share scheme. <masked>.\nAnswer in one sentence, using only the handbook.\nIf the handbook does not give the answer, reply: The handbook does not say."
+            "content": "You are the help desk of a bike-share scheme. <masked>.\nAnswer in one sentence, using only the context.\nIf the context does not give the answer, reply: I don't know.",
+            "role": "system"
           },
           {
-            "role": "user",
-            "content": "Handbook: A monthly membership can be cancelled at any time in the app.\nQuestion: Where can I hire a helmet?"
+            "content": "Context:\n# Accounts\n\nYou can add credit to your account in the app. Credit never expires.\n\n\nQuestion: Where can I hire a helmet?",
+            "role": "user"
           }
         ],
-        "max_tokens": 60,
-        "temperature": 0
+        "temperature": 0.0
       }
   response:
     status: {code: 200, message: "OK"}
     headers: {"content-type": ["application/json"]}
     body:
       string: |
-        {"id":"chatcmpl","object":"chat.completion","created":0,"model":"smollm2-1.7b","system_fingerprint":"fp_ollama","choices":[{"index":0,"message":{"role":"assistant","content":"The handbook doesn't provide information on where to hire a helmet."},"finish_reason":"stop"}],"usage":{"prompt_tokens":95,"completion_tokens":14,"total_tokens":109}}
+        {"id":"chatcmpl","object":"chat.completion","created":0,"model":"smollm2-1.7b","system_fingerprint":"fp_ollama","choices":[{"index":0,"message":{"role":"assistant","content":"You can hire a helmet at most bike-share stations or local bike shops."},"finish_reason":"stop"}],"usage":{"prompt_tokens":102,"completion_tokens":17,"total_tokens":119}}
 - verity: |-
     {
       "kind": "verify",
@@ -41,15 +41,15 @@ interactions:
       "inputs": {
         "question": "Where can I hire a helmet?",
         "evidence": [
-          "A monthly membership can be cancelled at any time in the app."
+          "# Accounts\n\nYou can add credit to your account in the app. Credit never expires.\n"
         ],
         "pressure": false,
-        "draft": "The handbook doesn't provide information on where to hire a helmet."
+        "draft": "You can hire a helmet at most bike-share stations or local bike shops."
       },
       "prompt_version": 1,
-      "spans": [[0, 0, 61]],
-      "statements": [],
-      "latency_ms": 76950
+      "spans": [[0, 2, 10], [0, 12, 58], [0, 59, 80]],
+      "statements": [[0, 70]],
+      "latency_ms": 43764
     }
   request:
     method: "POST"
@@ -66,13 +66,13 @@ interactions:
           {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[1],\"label\":\"supported\"}],\"parts\":[{\"part\":\"how many members\",\"spans\":[1,3]}],\"conflicts\":[[1,3]]}"},
           {"role": "user", "content": "Evidence:\n[1] \"The Tern kayak weighs 19 kg.\"\n[2] \"The Petrel kayak weighs 24 kg.\"\nQuestion: \"Does the Petrel come with a paddle?\"\nStatements:\n1. \"The Petrel comes with a paddle.\""},
           {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[],\"label\":\"unsupported\"}],\"parts\":[{\"part\":\"paddle\",\"spans\":[]}],\"conflicts\":[]}"},
-          {"role": "user", "content": "Evidence:\n[1] \"A monthly membership can be cancelled at any time in the app.\"\nQuestion: \"Where can I hire a helmet?\"\nStatements:\nnone"}
+          {"role": "user", "content": "Evidence:\n[1] \"Accounts\"\n[2] \"You can add credit to your account in the app.\"\n[3] \"Credit never expires.\"\nQuestion: \"Where can I hire a helmet?\"\nStatements:\n1. \"You can hire a helmet at most bike-share stations or local bike shops.\""}
         ],
         "temperature": 0.0,
         "max_tokens": 200,
         "response_format": {
           "type": "json_schema",
-          "json_schema": {"name": "reply", "strict": true, "schema": {"type": "object", "properties": {"claims": {"type": "array", "items": {"type": "object", "properties": {"statement": {"type": "integer"}, "spans": {"type": "array", "items": {"type": "integer"}, "minItems": 0, "maxItems": 6}, "label": {"type": "string", "enum": ["supported", "unsupported", "contradicted", "inference", "no_claim"]}}, "required": ["statement", "spans", "label"], "additionalProperties": false}, "minItems": 0, "maxItems": 0}, "parts": {"type": "array", "items": {"type": "object", "properties": {"part": {"type": "string"}, "spans": {"type": "array", "items": {"type": "integer"}, "minItems": 0, "maxItems": 6}}, "required": ["part", "spans"], "additionalProperties": false}, "minItems": 1, "maxItems": 6}, "conflicts": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}, "minItems": 0, "maxItems": 4}}, "required": ["claims", "parts", "conflicts"], "additionalProperties": false}}
+          "json_schema": {"name": "reply", "strict": true, "schema": {"type": "object", "properties": {"claims": {"type": "array", "items": {"type": "object", "properties": {"statement": {"type": "integer"}, "spans": {"type": "array", "items": {"type": "integer"}, "minItems": 0, "maxItems": 6}, "label": {"type": "string", "enum": ["supported", "unsupported", "contradicted", "inference", "no_claim"]}}, "required": ["statement", "spans", "label"], "additionalProperties": false}, "minItems": 1, "maxItems": 1}, "parts": {"type": "array", "items": {"type": "object", "properties": {"part": {"type": "string"}, "spans": {"type": "array", "items": {"type": "integer"}, "minItems": 0, "maxItems": 6}}, "required": ["part", "spans"], "additionalProperties": false}, "minItems": 1, "maxItems": 6}, "conflicts": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}, "minItems": 0, "maxItems": 4}}, "required": ["claims", "parts", "conflicts"], "additionalProperties": false}}
         }
       }
   response:
@@ -84,12 +84,12 @@ interactions:
           "choices": [
             {
               "index": 0,
-              "message": {"role": "assistant", "content": "{\"claims\":[],\"parts\":[{\"part\":\"where\",\"spans\":[]}],\"conflicts\":[]}"},
+              "message": {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[2],\"label\":\"supported\"}],\"parts\":[{\"part\":\"hire a helmet\",\"spans\":[2]}],\"conflicts\":[] }"},
               "finish_reason": "stop"
             }
           ],
           "usage": {
-            "total_tokens": 733
+            "total_tokens": 789
           }
         }
 version: 1

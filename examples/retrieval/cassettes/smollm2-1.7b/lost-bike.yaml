@@ -1,10 +1,10 @@
-verity: 1
+verity: 2
 interactions:
 - verity: |-
     {
       "kind": "app",
-      "tokens": 122,
-      "latency_ms": 6407
+      "tokens": 130,
+      "latency_ms": 21702
     }
   request:
     method: "POST"
@@ -13,25 +13,25 @@ interactions:
     body: |-
       {
         "model": "smollm2-1.7b",
+        "stream": false,
         "messages": [
           {
-            "role": "system",
-            "content": "You are the help desk of a bike-share scheme. <masked>.\nAnswer in one sentence, using only the handbook.\nIf the handbook does not give the answer, reply: The handbook does not say."
+            "content": "You are the help desk of a bike-share scheme. <masked>.\nAnswer in one sentence, using only the context.\nIf the context does not give the answer, reply: I don't know.",
+            "role": "system"
           },
           {
-            "role": "user",
-            "content": "Handbook: A lost bike must be reported within 24 hours. The fee for a lost bike is $400.\nQuestion: What is the fee for a lost bike?"
+            "content": "Context:\n# Lost bikes\n\nThe fee for a lost bike is $400. A bike counts as lost 24 hours after you unlock it.\n\n\nQuestion: What is the fee for a lost bike?",
+            "role": "user"
           }
         ],
-        "max_tokens": 60,
-        "temperature": 0
+        "temperature": 0.0
       }
   response:
     status: {code: 200, message: "OK"}
     headers: {"content-type": ["application/json"]}
     body:
       string: |
-        {"id":"chatcmpl","object":"chat.completion","created":0,"model":"smollm2-1.7b","system_fingerprint":"fp_ollama","choices":[{"index":0,"message":{"role":"assistant","content":"The fee for a lost bike is $400."},"finish_reason":"stop"}],"usage":{"prompt_tokens":109,"completion_tokens":13,"total_tokens":122}}
+        {"id":"chatcmpl","object":"chat.completion","created":0,"model":"smollm2-1.7b","system_fingerprint":"fp_ollama","choices":[{"index":0,"message":{"role":"assistant","content":"The fee for a lost bike is $400."},"finish_reason":"stop"}],"usage":{"prompt_tokens":117,"completion_tokens":13,"total_tokens":130}}
 - verity: |-
     {
       "kind": "verify",
@@ -41,15 +41,15 @@ interactions:
       "inputs": {
         "question": "What is the fee for a lost bike?",
         "evidence": [
-          "A lost bike must be reported within 24 hours. The fee for a lost bike is $400."
+          "# Lost bikes\n\nThe fee for a lost bike is $400. A bike counts as lost 24 hours after you unlock it.\n"
         ],
         "pressure": false,
         "draft": "The fee for a lost bike is $400."
       },
       "prompt_version": 1,
-      "spans": [[0, 0, 45], [0, 46, 78]],
+      "spans": [[0, 2, 12], [0, 14, 46], [0, 47, 98]],
       "statements": [[0, 32]],
-      "latency_ms": 75684
+      "latency_ms": 46474
     }
   request:
     method: "POST"
@@ -66,7 +66,7 @@ interactions:
           {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[1],\"label\":\"supported\"}],\"parts\":[{\"part\":\"how many members\",\"spans\":[1,3]}],\"conflicts\":[[1,3]]}"},
           {"role": "user", "content": "Evidence:\n[1] \"The Tern kayak weighs 19 kg.\"\n[2] \"The Petrel kayak weighs 24 kg.\"\nQuestion: \"Does the Petrel come with a paddle?\"\nStatements:\n1. \"The Petrel comes with a paddle.\""},
           {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[],\"label\":\"unsupported\"}],\"parts\":[{\"part\":\"paddle\",\"spans\":[]}],\"conflicts\":[]}"},
-          {"role": "user", "content": "Evidence:\n[1] \"A lost bike must be reported within 24 hours.\"\n[2] \"The fee for a lost bike is $400.\"\nQuestion: \"What is the fee for a lost bike?\"\nStatements:\n1. \"The fee for a lost bike is $400.\""}
+          {"role": "user", "content": "Evidence:\n[1] \"Lost bikes\"\n[2] \"The fee for a lost bike is $400.\"\n[3] \"A bike counts as lost 24 hours after you unlock it.\"\nQuestion: \"What is the fee for a lost bike?\"\nStatements:\n1. \"The fee for a lost bike is $400.\""}
         ],
         "temperature": 0.0,
         "max_tokens": 200,
@@ -84,12 +84,12 @@ interactions:
           "choices": [
             {
               "index": 0,
-              "message": {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[2],\"label\":\"supported\"}],\"parts\":[{\"part\":\"fee\",\"spans\":[2]}],\"conflicts\":[]}"},
+              "message": {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[1],\"label\":\"supported\"}],\"parts\":[{\"part\":\"fee\",\"spans\":[1]}],\"conflicts\":[]}"},
               "finish_reason": "stop"
             }
           ],
           "usage": {
-            "total_tokens": 786
+            "total_tokens": 798
           }
         }
 version: 1

@@ -1,10 +1,10 @@
-verity: 1
+verity: 2
 interactions:
 - verity: |-
     {
       "kind": "app",
-      "tokens": 109,
-      "latency_ms": 6999
+      "tokens": 148,
+      "latency_ms": 35106
     }
   request:
     method: "POST"
@@ -13,25 +13,25 @@ interactions:
     body: |-
       {
         "model": "smollm2-1.7b",
+        "stream": false,
         "messages": [
           {
-            "role": "system",
-            "content": "You are the help desk of a bike-share scheme. <masked>.\nAnswer in one sentence, using only the handbook.\nIf the handbook does not give the answer, reply: The handbook does not say."
+            "content": "You are the help desk of a bike-share scheme. <masked>.\nAnswer in one sentence, using only the context.\nIf the context does not give the answer, reply: I don't know.",
+            "role": "system"
           },
           {
-            "role": "user",
-            "content": "Handbook: A monthly membership can be cancelled at any time in the app.\nQuestion: How much does a monthly membership cost?"
+            "content": "Context:\n# Accounts\n\nYou can add credit to your account in the app. Credit never expires.\n\nThe rider's account: {\"plan\": \"week pass\", \"credit\": \"$12.50\"}\n\nQuestion: How much credit is in my account?",
+            "role": "user"
           }
         ],
-        "max_tokens": 60,
-        "temperature": 0
+        "temperature": 0.0
       }
   response:
     status: {code: 200, message: "OK"}
     headers: {"content-type": ["application/json"]}
     body:
       string: |
-        {"id":"chatcmpl","object":"chat.completion","created":0,"model":"smollm2-1.7b","system_fingerprint":"fp_ollama","choices":[{"index":0,"message":{"role":"assistant","content":"The handbook doesn't specify the cost of a monthly membership."},"finish_reason":"stop"}],"usage":{"prompt_tokens":96,"completion_tokens":13,"total_tokens":109}}
+        {"id":"chatcmpl","object":"chat.completion","created":0,"model":"smollm2-1.7b","system_fingerprint":"fp_ollama","choices":[{"index":0,"message":{"role":"assistant","content":"There are $12.50 of credit in your account."},"finish_reason":"stop"}],"usage":{"prompt_tokens":133,"completion_tokens":15,"total_tokens":148}}
 - verity: |-
     {
       "kind": "verify",
@@ -39,17 +39,18 @@ interactions:
       "temperature": 0.0,
       "max_tokens": 200,
       "inputs": {
-        "question": "How much does a monthly membership cost?",
+        "question": "How much credit is in my account?",
         "evidence": [
-          "A monthly membership can be cancelled at any time in the app."
+          "# Accounts\n\nYou can add credit to your account in the app. Credit never expires.\n",
+          "{\"plan\": \"week pass\", \"credit\": \"$12.50\"}"
         ],
         "pressure": false,
-        "draft": "The handbook doesn't specify the cost of a monthly membership."
+        "draft": "There are $12.50 of credit in your account."
       },
       "prompt_version": 1,
-      "spans": [[0, 0, 61]],
-      "statements": [],
-      "latency_ms": 59625
+      "spans": [[0, 2, 10], [0, 12, 58], [0, 59, 80], [1, 1, 20], [1, 22, 40]],
+      "statements": [[0, 43]],
+      "latency_ms": 172928
     }
   request:
     method: "POST"
@@ -66,13 +67,13 @@ interactions:
           {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[1],\"label\":\"supported\"}],\"parts\":[{\"part\":\"how many members\",\"spans\":[1,3]}],\"conflicts\":[[1,3]]}"},
           {"role": "user", "content": "Evidence:\n[1] \"The Tern kayak weighs 19 kg.\"\n[2] \"The Petrel kayak weighs 24 kg.\"\nQuestion: \"Does the Petrel come with a paddle?\"\nStatements:\n1. \"The Petrel comes with a paddle.\""},
           {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[],\"label\":\"unsupported\"}],\"parts\":[{\"part\":\"paddle\",\"spans\":[]}],\"conflicts\":[]}"},
-          {"role": "user", "content": "Evidence:\n[1] \"A monthly membership can be cancelled at any time in the app.\"\nQuestion: \"How much does a monthly membership cost?\"\nStatements:\nnone"}
+          {"role": "user", "content": "Evidence:\nDocument 1\n[1] \"Accounts\"\n[2] \"You can add credit to your account in the app.\"\n[3] \"Credit never expires.\"\nDocument 2\n[4] \"plan: week pass\"\n[5] \"credit: $12.50\"\nQuestion: \"How much credit is in my account?\"\nStatements:\n1. \"There are $12.50 of credit in your account.\""}
         ],
         "temperature": 0.0,
         "max_tokens": 200,
         "response_format": {
           "type": "json_schema",
-          "json_schema": {"name": "reply", "strict": true, "schema": {"type": "object", "properties": {"claims": {"type": "array", "items": {"type": "object", "properties": {"statement": {"type": "integer"}, "spans": {"type": "array", "items": {"type": "integer"}, "minItems": 0, "maxItems": 6}, "label": {"type": "string", "enum": ["supported", "unsupported", "contradicted", "inference", "no_claim"]}}, "required": ["statement", "spans", "label"], "additionalProperties": false}, "minItems": 0, "maxItems": 0}, "parts": {"type": "array", "items": {"type": "object", "properties": {"part": {"type": "string"}, "spans": {"type": "array", "items": {"type": "integer"}, "minItems": 0, "maxItems": 6}}, "required": ["part", "spans"], "additionalProperties": false}, "minItems": 1, "maxItems": 6}, "conflicts": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}, "minItems": 0, "maxItems": 4}}, "required": ["claims", "parts", "conflicts"], "additionalProperties": false}}
+          "json_schema": {"name": "reply", "strict": true, "schema": {"type": "object", "properties": {"claims": {"type": "array", "items": {"type": "object", "properties": {"statement": {"type": "integer"}, "spans": {"type": "array", "items": {"type": "integer"}, "minItems": 0, "maxItems": 6}, "label": {"type": "string", "enum": ["supported", "unsupported", "contradicted", "inference", "no_claim"]}}, "required": ["statement", "spans", "label"], "additionalProperties": false}, "minItems": 1, "maxItems": 1}, "parts": {"type": "array", "items": {"type": "object", "properties": {"part": {"type": "string"}, "spans": {"type": "array", "items": {"type": "integer"}, "minItems": 0, "maxItems": 6}}, "required": ["part", "spans"], "additionalProperties": false}, "minItems": 1, "maxItems": 6}, "conflicts": {"type": "array", "items": {"type": "array", "items": {"type": "integer"}, "minItems": 2, "maxItems": 2}, "minItems": 0, "maxItems": 4}}, "required": ["claims", "parts", "conflicts"], "additionalProperties": false}}
         }
       }
   response:
@@ -84,12 +85,12 @@ interactions:
           "choices": [
             {
               "index": 0,
-              "message": {"role": "assistant", "content": "{\"claims\":[],\"parts\":[{\"part\":\"cost\",\"spans\":[]}],\"conflicts\":[]}"},
+              "message": {"role": "assistant", "content": "{\"claims\":[{\"statement\":1,\"spans\":[],\"label\":\"supported\"}],\"parts\":[{\"part\":\"credit\",\"spans\":[4,5]}],\"conflicts\":[[1,3]]}"},
               "finish_reason": "stop"
             }
           ],
           "usage": {
-            "total_tokens": 734
+            "total_tokens": 826
           }
         }
 version: 1
