@@ -29,7 +29,7 @@ class Scripted:
 
 def shop_in(prompt: str) -> str:
     """The name that tells which case a request is for."""
-    return _SHOP.search(prompt)[0]
+    return _SHOP.search(prompt, prompt.rindex("\nQuestion: "))[0]
 
 
 def generate(count: int) -> list[Scripted]:
