@@ -102,17 +102,15 @@ class _OpenFile:
             self._set(self._entry, "expected", f"{{decision: {decision}}}")
 
     def clear_contains(self) -> None:
-        expected = self._own_mapping("expected")
-        if _pair(expected, "contains"):
-            self._remove(expected, "contains")
-        else:
-            self._set(expected, "contains", "[]")
+        if _pair(self._own_mapping("expected"), "contains"):
+            self._remove(self._own_mapping("expected"), "contains")
+        if self._as_edited().expected.contains:  # it is among the defaults
+            self._set(self._own_mapping("expected"), "contains", "[]")
 
     def mark_confirmed(self) -> None:
         if _pair(self._entry, "confirmed"):
             self._remove(self._entry, "confirmed")
-        now = (self._load() or {}).get(self._case.id)
-        if now is not None and not now.confirmed:  # `confirmed: false` is among the defaults
+        if not self._as_edited().confirmed:  # `confirmed: false` is among the defaults
             self._set(self._entry, "confirmed", "true")
 
     def remove_case(self) -> None:
@@ -145,6 +143,12 @@ class _OpenFile:
         content = (self._mark + self._text).encode(self._encoding)
         _write(self._case.path, content, in_place_of=self._original)
         return Saved(self._case.path, self._original, content)
+
+    def _as_edited(self) -> Case:
+        case = (self._load() or {}).get(self._case.id)
+        if case is None:
+            raise self._by_hand()
+        return case
 
     def _by_hand(self) -> NotSaved:
         return NotSaved(

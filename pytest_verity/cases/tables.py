@@ -20,6 +20,8 @@ from pytest_verity.files import Unreadable, read_text
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
 _EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\n', re.I)
+# A table copied from a chat assistant's reply. Line numbers stay as they are without it.
+_CODE_FENCE = re.compile(r"```\w*(\n.*\n)```", re.DOTALL)
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 # The keys under which tools put their list of rows. `tests` is promptfoo's.
 _ROW_LISTS = ("tests", "goldens", "test_cases", "examples", "samples", "rows", "data")
@@ -49,6 +51,8 @@ def read_table(path: Path, is_known: Callable[[str], bool]) -> Table:
     if suffix in _WORKBOOKS:
         raise Unreadable("is a workbook; save its sheet as CSV")
     text = read_text(path)
+    if fenced := _CODE_FENCE.fullmatch(text.rstrip()):
+        text = fenced[1]
     if suffix in (".yaml", ".yml"):
         table = _read_yaml(text)
     elif suffix in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{"):

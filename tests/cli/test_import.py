@@ -44,10 +44,11 @@ def imported(content, *options, name="gold.csv"):
         "sep=;\n" + table(";"),
         "Gold cases, March\n,,,,\n" + table() + ",,,,\n\n",
         table(", "),
+        f"```csv\n{table()}```\n",
         table(rows=[[*row, "", ""] for row in ROWS]),
         table(rows=[["ID", "Category ", "Input", "Evidence Text", "pressureLevel"], *ROWS[1:]]),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_csv_as_spreadsheets_save_it(saved):
     found = [

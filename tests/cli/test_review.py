@@ -124,8 +124,15 @@ Q, OPEN = "question: Q", "expected: {decision: UNCONFIRMED}"
             f"x-e: &e {{decision: UNCONFIRMED}}\ncases:\n- {Q}\n"
             "  expected: {<<: *e, decision: accept}\n",
         ),
+        (
+            "defaults: {expected: {contains: a}}\ncases:\n"
+            f"- {Q}\n  confirmed: no\n  expected: {{decision: accept, contains: b}}\n",
+            "3",
+            "defaults: {expected: {contains: a}}\ncases:\n"
+            f"- {Q}\n  expected: {{contains: [], decision: needs_info}}\n",
+        ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_every_layout(review, before, keys, after):
     assert review(before, keys) == after
