@@ -380,6 +380,25 @@ def test_a_token_in_a_header_is_a_secret_and_a_cache_key_is_not(app, server, rec
     assert replay(target).verdict.draft == "REDACTED returns-policy"
 
 
+def test_a_hub_download_replays(app, server, record, replay, monkeypatch, tmp_path):
+    source = """
+from pathlib import Path
+from huggingface_hub import hf_hub_download
+def answer(question):
+    options = {"endpoint": URL, "cache_dir": CACHE, "token": False}
+    return Path(hf_hub_download("shop/pages", "returns.md", **options)).read_text()
+"""
+    handler = server._http.RequestHandlerClass
+    monkeypatch.setattr(handler, "do_HEAD", handler.do_GET, raising=False)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", True)
+    about = {"X-Repo-Commit": "1" * 40, "ETag": '"2e"', "Content-Length": len(DRAFT)}
+    server.script(Response("", headers=about), Response(DRAFT))
+    target = app(f"CACHE = {str(tmp_path / 'first')!r}{source}")
+    record(target)
+    module(target).CACHE = tmp_path / "second"
+    assert (replay(target).verdict.draft, len(server.requests)) == (DRAFT, 2)
+
+
 def test_aiohttp_forms_and_redirects(app, server, record, replay):
     source = """
 import aiohttp
