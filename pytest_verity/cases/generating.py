@@ -381,6 +381,10 @@ def _key(label: str) -> str:
 
 def _text(value: object) -> str:
     """A field as one line, without the emphasis, quotes or number that a model puts around it."""
+    if isinstance(value, str) and value.startswith("{"):  # a small model may nest JSON in a text
+        value = next(_objects(value), value)
+    if isinstance(value, dict):
+        value = next(iter(value.values()), "")
     if not isinstance(value, str | int | float):
         return ""
     text = " ".join(str(value).encode(errors="replace").decode().replace("**", "").split())

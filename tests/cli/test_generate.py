@@ -103,8 +103,9 @@ def test_neither_the_model_nor_the_file_gets_what_is_redacted(model):
         lambda fields: json.dumps({"cases": [{key.title(): v for key, v in fields.items()}]}),
         lambda fields: "Here:\n" + "\n".join(f"- **{key}:** {v}" for key, v in fields.items()),
         lambda fields: f'Of course.\n\n1. "{fields["question"]}"',
+        lambda fields: json.dumps({**fields, "answer": json.dumps({"sum": fields["answer"]})}),
     ],
-    ids=["chatty", "nested", "markdown", "bare"],
+    ids=["chatty", "nested", "markdown", "bare", "json-in-a-text"],
 )
 def test_replies_in_other_shapes(model, write):
     model.write = write
