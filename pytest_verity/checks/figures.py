@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from pytest_verity.text import identifiers, numerals, tables
 from pytest_verity.text.identifiers import Identifier
 from pytest_verity.text.numerals import NOON, Amount, Date, Numeral, Time
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.records import unescape, unit_of
 from pytest_verity.text.units import MAGNITUDES, UNITS, Unit
 
@@ -52,7 +53,7 @@ class Figure(NamedTuple):
 _KINDS: dict[str, Kind] = {"link": "link", "email": "address", "phone": "address", "code": "code"}
 
 # Numbers that organise an answer, and say nothing about its subject.
-_NUMBERING = re.compile(
+_NUMBERING = pattern(
     r"^[ \t>#*_(-]*+\d\d?(?:[.):]\**(?:\s|$))"  # "1. Open the lid"
     r"|^\| *\d\d? *\|(?= *\**[^\W\d])"  # a table's running number
     r"|(?<!\S)\(?\d\)(?= \w)"  # "either (1) call or (2) write"
@@ -62,25 +63,26 @@ _NUMBERING = re.compile(
     r"(?:(?:,? and |, | ?[&–-] ?| or )\d\b(?![.,]\d))*",
     re.IGNORECASE | re.MULTILINE,
 )
-_EVERY_DAY = re.compile(r"\b(?:seven|7) days (?:a|per|of the) week|(?<=24/)7", re.IGNORECASE)
-_HEDGE = re.compile(
+_EVERY_DAY = pattern(r"\b(?:seven|7) days (?:a|per|of the) week|(?<=24/)7", re.IGNORECASE)
+_HEDGE = pattern(
     r"(?:(?P<above>over|more than|above|at least|exceed\w*|upwards of)"
     r"|(?P<below>under|less than|fewer than|below|nearly|almost|close to)"
     r"|about|around|approx\w*\.?|roughly|some|circa|[~≈]|etwa|rund|environ|unos|约|約)[ *]*\Z",
     re.IGNORECASE,
 )
-_ARITHMETIC = re.compile(
+_ARITHMETIC = pattern(
     r"[+=]|\b(?:total\w*|sum|altogether|combined|together|in all|comes? to|plus|minus|difference"
     r"|(?:more|less|fewer)(?! than \W?\d)|cheaper|longer|shorter|higher|lower|extra|sav(?:e|es|ing)"
     r"|remain\w*|left|(?:up|down|rose|fell|grew|dropped|increased?|decreased?) (?:by|of))\b",
     re.IGNORECASE,
 )
-_FIELD_NAME = re.compile(r"(\w++)[\"']? ?[:=] ?[\"']?-?\Z")
-_BEFORE_HOUR = re.compile(r"(?:\b(?:at|until|till|by|from|to|between|las|um) |\d ?[-–] ?)\Z")
-_AFTER_HOUR = re.compile(r"(?: ?[-–] ?| (?:to|and|until|till) )\d")
-_RATING_SCALE = re.compile(r"\d(?: stars?)?\** ?(?:/|out of) ?\Z")
-_JOINED_BEFORE = re.compile(r"(?:\w|\d[.,:/-]|[.])\Z")
-_JOINED_AFTER = re.compile(r"\w|[.,:/-]\d")
+_DIGITS = pattern(r"\d+")
+_FIELD_NAME = pattern(r"(\w++)[\"']? ?[:=] ?[\"']?-?\Z")
+_BEFORE_HOUR = pattern(r"(?:\b(?:at|until|till|by|from|to|between|las|um) |\d ?[-–] ?)\Z")
+_AFTER_HOUR = pattern(r"(?: ?[-–] ?| (?:to|and|until|till) )\d")
+_RATING_SCALE = pattern(r"\d(?: stars?)?\** ?(?:/|out of) ?\Z")
+_JOINED_BEFORE = pattern(r"(?:\w|\d[.,:/-]|[.])\Z")
+_JOINED_AFTER = pattern(r"\w|[.,:/-]\d")
 
 # How far a figure may lie from the evidence's, as a share of it.
 _ROUNDED = 0.05  # "12 kg" for 12.4, but not "4 stars" for 4.4
@@ -92,6 +94,7 @@ _FEW_OPERANDS = 6
 _TOP_RATING = 5  # "4.5 out of 5" needs no source for its 5
 _RATINGS = ("star", "stars", "rated", "rating", "ratings")
 _LITERAL_TRIES = 8  # after that many near misses, reading the evidence's numbers is quicker
+_NEARBY = 40  # characters, which hold a whole date, or an amount with its field's name
 _PHONE_DIGITS = 10  # any more are a country's code, which either side may leave out
 _FIRST_YEAR, _LAST_YEAR = 1800, 2100
 _UNIX_TIMES = (1e9, 2.2e9)  # the years 2001 to 2039
@@ -118,8 +121,20 @@ class Audit:
     def unfound(self, piece: str) -> list[Figure]:
         """The figures in a piece of Markdown that have no source, in order."""
         names = identifiers.find(piece)
-        shown = _claimed(piece, names)
-        missing = [_figure(piece, each) for each in shown if not self._has(piece, each, shown)]
+        found = numerals.find(piece, in_passing=False)
+        # Most figures are copied to the letter, and then nothing more need be read.
+        respelt = [
+            each for each in found if not _is_literal(self._text, piece[each.start : each.end])
+        ]
+        if not (names or respelt):
+            return []
+        shown = _claimed(piece, found, names)
+        starts = {each.start for each in respelt}
+        missing = [
+            _figure(piece, each)
+            for each in shown
+            if each.start in starts and not self._has(piece, each, shown)
+        ]
         return sorted(missing + self.unfound_identifiers(names), key=lambda figure: figure.start)
 
     def unfound_identifiers(self, names: Iterable[Identifier]) -> list[Figure]:
@@ -174,7 +189,7 @@ class Audit:
         return "." in low and all(f'"{key}"' in self._lowered for key in low.split("."))
 
     def _has(self, piece: str, claimed: Numeral, shown: Sequence[Numeral]) -> bool:
-        if _is_literal(self._text, piece[claimed.start : claimed.end]):
+        if any(each.gives(piece, claimed) for each in self._beside_its_digits(piece, claimed)):
             return True
         if self._in_digits.gives(piece, claimed) or self._in_words.gives(piece, claimed):
             return True
@@ -187,6 +202,25 @@ class Audit:
             if whole.start <= claimed.start < whole.end and self._in_digits.gives(piece, whole):
                 return True
         return bool(_ARITHMETIC.search(piece)) and self._is_sum(piece, claimed, shown)
+
+    def _beside_its_digits(self, piece: str, claimed: Numeral) -> Iterator[_Stated]:
+        """What the text states where it has the figure's digits, which saves reading all of it.
+
+        "March 14, 2024" is found in the few words around "14".
+        """
+        text, at = self._text, -1
+        runs = _DIGITS.findall(piece, claimed.start, claimed.end)
+        digits = min(runs, key=text.count, default="")  # the rarest leads there soonest
+        for _ in range(_LITERAL_TRIES if digits else 0):
+            if (at := text.find(digits, at + 1)) < 0:
+                return
+            start = max(0, at - _NEARBY)
+            nearby = text[start : at + _NEARBY]
+            # The numbers at either end may have been cut short, so only this one counts.
+            here = [
+                each for each in numerals.in_digits(nearby) if each.start <= at - start < each.end
+            ]
+            yield _Stated(nearby, here)
 
     def _is_sum(self, piece: str, claimed: Amount, shown: Sequence[Numeral]) -> bool:
         """Whether two stated amounts of the same unit add up to this one, or differ by it."""
@@ -256,9 +290,8 @@ def same_value(figure: Figure, spelling: str) -> bool | None:
     return first.readings[0] in (numbers_in(spelling) if _is_bare(first) else bare)
 
 
-def _claimed(piece: str, names: Sequence[Identifier]) -> list[Numeral]:
-    """The piece's amounts, dates and times, but for its numbering and the digits of names."""
-    found = [each for each in numerals.find(piece) if not getattr(each, "passing", False)]
+def _claimed(piece: str, found: list[Numeral], names: Sequence[Identifier]) -> list[Numeral]:
+    """The numerals of a piece, but for its numbering and the digits of its names."""
     if not found:
         return found
     skipped = {at for name in names for at in range(name.start, name.end)}

@@ -12,7 +12,9 @@ from functools import lru_cache
 
 from pytest_verity.models import Status
 from pytest_verity.pipeline.claims import Settled, Subject
-from pytest_verity.text.words import word, words
+from pytest_verity.text import english
+from pytest_verity.text.numerals import lower_words
+from pytest_verity.text.words import words
 
 # The constant comes first, then one weight for each of `signs`.
 WEIGHTS = (1.83, -3.08, -4.18, -0.63, 0.96, 0.8)
@@ -20,8 +22,9 @@ WEIGHTS_WITH_ENTAILMENT = (2.77, -2.8, -2.7, -1.79, 0, 0, -2.34, -1.32)
 REFUTED = 0.05  # the most that a draft with a refuted claim gets
 
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
-_ROOT = 5  # letters of a stem that count, so that "arrival" matches "arrive"
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")  # it parts a field's name, as in "WiFi"
+_ROOT = 4  # letters
+_GRAMMAR = english.FUNCTION_WORDS | english.NEGATORS | {"s", "t"}  # as in "it's" and "don't"
+_UNSPACED = re.compile("[\u0e00-\u9fff]")  # scripts with no gap between words
 
 
 def signs(subject: Subject, settled: Sequence[Settled]) -> list[float]:
@@ -31,7 +34,7 @@ def signs(subject: Subject, settled: Sequence[Settled]) -> list[float]:
     whether a check objects; and whether the evidence is JSON, in which case that share says less.
     """
     texts = [document.text for document in subject.inquiry.documents]
-    known = frozenset().union(*map(_roots, texts))
+    known = set[str]().union(*map(_roots_of_document, texts))
     asked = _roots(subject.inquiry.question) & known  # to repeat the question is no support
     sizes, unknown = [], []
     for each in settled:
@@ -75,8 +78,11 @@ def estimate(subject: Subject, settled: Sequence[Settled]) -> float:
     return max(chance, 0.5) if all(claim.verified for claim in claims) else chance
 
 
-@lru_cache(maxsize=64)  # many cases may share one long document
-def _roots(text: str) -> frozenset[str]:
-    """The start of each content word's stem."""
-    found = map(word, set(_WORD.findall(text))) if text.isascii() else words(text)
-    return frozenset([each.stem[:_ROOT] for each in found if each.sort == "term"])
+def _roots(text: str) -> set[str]:
+    """The first letters of each content word, so that "arrival" matches "arrives"."""
+    if not text.isascii() and _UNSPACED.search(text):
+        return {each.stem for each in words(text) if each.sort == "term"}
+    return {each[:_ROOT] for each in set(lower_words(text)) - _GRAMMAR}
+
+
+_roots_of_document = lru_cache(maxsize=16)(_roots)  # many cases may share one long document

@@ -178,6 +178,8 @@ def _label(entry: dict[str, Any]) -> str | None:
 
 
 def _texts(value: object) -> list[str]:
+    if not value:
+        return []
     values = value if isinstance(value, list) else [value]
     return [each.strip() for each in values if isinstance(each, str) and each.strip()]
 
@@ -185,6 +187,8 @@ def _texts(value: object) -> list[str]:
 def _numbers(value: object) -> list[int]:
     if type(value) is int:
         return [value]
+    if isinstance(value, list) and all(type(each) is int for each in value):
+        return value
     if isinstance(value, list):
         return [number for each in value if not isinstance(each, list) for number in _numbers(each)]
     if isinstance(value, float) and value.is_integer():
@@ -195,7 +199,8 @@ def _numbers(value: object) -> list[int]:
 
 
 def _cited(value: object, spans: Sequence[Span]) -> tuple[Span, ...]:
-    return tuple(spans[n - 1] for n in dict.fromkeys(_numbers(value)) if 1 <= n <= len(spans))
+    count = len(spans)
+    return tuple([spans[n - 1] for n in dict.fromkeys(_numbers(value)) if 1 <= n <= count])
 
 
 def _given_in(entry: dict[str, Any], statements: Sequence[Stretch]) -> tuple[Stretch, ...] | None:

@@ -278,6 +278,9 @@ def _sided(each: Settled, found: Sequence[Conflict], subject: Subject) -> Settle
     claim = each.claim
     if each.objected or claim.status not in (Status.VERIFIED, Status.REFUTED):
         return each
+    sides = {span for conflict in found for span in (conflict.first, conflict.second)}
+    if claim.verified and len(cited := sides.intersection(claim.spans)) == 1:
+        return each._replace(claim=disputes.disputed(claim, tuple(cited)))
     marked = disputes.mark(claim, found, subject.evidence)
     return each._replace(claim=marked) if claim.verified or len(marked.spans) == 1 else each
 

@@ -112,6 +112,8 @@ class _Numbered(Sequence[Span]):
     def __init__(self, layout: Layout, inquiry: Inquiry) -> None:
         self._offsets = layout.spans
         self._documents = inquiry.documents
+        ids = [document.id for document in inquiry.documents]
+        self._chunks = [ids[:at].count(name) for at, name in enumerate(ids)]
 
     def __len__(self) -> int:
         return len(self._offsets)
@@ -119,8 +121,7 @@ class _Numbered(Sequence[Span]):
     def __getitem__(self, index: Any) -> Any:
         at, start, end = self._offsets[index]
         document = self._documents[at]
-        chunk = sum(earlier.id == document.id for earlier in self._documents[:at])
-        return Span(document.id, start, end, document.text[start:end], chunk)
+        return Span(document.id, start, end, document.text[start:end], self._chunks[at])
 
 
 def _unverified(draft: str, why: str) -> Verdict:
@@ -131,7 +132,10 @@ def _unverified(draft: str, why: str) -> Verdict:
 
 def _verdict(subject: Subject, judged: Judgement) -> Verdict:
     inquiry, draft = subject.inquiry, subject.draft
-    said = list(dict.fromkeys(each.claim for each in judged.settled))  # small models repeat
+    # A small model may say the same thing again and again.
+    said = list(
+        {(each.claim.text, each.claim.status): each.claim for each in judged.settled}.values()
+    )
     decision, rule = rules.decide(
         said,
         judged.conflicts,

@@ -24,6 +24,7 @@ from datetime import datetime, timedelta
 from pytest_verity.checks.figures import Figure, numbers_in, same_value
 from pytest_verity.models import Span
 from pytest_verity.text.english import FUNCTION_WORDS
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.records import unescape
 
 # The calendar, metric prefixes, and percent. A small number such as 2 would excuse too much.
@@ -53,18 +54,18 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "max": max,
 }
 _SIGNS = str.maketrans({"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "≈": "=", "^": "**"})
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_PERCENT = re.compile(r"(\d+(?:\.\d+)?) ?%")
-_TIMES = re.compile(r"(?<=[\d)] )x(?= [\d($€£])")
+_THOUSANDS = pattern(r"(?<=\d),(?=\d{3}\b)")
+_PERCENT = pattern(r"(\d+(?:\.\d+)?) ?%")
+_TIMES = pattern(r"(?<=[\d)] )x(?= [\d($€£])")
 # Currency signs and units, such as "$" and "km/h", which models add though they weren't asked to.
-_UNIT = re.compile(rf"[$€£¥₹°]|(?<![^\W\d])(?!(?:{'|'.join(_FUNCTIONS)})\()[^\W\d]+(?:/[^\W\d]+)?")
-_NUMBER = re.compile(r"\d+(?:\.(\d+))?")
-_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d?:\d\d))?|(\d\d?:\d\d)")
-_SHIFT = re.compile(
+_UNIT = pattern(rf"[$€£¥₹°]|(?<![^\W\d])(?!(?:{'|'.join(_FUNCTIONS)})\()[^\W\d]+(?:/[^\W\d]+)?")
+_NUMBER = pattern(r"\d+(?:\.(\d+))?")
+_MOMENT = pattern(r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d?:\d\d))?|(\d\d?:\d\d)")
+_SHIFT = pattern(
     r"\s*([+-])\s*([\d.*/() ]+?)\s*"
     r"(business day|working day|year|month|week|day|hour|h\b|minute|min\b)s?\s*"
 )
-_FIELD_PATH = re.compile(r"\A\s*[A-Za-z_][\w.\[\]]*: ")
+_FIELD_PATH = pattern(r"\A\s*[A-Za-z_][\w.\[\]]*: ")
 _EDGE = r"(?!(?<=[a-z])[a-z]|(?<=\d)\d)"  # not inside a word, nor inside a number
 _ANY_DAY = "2000-01-01"  # stands in for the date of a bare time
 _FRIDAY = 4

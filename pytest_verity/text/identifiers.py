@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from pytest_verity.text import listed
+from pytest_verity.text.patterns import pattern
 
 Kind = Literal["link", "email", "phone", "code"]
 
@@ -37,7 +38,7 @@ _FLAG = r"--[A-Za-z][\w-]*+"
 _VERSION = r"v?\d++(?:\.\d++){2,}+(?<!\.\d{3})(?<!\.\d{4})"  # but not "1.250.000" or "3.4.2025"
 # These are numbers with a prefix, not codes: "Q3", "v8", "FY2024", "USD40", "2x4", "14h30".
 _NUMBER_WITH_LETTERS = r"(?:[QHvVx]|FY|USD|EUR|GBP|No|Rs)\d++\b|\d++(?:x|h|ft|m)\d|\d\dT\d\d:"
-_IN_PROSE = re.compile(
+_IN_PROSE = pattern(
     rf"(?<![A-Za-z\d_])(?:{_ADDRESSES}|(?P<code>(?<!-){_FLAG}|{_VERSION}"
     r"|(?<![^\s(])/[A-Za-z][\w.{}-]*+(?:/[\w.{}-]++)+(?<!\.)"  # a path
     r"|[A-Za-z][A-Za-z\d]++(?:\.[a-z][a-z\d_]++|_[A-Za-z\d]++)+"  # snake_case, or a dotted name
@@ -46,20 +47,20 @@ _IN_PROSE = re.compile(
     r"(?:-[A-Z]*+\d[A-Z\d]*+)*+))",  # "W200", "INV-20871"
     re.ASCII,
 )
-_IN_CODE = re.compile(
+_IN_CODE = pattern(
     r"(?P<placeholder><[\w -]{1,40}>|\{\w+\})"
     r"|(?P<prose>(?<!\S)(?:#|//) .*|(?<![\w\"'])(?P<quote>[\"'])\w++[,:!]? [^\"'\n]*+(?P=quote))"
     rf"|(?<![\w\\])(?:{_ADDRESSES}|(?P<code>{_FLAG}|(?<!\S)-[A-Za-z]\w*+|{_VERSION}"
     r"|[A-Za-z_]\w*+(?:-[A-Za-z]\w*+)*+))",
     re.ASCII,
 )
-_CODE = re.compile(
+_CODE = pattern(
     r"(?<![`~])(?P<fence>`{3,}+|~{3,}+)(?P<language>[\w+#-]*+)[^\n`]*+\n(?P<block>.*?)(?:(?P=fence)|\Z)"
     r"|(?P<ticks>`{1,3})(?P<inline>[^`\n]++)(?P=ticks)",
     re.DOTALL,
 )
 # Every identifier has one of these, so most sentences need no closer look.
-_SIGN = re.compile(r"[`@_/~]|--|\]\(|\.\w|[A-Za-z]-?\d|\d[ .)-]{1,2}\d|\+\d|code [A-Z]")
+_SIGN = pattern(r"[`@_/~]|--|\]\(|\.\w|[A-Za-z]-?\d|\d[ .)-]{1,2}\d|\+\d|code [A-Z]")
 
 # Words of programming languages and shells, which no document needs to vouch for.
 _KEYWORDS = listed(
@@ -73,10 +74,10 @@ _KEYWORDS = listed(
     "bash cat cd curl echo grep ls mkdir npm pip install python sh sudo"
 )
 _CURL_FLAGS = listed("-X -H -d")  # how any manual's request is written as a command
-_PLACEHOLDER = re.compile(r"(?:your|my|example)[-_]|x{3,}|.\Z", re.IGNORECASE)
+_PLACEHOLDER = pattern(r"(?:your|my|example)[-_]|x{3,}|.\Z", re.IGNORECASE)
 # In these, `name = ...` makes a variable. In a configuration file it names a setting.
 _PROGRAMS = listed("python py javascript js typescript ts java go ruby rust php csharp kotlin")
-_DEFINED = re.compile(
+_DEFINED = pattern(
     r"\b(?:as|def|class|for|function|const|let|var|catch) \(?(\w+)|^[ \t]*+(\w+) :?= ", re.MULTILINE
 )
 

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pytest_verity.text import english, foreign
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.units import MAGNITUDES, MONTHS, PERIODS, UNITS, Unit
 
 NOON = 12 * 60
@@ -67,37 +68,37 @@ _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?!\d)"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|ª)"
 _YEAR = r"(?:1\d|2[01])\d\d(?![\d:]|[.,]\d)"
 
-_DIGIT = re.compile(r"[\d½¼¾⅓⅔⅛]")
-_NUMBER = re.compile(
+_DIGIT = pattern(r"[\d½¼¾⅓⅔⅛]")
+_NUMBER = pattern(
     r"(?:(?P<whole>\d{1,3})[ -]?)??(?P<fraction>[½¼¾⅓⅔⅛]|(?<!\d)[1-7][/⁄](?:[2348]|16)(?![\d/]))"
     rf"|(?P<spaced>\d{{1,3}}(?:(?:{_SPACE}|['’])\d{{3}}){{1,5}}(?!\d))(?P<rest>[.,]\d{{1,2}}(?!\d))?"
     r"|\d{1,40}(?:[.,]\d{1,40}){0,12}(?P<power>[eE][-+]?\d\d?\b)?"
 )
-_COMMA_GROUPS = re.compile(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
-_DOT_GROUPS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
-_CURRENCY_BEFORE = re.compile(r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|JPY|INR|CHF|CAD|AUD)) ?[-−]?\Z")
-_NEXT_WORD = re.compile(
+_COMMA_GROUPS = pattern(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
+_DOT_GROUPS = pattern(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
+_CURRENCY_BEFORE = pattern(r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|JPY|INR|CHF|CAD|AUD)) ?[-−]?\Z")
+_NEXT_WORD = pattern(
     rf"(?:{_SPACE}|-)?(?:(?:°|º|degrees? ) ?|(?:business|working|calendar|more|full) )?"
     r"(per cent|km/h|[%€£$¢万亿億]|[^\W\d_]{1,14}(?!\d))"
 )
-_MINUS = re.compile(r"(?<!\w)[-−]\Z")
-_ORDINAL_SUFFIX = re.compile(rf"{_ORDINAL}(?![a-z])")
-_RANGE_LINK = re.compile(_TO)
+_MINUS = pattern(r"(?<!\w)[-−]\Z")
+_ORDINAL_SUFFIX = pattern(rf"{_ORDINAL}(?![a-z])")
+_RANGE_LINK = pattern(_TO)
 
-_ISO_DATE = re.compile(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)|(\d{4})-(0[1-9]|1[0-2])(?![\d-])")
-_SHORT_DATE = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|(?<=/)\d\d)(?!\d)")
-_CJK_DATE = re.compile(r"(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日号일])?")
-_DAY_THEN_MONTH = re.compile(
+_ISO_DATE = pattern(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)|(\d{4})-(0[1-9]|1[0-2])(?![\d-])")
+_SHORT_DATE = pattern(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|(?<=/)\d\d)(?!\d)")
+_CJK_DATE = pattern(r"(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日号일])?")
+_DAY_THEN_MONTH = pattern(
     rf"(?P<day>{_DAY})(?:{_ORDINAL}|\.)?(?P<other>{_TO}{_DAY}(?:{_ORDINAL}|\.)?)?"
     r"(?:\s|-)?(?:of |de )?"
     rf"(?P<month>[^\W\d_]{{3,10}})\b(?:\.?,?(?:\s|-)(?:de |of )?(?P<year>{_YEAR}))?"
 )
-_MONTH_BEFORE = re.compile(r"\b([^\W\d_]{3,10})\.?,?\s(?:the |of |de )?\Z")
-_AFTER_MONTH = re.compile(
+_MONTH_BEFORE = pattern(r"\b([^\W\d_]{3,10})\.?,?\s(?:the |of |de )?\Z")
+_AFTER_MONTH = pattern(
     rf"(?P<alone>{_YEAR})|(?P<day>{_DAY}){_ORDINAL}?(?![:%]|[.,]\d{{1,3}}\b)"
     rf"(?:{_TO}(?P<last>{_DAY}){_ORDINAL}?(?![:%]|[.,]\d| ?[ap]\.?m))?(?: ?,?\s(?P<year>{_YEAR}))?"
 )
-_CLOCK = re.compile(
+_CLOCK = pattern(
     r"(?P<hour>2[0-4]|[01]?\d)(?:(?P<mark>[:.h：])(?P<minute>[0-5]\d|(?<=:)0)(?!\d)"
     r"(?P<seconds>:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:?\d\d(?!:))?)?)?"
     rf"(?:{_MERIDIEM}|(?P<word> ?(?:o['’]clock|uhr\b|noon\b))"
@@ -106,8 +107,8 @@ _CLOCK = re.compile(
 )
 NAMED_TIMES = {"noon": NOON, "midday": NOON, "midnight": 0}
 
-_WORD = re.compile(r"[^\W\d_]+")
-_NEXT_NUMBER_WORD = re.compile(r"(?: and |[ -])([A-Za-z]+)")
+_WORD = pattern(r"[^\W\d_]+")
+_NEXT_NUMBER_WORD = pattern(r"(?: and |[ -])([A-Za-z]+)")
 _IN_PASSING = {
     "once": 1, "single": 1, "twice": 2, "both": 2, "double": 2, "couple": 2, "pair": 2,
     "triple": 3, "half": 0.5, "quarter": 0.25, "dozen": 12, "hundred": 100, "thousand": 1000,
@@ -117,21 +118,26 @@ _NUMBER_WORDS = foreign.NUMBERS | _IN_PASSING | english.ORDINALS | english.NUMBE
 _OPENING_WORDS = frozenset([*_NUMBER_WORDS, *NAMED_TIMES, *PERIODS, "fortnight"])
 # A quick test passes over most sentences. "A" is a number only before a unit or a number word.
 _TELLING_WORDS = _OPENING_WORDS.union(UNITS, MAGNITUDES) - {"a", "an"}
+_FIGURE_WORDS = frozenset(
+    [*foreign.NUMBERS, *english.ORDINALS, *english.NUMBERS, *NAMED_TIMES, *MAGNITUDES]
+)
 _GAPS = str.maketrans(dict.fromkeys(string.punctuation + string.digits, " "))
 _LARGEST_IN_PASSING = 2  # "one of them" and "two things" count; "three" and up are figures
 _LAST_ORDINAL_IN_PASSING = 3  # "a third party"
 _NUMERATORS = ("a", "one", "two", "three")
-_DENOMINATOR = re.compile(r"[ -](third|quarter|fourth|fifth|tenth)s?\b(?![ -]part)", re.IGNORECASE)
+_DENOMINATOR = pattern(r"[ -](third|quarter|fourth|fifth|tenth)s?\b(?![ -]part)", re.IGNORECASE)
 
 
-def find(text: str) -> list[Numeral]:
+def find(text: str, *, in_passing: bool = True) -> list[Numeral]:
     """Every amount, date and time in the text: first those in digits, then those in words.
+
+    Without `in_passing`, words that are seldom meant as figures, such as "both", are left out.
 
     Example:
         >>> [each.readings for each in find("Pay $1,250 by 5 pm, or in three parts.")]
         [(1250.0,), (1020,), (3.0,)]
     """
-    in_figures, spelt = in_digits(text), in_words(text)
+    in_figures, spelt = in_digits(text), in_words(text, in_passing=in_passing)
     if not spelt:
         return in_figures
     taken = {at for each in in_figures for at in range(each.start, each.end)}
@@ -292,11 +298,12 @@ def _read_unit(text: str, amount: Amount) -> None:
         return
 
 
-def in_words(text: str) -> list[Numeral]:
+def in_words(text: str, *, in_passing: bool = True) -> list[Numeral]:
     """The amounts and times that are written in words or in Chinese numerals."""
     found: list[Numeral] = []
-    has_any = not _TELLING_WORDS.isdisjoint(text.lower().translate(_GAPS).split())
-    for word in _WORD.finditer(text) if has_any or not text.isascii() else ():
+    telling = _TELLING_WORDS if in_passing else _FIGURE_WORDS
+    has_any = not telling.isdisjoint(lower_words(text))
+    for word in _WORD.finditer(text) if has_any else ():
         low = word[0].lower()
         if low not in _OPENING_WORDS or (found and word.start() < found[-1].end):
             continue
@@ -307,7 +314,15 @@ def in_words(text: str) -> list[Numeral]:
             found.append(Amount(*word.span(), (1,), unit=period, passing=True))
         elif numeral := _spelt(text, word, low):
             found.append(numeral)
-    return found if text.isascii() else found + list(_in_chinese(text))
+    if not text.isascii():
+        found += _in_chinese(text)
+    return found if in_passing else [each for each in found if not getattr(each, "passing", False)]
+
+
+def lower_words(text: str) -> list[str]:
+    """The text's runs of letters, in lower case. Plain ASCII, the usual case, is split fastest."""
+    low = text.lower()
+    return low.translate(_GAPS).split() if low.isascii() else _WORD.findall(low)
 
 
 def _spelt(text: str, word: re.Match[str], low: str) -> Numeral | None:

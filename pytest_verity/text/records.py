@@ -11,29 +11,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pytest_verity.text import sentences
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.sentences import LONGEST, Piece
 from pytest_verity.text.units import UNITS, Unit
 
 _STRING = r"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 _BARE = r"(?:[-+]?\d[\w.+-]*+|true|false|null|True|False|None|NaN|[\w.]++\([^()\n]*+\))"
 _SCALAR = rf"(?:{_STRING}|{_BARE})"
-_KEY = re.compile(rf"({_STRING}|\d++)\s*+:\s*+")
-_MEMBER = re.compile(
+_KEY = pattern(rf"({_STRING}|\d++)\s*+:\s*+")
+_MEMBER = pattern(
     rf"[\s,]*+(?P<member>(?:(?P<key>{_STRING}|\d++)\s*+:\s*+)?"
     rf"(?:(?P<value>{_SCALAR}|\{{\s*+\}}|\[(?:[\s,]*+{_SCALAR}){{0,40}}+\s*+\])"
     r"|(?P<open>[{\[(])|(?P<close>[}\])])))"
 )
 # A record starts a line, or follows a label or another record. One inside a sentence stays there.
-_RECORD = re.compile(
+_RECORD = pattern(
     rf"(?:^|[:=>]|\}},?)[ \t\ufeff]*+(?P<record>(?:\[\s*+){{0,3}}\{{\s*+{_STRING}\s*+:|\[\s*+\")",
     re.MULTILINE,
 )
-_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*|[nrt\"'/\\])")
+_ESCAPE = pattern(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*|[nrt\"'/\\])")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
-_NAME_WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
-_TIMESTAMP = re.compile(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|[-+]\d\d:?\d\d)?")
-_SHORT_MINUTES = re.compile(r"\b(\d\d?):0\b")
-_NUMBER = re.compile(r"-?\d{1,18}(?:\.\d+)?")
+_NAME_WORD = pattern(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
+_TIMESTAMP = pattern(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|[-+]\d\d:?\d\d)?")
+_SHORT_MINUTES = pattern(r"\b(\d\d?):0\b")
+_NUMBER = pattern(r"-?\d{1,18}(?:\.\d+)?")
 
 _LONG_TEXT = 300  # a longer value, such as a review, is split into its sentences
 _DEEPEST = 32  # nothing real is nested further, and paths would grow without bound

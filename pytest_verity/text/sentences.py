@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from pytest_verity.text import english, listed, tables
+from pytest_verity.text.patterns import pattern
 
 Kind = Literal["sentence", "item", "heading", "header", "row", "code", "field"]
 
@@ -40,30 +41,30 @@ _UNFINISHED = english.BE | listed(
     "the a an of to in on by at for from with within than and or per your our their its"
 )
 
-_LINE = re.compile(r"(?!\Z)[^\n\r\x0b\x0c\x85\u2028\u2029]*(?:\r\n|[\s\S]|\Z)")
-_MARKER = re.compile(
+_LINE = pattern(r"(?!\Z)[^\n\r\x0b\x0c\x85\u2028\u2029]*(?:\r\n|[\s\S]|\Z)")
+_MARKER = pattern(
     r"[ \t\ufeff]*(?:>(?![\d=])[ \t]*)*(?:(?P<heading>#{1,6}[ \t]+)"
     r"|(?P<item>(?:[-*+•·–]|(?P<number>\d{1,2}[.)])|\(?[a-z]\))[ \t]+))?"
 )
-_RULE = re.compile(r"[-=_*|:`~ \t+]+")
-_FENCE = re.compile(
+_RULE = pattern(r"[-=_*|:`~ \t+]+")
+_FENCE = pattern(
     r"^[ \t>\ufeff]*+(?:(?:[-*+]|\d\d?[.)]) +)?(?P<fence>`{3,}+|~{3,}+)(?P<language>[^`\n]*+)$",
     re.MULTILINE,
 )
 # It starts with one class of characters, which lets the search skip ahead quickly.
-_END = re.compile(
+_END = pattern(
     r"[.!?…。！？؟।`\[](?:(?<=`)[^`\n]{1,300}+`|(?<=\[)[^\[\]\n]{1,300}+\]\([^\s()]*+\)"
     r"|(?<=[。！？؟।])[。！？]*+[」』”’）)*]*+"
     r"|(?<=[.!?…])(?<![.!?…]{2})[.!?…]*+[\"'”’)\]*_]*+"
     r"(?: ?\[\^?\d{1,3}(?:, ?\d{1,3})*\](?:\([^\s()]*+\))?)*(?=\s)"
     r"|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ ))"
 )
-_WORD_BEFORE = re.compile(r"[\w.]*\Z")
-_WORD_AFTER = re.compile(r"\s*+[\"'“‘(\[*_¿¡]*+(\w*)(\.?)")
-_DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]")
-_STEP_NUMBER = re.compile(r"[\s*_]*+(?:step )?\d\d?", re.IGNORECASE)
-_LABELLED = re.compile(r"[^:]{1,40}:\**\s")
-_ALPHANUMERIC = re.compile(r"[^\W_]")
+_WORD_BEFORE = pattern(r"[\w.]*\Z")
+_WORD_AFTER = pattern(r"\s*+[\"'“‘(\[*_¿¡]*+(\w*)(\.?)")
+_DOTTED = pattern(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]")
+_STEP_NUMBER = pattern(r"[\s*_]*+(?:step )?\d\d?", re.IGNORECASE)
+_LABELLED = pattern(r"[^:]{1,40}:\**\s")
+_ALPHANUMERIC = pattern(r"[^\W_]")
 
 
 class Piece(NamedTuple):

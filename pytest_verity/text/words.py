@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Literal
 
 from pytest_verity.text import english, foreign
+from pytest_verity.text.patterns import pattern
 
 if sys.version_info < (3, 15):
     from Stemmer import Stemmer as stemmer
@@ -21,7 +22,7 @@ Sort = Literal["term", "function", "negator", "number", "mark"]
 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff"  # scripts without word gaps
 _LETTER = rf"(?:[^\W\d_{_UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0981-\u0de3])"
-_TOKEN = re.compile(
+_TOKEN = pattern(
     rf"""
     [ ]?+( [A-Za-z]++(?=[ ,]|\.?\Z) | [,;:]
     | \d{{4}}-\d\d-\d\d(?!\d) | \d{{1,2}}[/.]\d{{1,2}}[/.]\d{{4}}(?!\d)
@@ -35,20 +36,20 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_UNSPACED_RUN = re.compile(f"[{_UNSPACED}]")
-_HIRAGANA = re.compile("[\u3040-\u309f]+")
+_UNSPACED_RUN = pattern(f"[{_UNSPACED}]")
+_HIRAGANA = pattern("[\u3040-\u309f]+")
 _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "−": "-", "‐": "-", "⁄": "/", "º": "°"}
     | dict.fromkeys("\u200b\u200e\u200f\ufeff\u00ad")
     | {fraction: f" {fraction}" for fraction in "½¼¾⅓⅔"}
 )
-_MINUS = re.compile(r"(?<![^\s(:=|])(?<!\d )-(?=[$€£]?\d)")
-_CONTRACTION = re.compile(
+_MINUS = pattern(r"(?<![^\s(:=|])(?<!\d )-(?=[$€£]?\d)")
+_CONTRACTION = pattern(
     r"\b(?:can't|cannot|won't|(?:it|that|there|what|who|where|when|how|here|he|she)'s)\b"
     r"|n't\b|'(?:re|ve|ll|d|m)\b",
     re.IGNORECASE,
 )
-_LETTERS = re.compile("[a-z]+")
+_LETTERS = pattern("[a-z]+")
 _EXPANSIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"} | {
     "'re": " are", "'ve": " have", "'ll": " will", "'d": " would", "'m": " am",
 }  # fmt: skip
