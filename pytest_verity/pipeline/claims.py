@@ -81,7 +81,9 @@ class Subject:
 
     def other_findings(self, claim: str, end: int) -> list[Finding]:
         """What users' hooks find in a claim that ends at `end`, and whether it was cut off."""
-        findings = list(self.options.check(claim, self.evidence, self.inquiry.question))
+        findings = []
+        if self.options.has_checks:
+            findings = list(self.options.check(claim, self.evidence, self.inquiry.question))
         is_last = self.truncated and not any(map(str.isalnum, self.draft[end:]))
         return [*findings, _CUT_OFF] if is_last else findings
 

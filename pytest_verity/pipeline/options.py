@@ -17,6 +17,7 @@ class Options:
 
     check: Callable[[str, Sequence[Span], str], Sequence[Finding]]  # claim, evidence, question
     redact: Callable[[str], str]
+    has_checks: bool = True  # without any `verity_check` hook, `check` need not be called
     mock: bool = False  # no chat model: the checks alone judge
     trusted: bool = True  # `verity_trust = full`
     entailment: bool = False  # ask the local entailment model too
@@ -31,6 +32,7 @@ class Options:
         return cls(
             check=hooks.check,
             redact=hooks.redact,
+            has_checks=hooks.has_checks,
             mock=settings.mode == "mock",
             trusted=settings.trust == "full",
             entailment=settings.nli_model is not None,

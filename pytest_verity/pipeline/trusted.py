@@ -139,7 +139,9 @@ class _Reader:
     def _by_verifier(self, piece: Piece, label: Label, unfound: Sequence[Figure]) -> None:
         is_aside = label.label in _ASIDES and not unfound
         # Hooks see what they would see with no verifier: claims, and no greeting or heading.
-        hooked = not is_aside or statements.seems_a_claim(piece)
+        hooked = not is_aside or (
+            self.subject.options.has_checks and statements.seems_a_claim(piece)
+        )
         findings = self.subject.other_findings(piece.text, piece.end) if hooked else []
         if is_aside and not findings:
             self._note_aside(piece, label)
@@ -280,7 +282,8 @@ def _sided(each: Settled, found: Sequence[Conflict], subject: Subject) -> Settle
         return each
     sides = {span for conflict in found for span in (conflict.first, conflict.second)}
     if claim.verified and len(cited := sides.intersection(claim.spans)) == 1:
-        return each._replace(claim=disputes.disputed(claim, tuple(cited)))
+        disputed = replace(claim, status=Status.DISPUTED, reason="the evidence disagrees on it")
+        return each._replace(claim=replace(disputed, spans=tuple(cited)))
     marked = disputes.mark(claim, found, subject.evidence)
     return each._replace(claim=marked) if claim.verified or len(marked.spans) == 1 else each
 
