@@ -201,7 +201,19 @@ class Audit:
         for whole in _compounds(shown):
             if whole.start <= claimed.start < whole.end and self._in_digits.gives(piece, whole):
                 return True
-        return bool(_ARITHMETIC.search(piece)) and self._is_sum(piece, claimed, shown)
+        asks_for_sum = _ARITHMETIC.search(piece) or _ARITHMETIC.search(self._given)
+        return self._is_multiple(claimed) or (
+            bool(asks_for_sum) and self._is_sum(piece, claimed, shown)
+        )
+
+    def _is_multiple(self, claimed: Amount) -> bool:
+        """Catches "$165" where a night costs $55, and the asker wants three."""
+        counts = numerals.find(self._given, in_passing=False) if claimed.unit else []
+        return any(
+            round(claimed.value / count.value, 6) in self._in_digits.operands(claimed.unit)
+            for count in counts
+            if isinstance(count, Amount) and count.value > 1
+        )
 
     def _beside_its_digits(self, piece: str, claimed: Numeral) -> Iterator[_Stated]:
         """What the text states where it has the figure's digits, which saves reading all of it.

@@ -12,18 +12,17 @@ It counts only if all that it starts from is in a cited span, the question or an
 
 from __future__ import annotations
 
-import ast
-import calendar
 import math
-import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from pytest_verity.checks.figures import Figure, numbers_in, same_value
 from pytest_verity.models import Span
+from pytest_verity.text import arithmetic, numerals
 from pytest_verity.text.english import FUNCTION_WORDS
+from pytest_verity.text.numerals import Amount, Date, Time
 from pytest_verity.text.patterns import pattern
 from pytest_verity.text.records import unescape
 
@@ -38,37 +37,17 @@ _CONVERSION_ROUNDING = 0.007
 
 _LONGEST_LINE = 400
 _MOST_WORDS_OF_A_SPELLING = 6
-_OPERATORS: dict[type[ast.AST], Callable[[float, float], float]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: operator.truediv,
-    ast.Pow: math.pow,
-}
-_FUNCTIONS: dict[str, Callable[..., float]] = {
-    "ceil": math.ceil,
-    "floor": math.floor,
-    "round": round,
-    "abs": abs,
-    "min": min,
-    "max": max,
-}
 _SIGNS = str.maketrans({"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "≈": "=", "^": "**"})
-_THOUSANDS = pattern(r"(?<=\d),(?=\d{3}\b)")
-_PERCENT = pattern(r"(\d+(?:\.\d+)?) ?%")
-_TIMES = pattern(r"(?<=[\d)] )x(?= [\d($€£])")
-# Currency signs and units, such as "$" and "km/h", which models add though they weren't asked to.
-_UNIT = pattern(rf"[$€£¥₹°]|(?<![^\W\d])(?!(?:{'|'.join(_FUNCTIONS)})\()[^\W\d]+(?:/[^\W\d]+)?")
 _NUMBER = pattern(r"\d+(?:\.(\d+))?")
-_MOMENT = pattern(r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d?:\d\d))?|(\d\d?:\d\d)")
+_LABEL = pattern(r"\A[^\d=]*:")  # as in "total: 40 + 25"
+_OPERATION = pattern(r"[+*/(]|[ ][-x][ ]|\d-\d+\s*\Z")
 _SHIFT = pattern(
     r"\s*([+-])\s*([\d.*/() ]+?)\s*"
     r"(business day|working day|year|month|week|day|hour|h\b|minute|min\b)s?\s*"
 )
 _FIELD_PATH = pattern(r"\A\s*[A-Za-z_][\w.\[\]]*: ")
 _EDGE = r"(?!(?<=[a-z])[a-z]|(?<=\d)\d)"  # not inside a word, nor inside a number
-_ANY_DAY = "2000-01-01"  # stands in for the date of a bare time
-_FRIDAY = 4
+_ANY_YEAR = 2001  # stands in where a date has none
 
 
 class _Unsound(ValueError):
@@ -93,7 +72,7 @@ class Ledger:
         for line in lines:
             try:
                 self._enter(line, source)
-            except (ValueError, SyntaxError, ArithmeticError, TypeError):
+            except (ValueError, ArithmeticError):
                 continue
             sound.append(line)
         return tuple(sound)
@@ -105,7 +84,8 @@ class Ledger:
         if figure.kind != "number":
             return False
         if figure.number is not None:
-            is_operand = figure.number in self._operands
+            # A draft may show its sums too, as in "$8 for 12 months". No price is a constant.
+            is_operand = figure.number in self._operands and figure.text[0].isalnum()
             return is_operand or any(_shows(result, figure) for result in self._results)
         if any(same_value(figure, moment) for moment in self._moments):
             return True
@@ -120,49 +100,57 @@ class Ledger:
         if form.strip().lower() == "as written":
             # The verifier is shown a JSON field as "path: value", and may copy both.
             self._spellings.append(_quoted_from(source, _FIELD_PATH.sub("", rest)))
-        elif form.strip().lower() == "counted":
+        elif form.strip().lower() in ("counted", "count"):
             self._results.append(_count(rest, source))
         else:
-            sources = numbers_in(source).union(self._results, *map(numbers_in, self._moments))
-            left, *_, stated = line.translate(_SIGNS).split("=")
-            if _MOMENT.search(left):
-                self._enter_calendar(left.strip(), sources)
-            else:
-                self._enter_arithmetic(left.rpartition(":")[2], stated, sources)
+            for step in line.translate(_SIGNS).split(";"):
+                sources = numbers_in(source).union(self._results, *map(numbers_in, self._moments))
+                self._enter_step(_LABEL.sub("", step), sources)
 
-    def _enter_arithmetic(self, expression: str, stated: str, sources: set[float]) -> None:
+    def _enter_step(self, step: str, sources: set[float]) -> None:
+        expression, stated = step.partition("=")[0], step.rpartition("=")[2]
+        if not _OPERATION.search(expression):  # "73 = 40 + 25 + 8"
+            expression, stated = stated, expression
+        moments = [each for each in numerals.in_digits(expression) if not isinstance(each, Amount)]
+        if moments:
+            self._enter_calendar(expression, moments, sources)
+            return
         result = abs(_evaluate(expression, sources))
-        shown = _NUMBER.search(_THOUSANDS.sub("", stated))
-        if shown is None:
-            raise _Unsound
-        if "%" in stated and "100" not in expression:
-            result *= 100
-        if not _rounds_to(result, float(shown[0]), len(shown[1] or "")):
-            raise _Unsound
-        self._results += [result, float(shown[0])]
+        if "=" in step:
+            shown = _NUMBER.search(arithmetic.plain(stated))
+            result *= 100 if "%" in stated and "100" not in expression else 1
+            if not (shown and _rounds_to(result, float(shown[0]), len(shown[1] or ""))):
+                raise _Unsound
+            self._results.append(float(shown[0]))
+        self._results.append(result)
         self._sources |= sources
-        # A draft may show its sums too, as in "$8 for 12 months".
-        self._operands += map(float, re.findall(r"\d+(?:\.\d+)?", _THOUSANDS.sub("", expression)))
+        self._operands += [
+            float(each[0]) for each in _NUMBER.finditer(arithmetic.plain(expression))
+        ]
 
-    def _enter_calendar(self, expression: str, sources: set[float]) -> None:
-        first, *others = _MOMENT.finditer(expression)
-        moment = _moment(first, sources)
-        if others:  # one moment less another: days between dates, or else hours and minutes
-            gap = abs(moment - _moment(others[0], sources))
-            units = ("hours", "minutes") if ":" in first[0] else ("days", "weeks")
+    def _enter_calendar(
+        self, expression: str, found: list[Date | Time], sources: set[float]
+    ) -> None:
+        # A date and the time right after it are one moment.
+        is_pair = len(found) > 1 and not _OPERATION.search(expression, found[0].end, found[1].start)
+        first, others = found[: 1 + is_pair], found[1 + is_pair :]
+        moment, rest = _moment(first, sources), expression[first[-1].end :].strip()
+        has_time = isinstance(first[-1], Time)
+        if others and rest.startswith("-"):  # the time between two moments
+            gap = abs(moment - _moment(others, sources))
+            units = ("hours", "minutes") if has_time else ("days", "weeks")
             self._results += [gap / timedelta(**{unit: 1}) for unit in units]
             return
-        at = first.end()
-        while at < len(expression):
-            shift = _SHIFT.match(expression, at)
+        while rest:
+            shift = _SHIFT.match(rest)
             if shift is None:
                 raise _Unsound
             amount = _evaluate(shift[2], sources | {1})  # "the day after" needs no source
-            moment = _shifted(moment, -amount if shift[1] == "-" else amount, shift[3])
-            at = shift.end()
-        if first[1]:
-            self._moments += [f"{moment:%Y-%m-%d}", calendar.day_name[moment.weekday()]]
-        if ":" in first[0]:
+            moment = arithmetic.shifted(moment, -amount if shift[1] == "-" else amount, shift[3])
+            rest = rest[shift.end() :]
+        if isinstance(first[0], Date):
+            self._moments.append(f"{moment:%Y-%m-%d}")
+        if has_time:
             self._moments.append(f"{moment:%H:%M}")
 
     def _spells(self, spelling: str, figure: Figure, statement: str) -> bool:
@@ -190,7 +178,7 @@ def _quoted_from(source: str, text: str) -> str:
 
 def _count(listed: str, source: str) -> int:
     listed = listed.partition("=")[0]
-    items = [item for item in listed.split(";" if ";" in listed else ",") if item.strip()]
+    items = [item for item in re.split(";" if ";" in listed else ",| and ", listed) if item.strip()]
     distinct = {_quoted_from(source, item).casefold() for item in items}
     if not items or len(distinct) < len(items) or distinct & FUNCTION_WORDS - {"a", "i", "us"}:
         raise _Unsound
@@ -198,32 +186,19 @@ def _count(listed: str, source: str) -> int:
 
 
 def _evaluate(expression: str, sources: set[float]) -> float:
-    """The value of some arithmetic. It is parsed, and never run as Python."""
-    expression = _UNIT.sub("", _TIMES.sub("*", _THOUSANDS.sub("", expression)))
-    tree = ast.parse(_PERCENT.sub(r"(\1 / 100)", expression).strip(), mode="eval").body
+    """The value of some arithmetic, if each of its numbers has a source or is a constant."""
+    expression = arithmetic.plain(expression)
     operands = [float(found[0]) for found in _NUMBER.finditer(expression)]
     sourced = [number for number in operands if _has_source(number, sources)]
     constants = [number for number in operands if number not in sourced]
     if not sourced or not all(_is_constant(number, operands) for number in constants):
         raise _Unsound
-    # "30 + 1" would excuse any near miss. Only a percentage's remainder and kelvins are so simple.
-    adds = isinstance(tree, ast.BinOp) and isinstance(tree.op, ast.Add | ast.Sub)
-    if adds and len(operands) == 2 and constants and constants[0] not in (100, 273.15):
+    # "30 + 1" would excuse any near miss. "12 - 5" is the rest of a year, and is allowed.
+    adds = "+" in expression or "-" in expression
+    is_remainder = "-" in expression and operands[0] in constants
+    if adds and len(operands) == 2 and constants and not (is_remainder or 273.15 in constants):
         raise _Unsound
-    return _value(tree)
-
-
-def _value(node: ast.expr) -> float:
-    match node:
-        case ast.Constant(value=int() | float() as number):
-            return float(number)
-        case ast.UnaryOp(op=ast.USub(), operand=inner):
-            return -_value(inner)
-        case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
-            return _OPERATORS[type(sign)](_value(left), _value(right))
-        case ast.Call(func=ast.Name(id=name), args=arguments) if name in _FUNCTIONS:
-            return float(_FUNCTIONS[name](*map(_value, arguments)))
-    raise _Unsound
+    return arithmetic.evaluate(expression)
 
 
 def _has_source(number: float, sources: set[float]) -> bool:
@@ -261,30 +236,17 @@ def _shows(result: float, figure: Figure) -> bool:
     return any(_rounds_to(form, figure.number, figure.decimals) for form in forms)
 
 
-def _moment(found: re.Match[str], sources: set[float]) -> datetime:
-    """A date or a time whose numbers a source gives. The year is often left unsaid."""
-    date, time = found[1], found[2] or found[3]
-    moment = datetime.strptime(f"{date or _ANY_DAY} {time or '0:00'}", "%Y-%m-%d %H:%M")
-    if date and not {moment.month, moment.day} <= sources:
-        raise _Unsound
-    hour_is_given = not sources.isdisjoint({moment.hour, moment.hour % 12 or 12})
-    if time and not (hour_is_given and moment.minute in sources | {0}):
-        raise _Unsound
+def _moment(parts: Iterable[Date | Time], sources: set[float]) -> datetime:
+    """A date, a time or both, whose numbers a source gives. The year is often left unsaid."""
+    moment = datetime(_ANY_YEAR, 1, 1)
+    for part in parts:
+        if isinstance(part, Date):
+            year, month, day = part.readings[0]
+            moment, is_given = datetime(year or _ANY_YEAR, month, day), {month, day} <= sources
+        else:
+            hour, minute = divmod(part.readings[0], 60)
+            moment = moment.replace(hour=hour, minute=minute)
+            is_given = bool({hour, hour % 12 or 12} & sources) and minute in sources | {0}
+        if not is_given:
+            raise _Unsound
     return moment
-
-
-def _shifted(moment: datetime, amount: float, unit: str) -> datetime:
-    if unit in ("year", "month"):
-        months = moment.year * 12 + moment.month - 1 + int(amount * (12 if unit == "year" else 1))
-        year, month = months // 12, months % 12 + 1
-        day = min(moment.day, calendar.monthrange(year, month)[1])
-        return moment.replace(year=year, month=month, day=day)
-    if unit in ("business day", "working day"):
-        step = timedelta(days=math.copysign(1, amount))
-        weeks, days = divmod(int(abs(amount)), 5)
-        moment += step * 7 * weeks
-        while days:
-            moment += step
-            days -= moment.weekday() <= _FRIDAY
-        return moment
-    return moment + timedelta(**{{"h": "hour", "min": "minute"}.get(unit, unit) + "s": amount})

@@ -18,6 +18,18 @@ SOUND = [
     (FEES, "You pay $73.", "$40 + $25 + $8 = $73"),
     (FEES, "You pay $73.", ["40 + 25 = 65", "65 + 8 = 73"]),
     (FEES, "You pay $73.", "total: 40 + 25 + 8 = 65 + 8 = 73"),
+    (FEES, "You pay $73.", "40 + 25 = 65; 65 + 8 = 73"),
+    (FEES, "You pay $73.", "73 = 40 + 25 + 8"),
+    (FEES, "You pay $73.", "40+25+8"),
+    (FEES, "You keep $7.", "40-25-8=7"),
+    ("You have paid for 5 months of the year.", "You have 7 months to pay.", "12 - 5 = 7"),
+    ("Es kostet 0,50 € pro Tag, für 37 Tage.", "Das sind 18,50 €.", "0,50 * 37 = 18,50"),
+    ("It starts at 2:30 pm, for 90 minutes.", "It ends at 4 pm.", "2:30 pm + 90 minutes = 4 pm"),
+    ("Sent on 28 March, with 14 days to reply.", "Reply by 11 April.",
+     "28 March + 14 days = 11 April"),
+    ("It left at 2025-03-28T23:30Z, 2 hours behind you.", "That was 29 March at 1:30 am.",
+     "2025-03-28 23:30 + 2 hours = 2025-03-29 01:30"),
+    (COLOURS, "There are 4 colours.", "counted: red, white, black and green"),
     (FEES, "The mean is $24.33.", "(40 + 25 + 8) / 3 = 24.33"),
     ("Plus costs $8 per month.", "A year is $96.", "8 × 12 = 96"),
     ("Plus costs $8 per month.", "A year is $96 ($8 × 12).", "8 x 12 months = 96"),
@@ -70,6 +82,7 @@ def test_the_same_figure_with_no_working_is_not_verified(evidence, draft, workin
         ("You pay $41.", "40 + 1 = 41"),
         ("You pay $84.", "7 * 12 = 84"),
         ("You pay $120.", "40 * 3 = 120"),
+        ("You pay $60.", "40 * 60 = 2400"),
         ("You pay $74.", "74 = 74"),
         ("You pay $74.", "74"),
         ("You pay $74.", ""),
@@ -102,9 +115,17 @@ def test_arithmetic_on_a_day_doesnt_account_for_another_month():
 
 def test_operands_come_from_the_cited_spans_or_the_question():
     evidence = "A night costs $55. Parking is $7."
-    assert claim(evidence, "You pay $165.", "55 * 3 = 165", "What do three nights cost?").verified
+    assert claim(
+        evidence, "You pay $172.", "55 * 3 + 7 = 172", "And three nights?", (1, 2)
+    ).verified
     assert claim(evidence, "You pay $385.", "55 * 7 + 7 - 7 = 385", spans=(1, 2)).verified
     assert not claim("A night is $55. Parking is $9.", "You pay $495.", "55 * 9 = 495").verified
+
+
+def test_a_sum_of_two_and_a_product_with_the_askers_number_need_no_working():
+    assert claim(FEES, "You pay $65.", [], "What do filing and a search come to?").verified
+    assert claim(FEES, "You pay $75.", [], "What do 3 searches cost?").verified
+    assert not claim(FEES, "You pay $76.", [], "What do 3 searches cost?").verified
 
 
 def test_a_total_may_come_before_the_statement_that_works_it_out():
