@@ -110,7 +110,11 @@ class _Reader:
                     self._by_checks(statement, label)
 
     def read_clauses(self) -> None:
-        """That verifier had no context and gave no working, so it gets the checks' help."""
+        """Read a recording of the short prompt, such as every one that version 0.1 made.
+
+        That verifier saw no context and was asked for no working. So a claim that the checks
+        confirm still stands, and a figure fails only if they object to it too.
+        """
         for statement in self.subject.statements:
             start, end, text, role = statement
             label = claims.label_of(statement, self.review.labels) if role == "claim" else None
@@ -150,9 +154,8 @@ class _Reader:
         finding = claims.worst_finding([audited, *findings])
         claim = _claim(piece.text, label, finding)
         if not claim.verified:
-            faults = [each.text for each in unfound] or [
-                each.fault for each in findings if each.fault
-            ]
+            faults = [each.text for each in unfound]
+            faults += [each.fault for each in findings if each.fault]
             if label.label in ("contradicted", "unsupported"):
                 faults.insert(0, draft.plain(label.fault))
             claim = replace(claim, fault=stretch_over(faults, piece.text))
@@ -172,10 +175,10 @@ class _Reader:
         self.settled.append(Settled(piece.start, piece.end, claim, opinion))
 
     def _note_aside(self, piece: Piece, label: Label) -> None:
-        if not piece.is_row and statements.leads_in(piece, self.subject.draft):
-            self.lead_in = piece.body
-        elif label.label == "abstains":
+        if label.label == "abstains":
             self.abstentions.append(piece)
+        elif not piece.is_row and statements.leads_in(piece, self.subject.draft):
+            self.lead_in = piece.body
         elif self.review.speculative is None and asides.apparent_role(piece.text) != "courtesy":
             self.abstentions.append(piece)  # in the short reply, `no_claim` covers these too
 
@@ -251,7 +254,10 @@ def _claim(text: str, label: Label, finding: Finding | None) -> Claim:
 
 
 def _names_what_is_missing(piece: Piece, figure: Figure, label: Label) -> bool:
-    """ "I can't find the W200" may name it. "I don't know, but call 555 0199" gives a number."""
+    """Whether an abstention only names the figure as the thing that it can't find.
+
+    "I can't find the W200" does. "I don't know, but call 555 0199" doesn't.
+    """
     if figure.kind in ("link", "address"):
         return False
     abstaining = [

@@ -46,6 +46,8 @@ _SHIFT = pattern(
     r"(business day|working day|year|month|week|day|hour|h\b|minute|min\b)s?\s*"
 )
 _FIELD_PATH = pattern(r"\A\s*[A-Za-z_][\w.\[\]]*: ")
+_ENGLISH = pattern(r"\b(?:[Tt]he|are|with|can|has|have)\b")
+_IN_SYMBOLS = pattern(r"\d|\b[IVXLCDM]{2,}\b|[^\x00-\x7f]")
 _EDGE = r"(?!(?<=[a-z])[a-z]|(?<=\d)\d)"  # not inside a word, nor inside a number
 _ANY_YEAR = 2001  # stands in where a date has none
 
@@ -63,7 +65,7 @@ class Ledger:
     _operands: list[float] = field(default_factory=list)
     _sources: set[float] = field(default_factory=set)
     _moments: list[str] = field(default_factory=list)
-    _spellings: list[str] = field(default_factory=list)
+    _spellings: list[_Spelling] = field(default_factory=list)
 
     def enter(self, lines: Iterable[str], cited: Iterable[Span]) -> tuple[str, ...]:
         """Recompute a statement's lines, and return those that are sound."""
@@ -79,8 +81,11 @@ class Ledger:
 
     def accounts_for(self, figure: Figure, statement: str) -> bool:
         """Whether some line gives this figure of the statement, to the precision that it shows."""
-        if any(self._spells(spelling, figure, statement) for spelling in self._spellings):
-            return True
+        return self._works_out(figure) or any(
+            each.spells(figure, statement) for each in self._spellings
+        )
+
+    def _works_out(self, figure: Figure) -> bool:
         if figure.kind != "number":
             return False
         if figure.number is not None:
@@ -99,7 +104,9 @@ class Ledger:
         form, _, rest = line.partition(":")
         if form.strip().lower() == "as written":
             # The verifier is shown a JSON field as "path: value", and may copy both.
-            self._spellings.append(_quoted_from(source, _FIELD_PATH.sub("", rest)))
+            text = _quoted_from(source, _FIELD_PATH.sub("", rest))
+            in_english = bool(_ENGLISH.search(source.removeprefix(unescape(self.given))))
+            self._spellings.append(_Spelling(text, in_english))
         elif form.strip().lower() in ("counted", "count"):
             self._results.append(_count(rest, source))
         else:
@@ -153,14 +160,26 @@ class Ledger:
         if has_time:
             self._moments.append(f"{moment:%H:%M}")
 
-    def _spells(self, spelling: str, figure: Figure, statement: str) -> bool:
-        if figure.kind != "number":  # the same identifier, in another letter case or punctuation
-            return _words(spelling) == _words(figure.text)
-        if (same := same_value(figure, spelling)) is not None:
+
+@dataclass(slots=True)
+class _Spelling:
+    """The evidence's own spelling of a figure, as the verifier copied it."""
+
+    text: str
+    in_english: bool
+    taken_for: str | None = None  # the figure that it was taken for, if we can't read it
+
+    def spells(self, figure: Figure, statement: str) -> bool:
+        if (same := same_value(figure, self.text)) is not None:
             return same
-        # We can't read it, so the verifier is believed, if these words could be the figure at all.
-        own = set(_words(spelling)) - set(_words(statement)) - FUNCTION_WORDS
-        return bool(own) and len(spelling.split()) <= _MOST_WORDS_OF_A_SPELLING
+        # We can't read it, so the verifier is believed, if these words could be a figure at all.
+        # "Boxing Day" may be a date, but we know the English words for numbers.
+        if self.in_english and figure.number is not None and not _IN_SYMBOLS.search(self.text):
+            return False
+        own = set(_words(self.text)) - set(_words(statement)) - FUNCTION_WORDS
+        if own and len(self.text.split()) <= _MOST_WORDS_OF_A_SPELLING:
+            self.taken_for = self.taken_for or figure.text
+        return self.taken_for == figure.text
 
 
 def _words(text: str) -> list[str]:

@@ -128,6 +128,16 @@ def test_a_sum_of_two_and_a_product_with_the_askers_number_need_no_working():
     assert not claim(FEES, "You pay $76.", [], "What do 3 searches cost?").verified
 
 
+def test_a_spelling_that_we_cant_read_stands_for_one_figure_and_is_no_english_word():
+    finnish = "Palautusaika on neljätoista päivää."
+    assert not claim(finnish, "You have 14 days, or $50.", "as written: neljätoista").verified
+    assert not claim("The shop is on Quay Lane.", "You pay $74.", "as written: Quay").verified
+    assert claim("The king was Louis XIV.", "He was number 14.", "as written: XIV").verified
+    assert claim(
+        "The shop shuts on Boxing Day.", "It shuts on 26 December.", "as written: Boxing Day"
+    ).verified
+
+
 def test_a_total_may_come_before_the_statement_that_works_it_out():
     reply = full_review(("supported", [1]), ("supported", [1], {"working": "40 + 25 + 8 = 73"}))
     draft = "You pay $73. That is $40, $25 and $8."
