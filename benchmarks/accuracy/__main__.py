@@ -39,8 +39,8 @@ def main():
         print("confidence on RAGTruth, checks alone")
         calibration.report(data)
         if arguments.nli:
-            print("\nconfidence on RAGTruth, with the entailment model")
-            calibration.report(data, KeptEntailer(arguments.nli))
+            print("\nconfidence on RAGTruth's questions, with the entailment model")
+            calibration.report(data, ["qa"], KeptEntailer(arguments.nli))
 
 
 def show(rows, *heading):

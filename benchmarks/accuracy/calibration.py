@@ -72,10 +72,10 @@ def _interval(measure, chances, faithful, sources):
     return f"{measure(chances, faithful):.3f} ({low:.3f} to {high:.3f})"
 
 
-def report(folder, entailer=None):
-    """Fit one set of weights on all three tasks, and score it on each."""
+def report(folder, tasks=TASKS, entailer=None):
+    """Fit one set of weights on all the tasks, and score it on each."""
     rows = [
-        {**row, "task": task} for task in TASKS for row in common.rows(folder, f"ragtruth_{task}")
+        {**row, "task": task} for task in tasks for row in common.rows(folder, f"ragtruth_{task}")
     ]
     found, refuted = samples(rows, entailer)
     claims = np.array([each is not None for each in found])
@@ -93,7 +93,7 @@ def report(folder, entailer=None):
     sources = np.array([common.source(row) for row in rows])
     lengths = np.array([len(row["answer"]) for row in rows])
     table = []
-    for task in TASKS:
+    for task in tasks:
         at = np.array([row["task"] == task for row in rows])
         scored = chances[at], faithful[at]
         table.append(
