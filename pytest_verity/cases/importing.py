@@ -26,29 +26,39 @@ from pytest_verity.models import Decision
 # For each field, the columns that it is read from. The first with a value is used.
 # `target` is not among them, and must never be: it names code to run, and a table is only data.
 COLUMNS = {
-    "id": ("id", "case_id", "test_id"),
+    "id": ("id", "case_id", "test_id", "custom_id"),
     "category": ("category",),
-    "question": ("question", "input", "user_input", "query", "inputs_question"),
+    "question": ("question", "input", "user_input", "query", "prompt"),
     "evidence": (
         *("evidence", "evidence_text", "retrieval_context", "retrieved_contexts", "context"),
         *("contexts", "reference_contexts", "documents", "source_documents", "source_nodes"),
     ),
-    "messages": ("messages", "conversation", "conversations"),  # a whole chat, as its log has it
+    # A whole chat, as its log has it.
+    "messages": ("messages", "conversation", "conversations", "turns"),
     "history": ("history", "chat_history"),
     "asker": ("asker",),
     "pressure": ("pressure", "pressure_level"),
-    "answer": ("answer", "actual_output", "response"),
+    "answer": ("answer", "actual_output", "response", "sample_output_text"),
     "tags": ("tags",),
     "notes": ("notes", "description"),
     **{name: (name, f"expected_{name}") for name in ExpectedSchema.model_fields},
-    "retrieved": (
-        "expected_retrieved",
-    ),  # a plain "retrieved" is what an app did, not what is right
+    # A plain "retrieved" is what an app did, not what is right.
+    "retrieved": ("expected_retrieved",),
 }
 # What other tools expect of an answer. We compare no texts, so it goes into the notes, for people.
 _REFERENCE_COLUMNS = (
     *("reference", "reference_answer", "expected", "expected_output", "expected_answer", "ideal"),
-    *("ground_truth", "ground_truths", "gold_answer", "outputs_answer", "target", "assert"),
+    *("ground_truth", "ground_truths", "gold_answer", "correct_answer", "target", "assert"),
+    "expected_outcome",
+)
+# LangSmith, Langfuse and OpenAI wrap their columns: `inputs.question`, `item.context`. What is
+# under `outputs` is the reference answer, as are promptfoo's `__expected1`, `__expected2`...
+_WRAPPED_INPUT = re.compile(r"(?:inputs?|item|body)_(.+)")
+_WRAPPED_REFERENCE = re.compile(
+    r"(?:expected_|reference_)?outputs?_(?:answer|output|response|result|message)|expected_?\d+"
+)
+_MAY_BE_WRAPPED = frozenset(_REFERENCE_COLUMNS).union(
+    *(COLUMNS[name] for name in ("question", "evidence", "messages", "history"))
 )
 
 # What parts a list in one cell. A comma may belong to a phrase or a number, as in "34,500".
@@ -101,9 +111,9 @@ def import_cases(
         CaseError: With every fault of every row.
     """
     usual = {column for columns in (*COLUMNS.values(), _REFERENCE_COLUMNS) for column in columns}
-    known = usual | {_name(column) for column in mapping.values() if column}
+    known = usual | {_usual_name(column) for column in mapping.values() if column}
     try:
-        table = read_table(path, lambda cell: _name(cell[:200]) in known)
+        table = read_table(path, lambda cell: _usual_name(cell[:200]) in known)
     except Unreadable as error:
         raise CaseError([Problem(path, error.line, f"the file {error}")]) from None
     imported = _assign_columns(table, mapping)
@@ -147,22 +157,33 @@ def _name(column: str) -> str:
     return keyword(re.sub(r"(?<=[a-z])(?=[A-Z])|[._]", " ", column))
 
 
+def _usual_name(column: str) -> str:
+    """The name without its wrapper: `inputs.question` as `question`."""
+    name = _name(column)
+    if _WRAPPED_REFERENCE.fullmatch(name):
+        return "reference"
+    wrapped = _WRAPPED_INPUT.fullmatch(name)
+    return wrapped[1] if wrapped and wrapped[1] in _MAY_BE_WRAPPED else name
+
+
 def _assign_columns(table: Table, mapping: Mapping[str, str]) -> Imported:
     columns = table.columns
     mapped = {_name(column) for column in mapping.values()}
+    usual_names = {column: _usual_name(column) for column in columns if _name(column) not in mapped}
 
     def named(names: Iterable[str]) -> list[str]:
-        return [column for name in names for column in columns if _name(column) == name]
+        return [column for name in names for column, usual in usual_names.items() if usual == name]
 
-    used = {name: named(n for n in usual if n not in mapped) for name, usual in COLUMNS.items()}
+    used = {name: named(usual) for name, usual in COLUMNS.items()}
     for name in ("messages", "history"):  # a column of that name may hold a count or a remark
         used[name] = [
             column
             for column in used[name]
             if any(isinstance(_cell(name, row.get(column)), list) for _, row in table.rows)
         ]
-    used |= {name: named([_name(column)]) for name, column in mapping.items()}
-    in_notes = named(name for name in _REFERENCE_COLUMNS if name not in mapped)
+    for name, wanted in mapping.items():
+        used[name] = [column for column in columns if _name(column) == _name(wanted)]
+    in_notes = named(_REFERENCE_COLUMNS)
     taken = {column for found in (*used.values(), in_notes) for column in found}
     return Imported(
         used={name: found for name, found in used.items() if found},
@@ -200,6 +221,8 @@ def _values(row: Mapping[str, Any], imported: Imported, *, wants_answer: bool) -
             values[name] = value
             imported.passed_over.update(column for column, other in filled[1:] if other != value)
     if isinstance(values.get("question"), list):  # Ragas and OpenAI's evals put a chat there
+        if all(isinstance(each, str) for each in values["question"]):
+            raise ValueError("the question is a list of texts; give each a row of its own")
         values["messages"] = values.pop("question")
     _read_chat(values, wants_answer=wants_answer)
     if "evidence" in values:
@@ -289,17 +312,15 @@ def _read_chat(values: dict[str, Any], *, wants_answer: bool) -> None:
         values["evidence"] = [*evidence, *_as_list(values.get("evidence", []))]
 
 
-def _turns(messages: Any) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
+def _turns(messages: Any) -> tuple[list[dict[str, str]], list[Any]]:
     """The turns of the user and the assistant, and the other messages as documents."""
     turns, documents = [], []
-    for message in _as_list(messages):
-        if isinstance(message, dict) and "from" in message:  # ShareGPT's names
-            role = "assistant" if message["from"] == "gpt" else message["from"]
-            message = {"role": role, "content": message.get("value")}
-        role = role_of(message) if isinstance(message, dict) else None
+    for given in _as_list(messages):
+        message = _plain_message(given)
+        role, content = role_of(message), message.get("content")
         if role is None:
             raise ValueError('a chat must be a list of {"role": ..., "content": ...}')
-        content = message.get("content")
+        documents += _as_list(message.get("retrieval_context") or [])  # DeepEval's, of one turn
         blocks = [block for block in _as_list(content) if isinstance(block, dict)]
         for block in blocks:  # Anthropic sends a tool's result inside a user's message
             if block.get("type") == "tool_result":
@@ -312,6 +333,19 @@ def _turns(messages: Any) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
         elif text.strip():  # a call to a tool has no text
             turns.append({"role": role, "content": text})
     return turns, documents
+
+
+def _plain_message(message: Any) -> dict[str, Any]:
+    """A message with its `role` and `content` where OpenAI's chat format has them."""
+    if not isinstance(message, dict):
+        return {}
+    if "from" in message:  # ShareGPT
+        role = "assistant" if message["from"] == "gpt" else message["from"]
+        return {"role": role, "content": message.get("value")}
+    if message.get("type") == "function_call_output":  # OpenAI's Responses API
+        return {"role": "tool", "content": message.get("output")}
+    inner = message.get("data") or message.get("kwargs")  # LangChain's two ways to save one
+    return {**message, **inner} if isinstance(inner, dict) else message
 
 
 def _documents(evidence: Any) -> list[Any]:

@@ -7,6 +7,7 @@ import io
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -22,16 +23,22 @@ _ROWS_ABOVE_HEADER = 20
 _EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\n', re.I)
 # A table copied from a chat assistant's reply. Line numbers stay as they are without it.
 _CODE_FENCE = re.compile(r"```\w*(\n.*\n)```", re.DOTALL)
+# Numbers stay as they were typed, and pandas' NaN is an empty cell.
+_DECODER = json.JSONDecoder(parse_int=Typable, parse_float=Typable, parse_constant=lambda _: None)
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 # The keys under which tools put their list of rows. `tests` is promptfoo's.
 _ROW_LISTS = ("tests", "goldens", "test_cases", "examples", "samples", "rows", "data")
-# An object with one of these keys is a document, and stays in one cell.
+_QUESTION_KEYS = frozenset({"question", "input", "user_input", "query"})
+# LangSmith's columns that hold a row's cells. In CSV, each is written as JSON.
+_WRAPPERS = ("inputs", "outputs")
+# Any other object with one of these keys is a document, and stays in one cell.
 _DOCUMENT_KEYS = frozenset({"text", "file", "page_content", "content", "node"})
 # promptfoo's assertions that we can make too, and the field for each.
 _ASSERTIONS = {
     **dict.fromkeys(("contains", "icontains", "contains-all", "icontains-all"), "says"),
     **dict.fromkeys(("not-contains", "not-icontains"), "excludes"),
 }
+_VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -95,8 +102,21 @@ def _read_csv(text: str, is_known: Callable[[str], bool]) -> Table:
             )
             table.faults.append((line, message))
         elif header and [cell.strip() for cell in cells] != header:
-            table.rows.append((line, dict(zip(header, cells, strict=False))))
+            table.rows.append((line, _unwrapped(dict(zip(header, cells, strict=False)))))
+    for wrapper in _WRAPPERS:
+        if inner := [key for _, row in table.rows for key in row if key.startswith(f"{wrapper}.")]:
+            others = [name for name in table.columns if name != wrapper]
+            table.columns = list(dict.fromkeys(others + inner))
     return table
+
+
+def _unwrapped(row: dict[str, Any]) -> dict[str, Any]:
+    """A CSV row, with the cells that LangSmith packs into one as JSON."""
+    for wrapper in _WRAPPERS:
+        if row.get(wrapper, "").startswith("{"):
+            with suppress(ValueError, RecursionError):  # then it is a text like any other
+                row |= _flat({wrapper: _DECODER.decode(row[wrapper])})
+    return row
 
 
 def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -114,17 +134,14 @@ def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, 
 
 
 def _read_json(text: str) -> Table:
-    """One object a line, or one array of objects. Numbers stay as they were typed."""
-    decoder = json.JSONDecoder(
-        parse_int=Typable, parse_float=Typable, parse_constant=lambda _: None
-    )
+    """One object a line, or one array of objects."""
     between = re.compile(r"[\s,\[\]]*" if text.lstrip().startswith("[") else r"\s*")
     table = Table()
     line, counted, position = 1, 0, 0
     while (gap := between.match(text, position)) and (position := gap.end()) < len(text):
         line, counted = line + text.count("\n", counted, position), position
         try:
-            value, position = decoder.raw_decode(text, position)
+            value, position = _DECODER.raw_decode(text, position)
             table.rows += [(line, _flat(row)) for row in _rows_in(value)]
         except (ValueError, RecursionError) as error:
             table.faults.append((line, _json_fault(error)))
@@ -154,22 +171,42 @@ def _rows_in(value: Any) -> list[Any]:
         return [] if value is None else [value]
     if isinstance(value.get("tests"), str):
         return [value["tests"]]
+    if rows := _rows_of_columns(value):
+        return rows
     # A row can have a list too, such as `examples`, but it has its question beside it.
-    is_a_row = "tests" not in value and value.keys() & {"question", "input", "user_input", "query"}
+    is_a_row = "tests" not in value and value.keys() & _QUESTION_KEYS
     key = next((key for key in _ROW_LISTS if isinstance(value.get(key), list)), None)
     if key is None or is_a_row:
         return [value]
-    defaults = value.get("defaultTest")
-    for row in value[key]:
-        if isinstance(defaults, dict) and isinstance(row, dict):
-            row["vars"] = {
-                **_or_empty(dict, defaults.get("vars")),
-                **_or_empty(dict, row.get("vars")),
-            }
-            row["assert"] = _or_empty(list, defaults.get("assert")) + _or_empty(
-                list, row.get("assert")
-            )
-    return list(value[key])
+    return [_with_default_test(row, value.get("defaultTest")) for row in value[key]]
+
+
+def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]]:
+    """The rows of a table that is saved column by column, or none if it isn't one.
+
+    Ragas has `{"question": ["A?", "B?"]}`, and pandas `{"question": {"0": "A?", "1": "B?"}}`.
+    """
+    columns = {}
+    for name, cells in table.items():
+        if isinstance(cells, list):
+            columns[name] = {str(number): cell for number, cell in enumerate(cells)}
+        elif isinstance(cells, dict) and all(map(str.isdecimal, cells)):
+            columns[name] = cells
+        else:
+            return []
+    questions = next((cells for name, cells in columns.items() if name in _QUESTION_KEYS), {})
+    is_a_chat = any(isinstance(cell, dict) for cell in questions.values())
+    if is_a_chat or any(cells.keys() != questions.keys() for cells in columns.values()):
+        return []
+    return [{name: cells[number] for name, cells in columns.items()} for number in questions]
+
+
+def _with_default_test(row: Any, defaults: Any) -> Any:
+    """A promptfoo test, with the variables and assertions that all tests share."""
+    if isinstance(defaults, dict) and isinstance(row, dict):
+        row["vars"] = _or_empty(dict, defaults.get("vars")) | _or_empty(dict, row.get("vars"))
+        row["assert"] = _or_empty(list, defaults.get("assert")) + _or_empty(list, row.get("assert"))
+    return row
 
 
 def _flat(row: object) -> dict[str, Any]:
@@ -184,7 +221,7 @@ def _flat(row: object) -> dict[str, Any]:
     for key, value in row.items():
         if key == "vars" and isinstance(value, dict):
             flat.update(_promptfoo_cells(value, _or_empty(list, row.get("assert"))))
-        elif isinstance(value, dict) and _DOCUMENT_KEYS.isdisjoint(value):
+        elif isinstance(value, dict) and (key in _WRAPPERS or _DOCUMENT_KEYS.isdisjoint(value)):
             flat.update({f"{key}.{inner}": item for inner, item in value.items()})
         else:
             flat[key] = value
@@ -200,10 +237,22 @@ def _promptfoo_cells(variables: dict[str, Any], assertions: list[Any]) -> dict[s
             cells[name] = {"file": value.removeprefix("file://")}
     for assertion in assertions:
         if column := _ASSERTIONS.get(str(_or_empty(dict, assertion).get("type"))):
-            value = assertion.get("value")
-            texts = value if isinstance(value, list) else [value]
+            texts = _asserted_texts(assertion, variables)
             cells[column] = [*_or_empty(list, cells.get(column)), *texts]
     return cells
+
+
+def _asserted_texts(assertion: dict[str, Any], variables: dict[str, Any]) -> list[str]:
+    """Its texts, with each `{{variable}}` filled in. What only promptfoo can fill is left out."""
+    value = assertion.get("value")
+    if isinstance(value, str) and assertion["type"].endswith("-all"):
+        value = [text.strip() for text in value.split(",")]
+    texts = [
+        _VARIABLE.sub(lambda found: str(variables.get(found[1], found[0])), text)
+        for text in (value if isinstance(value, list) else [value])
+        if isinstance(text, str)
+    ]
+    return [text for text in texts if "{{" not in text and not text.startswith("file://")]
 
 
 def _or_empty(kind: type, value: Any) -> Any:

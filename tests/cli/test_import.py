@@ -268,3 +268,53 @@ def test_a_sample_is_spread_ordered_and_repeatable():
     assert len(first) == 10
     assert first == sorted(first) != list(range(10))
     assert [int(case.question) for case in imported(text, "--sample", "10", "--force")] == first
+
+
+ASKED = {"question": "How long?", "context": "30 days."}
+USER = {"role": "user", "content": "How long?"}
+EXPORTS = {
+    "langsmith": {"inputs": {**ASKED, "text": "x"}, "outputs": {"answer": "A month."}},
+    "langsmith-chat": {
+        "inputs": {
+            "messages": [
+                {"type": "system", "data": {"content": "30 days."}},
+                {"type": "constructor", "kwargs": {"type": "human", "content": "How long?"}},
+            ]
+        }
+    },
+    "langsmith-csv": "input_question,input_context,output_answer\nHow long?,30 days.,A month.\n",
+    "langsmith-packed-csv": 'id,inputs\n1,"' + json.dumps(ASKED).replace('"', '""') + '"\n',
+    "langfuse": {"input": ASKED, "expectedOutput": {"answer": "A month."}},
+    "openai-evals": {"item": {**ASKED, "correct_answer": "A month."}},
+    "openai-batch": {"body": {"messages": [{"role": "developer", "content": "30 days."}, USER]}},
+    "openai-responses": {"input": [USER, {"type": "function_call_output", "output": "30 days."}]},
+    "deepeval-turns": {"turns": [USER, {"role": "assistant", "retrieval_context": ["30 days."]}]},
+    "ragas-columns": {"question": ["How long?"], "contexts": [["30 days."]]},
+    "pandas-columns": {"question": {"7": "How long?"}, "contexts": {"7": ["30 days."]}},
+    "promptfoo-csv": "prompt,context,__expected1\nHow long?,30 days.,A month.\n",
+}
+
+
+@pytest.mark.parametrize("export", EXPORTS.values(), ids=EXPORTS)
+def test_other_tools_exports_need_no_map(export):
+    text = export if isinstance(export, str) else json.dumps(export)
+    [case] = imported(text)
+    assert (case.question, [each.text for each in case.documents]) == ("How long?", ["30 days."])
+    assert case.answer is None
+    assert ("A month." in (case.notes or "")) == ("A month." in text)
+
+
+def test_promptfoos_templates_never_become_expectations():
+    assertions = [
+        {"type": "contains", "value": "{{ context }}"},
+        {"type": "contains", "value": "{{ context | upper }}"},
+        {"type": "contains", "value": "file://expected.txt"},
+        {"type": "contains-all", "value": "refund, receipt"},
+    ]
+    [case] = imported(json.dumps({"tests": [{"vars": ASKED, "assert": assertions}]}))
+    assert case.expected.says == ("30 days.", "refund", "receipt")
+
+
+def test_a_list_of_questions_in_one_row_is_explained(capsys):
+    assert run(json.dumps({"vars": {"question": ["How long?", "How much?"]}})) == 2
+    assert "give each a row of its own" in capsys.readouterr().err
