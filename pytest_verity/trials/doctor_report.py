@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from tabulate import tabulate
@@ -23,11 +23,13 @@ from pytest_verity.trials.doctor import (
 from pytest_verity.trials.planting import KINDS
 from pytest_verity.trials.running import Share
 
-# What `full` takes: this share of the faults caught, and of the right answers cleared, in at
-# least so many of each.
+# What `full` takes: this share of the faults caught, and of the right answers cleared.
 NEEDED_SHARE = 0.9
-LEAST_FAULTS = 20
-LEAST_RIGHT_ANSWERS = 10
+# There must be enough faults for the interval to rule out a share this low. That takes 8 of 8,
+# or 18 of 20. And no one kind of fault may be clearly under it.
+CARELESS_SHARE = 2 / 3
+# A few will do: a verifier that is too strict makes a run red, and never falsely green.
+LEAST_RIGHT_ANSWERS = 3
 # With a larger share of unreadable replies, no trust setting helps.
 MOST_UNREADABLE = 0.25
 UNREADABLE = "This model can't keep to the reply format. Set verity_verifier_model to another."
@@ -90,7 +92,19 @@ def verifier_catches(found: Examination) -> Share:
         for answer in found.answers
         if labelled_right(answer.case) is False
     ]
+    return _verifiers_share(fates)
+
+
+def _verifiers_share(fates: Iterable[Fate]) -> Share:
     return Share.of([each == "verifier" for each in fates if each not in ("check", "error")])
+
+
+def _blind_spots(planted: Sequence[Planted]) -> Iterator[str]:
+    """The kinds of fault that the verifier mostly misses. A rare kind is lost in the total."""
+    for kind, name in KINDS.items():
+        share = _verifiers_share(fate(each) for each in planted if each.fault.kind == kind)
+        if _is_clearly_under(share, CARELESS_SHARE):
+            yield name
 
 
 def cleared(found: Examination) -> Share:
@@ -118,37 +132,39 @@ def advise(found: Examination, trust: str) -> Advice:
         count = f"{unreadable.part} of {unreadable.whole} replies can't be read."
         return Advice(None, f"{count} {UNREADABLE}")
     catches, clears = verifier_catches(found), cleared(found)
-    if _falls_short(catches):
+    if _is_clearly_under(catches, NEEDED_SHARE):
         return Advice("confirmed", "The verifier misses too many faults to have the last word.")
+    if missed := list(_blind_spots(found.planted)):
+        return Advice("confirmed", f"The verifier misses most faults of a kind: {listed(missed)}.")
     if trust == "confirmed":
         return Advice(
             "confirmed",
             "This run can't tell whether full would be safe: under confirmed, the checks go first "
             "and the verifier gets a shorter prompt. To find out, add --trust full.",
         )
-    if _falls_short(clears):
+    if _is_clearly_under(clears, NEEDED_SHARE):
         return Advice(
             "confirmed",
             "Too many answers that should pass were rejected. Either the verifier raises false "
             "alarms, or those answers are wrong: pytest --verity shows them.",
         )
-    if _is_enough(catches, LEAST_FAULTS) and _is_enough(clears, LEAST_RIGHT_ANSWERS):
+    has_enough = clears.whole >= LEAST_RIGHT_ANSWERS and _is_clearly_over(catches, CARELESS_SHARE)
+    if has_enough and all(part / whole >= NEEDED_SHARE for part, whole in (catches, clears)):
         return Advice("full", "The verifier itself catches faults, and clears right answers.")
     return Advice(
         "confirmed",
-        f"This run can't tell whether full is safe. That takes {NEEDED_SHARE:.0%} caught of at "
-        f"least {LEAST_FAULTS} faults that no check catches, and {NEEDED_SHARE:.0%} cleared of at "
-        f"least {LEAST_RIGHT_ANSWERS} answers. Run it on more cases.",
+        f"This run can't tell whether full is safe. The verifier must catch {NEEDED_SHARE:.0%} of "
+        f"the faults that no check catches, with an interval above {CARELESS_SHARE:.0%}, and clear "
+        f"{NEEDED_SHARE:.0%} of at least {LEAST_RIGHT_ANSWERS} answers. Run it on more cases.",
     )
 
 
-def _falls_short(share: Share) -> bool:
-    """Whether even the top of its interval is under what `full` takes."""
-    return share.whole > 0 and wilson(*share)[1] < NEEDED_SHARE
+def _is_clearly_under(share: Share, level: float) -> bool:
+    return share.whole > 0 and wilson(*share)[1] < level
 
 
-def _is_enough(share: Share, least: int) -> bool:
-    return share.whole >= least and share.part / share.whole >= NEEDED_SHARE
+def _is_clearly_over(share: Share, level: float) -> bool:
+    return share.whole > 0 and wilson(*share)[0] > level
 
 
 # The words

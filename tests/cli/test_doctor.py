@@ -132,6 +132,27 @@ def test_a_verifier_that_catches_and_clears_enough_earns_full(doctor, api):
     assert out.endswith("Recommended: verity_trust = full (as it is now)\n")
 
 
+def test_a_flawless_verifier_earns_full_on_a_small_suite(doctor, api):
+    api.verdict = right_verifier
+    assert "verity_trust = full" in doctor("--live", cases=[*map(case, ROOMS[:4])]).out
+
+
+def test_a_blind_spot_is_not_lost_in_a_high_total(doctor, api):
+    def overlooks_conditions(request):
+        is_cut = "guests." in request.prompt.rpartition("\nStatements:\n")[2]
+        judge = (
+            all_labelled("supported") if is_cut and "is lit" in request.prompt else right_verifier
+        )
+        return judge(request)
+
+    api.verdict = overlooks_conditions
+    text = "The attic seats 10 guests if the stove is lit."
+    conditional = [case("attic", id=f"if-{n}", answer=text, evidence=text) for n in range(2)]
+    out = doctor("--live", cases=MANY[:16] + conditional).out
+    assert "misses most faults of a kind: dropped condition." in out
+    assert "verity_trust = confirmed" in out
+
+
 def test_a_perfect_score_on_few_faults_cannot_tell(doctor, api):
     api.verdict = right_verifier
     out = doctor("--live").out
