@@ -54,9 +54,7 @@ class Case:
     history: tuple[Turn, ...] = ()
     inputs: Mapping[str, Any] = field(default_factory=dict)  # keywords for the target
     asker: str | None = None
-    confirmed: bool = (
-        True  # false while `expected` is only a proposal; the gate refuses such a case
-    )
+    confirmed: bool = True  # false while `expected` is only a proposal, which the gate refuses
 
 
 @dataclass(frozen=True, slots=True)

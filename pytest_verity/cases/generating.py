@@ -24,6 +24,7 @@ from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, Expected, quoted
 from pytest_verity.cases.passages import FIGURE, Fact, Passage, terms
 from pytest_verity.models import Document
 from pytest_verity.pipeline.calls import ChatCall, Prompt, Reply
+from pytest_verity.pipeline.review import without_thoughts
 from pytest_verity.text.sentences import Piece, split
 
 # Shares of terms in common.
@@ -40,7 +41,6 @@ _POINTS_AT_THE_PROMPT = re.compile(
     r"(?:[,?]| (?:say|state|mention|describe)s?\b)",
     re.IGNORECASE,
 )
-_THOUGHTS = re.compile(r"\A.*</think(?:ing)?>", re.DOTALL)
 _LABELLED_LINE = re.compile(r"^\W*([A-Za-z_ ]{1,20})[*\"']*:[* ]*(.+)$", re.MULTILINE)
 
 # Each task is an instruction and one worked example, which is what a small model goes by.
@@ -352,7 +352,7 @@ def _schema_of(example: dict[str, Any]) -> dict[str, Any]:
 
 def _read(reply: str, wanted: str) -> dict[str, Any]:
     """A reply's fields, from JSON anywhere in it, "Question: ..." lines, or a bare question."""
-    reply = _THOUGHTS.sub("", reply)
+    reply = without_thoughts(reply)
     for fields in _objects(reply):
         if wanted in fields:
             return fields
@@ -365,7 +365,7 @@ def _read(reply: str, wanted: str) -> dict[str, Any]:
 
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
-    """Each JSON object in the text, inner ones too."""
+    """Each JSON object in the text. Unlike a verdict, a proposal may be an inner one."""
     decoder = json.JSONDecoder(strict=False)
     for start in re.finditer(r'\{\s*"', text[:20_000]):
         try:

@@ -19,10 +19,7 @@ COMMANDS = {
     "review": ("review", "Confirm, change or drop unconfirmed cases, one key each."),
     "schema": ("schema", "Print the JSON Schema of a case file, for editors."),
     "ask": ("ask", "Answer one question from evidence files, and show the verdict."),
-    "doctor": (
-        "doctor",
-        "Test whether the gate would notice a wrong answer, and how far to trust the verifier.",
-    ),
+    "doctor": ("doctor", "Plant faults in your answers, and see whether the gate notices."),
     "compare": ("compare", "Set two --verity-json reports side by side."),
     "merge": ("merge", "Gate the JSON reports of several CI shards as one run."),
     "study": ("study", "Measure what verification buys, against two plain prompts."),

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from pytest_verity.cli import project, trial
+from pytest_verity.cli import positive, project, trial
 from pytest_verity.display import printable
 from pytest_verity.errors import SettingsError, VerityError
 from pytest_verity.pipeline.calls import drive
@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "With none, the verifier is sent a few built-in requests",
     )
     parser.add_argument(
-        "--limit", type=trial.positive, metavar="N", help="plant faults in at most N answers"
+        "--limit", type=positive, metavar="N", help="plant faults in at most N answers"
     )
     parser.add_argument(
         "--trust",

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pytest_verity.cases.case import Case
-from pytest_verity.cli import trial
+from pytest_verity.cli import positive, trial
 from pytest_verity.display import counted, listed
 from pytest_verity.errors import SettingsError, VerityError
 from pytest_verity.files import write_atomically
@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="run this arm; repeat it (default: all three)",
     )
     parser.add_argument(
-        "--per-category", type=trial.positive, metavar="N", help="only the first N of each category"
+        "--per-category", type=positive, metavar="N", help="only the first N of each category"
     )
     trial.add_arguments(
         parser, rerecord="record afresh, the suite's own cassettes too if the pipeline arm runs"

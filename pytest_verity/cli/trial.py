@@ -11,7 +11,7 @@ from functools import partial
 from pytest_verity.cases import load_paths
 from pytest_verity.cases.case import Case
 from pytest_verity.cassettes.recorder import Recorder
-from pytest_verity.cli import project
+from pytest_verity.cli import positive, project
 from pytest_verity.display import counted, listed, one_line, printable
 from pytest_verity.errors import SettingsError
 from pytest_verity.plugin.options import require_mode
@@ -37,13 +37,6 @@ def add_arguments(parser: argparse.ArgumentParser, *, rerecord: str) -> None:
         )
     parser.set_defaults(source="replay")
     project.add_model_arguments(parser)
-
-
-def positive(text: str) -> int:
-    """The type of a flag that takes a count."""
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number, 1 or more")
-    return int(text)
 
 
 def load(arguments: argparse.Namespace, flags: Mapping[str, object]) -> tuple[Runner, list[Case]]:
