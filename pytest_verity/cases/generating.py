@@ -22,6 +22,7 @@ from typing import Any
 
 from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, Expected, quoted
 from pytest_verity.cases.passages import FIGURE, Fact, Passage, terms
+from pytest_verity.cases.schema import keyword
 from pytest_verity.models import Document
 from pytest_verity.pipeline.calls import ChatCall, Prompt, Reply
 from pytest_verity.pipeline.review import without_thoughts
@@ -41,7 +42,10 @@ _POINTS_AT_THE_PROMPT = re.compile(
     r"(?:[,?]| (?:say|state|mention|describe)s?\b)",
     re.IGNORECASE,
 )
-_LABELLED_LINE = re.compile(r"^\W*([A-Za-z_ ]{1,20})[*\"']*:[* ]*(.+)$", re.MULTILINE)
+# "Question: ...", "- **Answer:** ..." or "1. Q1: ..."
+_LABELLED_LINE = re.compile(r"^[\W\d]*([A-Za-z_ ]{1,20})\d*[*\"']*:[* ]*(.+)$", re.MULTILINE)
+_SHORT_LABELS = {"q": "question", "a": "answer"}
+_QUOTED_TEXT = re.compile(r'"([^"\n]*)"')
 
 # Each task is an instruction and one worked example, which is what a small model goes by.
 _EXAMPLE = "Topic: Oakley Pool > Lockers\nFact: Lockers are emptied every Friday."
@@ -358,9 +362,9 @@ def _read(reply: str, wanted: str) -> dict[str, Any]:
             return fields
     lines = reversed(_LABELLED_LINE.findall(reply))  # so that the first of several wins
     fields = {_key(label): text.rstrip(",") for label, text in lines}
-    questions = (
-        line for line in reply.splitlines() if line.rstrip('*" ').endswith(_QUESTION_MARKS)
-    )
+    # The question may be a line of its own, or a text in JSON of some other shape.
+    texts = [*reply.splitlines(), *_QUOTED_TEXT.findall(reply)]
+    questions = (text for text in texts if text.rstrip('*" ').endswith(_QUESTION_MARKS))
     return {"question": next(questions, ""), **fields}
 
 
@@ -376,7 +380,7 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
 
 
 def _key(label: str) -> str:
-    return "_".join(label.lower().split())
+    return _SHORT_LABELS.get(keyword(label), keyword(label))
 
 
 def _text(value: object) -> str:

@@ -107,7 +107,7 @@ def load_files(
 
 
 def walk(folder: Path, skip: Iterable[Path] = ()) -> Iterator[Path]:
-    """Every file under `folder`, by name, but those in `skip` and in `is_skipped_folder`s."""
+    """Every file under `folder`, by name, outside `skip` and hidden or installed folders."""
     seen = {each.resolve() for each in skip}
 
     def files_under(here: Path) -> Iterator[Path]:

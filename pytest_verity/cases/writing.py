@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import yaml
 
 from pytest_verity.cases.case import Case, Expected
+from pytest_verity.cases.loading import SUFFIXES
 from pytest_verity.cases.schema import UNCONFIRMED
 from pytest_verity.cases.yaml_tree import TYPED_SCALAR
 from pytest_verity.documents import default_id
+from pytest_verity.errors import VerityError
 from pytest_verity.models import Document
 
 # What YAML would fold or turn into a newline, or a terminal would obey, unless it is escaped.
@@ -47,6 +50,16 @@ def _inline(dumper: _Dumper, items: _Inline) -> yaml.Node:
 
 _Dumper.add_representer(str, _text)
 _Dumper.add_representer(_Inline, _inline)
+
+
+def case_file(output: Path, default_stem: str) -> Path:
+    """The file that `--output` means: itself, or one in that folder. Raises `VerityError`."""
+    if output.suffix.lower() in SUFFIXES:
+        return output
+    # `-o cases.json` must not make a folder of that name.
+    if not output.is_dir() and (output.exists() or output.suffix[1:].isalpha()):
+        raise VerityError(f"--output needs a .yaml file or a folder, and {output} is neither")
+    return output / f"{default_stem}.yaml"
 
 
 def to_yaml(cases: Sequence[Case], *, comment: str = "") -> str:

@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
-from pytest_verity.cases import SUFFIXES, CaseError, Problem, load_file, walk
+from pytest_verity.cases import CaseError, Problem, load_file, walk
 from pytest_verity.cases.case import Case
 from pytest_verity.cases.generating import Proposer, Unusable
 from pytest_verity.cases.passages import Fact, spread_facts
-from pytest_verity.cases.writing import to_yaml
+from pytest_verity.cases.writing import case_file, to_yaml
 from pytest_verity.cli import positive, project
 from pytest_verity.display import counted, listed, one_line
 from pytest_verity.errors import ProviderError, SettingsError, VerityError
@@ -61,9 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     """Exit 1 if the model and the documents gave fewer cases than were asked for."""
-    path: Path = arguments.output
-    if path.suffix.lower() not in SUFFIXES:
-        path /= "generated.yaml"
+    path = case_file(arguments.output, "generated")
     found = project.load(arguments)
     facts = spread_facts(_documents(arguments.documents, found.hooks))
     if not facts:
@@ -128,7 +126,9 @@ def _summarise(output: _Output, *, has_target: bool) -> None:
     categories = Counter(case.category or "other" for case in output.cases)
     shares = ", ".join(f"{number} {name}" for name, number in sorted(categories.items()))
     print(f"{output.path} holds {counted(len(output.cases), 'case')}: {shares}.")
-    print(f"The gate refuses them until they are confirmed. Next: verity review {output.path}")
+    print(
+        f"The gate refuses the new ones until you confirm them. Next: verity review {output.path}"
+    )
     if has_target:
         print(
             "Each label holds for the evidence in its case. If your app retrieves its own, "
@@ -143,7 +143,8 @@ def _documents(paths: Sequence[Path], hooks: Hooks) -> list[Document]:
     for given in paths:
         for path in walk(given) if given.is_dir() else [given]:
             if path != given and path.suffix.lower() not in _DOCUMENT_SUFFIXES:
-                other_kinds += [] if path.name.startswith(".") else [path.name]
+                if not path.name.startswith("."):
+                    other_kinds.append(path.name)
                 continue
             name = path.name if path == given else path.relative_to(given).as_posix()
             try:

@@ -7,11 +7,10 @@ import sys
 from pathlib import Path
 
 from pytest_verity import limits
-from pytest_verity.cases import SUFFIXES
 from pytest_verity.cases.case import Case, quoted
 from pytest_verity.cases.importing import COLUMNS, Imported, import_cases, sample
 from pytest_verity.cases.schema import keyword
-from pytest_verity.cases.writing import to_yaml
+from pytest_verity.cases.writing import case_file, to_yaml
 from pytest_verity.cli import positive
 from pytest_verity.display import counted
 from pytest_verity.errors import VerityError
@@ -76,14 +75,12 @@ def run(arguments: argparse.Namespace) -> int:
         raise VerityError(
             f"the cases would pass the limit of {limits.FILE_BYTES:,} bytes a file; use --sample"
         )
-    output: Path = arguments.output
-    if str(output) == "-":
+    if str(arguments.output) == "-":
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode())
         print(_account(imported, cases, "FILE"), file=sys.stderr)
         return 0
-    if output.suffix.lower() not in SUFFIXES:
-        output /= f"{source.stem}.yaml"
+    output = case_file(arguments.output, source.stem)
     if output.exists() and output.samefile(source):
         raise VerityError(f"{output} is the file being imported; choose another --output")
     if (output.exists() or output.is_symlink()) and not arguments.force:

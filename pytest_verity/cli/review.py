@@ -107,7 +107,8 @@ class _Review:
             except reviewing.NotSaved as error:
                 print(one_line(f"Not saved: {error}."), file=sys.stderr)
                 self.has_failed = True
-                self._position += action != "undo"
+                if action != "undo":
+                    self._position += 1
 
     def _ask(self, case: Case, keys: Iterator[str]) -> str:
         decisions = "  ".join(f"{key} {decision}" for key, decision in _DECISION_KEYS.items())

@@ -104,8 +104,10 @@ def test_neither_the_model_nor_the_file_gets_what_is_redacted(model):
         lambda fields: "Here:\n" + "\n".join(f"- **{key}:** {v}" for key, v in fields.items()),
         lambda fields: f'Of course.\n\n1. "{fields["question"]}"',
         lambda fields: json.dumps({**fields, "answer": json.dumps({"sum": fields["answer"]})}),
+        lambda fields: f"1. Q1: {fields['question']}\n   A1: {fields['answer']}",
+        lambda fields: json.dumps({"questions": [fields["question"]]}),
     ],
-    ids=["chatty", "nested", "markdown", "bare", "json-in-a-text"],
+    ids=["chatty", "nested", "markdown", "bare", "json-in-a-text", "q-and-a", "list"],
 )
 def test_replies_in_other_shapes(model, write):
     model.write = write
@@ -166,3 +168,11 @@ def test_bad_input(model, capsys):
     ]:
         assert main(["generate", *words]) == status
         assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("output", ["docs/pool.md", "cases.json"])
+def test_an_output_that_cant_hold_cases_is_refused_before_any_call(model, capsys, output):
+    assert generate(1, "-o", output, "--force") == 1
+    assert "needs a .yaml file or a folder" in capsys.readouterr().err
+    assert not model.prompts
+    assert not Path(output).is_dir()
