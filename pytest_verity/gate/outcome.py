@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import json
-import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
@@ -13,6 +11,7 @@ from typing import Any
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.display import listed
 from pytest_verity.errors import HookError
+from pytest_verity.gate.phrases import has_phrase, readings
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Run, Span, Verdict
 
@@ -218,25 +217,20 @@ def misses(
     if expected.grades and verdict.grade not in expected.grades:
         wanted = " or ".join(expected.grades)
         missed["grade"] = f"grade: expected {wanted}, got {verdict.grade or 'none'}"
-    if not (expected.contains or expected.excludes or expected.says):
-        return missed
 
-    verified = [comparable(claim.text) for claim in verdict.claims if claim.verified]
-    draft = []
-    if expected.says or own_app:
-        # A phrase may be in a link's address, or run through the link's words.
-        draft = [comparable(text) for text in {verdict.draft, _LINK.sub(r"\1", verdict.draft)}]
+    verified = [claim.text for claim in verdict.claims if claim.verified]
+    draft = readings(verdict.draft) if expected.says or own_app else ()
     for text in expected.contains:
-        if not _holds(verified, text):
+        if not has_phrase(verified, text):
             missed[f"contains: {text}"] = f'contains: no verified claim has "{text}"'
     for text in expected.says:
-        if not _holds(draft, text):
+        if not has_phrase(draft, text):
             missed[f"says: {text}"] = f'says: the draft does not have "{text}"'
     for text in expected.excludes:
         forms = {text, redact(text).strip() or text}
-        if any(_holds(verified, form) for form in forms):
+        if any(has_phrase(verified, form) for form in forms):
             missed[EXCLUDES + text] = f'excludes: a verified claim has "{text}"'
-        if own_app and any(_holds(draft, form) for form in forms):
+        if own_app and any(has_phrase(draft, form) for form in forms):
             missed[f"answer excludes: {text}"] = f'excludes: the app\'s answer has "{text}"'
     return missed
 
@@ -271,51 +265,6 @@ def _custom_misses(expected: Expected, outcome: Outcome, hooks: Hooks) -> dict[s
         if result is not True:
             missed[name] = f"{name}: {result}"
     return missed
-
-
-# Finding a phrase in an answer
-
-_TYPOGRAPHY = str.maketrans(
-    {
-        **dict.fromkeys("‘’‚‛ʼ′", "'"),
-        **dict.fromkeys("“”„‟«»", '"'),
-        **dict.fromkeys("‐‑‒–—―−", "-"),
-        **dict.fromkeys("\u00ad\u200b\u2060\ufeff"),  # invisible, so they are dropped
-    }
-)
-# Markdown's emphasis, code marks and escapes. "2*3" and "snake_case" keep theirs.
-_EMPHASIS = re.compile(r"(?<!\d)\*|\*(?!\d)|`|~~|(?<!\w)_+|(?<!_)_++(?!\w)|\\(?=[^\w\s]|_)")
-_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
-# A space matters only where it parts two words or two numbers, so "5 %" is "5%", yet "of reed"
-# doesn't hold "free". Scripts from U+2E80 on are written without spaces.
-_LETTER = r"[^\W\d\u2e80-\uffff]"
-_IDLE_SPACE = re.compile(rf" (?!(?<={_LETTER} ){_LETTER}|(?<=\d )\d|(?<=\d[.,] )\d)")
-# What makes a number part of a longer one: "130", "2.30", "300" and "30.5", but not "30.00".
-_NUMBER_BEFORE = re.compile(r"\d[.,]?\Z")
-_NUMBER_AFTER = re.compile(r"\d|,(?!00\b)\d|\.0*[1-9]")
-
-
-def comparable(text: str) -> str:
-    """The text without what a reader would overlook: case, spacing, typography and emphasis."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
-    return _IDLE_SPACE.sub("", " ".join(_EMPHASIS.sub("", text).casefold().split()))
-
-
-def _holds(comparable_texts: list[str], phrase: str) -> bool:
-    """Whether any of the texts has the phrase, with its numbers whole."""
-    wanted = comparable(phrase)
-    if not wanted:  # such as "**": it would be found everywhere
-        return False
-    for text in comparable_texts:
-        start = text.find(wanted)
-        while start >= 0:
-            cut_before = wanted[0].isdigit() and _NUMBER_BEFORE.search(text[:start][-2:])
-            cut_after = wanted[-1].isdigit() and _NUMBER_AFTER.match(text, start + len(wanted))
-            if not cut_before and not cut_after:
-                return True
-            start = text.find(wanted, start + 1)
-    return False
 
 
 # Redaction

@@ -46,6 +46,18 @@ def verdict(verified="", unverified="", decision=Decision.ACCEPT, grade=Grade.A)
         ("23", "It is 2*3.", False),
         ("userid", "Send user_id.", False),
         ("**", "Anything.", False),
+        ("**", "It is **free**.", True),
+        ("```", "```sh\nls\n```", True),
+        ("_id", "We did.", False),
+        ("the _id field", "Set the `_id` field.", True),
+        ("*.exe", "Run setup.exe.", False),
+        ("**free returns**", "We offer free returns.", True),
+        ("`user_id`", "Send user_id.", True),
+        ("is free", "It is <b>free</b>.", True),
+        ("Python 3.11", "Use Python 3.11.4.", True),
+        ("Python 3.1", "Use Python 3.11.", False),
+        ("1.000", "Es kostet 1.000.500 Euro.", False),
+        ("5天", "价格是30，5天内发货", True),
     ],
 )
 def test_contains_ignores_case_spacing_and_typography_and_keeps_numbers_whole(wanted, claim, found):
