@@ -9,7 +9,7 @@ import json
 from collections.abc import Generator
 from contextlib import suppress
 from shutil import get_terminal_size
-from typing import Any, Literal, TypedDict
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 import pytest
 
@@ -23,11 +23,12 @@ from pytest_verity.gate.outcome import Outcome, assess, digest, pending_outcome
 from pytest_verity.gate.thresholds import check_names
 from pytest_verity.models import Run
 from pytest_verity.plugin.collection import CaseFailed, CaseItem, Collection
-from pytest_verity.plugin.concurrency import Scheduler
 from pytest_verity.plugin.options import is_worker
 from pytest_verity.plugin.resources import Resources, Usage
-from pytest_verity.reports.explanation import explain
 from pytest_verity.reports.json import Detail, detail
+
+if TYPE_CHECKING:
+    from pytest_verity.plugin.concurrency import Scheduler
 
 _MENDED_BY_RECORDING = (
     cassette_format.MissingCassetteError,
@@ -114,6 +115,8 @@ class Worker:
         resources.recorder  # noqa: B018 (making it checks the mode, the target and the masks)
         has_own_targets = bool(roster.targets) and resources.options.source != "replay"
         if (resources.calls_a_model or has_own_targets) and resources.settings.concurrency > 1:
+            from pytest_verity.plugin.concurrency import Scheduler  # a replay needs none
+
             self._scheduler = self._scheduler or Scheduler(resources)
 
     def check(self, item: CaseItem) -> None:
@@ -255,6 +258,8 @@ class Worker:
         return None
 
     def _explain(self, outcome: Outcome, stands: Standing, run: Run | None) -> str:
+        from pytest_verity.reports.explanation import explain  # a green run needs none
+
         width = max(_NARROWEST, min(get_terminal_size().columns, _WIDEST))
         in_full = self._config.getoption("verbose", 0) > 0
         retrieved = outcome.retrieved is not None

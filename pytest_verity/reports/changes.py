@@ -7,16 +7,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rapidfuzz.distance import Indel
-
 from pytest_verity.display import listed, one_line
+from pytest_verity.text.patterns import pattern
 
 # Chinese and Japanese have no spaces, so each of their characters is compared as a word.
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
 _PUNCTUATION = re.escape("!\"'()*,.:;?[]_`{|}“”‘’«»…—–")
 _LETTERS = rf"[^\s{_UNSPACED}{_PUNCTUATION}]+"
 # A word such as "$14.95" or "don't", or else one character, with the spaces that follow it.
-_WORD = re.compile(rf"(?:{_LETTERS}(?:[.,:'’]{_LETTERS})*|\S)\s*")
+_WORD = pattern(rf"(?:{_LETTERS}(?:[.,:'’]{_LETTERS})*|\S)\s*")
 
 # Aligning two texts takes one bit for each pair of their words. Past this, which is 25 MB, all
 # that lies between their common start and their common end is shown as one change.
@@ -174,6 +173,8 @@ def documents(ids: Sequence[str] | None) -> str:
 
 def _aligned(old: list[str], new: list[str]) -> Iterator[tuple[bool, slice, slice]]:
     """Whether each run of words changed, and where it lies in each list."""
+    from rapidfuzz.distance import Indel  # most runs have no changed answer
+
     old, new = [word.rstrip() for word in old], [word.rstrip() for word in new]
     start = _common_length(old, new)
     tail = _common_length(old[start:][::-1], new[start:][::-1])

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from tabulate import tabulate
-
-from pytest_verity.display import counted, one_line, wrapped
+from pytest_verity.display import columns, counted, one_line, wrapped
 from pytest_verity.gate.judge import Reason
 from pytest_verity.reports import changes, contents, tables
 from pytest_verity.reports.contents import Report
@@ -98,24 +96,31 @@ def _changed_answers(report: Report, width: int, *, everything: bool) -> Iterato
 def _table(rows: Rows, width: int, *, last_is_verdict: bool = False) -> Iterator[Line]:
     if not rows:
         return
-    alignment = ["left", *["right"] * (len(rows[0]) - 1)]
-
-    def draw(rows: Rows) -> list[str]:
-        return tabulate(rows, (), "plain", disable_numparse=True, colalign=alignment).splitlines()
-
-    lines = draw(rows)
-    if max(map(len, lines)) > width:
-        # Several decisions in one label go on lines of their own; then the gaps narrow.
-        lines = draw([[row[0].replace(" or ", " or\n"), *row[1:]] for row in rows])
-        lines = _narrowed(lines) if max(map(len, lines)) > width else lines
+    lines = _aligned(rows, gap=2)
+    if max(map(columns, lines)) > width:
+        rows = [each for row in rows for each in _one_decision_a_line(row)]
+        lines = _aligned(rows, gap=2)
+    if max(map(columns, lines)) > width:
+        lines = _aligned(rows, gap=1)
     yield "", None
     yield lines[0], "bold"
     for line in lines[1:]:
         yield line, _VERDICT_COLOURS.get(line.split()[-1]) if last_is_verdict else None
 
 
-def _narrowed(lines: list[str]) -> list[str]:
-    """The table with one space between its columns."""
-    blank = [all(line[at : at + 2].strip() == "" for line in lines) for at in range(len(lines[0]))]
-    blank += [False] * max(map(len, lines))
-    return ["".join(char for at, char in enumerate(line) if not blank[at]) for line in lines]
+def _aligned(rows: Rows, gap: int) -> list[str]:
+    """Labels to the left and numbers to the right. Importing tabulate would slow every run."""
+    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for label, *cells in rows:
+        line = label + " " * (widths[0] - columns(label))
+        for cell, room in zip(cells, widths[1:], strict=True):
+            line += cell.rjust(gap + room)
+        lines.append(line.rstrip())
+    return lines
+
+
+def _one_decision_a_line(row: list[str]) -> Rows:
+    """A row whose label is such as "accept or partial", as several narrower rows."""
+    first, *rest = row[0].replace(" or ", " or\n").split("\n")
+    return [[first, *row[1:]], *([label, *[""] * len(row[1:])] for label in rest)]
