@@ -23,6 +23,7 @@ from pytest_verity.gate.outcome import Outcome, fingerprint
 from pytest_verity.gate.roster import ProjectFiles, Roster
 from pytest_verity.gate.thresholds import check_names
 from pytest_verity.plugin import options as read
+from pytest_verity.plugin.collection import is_ignored_by_flag
 from pytest_verity.reports import terminal
 from pytest_verity.reports.conclusion import Conclusion, Results
 from pytest_verity.reports.json import Shard, read_shard
@@ -76,8 +77,10 @@ def run(arguments: argparse.Namespace) -> int:
     for shard in shards:
         for outcome, detail in shard.cases:
             results.add(outcome, detail)
-    paths = _scope(arguments.cases, config, project, results.outcomes.values())
-    cases = _project_cases(project, paths)
+    entries = rules.baseline.cases.values() if rules.baseline else ()
+    seen_in = {each.path for each in results.outcomes.values()} | {each.path for each in entries}
+    paths = _scope(arguments.cases, config, project, seen_in)
+    cases = _project_cases(config, project, paths, shards)
     roster = _merged_roster(shards, cases, project, paths, rules.baseline)
     check_names(rules.thresholds, roster.rates)
     facts.mishaps += _gaps(roster, cases, results.outcomes)
@@ -126,15 +129,18 @@ def _merged_facts(shards: Sequence[Shard]) -> RunFacts:
 
 
 def _scope(
-    given: Sequence[Path], config: pytest.Config, project: ProjectFiles, ran: Iterable[Outcome]
+    given: Sequence[Path], config: pytest.Config, project: ProjectFiles, seen_in: set[str]
 ) -> list[Path]:
-    """The folders and files that hold the cases of a complete run."""
+    """The folders and files that hold the cases of a complete run.
+
+    `seen_in` are the files of the shards' cases and of the baseline's, which it must include.
+    """
     if given:
         return [Path(os.path.normpath(path.absolute())) for path in given]
     testpaths = [
         path for pattern in config.getini("testpaths") for path in _matches(project.root, pattern)
     ]
-    files = {project.absolute(outcome.path) for outcome in ran}
+    files = filter(Path.exists, map(project.absolute, seen_in))
     if testpaths and all(_is_within(file, testpaths) for file in files):
         return testpaths
     return [project.root]
@@ -147,9 +153,14 @@ def _matches(root: Path, pattern: str) -> list[Path]:
     return [Path(os.path.normpath(root / each)) for each in sorted(found)]
 
 
-def _project_cases(project: ProjectFiles, paths: Sequence[Path]) -> dict[str, Case]:
+def _project_cases(
+    config: pytest.Config, project: ProjectFiles, paths: Sequence[Path], shards: Sequence[Shard]
+) -> dict[str, Case]:
     """The cases that the shards must have covered between them, by id."""
-    files = list({file.path: file for file in project.case_files(paths)}.values())
+    # No single run would collect these either, as under `norecursedirs`. The summary names them.
+    strays = {project.absolute(path) for shard in shards for path in shard.roster.strays}
+    found = {file.path: file for file in project.case_files(paths, but=strays)}
+    files = [file for path, file in found.items() if not is_ignored_by_flag(config, path)]
     cases = [case for file in files for case in file.cases]
     if problems := [each for file in files for each in file.problems] + duplicate_ids(cases):
         raise CaseError(problems)

@@ -70,6 +70,8 @@ def notes(
         yield from (note for note, _ in warnings(roster, facts))
     if roster.elsewhere:
         yield f"The baseline also has cases outside this run's paths: {listed(roster.elsewhere)}."
+    if roster.ungated:
+        yield f"Not run, since they lie outside this run's paths: {listed(roster.ungated)}."
     if not judgement.cases:
         return
     if facts.mode == "mock":

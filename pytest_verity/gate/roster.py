@@ -2,7 +2,7 @@
 
 A green run can be trusted only if nothing slipped past it. So every run keeps this invariant:
 
-- Every case under the given paths is judged, or the summary says what was left out.
+- Every case in the project is judged, or the summary says what was left out.
 - Every baseline entry is accounted for. Its case was collected, or is in a file that the summary
   names, or has vanished, which fails the gate.
 """
@@ -14,6 +14,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from pytest_verity.cases import SUFFIXES, CaseFile, load_file, looks_like_cases, walk
@@ -33,6 +34,8 @@ _CONFIG_FILES = (
 _VERITY_OPTION = re.compile(rb"^[ \t]*verity_\w+[ \t]*[=:]", re.MULTILINE)
 # At the top of a project, these hold what a package build copied there.
 _BUILD_OUTPUT = ("build", "dist")
+# A run of one folder must stay quick in a huge repository, so it looks at no more of the rest.
+_MOST_FILES_OUTSIDE = 2_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class Roster:
     ignored: list[str] = field(default_factory=list)  # YAML files that hold no case
     strays: list[str] = field(default_factory=list)  # files that look like cases, but can't run
     elsewhere: list[str] = field(default_factory=list)  # the baseline's files outside the paths
+    ungated: list[str] = field(default_factory=list)  # case files in neither paths nor baseline
     targets: list[str] = field(default_factory=list)  # the apps that cases name for themselves
     rates: dict[str, bool] = field(default_factory=dict)  # by name: is lower better?
 
@@ -60,6 +64,7 @@ class ProjectFiles:
         self.root = root
         self.baseline = baseline
         self.cassettes = cassettes
+        self.build_output = [root / name for name in _BUILD_OUTPUT]
         self._ini = ini
         self._other_projects: dict[Path, Path | None] = {}
 
@@ -71,10 +76,6 @@ class ProjectFiles:
         """The opposite of `shown`."""
         return Path(os.path.normpath(self.root / shown))
 
-    def is_build_output(self, folder: Path) -> bool:
-        """Whether a folder's case files are likely to be copies that a package build made."""
-        return folder.parent == self.root and folder.name in _BUILD_OUTPUT
-
     def files_under(self, folder: Path, skip: Iterable[Path] = ()) -> Iterator[Path]:
         """Every file under a folder that might hold cases: no cassette, and nothing installed."""
         return (path for path in walk(folder, [self.cassettes, *skip]) if path != self.baseline)
@@ -83,11 +84,25 @@ class ProjectFiles:
         self, paths: Iterable[Path] = (), *, but: Collection[Path] = ()
     ) -> Iterator[CaseFile]:
         """Read this project's case files under `paths`, or else all, but for those in `but`."""
-        copies = [self.root / name for name in _BUILD_OUTPUT]
         for given in paths or [self.root]:
-            found = self.files_under(given, copies) if given.is_dir() else [given]
+            found = self.files_under(given, self.build_output) if given.is_dir() else [given]
             yaml_files = (path for path in found if is_yaml(path) and path not in but)
             yield from self._read(path for path in yaml_files if not self.other_project(path))
+
+    def case_files_outside(self, paths: Collection[Path], known: Collection[Path]) -> list[Path]:
+        """This project's files that look like cases, but for the `known` and those in `paths`."""
+        if any(self.root.is_relative_to(path) for path in paths):
+            return []
+        files = self.files_under(self.root, [*paths, *self.build_output])
+        found = [
+            path
+            for path in islice(files, _MOST_FILES_OUTSIDE)
+            if is_yaml(path) and path not in known and path not in paths
+            if not self.other_project(path) and looks_like_cases(path)
+        ]
+        # A link may be another name for a known file.
+        real = {path.resolve() for path in known} if found else ()
+        return [path for path in found if path.resolve() not in real]
 
     def all_case_files(self) -> Iterator[CaseFile]:
         """Read every file under the root that some run could take cases from.

@@ -166,6 +166,7 @@ class Collection:
                 vanished.append(name)  # it still exists, but this command no longer runs it
             else:
                 elsewhere.add(home)
+        outside = given and project.case_files_outside(given, {*self._offered, *homes.values()})
         return Roster(
             cases=sorted(self.cases),
             passed_over=sorted(map(project.shown, passed_over)),
@@ -173,6 +174,7 @@ class Collection:
             ignored=sorted(project.shown(p) for p, file in self._loaded.items() if file.ignored),
             strays=sorted({project.shown(path) for path in self._strays(given)}),
             elsewhere=sorted(map(project.shown, elsewhere)),
+            ungated=sorted(project.shown(p) for p in outside if not self._ignored_by_flag(p)),
             targets=sorted({case.target for case in self.cases.values() if case.target}),
             rates=rates,
         )
@@ -191,7 +193,7 @@ class Collection:
         """The files under the given paths that look like cases, and that pytest didn't offer."""
         offered: set[Path] = set()
         for folder in filter(Path.is_dir, given):
-            for path in self._project.files_under(folder, self._flagged_paths("ignore")):
+            for path in self._project.files_under(folder, _flagged_paths(self._config, "ignore")):
                 if path in self._offered:
                     continue
                 is_broken_link = is_yaml(path) and not path.exists()
@@ -202,7 +204,7 @@ class Collection:
                         yield path
 
     def _holds_cases(self, folder: Path) -> bool:
-        if cases.is_skipped_folder(folder) or self._project.is_build_output(folder):
+        if cases.is_skipped_folder(folder) or folder in self._project.build_output:
             return False
         files = self._project.files_under(folder)
         return any(is_yaml(path) and cases.looks_like_cases(path) for path in files)
@@ -213,15 +215,19 @@ class Collection:
         whole = [argument for argument in self._config.args if "::" not in argument]
         return {Path(os.path.normpath(here / argument)) for argument in whole}
 
-    def _flagged_paths(self, option: str) -> list[Path]:
-        here = self._config.invocation_params.dir
-        return [
-            Path(os.path.normpath(here / each)) for each in self._config.getoption(option) or ()
-        ]
-
     def _ignored_by_flag(self, path: Path) -> bool:
-        paths, globs = self._flagged_paths("ignore"), self._flagged_paths("ignore_glob")
-        return any(
-            place in paths or any(fnmatch(str(place), str(glob)) for glob in globs)
-            for place in (path, *path.parents)
-        )
+        return is_ignored_by_flag(self._config, path)
+
+
+def is_ignored_by_flag(config: pytest.Config, path: Path) -> bool:
+    """Whether `--ignore` or `--ignore-glob` leaves out the path, or a folder above it."""
+    paths, globs = _flagged_paths(config, "ignore"), _flagged_paths(config, "ignore_glob")
+    return any(
+        place in paths or any(fnmatch(str(place), str(glob)) for glob in globs)
+        for place in (path, *path.parents)
+    )
+
+
+def _flagged_paths(config: pytest.Config, option: str) -> list[Path]:
+    here = config.invocation_params.dir
+    return [Path(os.path.normpath(here / each)) for each in config.getoption(option) or ()]

@@ -47,7 +47,7 @@ class Model:
     def run(self, selection):
         entries = self.entries()
         status, report = self.gate(selection)
-        given_path, flags = selection
+        _, flags = selection
         judged = {case["id"]: case["outcome"] for case in report["cases"]}
         summary = " ".join([*report["notes"], *report["gate"]["reasons"]])
 
@@ -56,7 +56,7 @@ class Model:
                 assert (judged[name] == "passed") is (answer == EVIDENCE)
             elif name in report["run"]["not_run"]:
                 assert not report["run"]["complete"]
-            elif given_path == "." or file.startswith(given_path):
+            elif name not in report["vanished"]:
                 assert file in summary or file in flags
 
         for name in entries:

@@ -77,6 +77,19 @@ def test_cases_outside_the_suite_need_no_shard(suite, merge, how):
     assert merge(BY_FILE, *how)[0] == 0
 
 
+def test_a_missing_shard_fails_though_testpaths_leaves_its_cases_out(suite, merge):
+    suite.accept()
+    status, output = merge(BY_FILE[:1], "-o", "testpaths=cases/shop.yaml")
+    assert (status, "2 cases ran in no shard" in output) == (1, True)
+
+
+@pytest.mark.parametrize("option", ["addopts = --ignore=cases/drafts", "norecursedirs = drafts"])
+def test_cases_that_the_configuration_leaves_out_need_no_shard(suite, merge, option):
+    suite.cases("draft", file="cases/drafts/new.yaml")
+    suite.write("pytest.ini", f"{(suite.path / 'pytest.ini').read_text()}\n{option}")
+    assert merge(BY_DESELECTION)[0] == 0
+
+
 def test_a_shard_that_was_interrupted_fails_though_others_cover_for_it(suite, merge):
     suite.write("test_quit.py", "import pytest\ndef test_quit(): pytest.exit('bye', returncode=0)")
     status, output = merge([["cases"], ["cases/shop.yaml::a", "test_quit.py"]])

@@ -154,6 +154,14 @@ def test_a_misnamed_case_file(shop, name):
     passes_with_a_note_but_not_strictly(shop, f"they look like cases: cases/{name}.")
 
 
+def test_new_cases_outside_the_paths_are_named_but_fail_nothing(shop):
+    shop.cases("d", file="more/new.yaml")
+    shop.write("compose.yaml", "services: {}\n")
+    result = shop.gate("-o", "verity_strict=true", "cases")
+    assert result.ret == 0
+    assert "they lie outside this run's paths: more/new.yaml." in said(result)
+
+
 def test_a_mode_from_the_environment(shop, monkeypatch):
     shop.ini(mode="api", model="big")
     monkeypatch.setenv("LLM_MODE", "mock")
