@@ -108,17 +108,26 @@ def _blind_spots(planted: Sequence[Planted]) -> Iterator[str]:
 
 
 def cleared(found: Examination) -> Share:
-    """Of the answers that should pass, those that did.
+    """Of the answers that should pass, and that no check rejected, those that did.
 
     That includes the ones that the gate rejected, or any verifier would have a perfect score.
     """
+    judged = [answer for answer in _should_pass(found) if not _rejected_by_a_check(answer)]
+    return Share.of([_passed(answer) for answer in judged])
 
-    def passed(answer: Answer) -> bool:
-        must_be_accepted = expected_of(answer.case).decisions == (Decision.ACCEPT,)
-        return _graded_well(answer) and (answer.accepted or not must_be_accepted)
 
-    right = [answer for answer in found.answers if labelled_right(answer.case) is not False]
-    return Share.of([passed(answer) for answer in right])
+def _should_pass(found: Examination) -> list[Answer]:
+    return [answer for answer in found.answers if labelled_right(answer.case) is not False]
+
+
+def _passed(answer: Answer) -> bool:
+    must_be_accepted = expected_of(answer.case).decisions == (Decision.ACCEPT,)
+    return _graded_well(answer) and (answer.accepted or not must_be_accepted)
+
+
+def _rejected_by_a_check(answer: Answer) -> bool:
+    """That says nothing of the verifier, and trusting it less would not bring the answer back."""
+    return not _passed(answer) and _stopped_by(answer.run.verdict, set()) == "check"
 
 
 def advise(found: Examination, trust: str) -> Advice:
@@ -183,6 +192,8 @@ def render(found: Examination, settings: Settings) -> str:
             f"Faults that no check caught, but the verifier did: {verifier_catches(found)}\n"
             f"Answers that should pass, and did: {cleared(found)}"
         )
+        if rejected := [each.case.id for each in _should_pass(found) if _rejected_by_a_check(each)]:
+            blocks[-1] += f"\nNot counted there, since a check rejected them: {listed(rejected)}."
     return "\n\n".join(filter(None, blocks))
 
 

@@ -137,6 +137,19 @@ def test_a_flawless_verifier_earns_full_on_a_small_suite(doctor, api):
     assert "verity_trust = full" in doctor("--live", cases=[*map(case, ROOMS[:4])]).out
 
 
+def test_answers_that_a_check_rejects_do_not_count_against_the_verifier(doctor, api):
+    def no_head_for_figures(request):
+        is_wrong = " 70 " in request.prompt
+        return (all_labelled("supported") if is_wrong else right_verifier)(request)
+
+    api.verdict = no_head_for_figures
+    wrong = [case(room, answer=f"The {room} seats 70 guests.") for room in ROOMS[4:7]]
+    out = doctor("--live", cases=[*map(case, ROOMS[:4]), *wrong]).out
+    assert "should pass, and did: 4/4" in out
+    assert "since a check rejected them: library, kitchen, gallery." in out
+    assert "verity_trust = full" in out
+
+
 def test_a_blind_spot_is_not_lost_in_a_high_total(doctor, api):
     def overlooks_conditions(request):
         is_cut = "guests." in request.prompt.rpartition("\nStatements:\n")[2]
@@ -197,7 +210,7 @@ def test_a_verifier_that_rejects_everything_gets_no_credit(doctor, api, pytester
 
 def test_a_verifier_that_rejects_many_right_answers_is_not_trusted(doctor, api):
     api.verdict = right_verifier
-    reworded = [case(room, id=f"{room}-2", answer="A dozen or so fit in.") for room in ROOMS]
+    reworded = [case(room, id=f"{room}-2", answer="A small party fits in.") for room in ROOMS]
     out = doctor("--live", cases=[*map(case, ROOMS), *reworded]).out
     assert "Answers that should pass, and did: 12/24" in out
     assert "Recommended: verity_trust = confirmed" in out
