@@ -137,8 +137,11 @@ def keep_replies(data, folder):
 
 
 def _without_quotations(reply):
-    """Whether an answer is accepted depends on neither the words at fault nor a part's name."""
-    claims = [{**claim, "fault": ""} for claim in reply["claims"]]
+    """The reply less the words at fault, the parts' names, and any working that quotes."""
+    claims = [
+        {**claim, "fault": "", "working": [line for line in claim["working"] if "=" in line]}
+        for claim in reply["claims"]
+    ]
     return {**reply, "claims": claims, "parts": [{**part, "part": ""} for part in reply["parts"]]}
 
 

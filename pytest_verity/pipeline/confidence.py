@@ -22,20 +22,22 @@ WEIGHTS_WITH_ENTAILMENT = (2.77, -2.8, -2.7, -1.79, 0, 0, -2.34, -1.32)
 REFUTED = 0.05  # the most that a draft with a refuted claim gets
 
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
-_ROOT = 4  # letters
+_ROOT = 5  # letters
 _GRAMMAR = english.FUNCTION_WORDS | english.NEGATORS | {"s", "t"}  # as in "it's" and "don't"
-_UNSPACED = re.compile("[\u0e00-\u9fff]")  # scripts with no gap between words
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # scripts with no gap between words
 
 
 def signs(subject: Subject, settled: Sequence[Settled]) -> list[float]:
     """What speaks against a draft, each from 0 to 1. The entailment model's two come last.
 
     They are: the share of words that the evidence lacks, in the worst claim and over all claims;
-    whether a check objects; and whether the evidence is JSON, in which case that share says less.
+    whether a check objects; whether the evidence is JSON, which an answer must put in new words;
+    and whether the question is a task such as "summarise this", whose faults use no new word.
     """
     texts = [document.text for document in subject.inquiry.documents]
     known = set[str]().union(*map(_roots_of_document, texts))
-    asked = _roots(subject.inquiry.question) & known  # to repeat the question is no support
+    question = _roots(subject.inquiry.question)
+    asked = question & known  # these are in any answer, right or wrong
     sizes, unknown = [], []
     for each in settled:
         roots = _roots(each.claim.text) - asked
@@ -45,7 +47,8 @@ def signs(subject: Subject, settled: Sequence[Settled]) -> list[float]:
     overall = sum(unknown) / sum(sizes)
     objected = any(each.objected for each in settled)
     is_json = any(text.lstrip().startswith(("{", "[{")) for text in texts)
-    found = [max(shares), overall, float(objected), float(is_json), overall * is_json]
+    is_task = 2 * len(asked) < len(question) and not is_json
+    found = [max(shares), overall, float(objected), float(is_json), float(is_task)]
     if subject.scores:
         scores = [subject.score(each.start, each.end) for each in settled]
         doubts = [1 - score.entailment if score else 1.0 for score in scores]

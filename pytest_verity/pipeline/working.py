@@ -118,7 +118,9 @@ class Ledger:
         expression, stated = step.partition("=")[0], step.rpartition("=")[2]
         if not _OPERATION.search(expression):  # "73 = 40 + 25 + 8"
             expression, stated = stated, expression
-        moments = [each for each in numerals.in_digits(expression) if not isinstance(each, Amount)]
+        # In "June 30 - 15 days" the sign is no dash between two dates.
+        found = numerals.in_digits(expression.replace(" - ", " + "))
+        moments = [each for each in found if not isinstance(each, Amount)]
         if moments:
             self._enter_calendar(expression, moments, sources)
             return

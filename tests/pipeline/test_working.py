@@ -46,6 +46,7 @@ SOUND = [
     ("It was sent on 28 March 2025, and takes 3 business days.", "It comes on Wednesday 2 April.",
      "2025-03-28 + 3 business days = 2025-04-02"),
     ("It ends on June 30; renew 12 days before.", "Renew by June 18.", "30 - 12 = 18"),
+    ("It ends on June 30; renew 12 days before.", "Renew by June 18.", "June 30 - 12 days"),
     ("It began on 31 January 2025, and lasts 3 months.", "It ends on April 30, 2025.",
      "2025-01-31 + 3 months = 2025-04-30"),
     ("The call is at 14:30, and you are 6 hours behind.", "That is 8:30 am for you.",
