@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -294,3 +295,12 @@ def test_bad_input_is_named(doctor, capsys):
     assert "absent" in doctor("absent", status=2).err
     assert main(["doctor", "--record"]) == 4
     assert "--record needs cases" in capsys.readouterr().err
+
+
+def test_the_result_in_the_docs_is_what_a_replay_gives(monkeypatch, capsys):
+    monkeypatch.chdir(Path(__file__).parents[2])
+    page = Path("docs/trust.md").read_text(encoding="utf-8")
+    section = page.partition("### Results of the doctor")[2]
+    command, published = re.findall(r"```\w+\n(.*?)```", section, re.DOTALL)[:2]
+    assert main(command.split()[1:]) == 0
+    assert capsys.readouterr().out == published
