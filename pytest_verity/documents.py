@@ -12,6 +12,7 @@ import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from enum import Enum
 from numbers import Number
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -28,6 +29,7 @@ _FORMS = (
 )
 _FILE_NAME_KEYS = ("file_name", "filename", "file_path")
 _DOCUMENT_KEYS = frozenset({"content", "id", "source", "score", *_FILE_NAME_KEYS})
+_PASSAGE_KEYS = _DOCUMENT_KEYS | {"text", "title", "url", "page", "rank", "distance"}
 _ROLES: dict[str, Literal["user", "assistant"]] = {
     "user": "user",
     "human": "user",
@@ -67,16 +69,17 @@ def to_inquiry(
     return Inquiry(question, documents, bool(pressure), turns, asker or None)
 
 
-def to_documents(evidence: GivenEvidence, *, any_json: bool = False) -> tuple[Document, ...]:
+def to_documents(evidence: GivenEvidence, *, from_app: bool = False) -> tuple[Document, ...]:
     """The documents in what a caller passed, or an app returned, as its evidence.
 
     Only a `Path` is read as a file. A text or a dict never is, since it may come from a request.
-    A dict or a list that is no document is a tool's result, and becomes its JSON. With `any_json`,
-    so does a bare number or None, which from a caller is more likely to be a mistake.
+    A dict or a list that is no document is a tool's result, and becomes its JSON. In evidence
+    `from_app`, so does a bare number or None, which from a caller is more likely to be a mistake,
+    and a record that merely has a `text` among its fields.
     """
     pieces, size = [], 0
     for given in _listed(evidence):
-        for piece in _pieces(given, any_json):
+        for piece in _pieces(given, from_app):
             size += len(piece.text)
             limits.check("evidence", size)
             pieces.append(piece)
@@ -163,6 +166,16 @@ def _is_flat_document(given: object) -> bool:
     return given.keys() <= _DOCUMENT_KEYS or "embedding" in given  # as Haystack's `to_dict` has
 
 
+def _is_passage(given: Mapping[str, object]) -> bool:
+    """Whether a dict with a `text` is a passage and its metadata, and no tool's result.
+
+    A passage says where it is from, or has only the usual keys. {"status": "open", "text": "Hi"}
+    is a tool's result, so its status is evidence too.
+    """
+    has_origin = isinstance(given.get("id"), str) or field(given, "metadata", "meta") is not None
+    return has_origin or _source(given) is not None or given.keys() <= _PASSAGE_KEYS
+
+
 def _listed(evidence: object) -> Iterable[object]:
     """The evidence as a list, where it was given as one piece."""
     # A pydantic model, such as LangChain's Document, can be iterated too.
@@ -170,29 +183,33 @@ def _listed(evidence: object) -> Iterable[object]:
     return [evidence] if is_one or not isinstance(evidence, Iterable) else evidence
 
 
-def _pieces(given: object, any_json: bool) -> Iterator[Piece]:
+def _pieces(given: object, from_app: bool) -> Iterator[Piece]:
     if isinstance(given, str):
         yield Piece(None, None, given)
     elif isinstance(given, os.PathLike):
         yield Piece(None, os.fspath(given), read_text(Path(given)))
     elif isinstance(given, Document | Mapping) and isinstance(field(given, "text"), str):
+        if from_app and isinstance(given, Mapping) and not _is_passage(given):
+            yield _tool_result(given, from_app)
+            return
         chosen = field(given, "id")
-        source = _source(field(given, "metadata", "meta")) if chosen is None else str(chosen)
+        metadata = field(given, "metadata", "meta") or (given if from_app else None)
+        source = _source(metadata) if chosen is None else str(chosen)
         yield Piece(source, None, field(given, "text"))
     elif piece := framework_piece(given):
         yield piece
     elif isinstance(given, list | tuple) and given and all(map(framework_piece, given)):
         for document in given:  # the results of one search among several
-            yield from _pieces(document, any_json)
+            yield from _pieces(document, from_app)
     else:
-        yield _tool_result(given, any_json)
+        yield _tool_result(given, from_app)
 
 
-def _tool_result(given: object, any_json: bool) -> Piece:
+def _tool_result(given: object, from_app: bool) -> Piece:
     chosen = None
     if isinstance(given, Mapping) and given.keys() == {"id", "text"}:  # a result with a name
         chosen, given = str(given["id"]), given["text"]
-    if not any_json:
+    if not from_app:
         if isinstance(given, Mapping) and given and given.keys() <= {"id", "text", "file"}:
             raise TypeError(f'a piece of evidence has no text under "text": give {_FORMS}')
         if given is None or isinstance(given, Number):
@@ -207,6 +224,10 @@ def _as_json(value: Any) -> object:
     """The JSON form of the values that tools commonly return and `json` doesn't know."""
     if isinstance(value, Mapping):
         return dict(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)  # the same order in every run
+    if isinstance(value, Enum):
+        return value.value
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat()
     if isinstance(value, Number) or type(value).__name__ == "UUID":

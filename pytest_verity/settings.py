@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypedDict, TypeVar
 from pytest_verity.errors import SettingsError
 
 HF_DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
-
+BUILT_IN_MODES = ("mock", "api", "hf_api")
 
 T = TypeVar("T")
 
@@ -104,6 +104,14 @@ class Settings:
         None, "ask again at or below this grade: B, C, F or off", _choice("off", "B", "C", "F")
     )
     mode_is_set: bool = False
+
+    def model_for(self, kind: str) -> str:
+        """The name of the model that answers calls of this kind, such as "verify"."""
+        if kind == "entail":
+            return self.nli_model or ""
+        if kind == "verify":
+            return self.verifier_model or self.model
+        return self.model
 
     @classmethod
     def resolve(

@@ -72,7 +72,7 @@ def test_chunks_of_one_page_share_its_id():
     "value", [{"id": 4417, "content": "café", "paid": True}, {"id": 1}, {}, [1, [2]], 7, True, None]
 )
 def test_a_tools_result_is_its_json(value):
-    [document] = to_documents([value], any_json=True)
+    [document] = to_documents([value], from_app=True)
     assert json.loads(document.text) == value
     assert "\\u" not in document.text
 

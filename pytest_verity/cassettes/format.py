@@ -27,7 +27,7 @@ _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff
 _UNFIT_FOR_A_BLOCK = re.compile(r"[\x00-\x08\x0b-\x1f]|\A\s|[ \t](?:\n|\Z)|\A\Z")
 
 # Just what `dump` writes for our own calls. Reading that as YAML takes three times as long.
-_HEAD = re.compile(rf"verity: [1-{VERSION}]\n(?:reprompt: ([A-Z])\n)?interactions:\n")
+_HEAD = re.compile(rf"verity: ([1-{VERSION}])\n(?:reprompt: ([A-Z])\n)?interactions:\n")
 _OWN_CALL = re.compile(
     r"""- verity: \|-
 ((?:    .++\n)++)  request:
@@ -82,6 +82,7 @@ class Cassette:
 
     exchanges: list[Exchange]
     reprompt: str | None = None  # the threshold that it was recorded under
+    version: int = VERSION  # of the format that it was read from
 
 
 def dump(cassette: Cassette) -> str:
@@ -187,7 +188,8 @@ def _as_dumped(content: bytes) -> Cassette | None:
         notes = _notes(found[1], exchanges)
         exchanges.append(Exchange(notes, "POST", found[2], request, response, headers=headers))
         position = found.end()
-    return Cassette(exchanges, head[1]) if exchanges and text[position:] == "version: 1\n" else None
+    is_whole = exchanges and text[position:] == "version: 1\n"
+    return Cassette(exchanges, head[2], int(head[1])) if is_whole else None
 
 
 def _notes(text: str, earlier: list[Exchange]) -> dict[str, Any]:
@@ -233,7 +235,7 @@ def _as_yaml(content: bytes) -> Cassette:
                 notes, request["method"], request["uri"], *bodies, *status, response["headers"]
             )
         )
-    return Cassette(exchanges, document.get("reprompt"))
+    return Cassette(exchanges, document.get("reprompt"), int(document["verity"]))
 
 
 def _diagnosis(content: bytes, name: str) -> CassetteError:

@@ -16,8 +16,6 @@ from typing import Any
 
 from pytest_verity.cassettes.format import Exchange, one_line, spread
 from pytest_verity.pipeline.calls import Call, ChatCall, Layout, Reply
-from pytest_verity.providers.chat_server import request_body
-from pytest_verity.providers.dispatch import model_for, request_for
 from pytest_verity.settings import Settings
 
 # The real host is no part of a match, and may be private.
@@ -38,7 +36,7 @@ Key = dict[str, Any]
 
 def key_of(call: Call, settings: Settings) -> Key:
     """All that a recording of this call must agree on."""
-    key: Key = {"kind": call.kind, "model": model_for(call.kind, settings)}
+    key: Key = {"kind": call.kind, "model": settings.model_for(call.kind)}
     if isinstance(call, ChatCall):
         key |= {"temperature": settings.temperature, "max_tokens": settings.max_tokens}
     key["inputs"] = _as_stored(dict(call.inputs))
@@ -61,6 +59,9 @@ def answers(exchange: Exchange, key: Key) -> bool:
 
 def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
     """A live call, in the chat completions format whichever provider answered it."""
+    from pytest_verity.providers.chat_server import request_body  # a replay needs no provider
+    from pytest_verity.providers.dispatch import request_for
+
     notes = key_of(call, settings) | {"prompt_version": call.prompt_version}
     if (layout := reply.layout or call.layout) is not None:
         notes |= {"spans": layout.spans, "statements": layout.statements}

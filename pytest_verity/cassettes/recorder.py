@@ -6,16 +6,15 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pytest_verity.cases.case import Case
-from pytest_verity.cassettes.interception import sending
+from pytest_verity.cassettes.format import StaleCassetteError
 from pytest_verity.cassettes.session import Session
 from pytest_verity.cassettes.tape import WRITING_MODES, Mode, Tape
-from pytest_verity.cassettes.target import AppLoop, RecordedApp, Target
-from pytest_verity.cassettes.traffic import AppNetwork
 from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError, VerityError
 from pytest_verity.files import TEMPORARY_FILES, safe_name
 from pytest_verity.hooks import Hooks
@@ -23,8 +22,13 @@ from pytest_verity.models import Decision, Inquiry, Run
 from pytest_verity.pipeline.calls import Call, ChatCall, Reply, Steps
 from pytest_verity.pipeline.flow import Style
 from pytest_verity.pipeline.options import Options
-from pytest_verity.providers import Models
-from pytest_verity.settings import Settings
+from pytest_verity.settings import BUILT_IN_MODES, Settings
+
+# These are imported on first use. A replay of cases that have no app needs none of them.
+if TYPE_CHECKING:
+    from pytest_verity.cassettes.target import AppLoop, Target
+    from pytest_verity.cassettes.traffic import AppNetwork
+    from pytest_verity.providers import Models
 
 T = TypeVar("T")
 
@@ -64,27 +68,32 @@ class Recorder:
         self.reused = 0  # cases that took their app's traffic from another model's cassette
         self._settings = settings
         self._options = Options.of(settings, hooks)
-        self._models = Models(settings, hooks)
-        self._network = AppNetwork(
-            self._models, hooks.redact, self._count, masks=masks, live_hosts=live_hosts
-        )
+        self._hooks = hooks
+        self._masks = masks
+        self._live_hosts = live_hosts
         self._folder = directory / safe_name(settings.model)
         self._mode = mode
         self._root = root
         self._command = command
         self._started = time.time()
         self._lock = threading.Lock()
-        self._loop = AppLoop()
-        self._default_target = Target(target, root, self._loop) if target else None
+        self._loop: AppLoop | None = None
+        self._default_target = self._new_target(target) if target else None
         self._case_targets: dict[str, Target] = {}
         self._starting = threading.Lock()
         self._started_modules: dict[str, VerityError | None] = {}  # each with why it failed
         self._lent: set[Path] = set()  # cassettes that this replay needed in place of others
+        # What the user has set up is built now, so that a fault in it shows before any case runs.
+        self._has_models = mode != "replay" or settings.mode not in BUILT_IN_MODES
+        if self._has_models:
+            _ = self._models
+        if masks or live_hosts:
+            _ = self._network
 
     @property
     def changes(self) -> tuple[str, ...]:
         """How requests had to be changed for the provider to take them, a sentence each."""
-        return self._models.changes
+        return self._models.changes if self._has_models else ()
 
     def run(
         self, name: str, inquiry: Inquiry, given: str | None = None, *, style: Style = "draft"
@@ -103,14 +112,24 @@ class Recorder:
         documents = case.documents or ()
         inquiry = Inquiry(case.question, documents, case.pressure, case.history, case.asker)
         target = self._target_for(case)
+        expected = Decision.VERIFIER_ERROR in case.expected.decisions
         with self._tape(self.path(case.id)) as tape:
-            expected = Decision.VERIFIER_ERROR in case.expected.decisions
             session = self._session(tape, expects_verifier_error=expected)
             if target is None:
                 return session.run(inquiry, case.answer)
             app = target.app_for(case)
-            author = RecordedApp(partial(target.ask, app), app.takes_feedback, self._network, tape)
-            return session.run(inquiry, author)
+            try:
+                return session.run(inquiry, target.recorded(app, self._network, tape))
+            except StaleCassetteError:
+                # Version 0.1.0 passed no `pressure`, and read less of what an app returns. If
+                # that is all that has changed, its cassette still holds.
+                is_old = self._mode == "replay" and tape.recorded and tape.recorded.version == 1
+                requests_may_fit = tape.fault is None or (case.pressure and app.names("pressure"))
+                if is_old and requests_may_fit:
+                    with suppress(VerityError), self._tape(self.path(case.id)) as again:
+                        old = target.recorded(replace(app, as_in_0_1=True), self._network, again)
+                        return self._session(again).run(inquiry, old)
+                raise
 
     @contextmanager
     def session(self, test: str) -> Iterator[Session]:
@@ -153,23 +172,48 @@ class Recorder:
 
     def stop(self, reason: str = "the run was stopped") -> None:
         """Make no more live calls. Threads that are waiting for their turn give up at once."""
-        self._models.stop(ProviderError(reason))
+        if self._has_models:
+            self._models.stop(ProviderError(reason))
 
     def close(self) -> None:
         """Close connections, and clear away the temporary files of a run that was killed."""
-        self._models.close()
-        self._loop.close()
+        if self._has_models:
+            self._models.close()
+        if self._loop is not None:
+            self._loop.close()
         if self._mode in WRITING_MODES:
             for leftover in self._folder.rglob(TEMPORARY_FILES):
                 with suppress(OSError):
                     if leftover.stat().st_mtime < self._started:
                         leftover.unlink()
 
+    @cached_property
+    def _models(self) -> Models:
+        from pytest_verity.providers import Models
+
+        return Models(self._settings, self._hooks)
+
+    @cached_property
+    def _network(self) -> AppNetwork:
+        from pytest_verity.cassettes.traffic import AppNetwork
+
+        models, redact = self._models, self._hooks.redact
+        return AppNetwork(
+            models, redact, self._count, masks=self._masks, live_hosts=self._live_hosts
+        )
+
+    def _new_target(self, name: str, *, of_a_case: bool = False) -> Target:
+        from pytest_verity.cassettes.target import AppLoop, Target
+
+        with self._lock:
+            self._loop = self._loop or AppLoop()
+        return Target(name, self._root, self._loop, of_a_case=of_a_case)
+
     def _target_for(self, case: Case) -> Target | None:
         """The app that answers the case, started. None where the case or our own prompt does."""
         target = self._default_target if case.answer is None else None
         if case.target and case.answer is None:
-            named = Target(case.target, self._root, self._loop, of_a_case=True)
+            named = self._new_target(case.target, of_a_case=True)
             target = self._case_targets.setdefault(named.name, named)
         if target is not None:
             self._start(target, case)
@@ -191,7 +235,7 @@ class Recorder:
                 path = self._folder / _STARTUP / f"{safe_name(module)}.yaml"
                 try:
                     with self._tape(path) as tape, self._network.using(tape):
-                        target.import_module()
+                        target.load()
                 except (SettingsError, FatalProviderError):
                     raise  # these stop the whole run
                 except VerityError as error:
@@ -243,6 +287,8 @@ class Recorder:
         )
 
     def _call(self, call: Call) -> Reply:
+        from pytest_verity.cassettes.interception import sending
+
         try:
             with sending():  # the pipeline's own call is no part of an app's traffic
                 reply = self._models.reply(call)

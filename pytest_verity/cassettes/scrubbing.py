@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import base64
 import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from pytest_verity.cassettes.bodies import AWS_EVENT_STREAM, aws_events
-from pytest_verity.cassettes.format import one_line, spread
+from pytest_verity.cassettes.format import Exchange, one_line, spread
 from pytest_verity.errors import SettingsError
 from pytest_verity.providers.keys import HIDDEN, PLACEHOLDER, Secrets, is_secret_name
 
@@ -28,14 +30,19 @@ _KEPT_HEADER = re.compile(
     r"|(?:.*-)?(?:pages?|pagination|cursor|next|total|count|offset|more|error|errortype)(?:-.*)?"
 )
 # Not every `-key`: a cache's key is a page's name, which must not be cut out of the page.
-_GIVES_A_SECRET = ("cookie", "token", "authorization", "api-key", "secret")
+_SIGNS_IN = ("token", "authorization", "api-key", "secret")
+_GIVES_A_SECRET = ("cookie", *_SIGNS_IN)
 
 # Narrower than for headers and queries: a body's "key" or "token" is usually plain data.
 _CREDENTIAL_FIELD = re.compile(
-    r"(?:api|secret|secret_?access)[-_]?key|(?:access|auth|api|id|refresh|session)[-_]?token"
+    r"(?:api|private|secret|secret_?access)[-_]?key"
+    r"|(?:access|auth|api|bearer|id|refresh|session)[-_]?token"
     r"|(?:client[-_]?)?secret|password|authorization",
     re.IGNORECASE,
 )
+_JSON_WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+")
+# A shorter "token" is more likely a word that a tokenizer gave.
+_SHORTEST_TOKEN = 24
 _XML_ELEMENT = re.compile(r"<(\w+)>([^<]+)(?=</\1>)")
 _WIDE_CHARSET = re.compile(r'charset="?(utf-(?:16|32)(?:-?[lb]e)?)', re.IGNORECASE)
 _JSON_TEXT = r'"(?:[^"\\]++|\\.)*+"'
@@ -78,6 +85,7 @@ class Scrubber:
         self._masks = masks
         self._redact = redact
         self._secrets = Secrets.of_environment()
+        self._signed_in_with: set[str] = set()
 
     def learn(self, uri: str, headers: Mapping[str, str]) -> None:
         """Note the secrets in a request's URL and headers."""
@@ -86,7 +94,20 @@ class Scrubber:
             if name.lower().endswith("cookie"):
                 self._secrets.add(*(pair.partition("=")[2] for pair in value.split(";")))
             elif is_secret_name(name):
-                self._secrets.add(value.rpartition(" ")[2])
+                self._secrets.add(*_credentials_in(value))
+
+    def hide_issued(self, headers: Mapping[str, str], earlier: Sequence[Exchange]) -> None:
+        """Take the credentials that a request signs in with out of the `earlier` responses.
+
+        A login may give its token under any name, so only its use shows that it was one.
+        """
+        used = {value for name, value in headers.items() if name.endswith(_SIGNS_IN)}
+        for header in used - self._signed_in_with:
+            secrets = Secrets(_credentials_in(header))
+            for exchange in earlier:
+                if isinstance(exchange.response, str):
+                    exchange.response = secrets.hide(exchange.response)
+        self._signed_in_with |= used
 
     def hide(self, text: str) -> str:
         """The text without the secrets seen so far."""
@@ -264,9 +285,21 @@ def _parsed(text: str) -> Any:
         return None
 
 
+def _credentials_in(header: str) -> list[str]:
+    """The secret in a header's value, without its scheme. Of `Basic`, also the password in it."""
+    scheme, _, secret = header.rpartition(" ")
+    if scheme.lower() == "basic":
+        with suppress(ValueError):
+            user, _, password = base64.b64decode(secret).decode().partition(":")
+            return [secret, password or user]  # some services take their key as the user
+    return [secret]
+
+
 def _is_credential(name: str, value: str) -> bool:
+    if _JSON_WEB_TOKEN.fullmatch(value):
+        return True
     if name == "token":
-        return len(value) >= 24 and " " not in value
+        return len(value) >= _SHORTEST_TOKEN and " " not in value
     return bool(value) and _CREDENTIAL_FIELD.fullmatch(name) is not None
 
 

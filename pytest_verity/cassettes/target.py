@@ -11,6 +11,7 @@ import sys
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -84,14 +85,17 @@ class Target:
         self.name, self.module, self._attribute = found[0], found[1], found[2]
         self._root = root
         self._loop = loop
+        self._loaded: object = None
         self._app: OwnApp | None = None
 
-    def import_module(self) -> object:
-        """Import the function's module, which may start the application."""
+    def load(self) -> object:
+        """What the name stands for, or None. Finding that may start the application."""
         if self._root is not None and str(self._root) not in sys.path:
             sys.path.append(str(self._root))
         try:
-            return importlib.import_module(self.module)
+            found: object = importlib.import_module(self.module)
+            for attribute in self._attribute.split("."):  # a property may build the app lazily
+                found = getattr(found, attribute, None)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -102,6 +106,8 @@ class Target:
                     "Install it, or add its folder to pytest's pythonpath option"
                 ) from None
             raise self._failure("could not be imported", error) from None
+        self._loaded = found
+        return found
 
     def app_for(self, case: Case) -> OwnApp:
         """The function as this case calls it. An input that it can't take is an error."""
@@ -115,7 +121,11 @@ class Target:
                 raise TargetError(f"{self.name} can't take the input {name!r}: {hint}")
         return replace(app, keywords=case.inputs, has_evidence=case.documents is not None)
 
-    def ask(self, app: OwnApp, inquiry: Inquiry, feedback: str | None) -> Draft:
+    def recorded(self, app: OwnApp, network: AppNetwork, tape: Tape) -> RecordedApp:
+        """The function as the author of a case's drafts, with its requests on `tape`."""
+        return RecordedApp(partial(self._ask, app), app.takes_feedback, network, tape)
+
+    def _ask(self, app: OwnApp, inquiry: Inquiry, feedback: str | None) -> Draft:
         """The application's draft, with the evidence that it retrieved if it did."""
         app = replace(app, keywords=copy.deepcopy(dict(app.keywords)))  # it may change an input
         try:
@@ -134,9 +144,7 @@ class Target:
         return draft
 
     def _find(self) -> OwnApp:
-        found = self.import_module()
-        for attribute in self._attribute.split("."):
-            found = getattr(found, attribute, None)
+        found = self.load() if self._loaded is None else self._loaded
         if not callable(found):
             raise self._bad_name(
                 f"{self._label} {self.name}: {self.module} has no function {self._attribute}"

@@ -25,8 +25,9 @@ from pytest_verity.cassettes.scrubbing import FORM, Body, Masks, Scrubber, encod
 from pytest_verity.cassettes.tape import Tape
 from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError, VerityError
 from pytest_verity.providers import Models
-from pytest_verity.providers.failures import HttpReply, fatal_reason, is_temporary
+from pytest_verity.providers.failures import fatal_reason, is_temporary
 from pytest_verity.providers.keys import HIDDEN, PLACEHOLDER
+from pytest_verity.providers.replies import HttpReply
 
 # In vcrpy's shape: `status` with `code` and `message`, `headers`, and `body` with `string`.
 Response = dict[str, Any]
@@ -52,7 +53,8 @@ _KEY_VARIABLES = {
 _HOST_AND_PORT = re.compile(
     r"(?:(?P<name>\w[\w.-]*)|\[(?P<ipv6>[0-9a-f:.]+)\])(?::(?P<port>\d{1,5}))?", re.ASCII
 )
-_GAVE_A_CREDENTIAL = re.compile(rf'[tT]oken(?:"\s*:\s*"|>){HIDDEN}'.encode())
+# A whole value was hidden: a JSON field's, an XML element's, a form's, or the body itself.
+_GAVE_A_CREDENTIAL = re.compile(rf'(?:"\s*:\s*"|[>=]|\A"?){HIDDEN}(?:["<&]|\s*\Z)'.encode())
 
 
 class Unplayable(BaseException):
@@ -119,7 +121,7 @@ class AppNetwork:
             _environment(self._placeholders() if tape.replaying else {}),
         ):
             try:
-                with traffic.judged():
+                with traffic.raising_faults():
                     yield traffic
             except FatalProviderError as error:
                 self.models.stop(error)
@@ -236,6 +238,7 @@ class Traffic:
         self._network = network
         self._ended = False
         self._unanswered: list[Sent] = []
+        self._recorded: list[Exchange] = []  # in this run
         self._background_miss: CassetteError | None = None
         self._lock = threading.Lock()
 
@@ -247,7 +250,7 @@ class Traffic:
         return self._tape.replaying or not self._ended
 
     def look_up(self, raw: Any, *, background: bool) -> Response | Sent:
-        """The recorded response to vcrpy's request, or else leave to send it, for `record`.
+        """The recorded response to vcrpy's request, or else a `Sent` to pass to `record`.
 
         In replay, a request that wasn't recorded raises. `background` says that its thread was
         started before this case: that may be a worker, or the leftover of an earlier case.
@@ -292,10 +295,11 @@ class Traffic:
             )
             if same is None:
                 self._tape.add(exchange)
+            self._recorded.append(same or exchange)
             self._tally(same or exchange)
 
     @contextmanager
-    def judged(self) -> Iterator[None]:
+    def raising_faults(self) -> Iterator[None]:
         """On leaving, raise what was wrong with the traffic, whatever the app made of it."""
         try:
             yield
@@ -395,6 +399,7 @@ class Traffic:
     def _scrubbed(self, raw: Any) -> _Request:
         headers = {str(name).lower(): _header(value) for name, value in raw.headers.items()}
         self._scrubber.learn(raw.uri, headers)
+        self._scrubber.hide_issued(headers, self._recorded)
         body = raw.body_bytes or b""
         if not isinstance(body, bytes | bytearray | memoryview):  # an old aiohttp's json=
             body = json.dumps(body, default=str).encode()

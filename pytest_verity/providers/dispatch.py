@@ -7,14 +7,13 @@ import re
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from contextvars import ContextVar
+from contextlib import closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from pytest_verity.errors import HookError, ProviderError, SettingsError, VerityError
 from pytest_verity.pipeline.calls import Call, ChatCall, EntailmentCall, Reply
 from pytest_verity.providers.chat_server import ChatServer
-from pytest_verity.providers.connections import check_size
+from pytest_verity.providers.connections import check_size, run_within, within
 from pytest_verity.providers.hf_api import HuggingFaceProvider
 from pytest_verity.providers.keys import Secrets
 from pytest_verity.providers.openai_api import OpenAIProvider
@@ -26,22 +25,10 @@ if TYPE_CHECKING:
     from pytest_verity.hooks import Hooks
     from pytest_verity.providers.nli import Entailer
 
-# True while a model is being called for the pipeline, which is no part of an app's traffic.
-own_call: ContextVar[bool] = ContextVar("own_call", default=False)
-
-# Neither imports its SDK before its first call, so a replay loads none.
+# Neither imports its SDK before its first call.
 _BUILT_IN = {"api": OpenAIProvider, "hf_api": HuggingFaceProvider}
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def model_for(kind: str, settings: Settings) -> str:
-    """The name of the model that answers calls of this kind."""
-    if kind == "entail":
-        return settings.nli_model or ""
-    if kind == "verify":
-        return settings.verifier_model or settings.model
-    return settings.model
 
 
 def request_for(call: ChatCall, settings: Settings) -> ChatRequest:
@@ -52,7 +39,7 @@ def request_for(call: ChatCall, settings: Settings) -> ChatRequest:
         {**message, "content": _SURROGATE.sub("\ufffd", message["content"])}
         for message in prompt.messages
     ]
-    model = model_for(call.kind, settings)
+    model = settings.model_for(call.kind)
     return ChatRequest(model, messages, settings.temperature, settings.max_tokens, prompt.schema)
 
 
@@ -82,7 +69,7 @@ class Models:
         request = self._request(call)
         if hasattr(self._provider, "prepare"):
             # Importing an SDK would count as latency, and bunch up the calls that wait for it.
-            with self._calling():
+            with self._as_provider_errors():
                 self._provider.prepare()
         for attempt in itertools.count(1):
             with closing(self._pacer.waits()) as waits:
@@ -90,8 +77,7 @@ class Models:
                     self._sleep(seconds)
             self.raise_if_stopped()
             try:
-                with self._calling() as started:
-                    return _reply(self._provider.complete(request), request, started)
+                return self._attempt(request)
             except TransientProviderError as failure:
                 self._sleep(backoff(failure, attempt))
         raise AssertionError("unreachable")
@@ -108,12 +94,9 @@ class Models:
                 for seconds in waits:
                     await asyncio.sleep(seconds)
             try:
-                with self._calling() as started:
-                    if hasattr(self._provider, "complete_async"):
-                        completion = await self._provider.complete_async(request)
-                    else:
-                        completion = await asyncio.to_thread(self._provider.complete, request)
-                    return _reply(completion, request, started)
+                if hasattr(self._provider, "complete_async"):
+                    return await self._attempt_async(request)
+                return await asyncio.to_thread(self._attempt, request)
             except TransientProviderError as failure:
                 await asyncio.sleep(backoff(failure, attempt))
         raise AssertionError("unreachable")
@@ -149,28 +132,78 @@ class Models:
             raise SettingsError("mock mode has no model to call: set verity_mode or LLM_MODE")
         return request_for(call, self._settings)
 
+    def _attempt(self, request: ChatRequest) -> Reply:
+        def attempt() -> Reply:
+            started = time.perf_counter()
+            with self._as_provider_errors():
+                return self._checked(self._provider.complete(request), request, started)
+
+        if isinstance(self._provider, ChatServer):  # it keeps to the time-out by itself
+            return attempt()
+        try:
+            return run_within(self._settings.timeout, attempt)
+        except TimeoutError:
+            raise self._timed_out() from None
+
+    async def _attempt_async(self, request: ChatRequest) -> Reply:
+        is_built_in = isinstance(self._provider, ChatServer)
+        started = time.perf_counter()
+        try:
+            async with nullcontext() if is_built_in else within(self._settings.timeout):
+                with self._as_provider_errors():
+                    completion = await self._provider.complete_async(request)
+                    return self._checked(completion, request, started)
+        except TimeoutError:
+            raise self._timed_out() from None
+
+    def _timed_out(self) -> ProviderError:
+        # Not retried: the call may still be running, and a second would only slow it down.
+        return ProviderError(
+            f"the {self._settings.mode} provider timed out after {self._settings.timeout:g} s; "
+            "verity_timeout sets the limit"
+        )
+
+    def _checked(self, completion: object, request: ChatRequest, started: float) -> Reply:
+        """The reply in what the provider returned."""
+        latency_ms = round((time.perf_counter() - started) * 1000)
+        if not isinstance(completion, Completion) or not isinstance(completion.text, str):
+            raise ProviderError(
+                f"the provider returned a {type(completion).__name__}, not a Completion with a text"
+            )
+        text = completion.text
+        check_size(len(text))
+        if completion.truncated and not text.strip():  # a reasoning model thought too long
+            raise ProviderError(
+                f"{request.model} used up its {request.max_tokens} tokens before it answered. "
+                "Raise verity_max_tokens"
+            )
+        if not isinstance(self._provider, ChatServer):  # that knows its own key, and has hidden it
+            text = Secrets.of_environment().hide(text)
+        return Reply(text, bool(completion.truncated), int(completion.tokens), latency_ms)
+
     def _entail(self, call: EntailmentCall) -> Reply:
         from pytest_verity.providers.nli import Entailer
 
         with self._lock:
             if self._entailer is None:
-                self._entailer = Entailer(model_for(call.kind, self._settings))
-        with self._calling():
+                self._entailer = Entailer(self._settings.model_for(call.kind))
+        with self._as_provider_errors():
             return self._entailer.reply(call)
 
     @contextmanager
-    def _calling(self) -> Iterator[float]:
-        token = own_call.set(True)
+    def _as_provider_errors(self) -> Iterator[None]:
+        """Turn whatever a provider raises into one of our errors, with no key in its message."""
         try:
-            yield time.perf_counter()
-        except VerityError:
-            raise
+            yield
+        except VerityError as error:
+            if (message := Secrets.of_environment().hide(str(error))) == str(error):
+                raise
+            error.args = (message,)
+            raise error from None
         except Exception as error:
             # Not chained: an SDK's exception may quote the key.
             problem = Secrets.of_environment().hide(f"{type(error).__name__}: {error}")
             raise ProviderError(f"the {self._settings.mode} provider raised {problem}") from None
-        finally:
-            own_call.reset(token)
 
 
 def _provider(settings: Settings, hooks: Hooks) -> object:
@@ -188,18 +221,3 @@ def _provider(settings: Settings, hooks: Hooks) -> object:
             "which has no complete(request) method"
         )
     return provider
-
-
-def _reply(completion: object, request: ChatRequest, started: float) -> Reply:
-    if not isinstance(completion, Completion) or not isinstance(completion.text, str):
-        raise ProviderError(
-            f"the provider returned a {type(completion).__name__}, not a Completion with a text"
-        )
-    check_size(len(completion.text))
-    if completion.truncated and not completion.text.strip():  # a reasoning model thought too long
-        raise ProviderError(
-            f"{request.model} used up its {request.max_tokens} tokens before it answered. "
-            "Raise verity_max_tokens"
-        )
-    latency_ms = round((time.perf_counter() - started) * 1000)
-    return Reply(completion.text, bool(completion.truncated), int(completion.tokens), latency_ms)

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from pytest_verity.providers.replies import TOO_LONG_ADVICE, HttpReply
 
-__all__ = ["Action", "Change", "Failure", "HttpReply", "classify", "fatal_reason", "is_temporary"]
-
 
 class Action(Enum):
     """What is done about a failure."""

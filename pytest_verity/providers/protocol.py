@@ -49,7 +49,7 @@ class Completion:
 class Provider(Protocol):
     """What the `verity_provider` hook returns. Pacing, retries and cassettes are done for it.
 
-    It is built in replay too, so import an SDK and read a key only inside `complete`.
+    It may be built in replay too, so import an SDK and read a key only inside `complete`.
     It may also have `async complete_async(request)`, `close()`, `async aclose()`, an untimed
     `prepare()` that runs before each `complete`, and `local = True` for no default rate limit.
 
@@ -63,7 +63,9 @@ class Provider(Protocol):
     """
 
     def complete(self, request: ChatRequest, /) -> Completion:
-        """Call the model once, within `settings.timeout`. Several threads may be in here at once.
+        """Call the model once. Several threads may be in here at once.
+
+        After `settings.timeout` the caller gets a `ProviderError`, and this call is left to end.
 
         Raises:
             TransientProviderError: To have the call made again. Any other exception reaches the

@@ -43,19 +43,23 @@ class AppResult(NamedTuple):
         text, evidence = _answer_text(answer), self.evidence
         if evidence is None and self.is_agent and not has_evidence:
             evidence = ()  # it called no tool, so nothing supports what it says
-        documents = None if evidence is None else to_documents(evidence, any_json=True)
+        documents = None if evidence is None else to_documents(evidence, from_app=True)
         return Draft(text, documents=documents, returned=_json_values(self.others))
 
 
-def unpack(returned: object) -> AppResult:
-    """Find the answer, the evidence and the other values in what a function returned."""
+def unpack(returned: object, *, given_evidence: bool = False) -> AppResult:
+    """Find the answer, the evidence and the other values in what a function returned.
+
+    `given_evidence` says that the case or the caller has evidence, should the result hold none.
+    """
     if _is_conversation(returned):
         returned = {"messages": returned}
     elif type(returned) is str or isinstance(returned, Iterator) or _are_blocks(returned):
         return AppResult(returned)
     elif isinstance(returned, tuple | list) and len(returned) == 2:
         return AppResult(returned[0], returned[1])
-    answer_name, evidence_name = _first_name(returned, _ANSWER_NAMES), _evidence_name(returned)
+    answer_name = _first_name(returned, _ANSWER_NAMES)
+    evidence_name = _evidence_name(returned, given_evidence)
     answer = field(returned, answer_name) if answer_name else None
     if answer_name == "response" and not answer:  # a chat engine's is empty until it has streamed
         answer = field(returned, "response_gen")
@@ -75,6 +79,14 @@ def unpack(returned: object) -> AppResult:
         results = [_tool_evidence(field(action, "tool"), result) for action, result in steps]
         return AppResult(answer, results or None, others, is_agent=True)
     return AppResult(answer, evidence, others)
+
+
+def unpack_as_in_0_1(returned: object) -> AppResult:
+    """Like `unpack`, for replaying a cassette of version 0.1.0, which knew fewer shapes."""
+    result = unpack(returned)
+    is_pair = isinstance(returned, tuple | list)
+    evidence = result.evidence if is_pair else field(returned, "evidence")
+    return result._replace(evidence=None if evidence is None else to_documents(evidence))
 
 
 def needs_awaiting(value: object) -> bool:
@@ -98,12 +110,16 @@ def _first_name(result: object, names: Sequence[str]) -> str | None:
     return next((name for name in names if field(result, name) is not None), None)
 
 
-def _evidence_name(result: object) -> str | None:
+def _evidence_name(result: object, given_evidence: bool) -> str | None:
     """Where the result keeps its evidence. A vague name counts only if it seems to hold some."""
     if name := _first_name(result, ("evidence", "source_documents", "source_nodes")):
         return name
     context = field(result, "context")
-    if isinstance(context, str | list | tuple | Mapping) or framework_piece(context):
+    is_list = isinstance(context, list | tuple) and not _is_conversation(context)
+    if is_list or framework_piece(context):
+        return "context"
+    # Beside real evidence, one text or dict is more likely a topic or a session's state.
+    if isinstance(context, str | Mapping) and not given_evidence:
         return "context"
     lists = ("documents", "input_documents")
     return next((name for name in lists if _are_documents(field(result, name))), None)
@@ -205,9 +221,11 @@ def _answer_text(answer: object) -> str:
 
 
 def _as_text(answer: object) -> str:
-    """A text, or the text of a chat message or of its content blocks."""
+    """A text, or the text of a chat completion, a chat message or its content blocks."""
     if isinstance(answer, str):
         return answer
+    if isinstance(choices := field(answer, "choices"), list):  # a stream's chunk may have no text
+        return (text_of(field(choices[0], "message", "delta")) or "") if choices else ""
     text = text_of({"content": answer} if _are_blocks(answer) else answer)
     if text is None:
         keys = f" with the keys {list(answer)}" if isinstance(answer, Mapping) else ""

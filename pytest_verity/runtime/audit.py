@@ -76,7 +76,7 @@ def opening(
         "policy": access and access.verify_reason,
         "mode": settings.mode,
         "model": settings.model,
-        "verifier_model": settings.verifier_model or settings.model,
+        "verifier_model": settings.model_for("verify"),
         "checked": False,
         "decision": None,
         "grade": None,

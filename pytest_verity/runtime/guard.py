@@ -15,7 +15,7 @@ from pytest_verity.pipeline.calls import Meter, Steps, drive, drive_async
 from pytest_verity.pipeline.options import Options
 from pytest_verity.providers import Models
 from pytest_verity.runtime import audit
-from pytest_verity.runtime.policy import Policy, User, asker
+from pytest_verity.runtime.policy import Policy, User, checked_user
 from pytest_verity.runtime.result import Audience, Result, Unchecked
 from pytest_verity.settings import Settings
 
@@ -109,7 +109,7 @@ class _Job:
         self._guard = guard
         self._request = request
         self._started = time.monotonic()
-        user, policy = asker(request.user, request.app), guard.policy
+        user, policy = checked_user(request.user, request.app), guard.policy
         self._access = policy.resolve(user, request.app) if policy else None
         self._audience = Audience(policy, user, request.app) if policy else None
         self._opening = audit.opening(guard.settings, request.user, request.app, self._access)

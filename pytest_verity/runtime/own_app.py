@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.calls import Draft
-from pytest_verity.runtime.app_results import awaited, unpack
+from pytest_verity.runtime.app_results import awaited, unpack, unpack_as_in_0_1
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class OwnApp:
     keywords: Mapping[str, object] = field(default_factory=dict)  # always passed
     has_evidence: bool = True  # False for a case with no `evidence` key
     forwards_conversation: bool = False  # `**keywords` gets `history` and `asker` too
+    as_in_0_1: bool = False  # call it, and read its result, as version 0.1.0's gate did
 
     @property
     def is_async(self) -> bool:
@@ -61,17 +62,24 @@ class OwnApp:
         self, inquiry: Inquiry, feedback: str | None, wait: Callable[[object], object]
     ) -> Draft:
         """The function's draft. `wait` turns an awaitable or an async stream into its value."""
-        result = unpack(wait(self._call(inquiry, feedback)))
+        returned = wait(self._call(inquiry, feedback))
+        if self.as_in_0_1:
+            result = unpack_as_in_0_1(returned)
+        else:
+            result = unpack(returned, given_evidence=bool(inquiry.documents))
         return result.draft(wait(result.answer), has_evidence=self.has_evidence)
 
     async def _ask_async(self, inquiry: Inquiry, feedback: str | None) -> Draft:
-        result = unpack(await awaited(self._call(inquiry, feedback)))
+        returned = await awaited(self._call(inquiry, feedback))
+        result = unpack(returned, given_evidence=bool(inquiry.documents))
         return result.draft(await awaited(result.answer), has_evidence=self.has_evidence)
 
     def _call(self, inquiry: Inquiry, feedback: str | None) -> object:
         """Pass the question and the evidence by name, or failing that in order."""
         question, evidence = inquiry.question, [each.text for each in inquiry.documents]
         offered = _offered(inquiry, feedback)
+        if self.as_in_0_1:
+            del offered["pressure"]
         keywords = {name: value for name, value in offered.items() if self._wants(name, value)}
         keywords |= self.keywords
         if feedback is not None:

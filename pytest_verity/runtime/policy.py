@@ -191,7 +191,7 @@ class Policy(_Sections):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a policy from a file. It warns if the file has no rule for verification.
+        """Read a policy from a file. It warns if the file leaves everyone unverified by omission.
 
         Args:
             path: A `.toml`, `.yaml`, `.yml` or `.json` file.
@@ -207,12 +207,7 @@ class Policy(_Sections):
         except ValidationError as invalid:
             faults = [f"{os.fspath(path)}: {_fault(error)}" for error in invalid.errors()]
             raise SettingsError("\n".join(faults)) from None
-        if policy.verify_response is None:
-            warnings.warn(
-                f"the policy {os.fspath(path)} has no verify_response section, so nobody will be "
-                "verified. Add one, or give no policy to verify every answer",
-                stacklevel=2,
-            )
+        warn_if_nobody_is_verified(policy, f"the policy {os.fspath(path)}")
         return policy
 
     def resolve(self, user: User | None = None, app: str | None = None) -> Access:
@@ -228,7 +223,7 @@ class Policy(_Sections):
         Example:
             print(policy.resolve(User(roles=["support"]), "helpdesk").verify_reason)
         """
-        user = asker(user, app)
+        user = checked_user(user, app)
         verify_rules = self._rules("verify_response", app)
         traces_rules = self._rules("traces", app)
         verify, verify_reason = _admission(verify_rules, user)
@@ -267,7 +262,25 @@ class Policy(_Sections):
         return self
 
 
-def asker(user: User | None, app: str | None) -> User:
+def warn_if_nobody_is_verified(policy: Policy, name: str) -> None:
+    """Warn our caller's caller, unless verification is on, or is off by `enabled = false`."""
+    rule = policy.verify_response
+    if rule is None:
+        lack = "no verify_response section"
+    elif "enabled" not in rule.model_fields_set:
+        lack = "no `enabled` key in verify_response"
+    elif rule.enabled and not (rule.user_types or rule.user_roles):
+        lack = "no user type or role in verify_response"
+    else:
+        return
+    warnings.warn(
+        f"{name} has {lack}, so nobody will be verified. "
+        "Add one, or give no policy to verify every answer",
+        stacklevel=3,
+    )
+
+
+def checked_user(user: User | None, app: str | None) -> User:
     """The user, or an anonymous one. A look-alike of either argument could slip past a rule."""
     if not isinstance(user, User | None):
         raise TypeError(f"user must be a pytest_verity.User, not {type(user).__name__}")

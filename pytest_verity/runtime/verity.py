@@ -17,7 +17,7 @@ from pytest_verity.hooks import Hooks
 from pytest_verity.runtime.audit import Trail
 from pytest_verity.runtime.guard import Guard, Request
 from pytest_verity.runtime.own_app import OwnApp
-from pytest_verity.runtime.policy import Policy, User
+from pytest_verity.runtime.policy import Policy, User, warn_if_nobody_is_verified
 from pytest_verity.runtime.result import Result
 from pytest_verity.settings import Keywords, Settings
 
@@ -110,12 +110,13 @@ class Verity:
             call_delay=settings.call_delay or 0,
             max_calls_per_minute=settings.max_calls_per_minute or 0,
         )
-        if isinstance(policy, str | os.PathLike):
-            policy = Policy.load(policy)
-        elif policy is not None:
-            policy = Policy.model_validate(policy)
         if policy is not None and settings.reprompt:
             raise SettingsError("with a policy, set its auto_reprompt_threshold, not reprompt")
+        if isinstance(policy, str | os.PathLike):
+            policy = Policy.load(policy)
+        elif policy is not None and not isinstance(policy, Policy):
+            policy = Policy.model_validate(policy)
+            warn_if_nobody_is_verified(policy, "the policy")
         hooks = Hooks()
         for plugin in plugins:
             hooks.register(plugin, required=True)

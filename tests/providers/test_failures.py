@@ -7,7 +7,8 @@ import pytest
 
 from pytest_verity.errors import FatalProviderError, ProviderError
 from pytest_verity.providers import chat_server, dispatch
-from pytest_verity.providers.failures import HttpReply, fatal_reason, is_temporary
+from pytest_verity.providers.failures import fatal_reason, is_temporary
+from pytest_verity.providers.replies import HttpReply
 from tests.loopback import DRAFT, Response, completion, failure
 from tests.providers.conftest import chat, reply_once
 

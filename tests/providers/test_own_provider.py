@@ -1,5 +1,8 @@
 """A provider that comes through the `verity_provider` hook."""
 
+import asyncio
+import threading
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -74,3 +77,26 @@ def test_its_empty_or_huge_reply_is_an_error_too():
         models_with(lambda request: Completion("", truncated=True)).reply(chat())
     with pytest.raises(ProviderError, match="too large"):
         models_with(lambda request: Completion("x" * 5_000_000)).reply(chat())
+
+
+@pytest.mark.parametrize("style", ["sync", "async", "native async"])
+def test_it_is_held_to_the_time_out(style):
+    released = threading.Event()
+    provider = SimpleNamespace(complete=lambda request: released.wait(30))
+    if style == "native async":
+        provider.complete_async = lambda request: asyncio.sleep(30)
+    models = Models(replace(OWN, timeout=0.05), hooks_with(provider))
+    with pytest.raises(ProviderError, match=r"own provider timed out after 0\.05 s"):
+        reply_once(models, chat(), style.removeprefix("native "))
+    released.set()
+
+
+def test_a_key_is_hidden_in_its_reply_and_in_an_error_of_our_own_kind(monkeypatch):
+    monkeypatch.setenv("ACME_API_KEY", "acme-1234-5678")
+
+    def busy(request):
+        raise TransientProviderError("acme-1234-5678 is busy", retry_after=0)
+
+    with pytest.raises(ProviderError, match=r"^REDACTED is busy"):
+        models_with(busy).reply(chat())
+    assert models_with(lambda _: Completion("acme-1234-5678")).reply(chat()).text == "REDACTED"

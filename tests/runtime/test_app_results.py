@@ -1,6 +1,7 @@
 """What an answer function may return. The objects here have the shapes of each framework's own."""
 
 import inspect
+from enum import Enum
 from types import SimpleNamespace as Object
 from typing import NamedTuple
 
@@ -117,3 +118,37 @@ def test_only_json_values_are_kept_beside_the_answer():
     returned = {"answer": "Yes", "context": "x", "tools": ("a",), "client": object(), "no": None}
     assert draft_of(returned).returned == {"tools": ["a"], "no": None}
     assert draft_of(Answered("Yes", [], 3)).returned == {"cost": 3}
+
+
+@pytest.mark.parametrize(
+    ("piece", "document"),
+    [
+        ({"status": "open", "text": "Hi"}, ("evidence", '{"status": "open", "text": "Hi"}')),
+        ({"id": 7, "paid": 5, "text": "Hi"}, ("evidence", '{"id": 7, "paid": 5, "text": "Hi"}')),
+        ({"id": 7, "score": 0.5, "text": "Hi"}, ("7", "Hi")),
+        ({"id": "a", "tenant": 5, "text": "Hi"}, ("a", "Hi")),
+        ({"source": "a.md", "tenant": 5, "text": "Hi"}, ("a.md", "Hi")),
+    ],
+)
+def test_a_record_with_a_text_is_told_from_a_passage(piece, document):
+    assert draft_of(("Yes", [piece])).documents == (Document(*document),)
+
+
+@pytest.mark.parametrize("context", ["billing", {"session": 7}, [ASKED, SAID]])
+def test_a_vague_context_does_not_displace_the_evidence_that_was_given(context):
+    def function(question):
+        return {"answer": "Yes", "context": context}
+
+    inquiry = Inquiry("?", (Document("a.md", "x"),))
+    assert OwnApp(function, inspect.signature(function))(inquiry, None).documents is None
+
+
+def test_a_chat_completion_whole_or_streamed():
+    assert draft_of(Object(choices=[Object(message=SAID)])).text == "Yes"
+    chunks = [Object(choices=[Object(delta=Object(content=text))]) for text in ("Y", "es", None)]
+    assert draft_of(iter([*chunks, Object(choices=[])])).text == "Yes"
+
+
+def test_a_tools_result_may_hold_sets_and_enums():
+    result = {"tags": {"b", "a"}, "state": Enum("State", {"OPEN": "open"}).OPEN}
+    assert draft_of(("Yes", result)).documents[0].text == '{"tags": ["a", "b"], "state": "open"}'

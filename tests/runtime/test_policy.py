@@ -162,7 +162,14 @@ def test_files_load_like_the_dict(tmp_path, name, text, encoding):
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("p.toml", ""), ("p.yaml", "# to do"), ("p.json", '{"traces": {}}')]
+    ("name", "text"),
+    [
+        ("p.toml", ""),
+        ("p.yaml", "# to do"),
+        ("p.json", '{"traces": {}}'),
+        ("p.toml", "[verify_response]\nuser_roles = ['support']"),
+        ("p.toml", "[verify_response]\nenabled = true"),
+    ],
 )
 def test_a_file_with_no_rule_for_verification_warns(tmp_path, name, text):
     (tmp_path / name).write_text(text)
