@@ -31,13 +31,11 @@ def signs(subject: Subject, settled: Sequence[Settled]) -> list[float]:
     """What speaks against a draft, each from 0 to 1. The entailment model's two come last.
 
     They are: the share of words that the evidence lacks, in the worst claim and over all claims;
-    whether a check objects; whether the evidence is JSON, which an answer must put in new words;
-    and whether the question is a task such as "summarise this", whose faults use no new word.
+    whether a check objects; and whether the evidence is JSON, which an answer must reword.
     """
     texts = [document.text for document in subject.inquiry.documents]
     known = set[str]().union(*map(_roots_of_document, texts))
-    question = _roots(subject.inquiry.question)
-    asked = question & known  # these are in any answer, right or wrong
+    asked = _roots(subject.inquiry.question) & known  # these are in any answer, right or wrong
     sizes, unknown = [], []
     for each in settled:
         roots = _roots(each.claim.text) - asked
@@ -47,8 +45,7 @@ def signs(subject: Subject, settled: Sequence[Settled]) -> list[float]:
     overall = sum(unknown) / sum(sizes)
     objected = any(each.objected for each in settled)
     is_json = any(text.lstrip().startswith(("{", "[{")) for text in texts)
-    is_task = 2 * len(asked) < len(question) and not is_json
-    found = [max(shares), overall, float(objected), float(is_json), float(is_task)]
+    found = [max(shares), overall, float(objected), float(is_json)]
     if subject.scores:
         scores = [subject.score(each.start, each.end) for each in settled]
         doubts = [1 - score.entailment if score else 1.0 for score in scores]
