@@ -17,8 +17,8 @@ from pytest_verity.text.numerals import lower_words
 from pytest_verity.text.words import words
 
 # The constant comes first, then one weight for each of `signs`.
-WEIGHTS = (1.83, -3.08, -4.18, -0.63, 0.96, 0.8)
-WEIGHTS_WITH_ENTAILMENT = (2.77, -2.8, -2.7, -1.79, 0, 0, -2.34, -1.32)
+WEIGHTS = (1.96, -2.81, -4.37, -1.0, 1.33)
+WEIGHTS_WITH_ENTAILMENT = (2.93, -3.2, -2.34, -1.65, 0.0, -2.46, -1.37)
 REFUTED = 0.05  # the most that a draft with a refuted claim gets
 
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
