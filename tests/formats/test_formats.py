@@ -1,7 +1,7 @@
 """What an earlier release stored still opens.
 
 Never edit or regenerate a sample: a new version of a format gets a folder of its own.
-The cassette is a copy of one that was recorded from smollm2-1.7b.
+Each cassette is a copy of one that was recorded from smollm2-1.7b.
 """
 
 import json
@@ -13,11 +13,13 @@ import pytest
 
 from pytest_verity import User, Verity
 from pytest_verity.cases import load_paths
+from pytest_verity.cassettes import format as cassette_format
 from pytest_verity.cli import main
 from pytest_verity.reports import html
 from pytest_verity.reports import json as json_report
 
 V1 = Path(__file__).parent / "v1"
+V2 = V1.with_name("v2")
 CASE = "building-permit-status"
 
 
@@ -30,17 +32,21 @@ def shape(value, path=""):
     return {(path, type(value).__name__)}
 
 
-@pytest.fixture
-def replayed(pytester):
+def replay(pytester, samples, case):
     """Today's report of the sample case, from the sample cassette, against the sample baseline."""
     cassettes = pytester.mkdir("cassettes") / "smollm2-1.7b"
     cassettes.mkdir()
-    shutil.copy(V1 / "cassette.yaml", cassettes / f"{CASE}.yaml")
-    shutil.copy(V1 / "case.yaml", pytester.path)
-    shutil.copy(V1 / "baseline.json", pytester.path / "verity-baseline.json")
+    shutil.copy(samples / "cassette.yaml", cassettes / f"{case}.yaml")
+    shutil.copy(samples / "case.yaml", pytester.path)
+    shutil.copy(samples / "baseline.json", pytester.path / "verity-baseline.json")
     pytester.makeini("[pytest]\nverity_mode=api\nverity_model=smollm2-1.7b\nverity_trust=confirmed")
     assert pytester.runpytest("--verity", "--verity-json=today.json").ret == 0
     return json_report.read(pytester.path / "today.json")
+
+
+@pytest.fixture
+def replayed(pytester):
+    return replay(pytester, V1, CASE)
 
 
 def test_a_case_loads():
@@ -63,6 +69,31 @@ def test_a_report_opens_and_todays_has_all_its_keys(replayed, capsys):
     capsys.readouterr()
     assert main(["compare", str(V1 / "report.json"), "today.json"]) == 0
     assert "pass_rate" in capsys.readouterr().out
+
+
+def test_the_files_of_version_0_2_replay_to_the_same_report(pytester):
+    today, stored = (
+        replay(pytester, V2, "second-quarter-sales"),
+        json_report.read(V2 / "report.json"),
+    )
+    [case], [before] = today["cases"], stored["cases"]
+    assert (case["draft"], case["calls"]) == (before["draft"], 1)
+    assert case["baseline"] == before["baseline"]
+    assert shape(stored) <= shape(today)
+    assert "second-quarter-sales" in html.render(stored)
+
+
+def test_an_apps_case_and_cassette_of_version_0_2_open():
+    [case] = load_paths([V2 / "app-case.yaml"], V2)
+    assert (case.target, case.inputs, case.confirmed) == (
+        "assistant:answer",
+        {"rider": 4417},
+        False,
+    )
+    assert (len(case.history), case.expected.retrieved) == (2, ("prices.md",))
+    app, review = cassette_format.load(V2 / "app-cassette.yaml").exchanges
+    assert (app.notes["kind"], review.notes["kind"]) == ("app", "verify")
+    assert "A week pass costs $25." in app.response
 
 
 def test_an_audit_line_has_the_keys_that_its_readers_know(tmp_path):
