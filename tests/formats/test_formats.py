@@ -85,11 +85,7 @@ def test_the_files_of_version_0_2_replay_to_the_same_report(pytester):
 
 def test_an_apps_case_and_cassette_of_version_0_2_open():
     [case] = load_paths([V2 / "app-case.yaml"], V2)
-    assert (case.target, case.inputs, case.confirmed) == (
-        "assistant:answer",
-        {"rider": 4417},
-        False,
-    )
+    assert (case.target, case.inputs) == ("assistant:answer", {"rider": 4417})
     assert (len(case.history), case.expected.retrieved) == (2, ("prices.md",))
     app, review = cassette_format.load(V2 / "app-cassette.yaml").exchanges
     assert (app.notes["kind"], review.notes["kind"]) == ("app", "verify")

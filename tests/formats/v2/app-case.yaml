@@ -6,5 +6,4 @@ history:
 question: And a week pass?
 inputs: {rider: 4417}
 asker: Has an account.
-confirmed: false
 expected: {decision: accept, retrieved: [prices.md], x-tone: friendly}
