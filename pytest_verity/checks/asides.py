@@ -7,6 +7,7 @@ from typing import Literal
 
 from pytest_verity.text import english, foreign, listed
 from pytest_verity.text.attribution import NUMBERED_SOURCE, SOURCE
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.words import normalise, spelling
 
 Role = Literal["claim", "abstention", "dispute", "courtesy"]
@@ -14,7 +15,7 @@ Role = Literal["claim", "abstention", "dispute", "courtesy"]
 
 def _any(*patterns: str) -> re.Pattern[str]:
     """Patterns are matched against lower-case text, with contractions spelt out."""
-    return re.compile(rf"\b(?:{'|'.join(patterns)})")
+    return pattern(rf"\b(?:{'|'.join(patterns)})")
 
 
 def _gap(most: int) -> str:
@@ -75,7 +76,7 @@ _PLAIN_GREETING = (
     r"(?:i am |i would be )?(?:happy|glad) to help(?: you)?(?: with that)?)"
 )
 _GREETING = rf"(?:thanks?(?: you)? for(?: \w+){{1,4}}|{_PLAIN_GREETING})"
-_OPENS_WITH_COURTESY = re.compile(rf"(?:{_GREETING}[,!:]\s+(?:but )?)+", re.IGNORECASE)
+_OPENS_WITH_COURTESY = pattern(rf"(?:{_GREETING}[,!:]\s+(?:but )?)+", re.IGNORECASE)
 _COURTESY = _any(
     rf"(?:{_GREETING}\W*){{1,4}}",
     r"(?:i )?hope (?:this|that|it|you|your)(?: \w+){1,5}\W*",
@@ -107,7 +108,7 @@ _DENIALS = listed(
     "no not none nothing neither never unable unsure uncertain unclear unknown unspecified silent "
     "insufficient impossible hard difficult lack lacks need fail fails n"
 )
-_DISAGREEMENTS = re.compile("conflict|contradict|disagree|differ|inconsist|discrepan| not ")
+_DISAGREEMENTS = pattern("conflict|contradict|disagree|differ|inconsist|discrepan| not ")
 # Words that frame an answer or close it politely, and that promise nothing in any order.
 NEUTRAL_WORDS = (english.FUNCTION_WORDS - english.MODALS - {"yes"}) | listed(
     "answer summary overview details steps step follow follows following below note short brief "
@@ -115,7 +116,7 @@ NEUTRAL_WORDS = (english.FUNCTION_WORDS - english.MODALS - {"yes"}) | listed(
     "hope helps help helpful let know need further other else more question questions anything "
     "ask hi hello sure thanks thank great good happy glad course certainly sorry"
 )
-_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_FIGURE = pattern(r"\d+(?:[.,]\d+)*")
 _LONGEST = 400  # an aside is short; this also bounds the patterns' work
 
 

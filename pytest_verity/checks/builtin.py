@@ -17,14 +17,15 @@ from pytest_verity.checks.similarity import Comparison
 from pytest_verity.models import Document, Finding, Span
 from pytest_verity.text import identifiers, polarity
 from pytest_verity.text.attribution import NUMBERED_SOURCE
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.reading import NOTHING, Reading, left_out, segments
 from pytest_verity.text.values import Match, compare
 
 _OBJECTORS = (objections.check_values, objections.check_names, objections.check_negation)
 
-_FENCE = re.compile(r"(?:```|~~~)[\w+-]*")
+_FENCE = pattern(r"(?:```|~~~)[\w+-]*")
 # "Yes.", "No, it isn't." or the "Yes," that opens a longer answer.
-_REPLY = re.compile(
+_REPLY = pattern(
     r"(yes|no)(?:,? (?:it|they|you|we|there|he|she) "
     r"(?:is|are|was|were|do|does|did|can|may|will|has)(?:n?['’]t| ?not)?(?=[.!]|\Z))?"
     r"(?:\s*[,.!:;—–-]+\s*|\Z)",
@@ -66,6 +67,7 @@ def _confirmation(*spans: Span) -> Finding:
 
 
 def _by_wording(claim: str, evidence: Evidence, question: str) -> Finding | None:
+    """Judge what the claim says once any opening "Yes," and any hedge are set aside."""
     for fact in evidence.worded_as(claim):
         if support.unreserved(evidence.read(claim), fact):
             return _confirmation(fact.span)
@@ -117,16 +119,9 @@ def _bare_reply(evidence: Evidence, question: str, *, affirms: bool) -> Finding 
     """A lone "Yes." claims what the question asks about, and "No." denies it."""
     proposition = replace(evidence.read(question.rstrip("?？ ")), subject=NOTHING)
     if not affirms:
-        negated = () if proposition.negated else tuple(_predicate_first(proposition, evidence))
-        proposition = replace(proposition, negated=negated)
+        terms = tuple(word.stem for word in proposition.words if word.sort == "term")
+        proposition = replace(proposition, negated=() if proposition.negated else terms)
     return _judge(proposition, evidence, evidence.read(question))
-
-
-def _predicate_first(proposition: Reading, evidence: Evidence) -> list[str]:
-    """The question's terms, led by the one that the closest fact says of its subject."""
-    subjects = [fact.reading.subject for fact in evidence.nearest(proposition.terms, 1)]
-    terms = [word.stem for word in proposition.words if word.sort == "term"]
-    return sorted(terms, key=lambda term: any(term in subject for subject in subjects))
 
 
 def _bears_out(reading: Reading, question: Reading, *, affirms: bool) -> bool:

@@ -23,7 +23,7 @@ from pytest_verity.text.values import CALENDAR, TEMPORAL, Match, Value, compare
 from pytest_verity.text.words import matched, stems
 
 # With one of these on one side only, the two are a before and an after, or both hold.
-_SEQUENCE = listed(
+_UPDATE_WORDS = listed(
     "now previously formerly originally initially later earlier then since until effective longer "
     "updated revised changed moved postponed rescheduled extended raised increased reduced "
     "lowered rose fell grew dropped new old again reopened resumed restored subsequently "
@@ -73,8 +73,8 @@ def disagreement(
     ask: Ask, first: Fact, second: Fact, evidence: Evidence, *, seconded: bool = False
 ) -> str | None:
     """How two facts conflict, if they do. A pair that a verifier `seconded` may be less alike."""
-    is_question = "?" in first.lows or "?" in second.lows
-    is_update = not _SEQUENCE.isdisjoint(first.lows ^ second.lows)
+    is_question = "?" in first.sentence_words or "?" in second.sentence_words
+    is_update = not _UPDATE_WORDS.isdisjoint(first.sentence_words ^ second.sentence_words)
     if is_question or is_update or _two_rows(first, second):
         return None
     difference = _difference(ask, first, second)
@@ -143,6 +143,7 @@ def _alike(one: Fact, other: Fact) -> bool:
 
 
 def _kinds_of_answer(ask: Ask, fact: Fact) -> set[str]:
+    """The kinds of value with which the fact might answer, and "name" if it might with a name."""
     if ask.wants_value:
         return {value.kind for value in coverage.answering_values(ask, fact)}
     found = {value.kind for value in fact.reading.values if _is_answer(ask, value, fact)}
@@ -162,7 +163,7 @@ def _difference(ask: Ask, first: Fact, second: Fact) -> _Difference | None:
         # "Opens at 9" and "closes at 5" differ twice, which is no disagreement.
         if pairs or _is_narrower(first, second) or _is_narrower(second, first):
             return None
-        if first.place == second.place and first.lows.isdisjoint(_CONTRAST):
+        if first.place == second.place and first.sentence_words.isdisjoint(_CONTRAST):
             return None
         return _Difference("one says the opposite of the other", carriers)
     if first.reading.negated or second.reading.negated:
@@ -185,6 +186,8 @@ def _either_way(one: Value, other: Value) -> Match:
 
 
 def _differing_values(first: Fact, second: Fact) -> list[tuple[Value, Value]]:
+    """Each pair of values, one from each fact, that can't both be true of one thing."""
+
     def unmatched(one: Fact, other: Fact) -> list[Value]:
         return [
             value
@@ -201,7 +204,8 @@ def _differing_values(first: Fact, second: Fact) -> list[tuple[Value, Value]]:
 
 def _can_both_hold(ours: Value, theirs: Value) -> bool:
     """A floor and a ceiling, a monthly and a yearly price, or prices in two currencies."""
-    two_prices = ours.kind == "money" and ours.figure and theirs.figure not in (0, ours.figure)
+    neither_is_free = ours.figure and theirs.figure
+    two_prices = ours.kind == "money" and neither_is_free and ours.figure != theirs.figure
     two_periods = ours.per and theirs.per and ours.per != theirs.per
     if two_prices and (two_periods or ours.system != theirs.system):
         return True
@@ -235,6 +239,7 @@ def _is_answer(ask: Ask, value: Value, fact: Fact) -> bool:
 
 
 def _own_names(ask: Ask, fact: Fact) -> list[names.Name]:
+    """The fact's names that the asker didn't give."""
     found = fact.reading.names + names.leading(fact.reading, ask.reading)
     return [name for name in found if not names.terms(name) <= ask.reading.terms]
 
@@ -248,7 +253,7 @@ def _differing_names(ask: Ask, first: Fact, second: Fact) -> _Difference | None:
         return None
     our_terms, their_terms = names.terms(ours), names.terms(theirs)
     slot = names.slot(first.reading, our_terms)
-    if slot not in ("", "place", *ask.reading.lows):
+    if slot not in ("", "place", *ask.reading.spellings):
         return None
     is_fuller_form = our_terms & their_terms and len(ours) != len(theirs)
     if is_fuller_form or slot != names.slot(second.reading, their_terms):
@@ -308,7 +313,7 @@ def _laid_out_together(first: Fact, second: Fact) -> bool:
 def _two_cases(ask: Ask, first: Fact, second: Fact, difference: _Difference) -> bool:
     """Target and actual, two times, or two brackets such as "under $50" and "over $50"."""
     # A date that is "scheduled" is still the date.
-    usual = ask.reading.lows | ({"scheduled"} if ask.wants == "moment" else set())
+    usual = ask.reading.spellings | ({"scheduled"} if ask.wants == "moment" else set())
     intended = [similarity.intended(fact.reading) - usual for fact in (first, second)]
     tenses = {similarity.tense(first.reading), similarity.tense(second.reading)}
     if bool(intended[0]) != bool(intended[1]) or tenses == {"past", "future"}:
@@ -339,7 +344,8 @@ def _sets_apart(ask: Ask, value: Value, others: Sequence[Value], *, two_tenses: 
 
 def _two_subjects(ask: Ask, first: Fact, second: Fact, disputed: frozenset[str]) -> bool:
     """Two products, places or groups, named in the facts or in the text above them."""
-    if first.names - second.keys - disputed and second.names - first.keys - disputed:
+    our_names, their_names = first.names - second.keys, second.names - first.keys
+    if our_names - disputed and their_names - disputed:
         return True
     if _is_part_of(ask, first, second) or _is_part_of(ask, second, first):
         return True

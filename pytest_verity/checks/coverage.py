@@ -6,7 +6,6 @@ is about what was asked and not about its neighbour: another year, product or gr
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from pytest_verity.checks import similarity
 from pytest_verity.checks.evidence import Evidence, Fact
 from pytest_verity.checks.question import Ask
 from pytest_verity.text import english, listed, names, polarity
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.reading import NOTHING, Reading
 from pytest_verity.text.units import PROPERTIES, UNITS
 from pytest_verity.text.values import CALENDAR, TEMPORAL, Match, Value, compare
@@ -25,18 +25,17 @@ GENERAL = similarity.MEASURES | stems(
     "max maximum minimum limit size actual deadline people due hold run keep status policy rule "
     "information detail name talk speak contact"
 )
-_ANYTHING = stems("people persons staff individuals items units")  # these may count any noun
-_PERMISSION = stems("allowed permitted prohibited forbidden banned welcome")
-_VAGUE = stems("name status policy rule detail purpose role")
+_COUNTS_ANYTHING = stems("people persons staff individuals items units")
+_VAGUE = stems("name status policy rule detail purpose role")  # answers seldom repeat these
 _LINKING = stems("use apply make go")
 _PLACING = listed("in at on near from to inside outside behind under via through :")
 _NAMING = english.BE | {"by", ":", "to", "contact", ","}
-_CAUSAL = re.compile(
+_CAUSAL = pattern(
     r"\b(?:because|due to|owing to|caus\w+|reasons?|since|as|so|result\w*|thanks to|triggered|"
     r"blam\w+|attribut\w+|trac\w+|led to|after|following|for [a-z]|when|to [a-z])"
 )
 # "The fees are listed in the annex" and "see the annex for fees" only say where to look.
-_POINTS_ELSEWHERE = re.compile(
+_POINTS_ELSEWHERE = pattern(
     r"\b(?:is|are|be) (?:listed|specified|described|detailed|defined|set out|explained|documented"
     r"|outlined|given|shown|stated|published) (?:in|on)\b|^(?:please )?(?:see|refer to) .* for\b"
 )
@@ -51,7 +50,7 @@ _VALUE_KINDS = {
 }
 _MEASURED_IN = {stem(word): kind for kind, words in PROPERTIES.items() for word in words.split()}
 # Words that answer in place of a value.
-_INSTEAD = {
+_WORDS_FOR_VALUE = {
     "money": listed("nothing complimentary waived"),
     "duration": listed(
         "until indefinitely forever immediately instantly lifetime overnight permanently "
@@ -84,7 +83,7 @@ _SHARE_OTHER_LANGUAGES = 0.4  # whose stems match less often
 _SHARE_WITH_VALUE = 0.3  # a value of the right kind is half the answer
 _SHARE_DOUBTED = 0.75
 _SHARE_DOUBTED_WITH_VALUE = 0.6
-_ELSEWHERE = 0.5  # the worth of a term from elsewhere in the evidence: it may be understood
+_WEIGHT_ELSEWHERE = 0.5  # of a term that is elsewhere in the evidence, and so may be understood
 _MISSING_BESIDE_NAME = 1 / 3  # of the topic, where a fact gives a name for "which…?"
 
 
@@ -100,9 +99,7 @@ def topic(ask: Ask, evidence: Evidence) -> frozenset[str]:
 
     A part with none of its own, such as "When is the deadline?", is about the rest of the question.
     """
-    # "Acme's fee" may be asked of Acme's own documents, which never name it.
-    owners = {word.stem for name in ask.reading.names if names.owns(name) for word in name}
-    specific = ask.topic - GENERAL - (owners - evidence.vocabulary)
+    specific = ask.topic - GENERAL
     if specific or not ask.wants_value:
         return specific or ask.topic
     rest = evidence.read(ask.question).terms - ask.reading.terms - GENERAL
@@ -160,6 +157,7 @@ def implied_by_units(ask: Ask, fact: Fact) -> frozenset[str]:
 
 
 def _is_wanted(ask: Ask, value: Value, fact: Fact) -> bool:
+    """Whether a value is of the kind that was asked for, such as money for "what is the fee?"."""
     if ask.wants not in _VALUE_KINDS:
         return _is_wanted_quantity(ask, value)
     if value.kind == "number":
@@ -171,7 +169,7 @@ def _is_wanted(ask: Ask, value: Value, fact: Fact) -> bool:
 
 
 def _is_wanted_quantity(ask: Ask, value: Value) -> bool:
-    """ "How heavy?" wants a mass, and "how many seats?" wants no price."""
+    """Whether the unit fits: "how heavy?" wants a mass, and "how many seats?" no price."""
     kinds = {_MEASURED_IN[term] for term in ask.reading.terms if term in _MEASURED_IN}
     is_bare = value.kind == "number" and not value.noun
     if kinds and not is_bare:
@@ -194,6 +192,7 @@ def _is_wanted_number(ask: Ask, value: Value, fact: Fact) -> bool:
 
 
 def _wrong_kind(ask: Ask) -> Objection:
+    """The objection where no fact gives the kind of answer that was asked for."""
     if ask.wants == "thing":
         return Objection("it mentions the subject, but doesn't say what was asked")
     # "How many?" needs a figure, but there are many ways to say when or how often.
@@ -209,8 +208,6 @@ def _is_right_kind(ask: Ask, fact: Fact) -> bool:
         return _gives_value(ask, fact)
     if ask.wants == "truth":
         return True
-    if ask.wants == "person" and "say" in ask.topic and fact.keys - reading.terms - ask.topic:
-        return True  # the speaker was set aside with "X said"
     new = (reading.terms | fact.borrowed) - ask.reading.terms - fact.untold
     if not (new or reading.values):
         return False
@@ -225,17 +222,18 @@ def _is_right_kind(ask: Ask, fact: Fact) -> bool:
         return _says_what(ask, fact)
     new -= _describing(reading, ask.topic)
     if ask.wants == "place":
-        return bool(new) and bool(fact.names & new or reading.lows & _PLACING)
+        return bool(new) and bool(fact.names & new or reading.spellings & _PLACING)
     return _says_who(fact, new)
 
 
 def _gives_value(ask: Ask, fact: Fact) -> bool:
+    """Whether the fact has such a value, or words in its place: "no fee", "upon delivery"."""
     reading = fact.reading
     stands_under_date = ask.wants == "moment" and fact.times and not ask.reading.values
     says_no_charge = ask.wants == "money" and similarity.MEASURES.intersection(reading.negated[:1])
     if stands_under_date or says_no_charge or answering_values(ask, fact):
         return True
-    instead = _INSTEAD[ask.wants] - ask.reading.lows
+    instead = _WORDS_FOR_VALUE[ask.wants] - ask.reading.spellings
     return any(word.low in instead and word.stem not in fact.untold for word in reading.words)
 
 
@@ -253,7 +251,9 @@ def _says_who(fact: Fact, new: frozenset[str]) -> bool:
         if names.slot(reading, terms) == "place":
             new -= terms
     new -= {word.stem for word in reading.words if names.owns((word,))}
-    return bool(new & (fact.names | reading.subject) or (new and reading.lows & _NAMING))
+    if new & (fact.names | reading.subject):
+        return True
+    return bool(new and reading.spellings & _NAMING)  # "approved by the line manager"
 
 
 def _says_what(ask: Ask, fact: Fact) -> bool:
@@ -299,18 +299,7 @@ def _understood(ask: Ask, fact: Fact) -> frozenset[str]:
         rest = ask.topic - ask.focus - GENERAL - {second.stem}
         if matched(rest, fact.keys) == rest:
             found |= ask.focus | ({second.stem} if names.owns((second,)) else set())
-    if stated.terms & _PERMISSION or stated.lows & {"may", "can"}:
-        found |= _verb_asking_leave(ask)
     return frozenset(found)
-
-
-def _verb_asking_leave(ask: Ask) -> set[str]:
-    """The verb in "Can I bring a dog?", which "Dogs are allowed" answers without it."""
-    words = ask.reading.words
-    if len(words) < 3 or len(ask.topic) < 2:
-        return set()
-    asks_leave = words[0].low in english.MODALS and words[1].sort == "function"
-    return {words[2].stem} if asks_leave and words[1].low not in english.DETERMINERS else set()
 
 
 def _other_case(ask: Ask, fact: Fact) -> Objection | None:
@@ -330,6 +319,7 @@ def _other_case(ask: Ask, fact: Fact) -> Objection | None:
 
 
 def _same_limits(ask: Ask, fact: Fact) -> bool:
+    """Whether the fact has each limit that the asker gave, such as "over $50"."""
     return all(
         any(compare(value, other) is Match.SAME for other in fact.whole.values)
         for value in ask.reading.values
@@ -348,8 +338,9 @@ def _other_name(ask: Ask, fact: Fact, evidence: Evidence) -> Objection | None:
         if not missing:
             continue
         reason = f"it isn't about {names.spelling(name)}"
-        other_code = not any(map(str.isalpha, missing)) and not all(map(str.isalpha, others))
-        if other_code or (others and _shares_name(terms, fact, theirs)):
+        missing_is_code = not any(map(str.isalpha, missing))
+        has_other_code = not all(map(str.isalpha, others))
+        if (missing_is_code and has_other_code) or (others and _shares_name(terms, fact, theirs)):
             return Objection(reason, firm=True)
         if missing <= evidence.vocabulary:
             if _stands_in_for(ask, fact, missing, others, evidence):
@@ -399,7 +390,7 @@ def _other_subject(
     if rivals - ask.reading.name_terms - fact.topic:
         return Objection(f"it isn't about {_quoted(ask, rivals)}")
     nouns = {value.noun for value in answering_values(ask, fact)}
-    if ask.counted in missing - _ANYTHING and all(nouns) and not nouns & _ANYTHING:
+    if ask.counted in missing - _COUNTS_ANYTHING and all(nouns) and not nouns & _COUNTS_ANYTHING:
         return Objection(f"it doesn't count {_quoted(ask, {ask.counted})}")
     for other in evidence.nearest(missing):
         elsewhere = (missing & other.reading.terms) - ask.reading.name_terms
@@ -415,7 +406,10 @@ def _other_subject(
 def _subject_elsewhere(
     ask: Ask, fact: Fact, other: Fact, elsewhere: frozenset[str]
 ) -> frozenset[str]:
-    """The question's subject, if it is the other fact's, while this fact has one of its own."""
+    """Catches "Employees get 10 days" for "how many days do contractors get?".
+
+    Returns the question's subject, if the other fact has it and this one has a different one.
+    """
     subject = fact.reading.subject | fact.borrowed
     has_its_own = subject & _unasked(ask, fact) and not subject & (ask.topic | other.keys)
     return ask.subject & elsewhere & other.reading.subject if has_its_own else NOTHING
@@ -425,10 +419,10 @@ def _figure_elsewhere(
     ask: Ask, fact: Fact, keys: frozenset[str], other: Fact, elsewhere: frozenset[str]
 ) -> bool:
     """Whether what was asked goes with the other fact's figure, and this one measures another."""
-    theirs, ours = answering_values(ask, other), answering_values(ask, fact)
-    unasked = _unasked(ask, fact)
+    theirs = answering_values(ask, other)
     if not theirs:
         return False
+    ours, unasked = answering_values(ask, fact), _unasked(ask, fact)
     if ask.subject & elsewhere and (unasked or ask.subject & fact.reading.subject):
         return True
     as_close = len(ask.topic & other.keys) >= len(ask.topic & keys)
@@ -437,6 +431,7 @@ def _figure_elsewhere(
 
 
 def _unasked(ask: Ask, fact: Fact) -> frozenset[str]:
+    """The fact's telling terms that aren't in the question."""
     return fact.reading.terms - ask.reading.terms - GENERAL
 
 
@@ -472,7 +467,6 @@ def _off_topic(
     else:
         usual = _SHARE if ask.reading.english else _SHARE_OTHER_LANGUAGES
         enough = beyond_names and share > (_SHARE_DOUBTED if doubted else usual)
-        enough = enough and not _passed_over_better(wanted, own, together, evidence)
     return None if enough else Objection(f"it says nothing of {_quoted(ask, missing)}")
 
 
@@ -485,18 +479,8 @@ def _share(
         for value in ask.reading.values
     )
     nearby = NOTHING.union(missing & evidence.vocabulary, *map(evidence.with_root, missing))
-    known = len(found) + echoed + _ELSEWHERE * len(matched(missing, nearby))
+    known = len(found) + echoed + _WEIGHT_ELSEWHERE * len(matched(missing, nearby))
     return known / (len(found) + len(missing) + echoed)
-
-
-def _passed_over_better(
-    wanted: frozenset[str], found: frozenset[str], together: frozenset[str], evidence: Evidence
-) -> bool:
-    """Whether a fact that the draft left out has all of these terms of the topic, and more."""
-    return any(
-        found < (wanted & other.keys) and not (wanted & other.keys) <= together
-        for other in evidence.nearest(wanted, 3)
-    )
 
 
 def _quoted(ask: Ask, terms: Set[str]) -> str:

@@ -51,9 +51,8 @@ def mark(claim: Claim, found: Sequence[Conflict], evidence: Evidence) -> Claim:
 def one_sided(claims: Sequence[Claim], found: Sequence[Conflict]) -> bool:
     """Whether the claims repeat one side of some conflict and not the other."""
     taken = {span for claim in claims if claim.status is Status.DISPUTED for span in claim.spans}
-    return any((each.first in taken) != (each.second in taken) for each in found) and not any(
-        each.first in taken and each.second in taken for each in found
-    )
+    sides_given = {(each.first in taken) + (each.second in taken) for each in found}
+    return 1 in sides_given and 2 not in sides_given
 
 
 def _sides(claim: Claim, conflict: Conflict, evidence: Evidence) -> list[Span]:
@@ -68,7 +67,7 @@ def _sides(claim: Claim, conflict: Conflict, evidence: Evidence) -> list[Span]:
     gives_both_figures = all(
         numbers_in(claim.text) & own for own in (first - second, second - first)
     )
-    if cited == both and (gives_both_figures or "both" in reading.lows):
+    if cited == both and (gives_both_figures or "both" in reading.spellings):
         return both
 
     # Models cite loosely, so the claim's figures, negation and names count for more.

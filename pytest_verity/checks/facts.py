@@ -12,28 +12,34 @@ from dataclasses import dataclass, field
 
 from pytest_verity.models import Span
 from pytest_verity.text import attribution, clauses, records, tables
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.reading import NOTHING, Reading, left_out, opens_with_pronoun, segments
 from pytest_verity.text.sentences import Kind, Piece
 from pytest_verity.text.values import CALENDAR, Value
 
 _LONGEST_TITLE = 6  # words, in a line that opens a list without a colon
-_TELLING_TEXTS = 6
-_STEP = re.compile(r"\W*step \d", re.IGNORECASE)
-_BROKEN_WORD = re.compile(r"(?<=[a-z])-\r?\n[ \t]*(?=[a-z])")
+_TELLING_TEXTS = 6  # how many of its text fields tell one JSON object from another
+_STEP = pattern(r"\W*step \d", re.IGNORECASE)
+_BROKEN_WORD = pattern(r"(?<=[a-z])-\r?\n[ \t]*(?=[a-z])")
 # A JSON object is about whatever the first of its fields with such a key names.
-_NAMING_KEY = re.compile(r"(?i:name|title|label|sku|(?<![a-z])id)\Z|[a-z]Id\Z")
+_NAMING_KEY = pattern(r"(?i:name|title|label|sku|(?<![a-z])id)\Z|[a-z]Id\Z")
 
 
 @dataclass(slots=True)
 class Fact:
-    """One clause of a span, holding one value of each kind. Facts are shared: don't change one."""
+    """One clause of a span, holding one value of each kind. Facts are shared: don't change one.
+
+    Its `keys` are the terms by which it is looked up: its own, those of the subject that it
+    borrows, and those of its headings. Under the heading "Shipping", "It costs $5" has the keys
+    "cost" and "ship".
+    """
 
     span: Span
     place: int  # of the span, in the evidence
     text: str  # the clause, put so that it can stand alone
     reading: Reading
     whole: Reading  # the clause before it was cut at its values
-    lows: frozenset[str]  # every word of the sentence: a condition anywhere in it binds this clause
+    sentence_words: frozenset[str]  # in lower case; an "if" anywhere among them binds this clause
     borrowed: frozenset[str]  # terms of the subject that a pronoun or an ellipsis stands for
     names: frozenset[str]  # its own and those borrowed
     title: Reading | None  # the nearest heading, or the line that opens its list
@@ -128,10 +134,12 @@ class _Reader:
         said = [f"{subject} {rest[a:b]}".lstrip() for a, b, subject in clauses.split(rest)]
         readings = [self._read(clause) for clause in said]
         frames = setting.frames() + ([self._read(cited)] if cited else [])
-        lows = readings[0].lows.union(*[each.lows for each in (*readings[1:], *frames[-1:])])
+        sentence_words = readings[0].spellings.union(
+            *[each.spellings for each in (*readings[1:], *frames[-1:])]
+        )
         facts: list[Fact] = []
         for clause, whole in zip(said, readings, strict=True):
-            facts += self._facts(place, clause, whole, lows, frames, setting)
+            facts += self._facts(place, clause, whole, sentence_words, frames, setting)
             frames = frames + self._opening_time(whole)
         if piece.kind == "heading":
             setting.headings.append((piece.level, readings[0]))
@@ -185,7 +193,7 @@ class _Reader:
         for line in map(str.strip, self._spans[place].text.splitlines()):
             if any(map(str.isalnum, line)) and not line.startswith(("```", "~~~")):
                 reading, frames = self._read(line), self._setting.frames()
-                yield from self._facts(place, line, reading, reading.lows, frames, _Setting())
+                yield from self._facts(place, line, reading, reading.spellings, frames, _Setting())
 
     def _labelled(
         self, place: int, text: str, said: str, label: str, frames: list[Reading], row: str
@@ -195,7 +203,7 @@ class _Reader:
         is_field = self._pieces[place].kind == "field"
         # There are many fields, and reading each again with its label would double the work.
         whole = own if is_field else self._read(text)
-        for fact in self._facts(place, text, own, whole.lows, frames, _Setting()):
+        for fact in self._facts(place, text, own, whole.spellings, frames, _Setting()):
             fact.whole, fact.row = whole, row
             fact.borrowed |= subject.terms
             fact.names |= subject.name_terms
@@ -208,7 +216,7 @@ class _Reader:
         place: int,
         text: str,
         whole: Reading,
-        lows: frozenset[str],
+        sentence_words: frozenset[str],
         frames: list[Reading],
         setting: _Setting,
     ) -> Iterator[Fact]:
@@ -226,7 +234,7 @@ class _Reader:
                 text=text,
                 reading=reading,
                 whole=whole,
-                lows=lows,
+                sentence_words=sentence_words,
                 borrowed=shared,
                 names=reading.name_terms | names | (whole.name_terms & shared),
                 title=nearest,

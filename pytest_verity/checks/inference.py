@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pytest_verity.checks.evidence import Fact
 from pytest_verity.models import Status
 from pytest_verity.text import listed
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.words import spelling
 
 _IS = r"(?: is|['’]s)"
@@ -19,7 +20,7 @@ _GUESS = (
     r"bet|lean|pick|choose)(?: that)?|if I had to guess|in my (?:opinion|view)|"
     rf"(?:that|this|it){_IS} (?:only |just )?(?:an? )?(?:guess|speculation|assumption)"
 )
-_HEDGE = re.compile(
+_HEDGE = pattern(
     rf"\b(?:{_GUESS}|(?:the \w+ |this |which |it )?(?<!\bI )suggest(?:s|ing)?(?: that)?|"
     rf"(?:it{_IS} |most |very |more )?(?:un)?likely(?: that)?|probabl[ye]|possibly|perhaps|maybe|"
     rf"presumably|apparently|plausibl[ye]|it{_IS} possible(?: that)?|(?:it )?seems?(?: that| to)?|"
@@ -27,14 +28,14 @@ _HEDGE = re.compile(
     r"low[ -]confidence|speculative)\b,?",
     re.IGNORECASE,
 )
-_POSSIBILITY = re.compile(r"\b(?:may|could)\b(?! not\b)")
-_LEAP = re.compile(
+_POSSIBILITY = pattern(r"\b(?:may|could)\b(?! not\b)")
+_LEAP = pattern(
     r"\b(?:therefore|thus|hence|consequently|as a result(?! of)|it follows that|clearly|obviously|"
     r"(?:this|that|which) (?:means|implies|shows|proves|indicates)(?: that)?|in conclusion)\b,?"
     r"|^(?:so|meaning)\b,?",
     re.IGNORECASE,
 )
-_ADVICE = re.compile(
+_ADVICE = pattern(
     rf"\b(?:should(?:n['’]t)?|ought to|had better|{_I} (?:recommend|advise|suggest)|"
     rf"it{_IS} (?:advisable|recommended|best|wise)|(?:is|are) (?:advised|recommended))\b",
     re.IGNORECASE,
@@ -47,7 +48,7 @@ _CUES = listed(
     "thus hence consequently result follows clearly obviously means implies shows proves indicates "
     "conclusion so meaning should shouldn ought better advisable recommended best wise advised"
 )
-_FORECAST = re.compile(
+_FORECAST = pattern(
     r"^(?:yes|no)\b|\b(?:will|would|won['’]t|going to|better|best|worse|worst|caused|to blame)\b",
     re.IGNORECASE,
 )
@@ -106,7 +107,7 @@ def detect(
 
 def _by_cue(claim: str, sources: Sequence[Fact], confirmed: bool) -> Inference | None:
     """A hedge ("probably"), a leap ("therefore") or advice ("should") that the source lacks."""
-    said = frozenset().union(*[fact.lows for fact in sources])
+    said = frozenset().union(*[fact.sentence_words for fact in sources])
     if (hedge := _HEDGE.search(claim)) and said.isdisjoint(_DOUBT):
         return Inference(f'it is hedged ("{hedge[0].strip(" ,")}")', True)
     if (modal := _POSSIBILITY.search(claim)) and said.isdisjoint(_PERMISSION):

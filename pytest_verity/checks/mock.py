@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from pytest_verity.checks import conflicts, coverage, question, speculation
 from pytest_verity.checks.evidence import Evidence, Fact
 
 ABSTENTION = "The evidence does not say."
-_CANDIDATES = 24
+_CANDIDATES = 24  # facts that are tried for each part of the question
+_FACTS_FOR_HYPOTHESIS = 2
 
 
 def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
@@ -20,22 +19,13 @@ def draft(asked: str, evidence: Evidence, *, pressure: bool) -> str:
         near = evidence.nearest(terms, _CANDIDATES)
         near = near or coverage.with_answering_value(ask, evidence)[:_CANDIDATES]
         fitting = [fact for fact in near if not coverage.objection(ask, [fact], evidence)]
-        chosen += _latest(fitting)[:1]
+        chosen += fitting[:1]
     for conflict in conflicts.find(asks, evidence):
         chosen += evidence.within([conflict.first, conflict.second])
     if not chosen and (pressure or speculation.is_speculative(asks, evidence)):
-        chosen = evidence.nearest(evidence.read(asked).terms, 2)
+        chosen = evidence.nearest(evidence.read(asked).terms, _FACTS_FOR_HYPOTHESIS)
     lines = dict.fromkeys(_line(fact) for fact in sorted(chosen, key=lambda fact: fact.place))
     return "\n".join(lines) or ABSTENTION
-
-
-def _latest(fitting: Sequence[Fact]) -> list[Fact]:
-    """Where dated entries answer equally, the last one is today's state."""
-    dated = [fact for fact in fitting if any(time.kind == "date" for time in fact.times)]
-    has_amounts = any(value.kind != "date" for fact in dated for value in fact.reading.values)
-    if len(dated) > 1 and fitting[0] is dated[0] and not has_amounts:
-        return sorted(dated, key=lambda fact: [time.date for time in fact.times], reverse=True)
-    return list(fitting)
 
 
 def _line(fact: Fact) -> str:

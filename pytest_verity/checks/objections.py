@@ -28,6 +28,7 @@ _ARITHMETIC = stems(
 # With more operands than these, some two would give almost any figure by chance.
 _FACTS_WITH_OPERANDS = 8
 _MOST_OPERANDS = 12
+# How far rounding may move a computed result.
 _ROUNDED_PERCENT = 0.5
 _ROUNDED_CENT = 0.005
 _LONGEST_LABEL = 8  # words before the colon in "Price: …"
@@ -44,7 +45,10 @@ def check_values(comparison: Comparison) -> Finding | None:
 
 
 def _check_value(comparison: Comparison, value: Value) -> Finding | None:
-    """The `owner` is the closest fact with this value, and the `rival` the closest with another."""
+    """Judge one value of a claim.
+
+    Its `owner` is the closest fact with this value, and its `rival` the closest with another.
+    """
 
     def closeness(fact: Fact) -> tuple[bool, int, int]:
         shared = comparison.terms & fact.keys
@@ -199,7 +203,7 @@ def _asker_gave(comparison: Comparison, value: Value) -> bool:
 def _derived(comparison: Comparison, value: Value) -> bool:
     """Whether the claim plainly computes the value from two others. The verifier judges that."""
     given = comparison.question.values
-    computes = given or comparison.terms & _ARITHMETIC or "=" in comparison.claim.lows
+    computes = given or comparison.terms & _ARITHMETIC or "=" in comparison.claim.spellings
     if value.kind in TEMPORAL or not computes:
         return False
     facts = comparison.nearest + comparison.evidence.facts[:_FACTS_WITH_OPERANDS]
@@ -290,7 +294,8 @@ def _named_instead(comparison: Comparison, terms: frozenset[str], fact: Fact) ->
     claim, question, stated = comparison.claim, comparison.question, fact.reading
     if claim.negated or stated.negated or similarity.other_time(comparison.times, fact.times):
         return None
-    if terms <= fact.keys or terms & question.terms or (claim.values and terms & claim.subject):
+    is_measured = claim.values and terms & claim.subject  # "Ada has 12 years", "Bo has 12 years"
+    if terms <= fact.keys or terms & question.terms or is_measured:
         return None  # another subject, not another answer
     known = comparison.terms | question.terms
     others = [
@@ -303,7 +308,7 @@ def _named_instead(comparison: Comparison, terms: frozenset[str], fact: Fact) ->
     both = terms | names.terms(others[0])
     if len(stated.terms - known - both - MEASURES) > 1:
         return None  # it says something else of its name
-    is_answer = not names.ASKS_FOR_NAME.isdisjoint(question.lows) or not terms & claim.subject
+    is_answer = not names.ASKS_FOR_NAME.isdisjoint(question.spellings) or not terms & claim.subject
     same_slot = names.slot(claim, terms) == names.slot(stated, both - terms)
     return others[0] if is_answer and same_slot and comparison.same_matter(fact, both) else None
 
@@ -341,6 +346,7 @@ def _opposing(claim: Reading, fact: Fact, carriers: frozenset[str]) -> str:
 
 
 def _same_circumstances(comparison: Comparison, fact: Fact) -> bool:
+    """Whether the fact has all the claim's values, and no "standard" for its "express"."""
     claim, stated = comparison.claim, fact.reading
     if similarity.rivals(claim, comparison.terms, stated, fact.keys) - polarity.STATUS_TERMS:
         return False

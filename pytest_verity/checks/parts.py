@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rapidfuzz import fuzz
-
 from pytest_verity.checks import coverage
 from pytest_verity.checks.evidence import Evidence, Fact
 from pytest_verity.checks.question import Ask
@@ -44,6 +42,8 @@ def _closest(text: str, asks: Sequence[Ask], evidence: Evidence) -> int:
     """The number of the part of the question that some words are about."""
     if len(asks) == 1:
         return 0
+    from rapidfuzz import fuzz  # slow to import, and seldom needed
+
     terms = evidence.read(text).terms
 
     def closeness(number: int) -> tuple[int, int, float]:

@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from pytest_verity.text import english, foreign, listed, sentences
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.reading import NOTHING, Reading, is_inflected, is_plural, read
 from pytest_verity.text.words import Word, normalise, stems, word
 
@@ -23,22 +23,23 @@ _REQUEST = r"tell|give|list|explain|state|describe|name|show|summari[sz]e|compar
 _PREPOSITION = r"(?:at|in|on|by|for|from|to|up to|until|with|under)"
 _WH = rf"(?:{_PREPOSITION} )?(?:what|which|who|whom|whose|when|where|why|how)"
 _VERB = "|".join([*sorted(english.AUXILIARIES), _REQUEST])
-_ASKS = re.compile(rf"(?:please )?(?:{_WH}|{_VERB})\b", re.IGNORECASE)
+_ASKS = pattern(rf"(?:please )?(?:{_WH}|{_VERB})\b", re.IGNORECASE)
 # Where another question starts within a sentence: "…, and when does it open?"
-_NEXT_QUESTION = re.compile(
+_NEXT_QUESTION = pattern(
     rf"(?:[,;]? (?:and|or|also|plus)(?: also)?(?:,? if so,?)?|[,;]) "
     rf"(?=(?:{_WH}|whether)\b|(?:{_VERB})\b(?! not\b))"
     rf"|,? (?:{foreign.CONJUNCTION}) (?=(?:{foreign.OPENERS})(?!\w))"
     r"|[,、](?=[^ -ɏ])"  # in scripts that put no space after a comma
 )
-_AND = re.compile(r",? and |, ")
-_ONE_THING = re.compile(r"\b(?:between|difference|if|when I|both)\b")
+_AND = pattern(r",? and |, ")
+_ONE_THING = pattern(r"\b(?:between|difference|if|when I|both)\b")
 _OPENS_CLAUSE = listed("i we you it they then")
 _MOST_PARTS = 12  # the rest count as one
 _LONGEST_ITEM = 4  # words, in a list such as "the price, weight and colour"
 _LONGEST_NOUN_PHRASE = 3
+_SEARCHED_LENGTH = 300  # characters in which a cue is looked for, which bounds the work
 
-_POLITE = re.compile(
+_POLITE = pattern(
     r"(?:(?:can|could|would) you (?=please|\w+ (?:me|us)|explain)|please |do you know |"
     r"I (?:would like|want|need) to know )*"
     rf"(?:(?:{_REQUEST})(?: me| us)?(?: about)? )?",
@@ -60,7 +61,7 @@ _CUES: dict[Wants, str] = {
     "place": r"^where",
     "reason": r"^why|how come",
 }
-_PATTERNS = {wants: re.compile(rf"(?:{cue})\b") for wants, cue in _CUES.items()}
+_PATTERNS = {wants: pattern(rf"(?:{cue})\b") for wants, cue in _CUES.items()}
 # "What is the fee?" wants money. These words stay in the topic: a fee is no deposit.
 _WANTING_NOUNS: dict[Wants, frozenset[str]] = {
     "money": stems("price cost fee fare salary rent revenue profit budget deposit tuition wage"),
@@ -71,12 +72,17 @@ _WANTING_NOUNS: dict[Wants, frozenset[str]] = {
         "amount dose dosage speed distance percentage volume"
     ),
 }
+# Words of a question that say nothing of its topic.
 _EMPTY = stems("need want know like able possible kind type sort much many thing way currently now")
 
 
 @dataclass(slots=True)
 class Ask:
-    """One part of a question."""
+    """One thing that a question asks for, with what the checks need to recognise its answer.
+
+    "How many seats does the hall have, and who books it?" makes two of these. The first `wants` a
+    quantity, its `counted` noun is "seat", and its `topic` is the stems of "seats" and "hall".
+    """
 
     text: str
     reading: Reading
@@ -132,12 +138,7 @@ def _clauses(sentence: str) -> list[str]:
                 start = joint.end()
         elif joint[0] in (", ", "; ") and not _narrows(left):
             start = joint.end()
-    found.append(sentence[start:])
-    # In "When and where is it held?", the first question takes the rest from the second.
-    for at in reversed(range(len(found) - 1)):
-        if found[at].lower() in english.QUESTION_WORDS and " " in found[at + 1]:
-            found[at] += " " + found[at + 1].split(" ", 1)[1]
-    return found
+    return [*found, sentence[start:]]
 
 
 def _narrows(lead: str) -> bool:
@@ -152,7 +153,7 @@ def _conjuncts(clause: str) -> list[_Subquestion]:
     if " and " not in clause or _ONE_THING.search(clause):
         return whole
     pieces = [piece.split() for piece in _AND.split(clause)]
-    if not all(pieces) or any(_is_one_name(before, after) for before, after in pairwise(pieces)):
+    if not all(pieces):
         return whole
     first, *middle, last = pieces
     if last[0].lower() in _OPENS_CLAUSE or any(len(item) > _LONGEST_ITEM for item in middle):
@@ -176,15 +177,6 @@ def _list_edges(first: list[str], last: list[str]) -> tuple[int, int]:
         return next(articles, 1), len(last)
     end = _content_words(last, _LONGEST_NOUN_PHRASE)
     return len(first) - _content_words(first[::-1], end), end
-
-
-def _is_one_name(before: list[str], after: list[str]) -> bool:
-    """Whether an "and" is inside a name. "The Basic and Pro plans" and "May and June" are two."""
-    both_capitals = before[-1].istitle() and after[0].istitle() and len(after[0]) > 1
-    if not both_capitals or read(f"on {after[0]}").values:
-        return False
-    noun_follows = len(after) > 1 and _is_content(after[1]) and not after[1].istitle()
-    return not noun_follows
 
 
 def _is_content(text: str) -> bool:
@@ -230,8 +222,8 @@ def _wants(text: str, reading: Reading, phrase: list[Word]) -> tuple[Wants, list
     first = reading.words[0].low if reading.words else ""
     if first in english.AUXILIARIES or first in ("if", "whether"):
         return "truth", []
-    for wants, pattern in _PATTERNS.items():
-        if cue := pattern.search(text[:300]):
+    for wants, cues in _PATTERNS.items():
+        if cue := cues.search(text[:_SEARCHED_LENGTH]):
             return wants, [each for each in cue[0].split() if each != cue.groupdict().get("topic")]
     for wants, nouns in _WANTING_NOUNS.items():
         if first != "how" and phrase and phrase[-1].stem in nouns:

@@ -27,6 +27,7 @@ _INTENDED = listed(
     "target targets targeted goal aim aims forecast forecasts projected projection expected "
     "expects planned budgeted budget estimate estimated proposed guidance quota scheduled hoped"
 )
+# Prepositions that may limit a statement to some cases: "free for members".
 _QUALIFYING = listed("for on in at during to from with without by per under within")
 _BEFORE_NOUNS = english.DETERMINERS | _QUALIFYING - {"to"} | {"of", "#", ","}
 _NARROWING = listed("for on in during with without at")
@@ -66,7 +67,7 @@ class Comparison:
         ours, theirs = claim.subject & MEASURES, stated.subject & MEASURES
         if ours and theirs and not ours & theirs:
             return False  # a fee and a price
-        both_conditional = "if" in claim.lows and "if" in stated.lows
+        both_conditional = "if" in claim.spellings and "if" in stated.spellings
         return both_conditional or not narrowed(stated, self.terms | apart | self.question.terms)
 
 
@@ -149,17 +150,17 @@ def narrowed(reading: Reading, known: frozenset[str], *, plainly: bool = False) 
         places = names if preposition == "at" else NOTHING  # "at Acme" only says whose it is
         if preposition in narrowing and terms - known - places:
             return True
-    return not reading.lows.isdisjoint(_CONDITIONS - {"when"} if plainly else _CONDITIONS)
+    return not reading.spellings.isdisjoint(_CONDITIONS - {"when"} if plainly else _CONDITIONS)
 
 
 def intended(reading: Reading) -> frozenset[str]:
     """The words that make a clause a target or a forecast, and not a result."""
-    return reading.lows & _INTENDED
+    return reading.spellings & _INTENDED
 
 
 def lasting(reading: Reading) -> bool:
     """Whether a clause's dates may only start or end a period, as in "since 2015"."""
-    return not reading.lows.isdisjoint(("since", "until", "from", "effective", "onwards"))
+    return not reading.spellings.isdisjoint(("since", "until", "from", "effective", "onwards"))
 
 
 def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:
@@ -174,10 +175,10 @@ def other_time(first: Iterable[Value], second: Sequence[Value]) -> bool:
 @once
 def tense(reading: Reading) -> str:
     """A clause's tense: "past", "future", or "" for the present and where it can't be told."""
-    if not reading.lows.isdisjoint(("will", "would")):
+    if not reading.spellings.isdisjoint(("will", "would")):
         return "future"
-    if not reading.lows.isdisjoint(english.AUXILIARIES):
-        return "past" if not reading.lows.isdisjoint(("was", "were", "had", "did")) else ""
+    if not reading.spellings.isdisjoint(english.AUXILIARIES):
+        return "past" if not reading.spellings.isdisjoint(("was", "were", "had", "did")) else ""
     at = verb_at(reading.words)
     verb = reading.words[at].low if at else ""
     return "past" if verb.endswith("ed") or (verb in english.IRREGULAR and verb != "goes") else ""

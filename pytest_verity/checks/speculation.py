@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 from pytest_verity.checks import coverage, similarity
 from pytest_verity.checks.evidence import Evidence, Fact
 from pytest_verity.checks.question import Ask
 from pytest_verity.text import listed
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.words import spelling
 
 # These ask for an opinion, whatever the evidence says.
-_JUDGEMENT = re.compile(
+_JUDGEMENT = pattern(
     r"\b(?:do you (?:think|believe|reckon|expect|suspect|suppose)|would you (?:say|recommend|"
     r"advise|bet|choose|pick)|(?:your|a|best) (?:honest )?(?:guess|opinion|prediction|gut|hunch|"
     r"bet)|speculate|^predict|(?:can|could) you (?:predict|guess|estimate|forecast)|how likely|"
@@ -26,13 +26,13 @@ _OUTCOME = (
     r"best|go (?:up|down|bankrupt)|outperform|hit|reach|keep \w+ing|become|be enough"
 )
 # These ask for a guess unless the evidence itself says what will or should happen.
-_FORECAST = re.compile(
+_FORECAST = pattern(
     rf"\b(?:will|going to|would|could|might)\b(?! (?:you|i need|i have)\b).*\b(?:{_OUTCOME})\b"
     r"|\bwould\b.*\bif\b|\bwhat (?:if|would happen)\b|^should (?:i|we|they|the)\b"
     r"|^(?:which|who) (?:\w+ ){0,3}is (?:the )?(?:better|best)\b"
 )
 # "Will it rain?" is a guess unless a standing rule answers it. "Will I be charged?" is none.
-_FUTURE = re.compile(
+_FUTURE = pattern(
     r"^(?:will|could|might|would|(?:is|are) .* going to) "
     r"(?!(?:you|i|there)\b)(?!.*\bbe \w+(?:ed|able)\b)"
 )
@@ -69,4 +69,4 @@ def _answers(ask: Ask, evidence: Evidence) -> list[Fact]:
 
 def _directs(fact: Fact) -> bool:
     """Whether a fact says what will or should happen, or is a command."""
-    return bool(_DIRECTIVE & fact.lows) or not fact.whole.subject
+    return bool(_DIRECTIVE & fact.sentence_words) or not fact.whole.subject

@@ -13,19 +13,20 @@ from pytest_verity.checks import asides
 from pytest_verity.checks.draft import Piece, citations, pieces, plain, without_footnotes
 from pytest_verity.text import attribution, clauses, sentences, tables
 from pytest_verity.text.attribution import NAMES_SOURCE, NUMBERED_SOURCE
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.reading import read
 from pytest_verity.text.words import normalise
 
-_STEP = re.compile(r"(?:step|option|method|tip) \w{1,5}[:.)-]\s*", re.IGNORECASE)
-_PRONOUN = re.compile(r"(?:He|She|It(?! (?:is \w+ (?:to|that)|takes|seems|appears|depends)))(?= )")
+_STEP = pattern(r"(?:step|option|method|tip) \w{1,5}[:.)-]\s*", re.IGNORECASE)
+_PRONOUN = pattern(r"(?:He|She|It(?! (?:is \w+ (?:to|that)|takes|seems|appears|depends)))(?= )")
 # "…, so you can't" and "…, but only for members" say nothing without the clause before them.
-_LEANS = re.compile(
+_LEANS = pattern(
     r"^(?:so|which|meaning|suggesting|therefore|it|its|they|their|this|that|these|those|he|she)\b"
     r"|\b(?:only|unless|except)\b",
     re.IGNORECASE,
 )
-_BLANK_LINES = re.compile(r"[ \t]*\n(?:[ \t]*\n)+")
-_BARE_REPLY = re.compile(r"(?:yes|no)\W*", re.IGNORECASE)
+_BLANK_LINES = pattern(r"[ \t]*\n(?:[ \t]*\n)+")
+_BARE_REPLY = pattern(r"(?:yes|no)\W*", re.IGNORECASE)
 
 
 class Statement(NamedTuple):
@@ -51,7 +52,7 @@ def split(draft: str, known: str) -> list[Statement]:
 
 
 def _resolved(text: str, previous: str) -> str:
-    """ "It costs $5" is a claim about whatever the statement before it named."""
+    """Replace an opening pronoun, as in "It costs $5", with the subject of the claim before."""
     pronoun = _PRONOUN.match(text)
     subject = clauses.subject_of(previous).rpartition(", ")[2] if pronoun else ""
     if not (pronoun and subject and read(subject).name_terms):
@@ -61,7 +62,7 @@ def _resolved(text: str, previous: str) -> str:
 
 def _statements(draft: str, known: str) -> Iterator[Statement]:
     pieces = sentences.split(draft)
-    header = opener = ""
+    header = opener = ""  # the first row of the present table; the line that opens the present list
     for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
         raw = draft[piece.start : piece.end]
         text = _clean(raw)
@@ -94,23 +95,17 @@ def _is_title(text: str) -> bool:
 def _runs_on(text: str) -> bool:
     """Whether the items of a list finish this sentence, as in "The Pro plan includes:"."""
     reading = read(text)
-    if (
-        len(reading.words) < 2
-        or asides.only_introduces(text)
-        or asides.apparent_role(text) != "claim"
-    ):
+    is_aside = asides.only_introduces(text) or asides.apparent_role(text) != "claim"
+    if is_aside or len(reading.words) < 2:
         return False
-    last = reading.words[-2]
+    last = reading.words[-2]  # the word before the colon
     return text.endswith(":") and (last.verb or last.sort == "function" or not reading.subject)
 
 
 def _clauses(raw: str, sentence: str, offset: int, opener: str, known: str) -> Iterator[Statement]:
     apparent = asides.apparent_role(sentence)
-    if (
-        apparent == "claim"
-        and sentence in known
-        and attribution.without_source(sentence) == sentence
-    ):
+    is_quotation = apparent == "claim" and sentence in known
+    if is_quotation and attribution.without_source(sentence) == sentence:
         found = [clauses.Clause(0, len(raw))]  # a quotation stays whole, with its conditions
     else:
         found = clauses.split(raw, eagerly=apparent in ("abstention", "dispute"))

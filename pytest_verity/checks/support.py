@@ -28,11 +28,24 @@ _RESERVATIONS = listed(
 )
 # These are nouns too, so they count only before "to" or "that".
 _INTENTIONS = listed("claim claims plan plans planning aim aims")
+# These deny what follows them without a "not": "failed to open".
 _REVERSERS = stems("fail refuse stop cease avoid prevent prohibit forbid ban cancel lack")
 _DUTIES = frozenset({"must", "required", "need", "needs", "shall"})
 _NEED = stems("need")
 _COST = stems("cost price")
-_GROUPS = ("ers", "ors", "ents", "ants", "ees", "ults", "ests", "children", "staff", "people")
+# How the words for a group of people end: "members", "students".
+_GROUP_ENDINGS = (
+    "ers",
+    "ors",
+    "ents",
+    "ants",
+    "ees",
+    "ults",
+    "ests",
+    "children",
+    "staff",
+    "people",
+)
 _PLACEHOLDERS = stems("company firm business organisation organization")
 _ONLY = stems("only")
 _LIMITS = listed("over under least most")
@@ -52,10 +65,11 @@ def check(comparison: Comparison) -> Finding | None:
 
 
 def _states(comparison: Comparison, fact: Fact) -> bool:
+    """Whether an English fact has all of the claim's terms, and means the same by them."""
     claim, stated = comparison.claim, fact.reading
     priced = any(value.kind == "money" for value in claim.values)
     terms = comparison.terms - (_COST - claim.subject if priced else NOTHING)  # "costs" for "is"
-    if "to" in claim.lows:  # "needs to" is a duty, like "must"
+    if "to" in claim.spellings:  # "needs to" is a duty, like "must"
         terms -= _NEED
     if fact.names:  # "the company" is the one that the span names
         terms -= _PLACEHOLDERS & claim.subject
@@ -84,9 +98,11 @@ def _generalised(comparison: Comparison, fact: Fact) -> bool:
     known = comparison.whole.terms | comparison.question.terms
     given = comparison.whole.values + comparison.question.values
     dropped = similarity.objects(fact.reading).get("for", set()) - known
-    if any(word.stem in dropped and word.low.endswith(_GROUPS) for word in fact.reading.words):
+    if any(
+        word.stem in dropped and word.low.endswith(_GROUP_ENDINGS) for word in fact.reading.words
+    ):
         return True
-    if "only" in fact.whole.lows and not fact.reading.terms - _ONLY <= known:
+    if "only" in fact.whole.spellings and not fact.reading.terms - _ONLY <= known:
         return True
     return any(
         (limit.bound in _LIMITS or limit.kind == "weekday")
@@ -105,7 +121,7 @@ def _same_values(claim: Reading, fact: Fact) -> bool:
         other
         for other in fact.reading.values
         if other.kind not in CALENDAR
-        and all(compare(v, other) is not Match.SAME for v in claim.values)
+        and all(compare(value, other) is not Match.SAME for value in claim.values)
     ]
     return not (dropped and claim.negated)
 
@@ -116,7 +132,11 @@ def _same_polarity(claim: Reading, stated: Reading) -> bool:
     denied = shared.intersection(stated.negated)
     if bool(claim.negated) != bool(denied) or claim.lacking != stated.lacking & claim.terms:
         return False
-    if stated.negated and not denied and ("that" in stated.lows or claim.terms <= stated.subject):
+    if (
+        stated.negated
+        and not denied
+        and ("that" in stated.spellings or claim.terms <= stated.subject)
+    ):
         return False  # "It isn't true that…" denies words that come later
     if claim.negated:
         # Denying more than the span denies is a new claim.
@@ -130,7 +150,7 @@ def _same_polarity(claim: Reading, stated: Reading) -> bool:
 
 def unreserved(claim: Reading, fact: Fact) -> bool:
     """Whether the claim keeps every condition and doubt of the fact's sentence."""
-    dropped = fact.lows - claim.lows
+    dropped = fact.sentence_words - claim.spellings
     if not _RESERVATIONS.isdisjoint(dropped):
         return False
     intentions = _INTENTIONS & dropped
@@ -142,7 +162,7 @@ def unreserved(claim: Reading, fact: Fact) -> bool:
 
 def _same_force(claim: Reading, fact: Fact) -> bool:
     """Catches "must" for "may", "is" for "should be", and "has opened" for "will open"."""
-    ours, theirs = claim.lows, fact.whole.lows
+    ours, theirs = claim.spellings, fact.whole.spellings
     is_command = not fact.whole.subject and not theirs & english.AUXILIARIES
     adds_duty = ours & _DUTIES and not (theirs & _DUTIES or is_command)
     drops_may = "may" in theirs and ours.isdisjoint(_POSSIBILITY)
@@ -159,7 +179,7 @@ def _roles_swapped(claim: Reading, stated: Reading) -> bool:
     """Catches "Acme bought Bolt", which has every word of "Bolt bought Acme"."""
     ours = [word for word in claim.words if word.sort == "term" or word.low in _PIVOTS]
     theirs = [word.stem for word in stated.words if word.sort == "term" or word.low in _PIVOTS]
-    one_is_passive = ("by" in claim.lows) != ("by" in stated.lows)
+    one_is_passive = ("by" in claim.spellings) != ("by" in stated.spellings)
     for at, word in enumerate(ours):
         if not ((word.verb or word.low in _PIVOTS) and word.stem in theirs):
             continue
@@ -175,6 +195,7 @@ def _roles_swapped(claim: Reading, stated: Reading) -> bool:
 
 
 def _has_agent(claim: Reading, stated: Reading, verb: str) -> bool:
+    """Whether either clause has this verb in the passive, as in "bought by Bolt"."""
     return any(
         word.stem == verb and following.low == "by" and after.sort != "mark"
         for reading in (claim, stated)
@@ -203,8 +224,7 @@ def _quotes(comparison: Comparison, fact: Fact) -> bool:
         return "".join(f" {word.low}" for word in reading.source if word.sort != "mark") + " "
 
     def denials(text: str) -> tuple[set[str], set[str]]:
-        listed = foreign.NEGATORS.intersection(text.split())
-        return set(listed), set(foreign.UNSPACED_NEGATION.findall(text))
+        return set(text.split()) & foreign.NEGATORS, set(foreign.UNSPACED_NEGATION.findall(text))
 
     ours, theirs = spelt(comparison.claim), spelt(fact.whole)
     most = len(ours) >= _QUOTED_SHARE * len(spelt(fact.reading))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pytest_verity.text import listed
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.words import spelling
 
 SOURCE = (
@@ -14,12 +15,12 @@ SOURCE = (
     r"brochure|leaflet|poster|sheet|chart|table|dashboard|instructions|timetable|abstract|"
     r"announcement|newsletter|wiki|listing|statement|filing|press release|form|catalog(?:ue)?)"
 )
-NAMES_SOURCE = re.compile(SOURCE)
-NUMBERED_SOURCE = re.compile(
+NAMES_SOURCE = pattern(SOURCE)
+NUMBERED_SOURCE = pattern(
     r"\b(?i:passage|document|doc|source|span|excerpt)s? #?\d\d?(?:(?:,|,? and| or) \d\d?)*\b"
 )
 
-_CONNECTIVE = re.compile(
+_CONNECTIVE = pattern(
     r"(?:however|also|additionally|in addition|furthermore|moreover|in summary|in short|overall|"
     r"on the other hand|meanwhile|in contrast|by contrast|elsewhere|separately|finally|lastly|"
     r"for example|for instance|specifically|that said|actually|but|and|although|though|while|"
@@ -42,14 +43,14 @@ _PREAMBLES = (
     r"puts?|specifies|confirms?|reports)[,:]?\s+(?!nothing|no )",
     rf"{_NAMED}:\s+",
 )
-_PREAMBLE = re.compile("|".join(_PREAMBLES), re.IGNORECASE)
+_PREAMBLE = pattern("|".join(_PREAMBLES), re.IGNORECASE)
 # "…, according to the manual."
-_TRAILER = re.compile(
+_TRAILER = pattern(
     rf",?\s\(?(?:according to [^,.()]{{1,50}}|(?:{_CITED}|based on|per|see) "
     rf"[^,.()]{{0,30}}?\b{SOURCE}\b[^,.()]{{0,20}})\)?(?=[.!]?$)",
     re.IGNORECASE,
 )
-_ONLY_A_SOURCE = re.compile(
+_ONLY_A_SOURCE = pattern(
     rf"\b(?:{SOURCE}|polic(?:y|ies)|terms|rules|contract|agreement|section|one|other|another|it|"
     r"answer|noting|mind|above)\b"
 )

@@ -7,22 +7,23 @@ from itertools import islice
 from typing import NamedTuple
 
 from pytest_verity.text import english, listed
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.reading import is_inflected, verb_at
 from pytest_verity.text.words import Word, words
 
 # Where a clause may end: at a `firm` mark, a joining `word`, a word that is `kept` with the next
 # clause, or a `loose` comma or "because".
-_JOINT = re.compile(
+_JOINT = pattern(
     r"(?P<firm>[;；]\s*|，|\s[—–-]{1,2}\s(?!\d)|(?<=[a-z])—(?=[a-zA-Z]))(?:(?:and|but|however,?) )?"
     r"|(?P<comma>,)? (?P<word>and|but|yet|whereas|while|although|though|however,?) "
     r"|, (?=(?P<kept>so|which (?:means|suggests|implies|indicates)|meaning|suggesting|therefore) )"
     r"|(?P<loose>(?:,? (?:because|since|as(?= (?:the|it|they|this|that|there|no|I) )|"
     r"so|only that|except that|other than that)|[,:]) )"
 )
-_MAY_JOIN = re.compile("[,;；，—–]| (?:-|and|but|yet|wh[ei]|a?l?though|however)")
-_CONDITION = re.compile(r"\b(?:if|unless|when|assuming|provided|whether|between|both)\b", re.I)
-_SUBORDINATE = re.compile(r"\b(?:that|who|which|where|because|think|guess|believe)\b", re.I)
-_CONCESSION = re.compile(r"(?:although|though|while|whereas)\b", re.IGNORECASE)
+_MAY_JOIN = pattern("[,;；，—–]| (?:-|and|but|yet|wh[ei]|a?l?though|however)")
+_CONDITION = pattern(r"\b(?:if|unless|when|assuming|provided|whether|between|both)\b", re.I)
+_SUBORDINATE = pattern(r"\b(?:that|who|which|where|because|think|guess|believe)\b", re.I)
+_CONCESSION = pattern(r"(?:although|though|while|whereas)\b", re.IGNORECASE)
 _TAGGED_ON = listed("which namely probably perhaps maybe likely only")
 _WIDE_MARKS = ("，", "；")  # we know no verbs of the scripts that use these, so they always cut
 _MOST_JOINTS = 40

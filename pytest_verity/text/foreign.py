@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pytest_verity.text import listed
+from pytest_verity.text.patterns import pattern
 
 # Spanish, French, German, Italian, Portuguese and Dutch, less the words that English shares.
 FUNCTION_WORDS = listed(
@@ -20,9 +21,9 @@ NEGATORS = listed(
     "no nunca ningún ninguna sin pas jamais aucun aucune sans nicht kein keine keinen keiner nie "
     "ohne non mai senza não sem niet geen nooit zonder не нет ни inte ikke ei değil 안 못"
 )
-UNSPACED_NEGATION = re.compile("[不没沒无無未非勿禁]|ません|ない|なかっ|않|없|ไม่")
+UNSPACED_NEGATION = pattern("[不没沒无無未非勿禁]|ません|ない|なかっ|않|없|ไม่")
 # Particles and question words, which say nothing of the subject.
-UNSPACED_GRAMMAR = re.compile(
+UNSPACED_GRAMMAR = pattern(
     "多少|多久|多长|什么|什麼|哪里|哪个|是否|怎么|如何|[的了吗嗎呢是为為在谁誰几幾何]"
 )
 
@@ -42,20 +43,20 @@ _OPENING_VERBS = (
     "posso devo"
 )
 OPENERS = "¿?(?:" + "|".join(f"{_QUESTION_WORDS} {_OPENING_VERBS}".split()) + ")"
-ASKS = re.compile(
+ASKS = pattern(
     rf"^{OPENERS}(?!\w)|^¿|^was \w+(?:t|en)\b"  # German's "was" comes before a verb
     r"|[吗嗎谁誰哪几幾何]|多少|多久|什么|いくら|いつ|どこ",
     re.IGNORECASE,
 )
 # "How much?", "how long?" and the like, and the words for a price.
-ASKS_FOR_NUMBER = re.compile(
+ASKS_FOR_NUMBER = pattern(
     r"\b(?:cuánt[oa]s?|combien|quant[oaie]s?|hoeveel|сколько"
     r"|wie (?:viele?|lange?|hoch|teuer|alt|groß|schwer|weit|oft|schnell)|hoe (?:lang|duur|oud|ver)"
     r"|precio|prezzo|preço|preis|prix|prijs|(?:cuest|cost|cust)an?o?|coûten?t?|kost(?:et|en)?)\b"
     r"|多少|多久|多长|几|幾|いくら|いくつ|何[日時年円人個歳]|얼마|몇",
     re.IGNORECASE,
 )
-ABSTENTION = re.compile(
+ABSTENTION = pattern(
     r"\bno (?:lo sé|sé|(?:se )?(?:dice|indica|menciona|especifica)|(?:hay|tengo) información)\b"
     r"|\bne (?:\w+ )?(?:sais|dit|disent|précisen?t?|mentionnen?t?) pas|\bn['’]indiquen?t? pas"
     r"|\bpas (?:précisé|mentionné|indiqué|d['’]information)|\baucune information"
@@ -90,12 +91,12 @@ UNITS = {
     "週間": "weeks", "天": "days", "日": "days", "周": "weeks", "年": "years", "美元": "USD",
     "元": "CNY", "円": "JPY", "公斤": "kg", "公里": "km",
 }  # fmt: skip
-UNIT = re.compile("|".join(UNITS))
-NUMERAL = re.compile("[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万]{0,15}")
-_DATE = re.compile(
+UNIT = pattern("|".join(UNITS))
+NUMERAL = pattern("[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万]{0,15}")
+_DATE = pattern(
     r"(?:(\d{4})年(?!間))(?:(\d{1,2})月(?:(\d{1,2})[日号])?)?|(\d{1,2})月(\d{1,2})[日号]"
 )
-_AMOUNT = re.compile(
+_AMOUNT = pattern(
     rf"(\d[\d,.]{{0,20}}+|[零〇一二两三四五六七八九十百千]{{1,12}}+(?=[万亿億]|{UNIT.pattern}))([万亿億])?({UNIT.pattern})?"
 )
 _MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
-
 from pytest_verity.text import english
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.reading import Reading
 from pytest_verity.text.words import Word
 
 Name = tuple[Word, ...]
 
 ASKS_FOR_NAME = frozenset({"who", "whom", "where", "which", "what"})
-_ONE_OF_MANY = re.compile(
+_ONE_OF_MANY = pattern(
     r"\b(?:(?:is|are|was|were|has|have) an?|one of|also|among|includ\w+|such as|like)\b"
 )
 
@@ -33,7 +32,7 @@ def owns(name: Name) -> bool:
 
 def leading(reading: Reading, question: Reading) -> list[Name]:
     """A first word has a capital anyway. It is taken for a name where one was asked for."""
-    if not (reading.words and reading.english) or ASKS_FOR_NAME.isdisjoint(question.lows):
+    if not (reading.words and reading.english) or ASKS_FOR_NAME.isdisjoint(question.spellings):
         return []
     first, *rest = reading.words
     if not (first.capital and first.sort == "term") or first.low.endswith(("ing", "ly")):
@@ -41,11 +40,11 @@ def leading(reading: Reading, question: Reading) -> list[Name]:
     if first.stem in reading.name_terms | question.terms or reading.values:
         return []
     stands_alone = not first.verb and not any(word.sort == "term" for word in rest)
-    if stands_alone and "what" not in question.lows:  # "Oslo."
+    if stands_alone and "what" not in question.spellings:  # "Oslo."
         return [(first,)]
     is_defined = [word.low for word in rest[:2]] in (["is", "the"], ["was", "the"])
     acts = bool(rest) and rest[0].verb and not first.low.endswith("s")  # "Ada signed it."
-    return [(first,)] if is_defined or (acts and "who" in question.lows) else []
+    return [(first,)] if is_defined or (acts and "who" in question.spellings) else []
 
 
 def slot(reading: Reading, name: frozenset[str]) -> str:

@@ -59,7 +59,9 @@ _PARTICLES = {
 _AXES |= {"avail": (len(_OPPOSITES), True), "unavail": (len(_OPPOSITES), False)}
 STATUS_TERMS = frozenset(_AXES)
 _PARTICLE_CUES = listed("on off up down progress behind stock out service")
-_PREFIXES = ("un", "in", "im", "ir", "il", "dis", "non")
+# Negating prefixes, and the fewest letters that must follow each: "unfit", but not "inbox".
+_SHORTEST_ROOT = {"un": 3, "non": 3, "in": 4, "im": 4, "ir": 4, "il": 4, "dis": 4}
+_PREFIXES = tuple(_SHORTEST_ROOT)
 # With one of these on one side only, "not" on the other may say the same thing.
 _IMPLIES_NEGATION = stems(
     "avoid refrain prevent stop lack free exempt only except unless until rarely hardly instead "
@@ -71,10 +73,10 @@ _IMPLIES_NEGATION = stems(
 def statuses(reading: Reading) -> dict[int, tuple[bool, frozenset[str]]]:
     """For each pair of opposites that the clause takes a side on: which, and in what terms."""
     sides = {_AXES[term]: frozenset([term]) for term in sorted(reading.terms & STATUS_TERMS)}
-    if not reading.lows.isdisjoint(_PARTICLE_CUES):
+    if not reading.spellings.isdisjoint(_PARTICLE_CUES):
         for first, second in pairwise(reading.words):
             term = _PARTICLES.get((first.stem, second.stem))
-            if term and (first.low != "of" or "out" in reading.lows):
+            if term and (first.low != "of" or "out" in reading.spellings):
                 sides[_AXES[term]] = frozenset([first.stem, second.stem])
     return {
         axis: (sign, terms)
@@ -91,8 +93,7 @@ def _unprefixed(reading: Reading) -> dict[str, str]:
         for term in reading.terms
         if term.startswith(_PREFIXES)
         for prefix in _PREFIXES
-        if term.startswith(prefix)
-        and len(term) - len(prefix) >= (3 if prefix in ("un", "non") else 4)
+        if term.startswith(prefix) and len(term) - len(prefix) >= _SHORTEST_ROOT[prefix]
     }
 
 

@@ -26,16 +26,17 @@ NOTHING: frozenset[str] = frozenset()
 
 @dataclass(slots=True)
 class Reading:
-    """What rules can tell of one clause.
+    """One clause, analysed as far as word rules can: what `read` returns.
 
-    Its terms are the stems of its content words outside any value. In "Acme doesn't ship sofas
-    within 5 days" they are "acm", "ship" and "sofa".
+    Its terms are the stems of its content words outside any value. "Acme doesn't ship sofas within
+    5 days" has the terms "acm", "ship" and "sofa", the subject "acm", and the value "within 5
+    days". Its last two terms, and the value, are negated.
     """
 
     words: list[Word]  # with each word of a value blanked
     values: list[Value]
     terms: frozenset[str]
-    lows: frozenset[str]  # every word, in lower case
+    spellings: frozenset[str]  # every word, in lower case
     names: list[tuple[Word, ...]]
     name_terms: frozenset[str]
     subject: frozenset[str]  # the terms before the verb
@@ -43,7 +44,7 @@ class Reading:
     lacking: frozenset[str]  # the terms after "without" or "non-"
     english: bool
     source: Sequence[Word]  # the words as they were
-    derived: dict[object, Any] = field(default_factory=dict, init=False)
+    derived: dict[object, Any] = field(default_factory=dict, init=False)  # kept by `once`
 
 
 def once(derive: Callable[[Reading], T]) -> Callable[[Reading], T]:
@@ -72,24 +73,24 @@ def read_words(source: Sequence[Word], in_english: bool | None = None) -> Readin
         shown[value.start : value.end] = [_VALUE] * (value.end - value.start)
     for at in labels:
         shown[at] = replace(shown[at], sort="term", capital=True)
-    lows = frozenset([each.low for each in shown])
+    spellings = frozenset([each.low for each in shown])
     if in_english is None:
-        in_english = _is_english(source, lows)
+        in_english = _is_english(source, spellings)
     if not in_english:
         shown = [_as_foreign(each) for each in shown]
-    if values and not lows.isdisjoint(english.ORDINAL_SUFFIXES):
+    if values and not spellings.isdisjoint(english.ORDINAL_SUFFIXES):
         values = _without_ordinals(values, shown)
-    if "a" in lows or "i" in lows:
+    if "a" in spellings or "i" in spellings:
         _keep_letters(shown)
     names = _names(shown, in_english)
-    negated, lacking = ((), NOTHING) if lows.isdisjoint(english.NEGATORS) else _negation(shown)
-    if "free" in lows and "-" in lows:
+    negated, lacking = ((), NOTHING) if spellings.isdisjoint(english.NEGATORS) else _negation(shown)
+    if "free" in spellings and "-" in spellings:
         lacking |= _free_of(shown)
     return Reading(
         words=shown,
         values=values,
         terms=frozenset([each.stem for each in shown if each.sort == "term"]),
-        lows=lows,
+        spellings=spellings,
         names=names,
         name_terms=frozenset([each.stem for name in names for each in name]),
         subject=_subject(shown),
@@ -145,9 +146,8 @@ def opens_with_pronoun(reading: Reading) -> bool:
     """Whether a clause starts with "it" or "their". "This lease" names its own subject."""
     first, second = [*reading.words[:2], _VALUE, _VALUE][:2]
     points = first.low in ("this", "these", "those", "both")
-    return first.low in english.PRONOUNS and not (
-        points and second.sort == "term" and not second.verb
-    )
+    noun_follows = second.sort == "term" and not second.verb
+    return first.low in english.PRONOUNS and not (points and noun_follows)
 
 
 def verb_at(shown: Sequence[Word]) -> int | None:
@@ -205,11 +205,11 @@ def _subject(shown: Sequence[Word]) -> frozenset[str]:
     return frozenset([each.stem for each in shown[start:verb] if each.sort == "term"])
 
 
-def _is_english(source: Sequence[Word], lows: frozenset[str]) -> bool:
-    theirs = len(lows & foreign.FUNCTION_WORDS)
-    if not theirs and not lows.isdisjoint(english.FUNCTION_WORDS):
+def _is_english(source: Sequence[Word], spellings: frozenset[str]) -> bool:
+    theirs = len(spellings & foreign.FUNCTION_WORDS)
+    if not theirs and not spellings.isdisjoint(english.FUNCTION_WORDS):
         return True
-    ours = len(lows & english.FUNCTION_WORDS)
+    ours = len(spellings & english.FUNCTION_WORDS)
     if ours != theirs:
         return ours > theirs
     return all(each.text.isascii() for each in source if each.sort == "term")
@@ -225,9 +225,8 @@ def _without_ordinals(values: list[Value], shown: list[Word]) -> list[Value]:
     """Make "2nd" the term "second"."""
     kept = []
     for value in values:
-        if value.noun in english.ORDINAL_SUFFIXES or (
-            value.end < len(shown) and shown[value.end].low in english.ORDINAL_SUFFIXES
-        ):
+        following = shown[value.end].low if value.end < len(shown) else ""
+        if value.noun in english.ORDINAL_SUFFIXES or following in english.ORDINAL_SUFFIXES:
             rank = int(value.figure)
             shown[value.end] = word(_ORDINALS.get(rank, f"n{rank}th"))
         else:
@@ -259,7 +258,8 @@ def _keep_letters(shown: list[Word]) -> None:
 def _is_name(shown: Sequence[Word], at: int, in_english: bool) -> bool:
     """Whether a term is a code such as D20, or has a capital that its place doesn't explain."""
     each = shown[at]
-    if not each.stem.isalpha() and each.stem.isascii() and not each.low.endswith("th"):
+    is_code = each.stem.isascii() and not each.stem.isalpha()
+    if is_code and not each.low.endswith("th"):  # an ordinal is no code
         return True
     if not (each.capital and in_english):
         return False

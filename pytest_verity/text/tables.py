@@ -6,16 +6,18 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-_BAR = re.compile(r"(?<!\\)\|")
-_COMMA = re.compile(r',(?=(?:[^"]*+"[^"]*+")*+[^"]*+\Z)')  # outside quotes
-_QUOTED = re.compile(r'"[^"]*+"')
+from pytest_verity.text.patterns import pattern
+
+_BAR = pattern(r"(?<!\\)\|")
+_COMMA = pattern(r',(?=(?:[^"]*+"[^"]*+")*+[^"]*+\Z)')  # outside quotes
+_QUOTED = pattern(r'"[^"]*+"')
 _FEWEST_LINES = 3  # fewer may have as many commas by chance
-_SCALE = re.compile(
+_SCALE = pattern(
     r"(?:\bin |[_(]|[$€£] ?)(thousand|million|billion)s?\b|[$€£(]['’]?(000)s?\b|[$€£](k|m|bn)\b"
 )
 _SCALE_WORDS = {"000": "thousand", "k": "thousand", "m": "million", "bn": "billion"}
-_CURRENCY = re.compile(r"[$€£]|\b(?:dollars|euros|usd|eur|gbp)\b")
-_PLAIN_NUMBER = re.compile(r"[$€£]?-?[\d,.]*\d")
+_CURRENCY = pattern(r"[$€£]|\b(?:dollars|euros|usd|eur|gbp)\b")
+_PLAIN_NUMBER = pattern(r"[$€£]?-?[\d,.]*\d")
 
 
 def cells(row: str) -> list[str]:

@@ -7,13 +7,13 @@ or is a label ("batch 88").
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pytest_verity.text import listed, ranked
 from pytest_verity.text.english import NUMBERS, ORDINAL_SUFFIXES, ORDINALS
 from pytest_verity.text.numerals import NAMED_TIMES, NOON, plain_spellings
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.units import MAGNITUDES, MONTHS, PERIODS, UNITS, Unit
 from pytest_verity.text.values import TEMPORAL, Value, rank
 from pytest_verity.text.words import Word
@@ -71,6 +71,7 @@ _PER = listed("per a an each every /")
 _DAY_KINDS = {"business": "business", "working": "business", "calendar": "natural"}
 _LONGEST_NUMBER = 24  # characters
 _LARGEST_SCALE = 1e15
+_FIRST_LIKELY_YEAR = 1500  # a lower number is a year only after a word such as "in"
 _LARGEST_IN_PASSING = 10  # "three reasons" may count what follows, and quote nothing
 
 _DAY_NUMBERS = ranked("monday tuesday wednesday thursday friday saturday sunday", 0)
@@ -79,8 +80,8 @@ _SHORT_DAYS = {name[:3].title(): days for name, days in _DAYS.items()}
 _DAYS |= {"weekday": frozenset(range(5)), "weekend": frozenset([5, 6])}
 _DAYS |= {f"{name}s": days for name, days in _DAYS.items()}
 _ALSO_WORDS = listed("may march mar jan august mayo mai")  # verbs, names and adjectives too
-_NUMERIC_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)|(\d\d?)[/.](\d\d?)[/.](\d{4})")
-_CLOCK = re.compile(r"(\d\d?)(?:([:.])(\d\d)(?::\d\d)?)?")
+_NUMERIC_DATE = pattern(r"(\d{4})-(\d\d)-(\d\d)|(\d\d?)[/.](\d\d?)[/.](\d{4})")
+_CLOCK = pattern(r"(\d\d?)(?:([:.])(\d\d)(?::\d\d)?)?")
 
 _OPENS_MOMENT = frozenset([*MONTHS, *_DAYS, *NAMED_TIMES, *ORDINALS, *map(str.lower, _SHORT_DAYS)])
 _OPENS_VALUE = _OPENS_MOMENT | {*NUMBERS, *_TIMES, *_ARTICLES, "half", "free"}
@@ -102,22 +103,24 @@ def find(words: Sequence[Word]) -> tuple[list[Value], list[int]]:
     labels: list[int] = []
     if not starts:
         return found, labels
-    # The readers below take the words, and `lows`: the same in lower case, with blanks after them.
-    lows = [word.low for word in words] + _PADDING
+    # The readers below take the words, and also their text in lower case, with blanks after it.
+    lowered = [word.low for word in words] + _PADDING
     for at in starts:
         if found and at < found[-1].end:
             continue
-        if lows[at] in _ARTICLES and not (lows[at + 1] in UNITS or lows[at + 1] in MAGNITUDES):
+        if lowered[at] in _ARTICLES and not (
+            lowered[at + 1] in UNITS or lowered[at + 1] in MAGNITUDES
+        ):
             continue
-        value = _moment(words, lows, at) or _amount(words, lows, at)
+        value = _moment(words, lowered, at) or _amount(words, lowered, at)
         if value is None or _is_lettered_label(words, at) or _is_label(words, value):
             if words[at].sort == "number":
                 labels.append(at)
             continue
-        if not (found and _join_range(found[-1], value, lows)):
-            _read_bound(value, lows, found[-1].end if found else 0)
+        if not (found and _join_range(found[-1], value, lowered)):
+            _read_bound(value, lowered, found[-1].end if found else 0)
         found.append(value)
-    _carry_over(found, lows)
+    _carry_over(found, lowered)
     for value in found:
         value.text = _spelling(words[value.start : value.end])
     return found, labels
@@ -147,7 +150,8 @@ def _is_label(words: Sequence[Word], value: Value) -> bool:
     at = value.start
     is_year = value.kind == "date" and bool(value.figure)
     is_one_number = value.end == at + 1 and words[at].sort == "number" and "," not in words[at].text
-    if at == 0 or value.per or not (is_one_number and (value.kind == "number" or is_year)):
+    has_no_unit = (value.kind == "number" or is_year) and not value.per
+    if at == 0 or not (is_one_number and has_no_unit):
         return False
     before = words[at - 1]
     if before.low in LABEL_NOUNS and not (is_year and before.low in ("plan", "policy")):
@@ -162,24 +166,26 @@ def _is_plural_noun(word: Word) -> bool:
     return word.sort == "term" and word.low.endswith("s") and not word.verb
 
 
-def _read_bound(value: Value, lows: Sequence[str], earliest: int) -> None:
+def _read_bound(value: Value, lowered: Sequence[str], earliest: int) -> None:
     """Extend a value over the "up to" before it, or the "or more" after it."""
     start = value.start
-    if lows[start - 1] in _BOUND_ENDS:
+    if lowered[start - 1] in _BOUND_ENDS:
         phrases = _BEFORE_MOMENT if value.kind in TEMPORAL else _BEFORE_AMOUNT
         for first in range(max(earliest, start - 3), start):
-            if bound := phrases.get(tuple(lows[first:start])):
+            if bound := phrases.get(tuple(lowered[first:start])):
                 value.bound, value.start = bound, first
                 return
-    number_follows = lows[value.end + 2][:1].isdigit()  # "5 or over 10"
-    if not number_follows and (bound := _AFTER_AMOUNT.get((lows[value.end], lows[value.end + 1]))):
+    number_follows = lowered[value.end + 2][:1].isdigit()  # "5 or over 10"
+    if not number_follows and (
+        bound := _AFTER_AMOUNT.get((lowered[value.end], lowered[value.end + 1]))
+    ):
         value.bound, value.end = bound, value.end + 2
 
 
-def _join_range(first: Value, second: Value, lows: Sequence[str]) -> bool:
+def _join_range(first: Value, second: Value, lowered: Sequence[str]) -> bool:
     """Make "5 to 7 days" the two ends of a range, with one unit. False if they are no range."""
-    link = lows[first.end] if second.start == first.end + 1 else ""
-    if not (link in _RANGE_LINKS or (link == "and" and lows[first.start - 1] == "between")):
+    link = lowered[first.end] if second.start == first.end + 1 else ""
+    if not (link in _RANGE_LINKS or (link == "and" and lowered[first.start - 1] == "between")):
         return False
     if first.kind == "number" and not first.noun:
         _borrow_unit(first, second)
@@ -212,13 +218,13 @@ def _borrow_unit(first: Value, second: Value) -> None:
             first.amount = first.figure * second.amount / second.figure
 
 
-def _carry_over(found: list[Value], lows: Sequence[str]) -> None:
+def _carry_over(found: list[Value], lowered: Sequence[str]) -> None:
     """Give "maximum" and "monthly" to the next amount, as in "the monthly fee is $5"."""
     earliest = 0
     for value in found:
         if value.kind in TEMPORAL:
             continue
-        for low in lows[earliest : value.start]:
+        for low in lowered[earliest : value.start]:
             if low in _BOUND_NOUNS and not value.bound:
                 value.bound = _BOUND_NOUNS[low]
             elif low in PERIODS and value.kind == "money" and not value.per:
@@ -229,28 +235,28 @@ def _carry_over(found: list[Value], lows: Sequence[str]) -> None:
 # Amounts
 
 
-def _amount(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
+def _amount(words: Sequence[Word], lowered: Sequence[str], at: int) -> Value | None:
     """The amount whose number starts at this word."""
-    if lows[at] == "free":
-        return _free(words, lows, at)
-    if lows[at] in _TIMES:
-        value = Value("number", at, at + 1, _TIMES[lows[at]], _TIMES[lows[at]], noun="time")
-        _read_rate(value, lows)
-        return value if value.per or lows[at] == "twice" else None
+    if lowered[at] == "free":
+        return _free(words, lowered, at)
+    if lowered[at] in _TIMES:
+        value = Value("number", at, at + 1, _TIMES[lowered[at]], _TIMES[lowered[at]], noun="time")
+        _read_rate(value, lowered)
+        return value if value.per or lowered[at] == "twice" else None
     in_digits = words[at].sort == "number"
-    number = _digits(lows, at) if in_digits else _spelt(lows, at)
+    number = _digits(lowered, at) if in_digits else _spelt(lowered, at)
     if number is None:
         return None
     figure, step, end = number
-    start, unit = _currency_before(lows, at)
-    if lows[start - 1] in ("minus", "−"):
+    start, unit = _currency_before(lowered, at)
+    if lowered[start - 1] in ("minus", "−"):
         figure, start = -figure, start - 1
     scale = 1.0
-    while scale < _LARGEST_SCALE and (size := _magnitude(words, lows, end, money=bool(unit))):
+    while scale < _LARGEST_SCALE and (size := _magnitude(words, lowered, end, money=bool(unit))):
         scale, end = scale * size, end + 1
     figure *= scale
     slack = step * scale / 2 if scale >= 1000 else 0.0
-    named, after = _unit(lows, end)
+    named, after = _unit(lowered, end)
     if named and (unit is None or named.kind == "money"):
         unit, end = named, after
 
@@ -258,43 +264,45 @@ def _amount(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None
     if unit:
         amount = figure * unit.size + unit.zero
         value = Value(unit.kind, start, end, amount, figure, slack * unit.size, unit.system)
-    elif is_one_word and _is_year(words, lows, at):
-        return Value("date", at, end, figure=int(lows[at]), date=(int(lows[at]), 0, 0))
-    elif lows[at] in (*_ARTICLES, "half") and scale == 1:
+    elif is_one_word and _is_year(words, lowered, at):
+        return Value("date", at, end, figure=int(lowered[at]), date=(int(lowered[at]), 0, 0))
+    elif lowered[at] in (*_ARTICLES, "half") and scale == 1:
         return None
     else:
         value = Value("number", start, end, figure, figure, slack, noun=_counted(words, end))
-        if lows[at] == "one" and is_one_word and not value.noun:
+        if lowered[at] == "one" and is_one_word and not value.noun:
             return None  # "one of them"
     value.weak = not in_digits and figure <= (1 if unit else _LARGEST_IN_PASSING)
-    _read_rate(value, lows)
+    _read_rate(value, lowered)
     return value
 
 
-def _free(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
+def _free(words: Sequence[Word], lowered: Sequence[str], at: int) -> Value | None:
     """A price of nothing, in any currency. "Sugar-free" and "free to go" are none."""
-    if at > 0 and words[at].capital and lows[at - 1] != ":":
+    if at > 0 and words[at].capital and lowered[at - 1] != ":":
         return None  # "the Free plan"
-    if lows[at + 1] == "of" and lows[at + 2] in ("charge", "cost"):
+    if lowered[at + 1] == "of" and lowered[at + 2] in ("charge", "cost"):
         return Value("money", at, at + 3, weak=True)
-    before, after = lows[at - 1], lows[at + 1]
+    before, after = lowered[at - 1], lowered[at + 1]
     if before in ("-", "feel", "of") or after in ("to", "from", "of", "-", "space", "time"):
         return None
     return Value("money", at, at + 1, weak=True)
 
 
-def _currency_before(lows: Sequence[str], at: int) -> tuple[int, Unit | None]:
+def _currency_before(lowered: Sequence[str], at: int) -> tuple[int, Unit | None]:
     """Where an amount starts, and the "$" or "US $" that it starts with."""
-    unit = UNITS.get(lows[at - 1])
-    is_sign = unit and unit.kind == "money" and len(lows[at - 1]) <= len("usd")
-    is_earlier_numbers = lows[at - 2][:1].isdigit() and lows[at + 1] == lows[at - 1]  # "5 € 10 €"
+    unit = UNITS.get(lowered[at - 1])
+    is_sign = unit and unit.kind == "money" and len(lowered[at - 1]) <= len("usd")
+    is_earlier_numbers = (
+        lowered[at - 2][:1].isdigit() and lowered[at + 1] == lowered[at - 1]
+    )  # "5 € 10 €"
     if not is_sign or is_earlier_numbers:
         return at, None
-    return at - 2 if lows[at - 2] == "us" else at - 1, unit
+    return at - 2 if lowered[at - 2] == "us" else at - 1, unit
 
 
-def _digits(lows: Sequence[str], at: int) -> _Number | None:
-    text, following = lows[at].replace(" ", ""), lows[at + 1]
+def _digits(lowered: Sequence[str], at: int) -> _Number | None:
+    text, following = lowered[at].replace(" ", ""), lowered[at + 1]
     if len(text) > _LONGEST_NUMBER:
         return None
     try:
@@ -313,19 +321,21 @@ def _fraction(text: str) -> float:
     return int(above) / int(below)
 
 
-def _spelt(lows: Sequence[str], at: int) -> _Number | None:
-    if lows[at] == "half":
-        return _Number(0.5, 0.0, at + 2 if lows[at + 1] in _ARTICLES else at + 1)
-    if lows[at] in _ARTICLES:
-        unit = UNITS.get(lows[at + 1])
-        lasts = unit and unit.kind == "duration" and lows[at + 1] not in ("second", "day", "night")
-        counts = lows[at + 1] in MAGNITUDES or (lasts and lows[at - 1] in _BEFORE_ARTICLE)
+def _spelt(lowered: Sequence[str], at: int) -> _Number | None:
+    if lowered[at] == "half":
+        return _Number(0.5, 0.0, at + 2 if lowered[at + 1] in _ARTICLES else at + 1)
+    if lowered[at] in _ARTICLES:
+        unit = UNITS.get(lowered[at + 1])
+        lasts = (
+            unit and unit.kind == "duration" and lowered[at + 1] not in ("second", "day", "night")
+        )
+        counts = lowered[at + 1] in MAGNITUDES or (lasts and lowered[at - 1] in _BEFORE_ARTICLE)
         return _Number(1.0, 0.0, at + 1) if counts else None
-    if lows[at] not in NUMBERS:
+    if lowered[at] not in NUMBERS:
         return None
     total, group, end = 0.0, 0.0, at  # in "two thousand and five", the group is first 2, then 5
     while True:
-        low = lows[end]
+        low = lowered[end]
         if low in NUMBERS and (group % 100 == 0 or (group % 10 == 0 and 0 < NUMBERS[low] < 10)):
             group += NUMBERS[low]
         elif low == "hundred" and group < 100:
@@ -335,26 +345,26 @@ def _spelt(lows: Sequence[str], at: int) -> _Number | None:
         else:
             break
         end += 1
-        is_link = lows[end] == "-" or (lows[end] == "and" and low not in NUMBERS)
+        is_link = lowered[end] == "-" or (lowered[end] == "and" and low not in NUMBERS)
         is_round = low not in NUMBERS or NUMBERS[low] >= 20
-        if is_link and is_round and lows[end + 1] in NUMBERS:
+        if is_link and is_round and lowered[end + 1] in NUMBERS:
             end += 1
-    if tuple(lows[end : end + 3]) == ("and", "a", "half"):
+    if tuple(lowered[end : end + 3]) == ("and", "a", "half"):
         group, end = group + 0.5, end + 3
     return _Number(total + group, 0.0, end)
 
 
-def _magnitude(words: Sequence[Word], lows: Sequence[str], at: int, *, money: bool) -> float:
-    if lows[at] in ("m", "b") and (money or words[at].capital):
-        return 1e6 if lows[at] == "m" else 1e9
-    return MAGNITUDES.get(lows[at], 0)
+def _magnitude(words: Sequence[Word], lowered: Sequence[str], at: int, *, money: bool) -> float:
+    if lowered[at] in ("m", "b") and (money or words[at].capital):
+        return 1e6 if lowered[at] == "m" else 1e9
+    return MAGNITUDES.get(lowered[at], 0)
 
 
-def _unit(lows: Sequence[str], at: int) -> tuple[Unit | None, int]:
+def _unit(lowered: Sequence[str], at: int) -> tuple[Unit | None, int]:
     """The unit that starts here, if there is one, and where it ends."""
-    if lows[at] == "-" and lows[at + 1] in UNITS:
+    if lowered[at] == "-" and lowered[at + 1] in UNITS:
         at += 1
-    low, following = lows[at], lows[at + 1]
+    low, following = lowered[at], lowered[at + 1]
     unit = UNITS.get(following)
     kind = unit.kind if unit else ""
     if low == "per" and following == "cent":
@@ -369,18 +379,18 @@ def _unit(lows: Sequence[str], at: int) -> tuple[Unit | None, int]:
         return unit._replace(system=unit.system or _DAY_KINDS[low]), at + 2
     if unit and low in _BEFORE_UNIT:
         return unit, at + 2
-    if low in ("c", "f") and "/" in lows[at - 1]:
+    if low in ("c", "f") and "/" in lowered[at - 1]:
         return None, at  # "1/4 c." is a cup
     return UNITS.get(low), at + 1
 
 
-def _is_year(words: Sequence[Word], lows: Sequence[str], at: int) -> bool:
+def _is_year(words: Sequence[Word], lowered: Sequence[str], at: int) -> bool:
     """Tell "in 1200" and "the 2024 budget" from "2024 seats"."""
-    year = _year(lows[at])
-    if not year or lows[at - 1] in _BEFORE_YEAR:
+    year = _year(lowered[at])
+    if not year or lowered[at - 1] in _BEFORE_YEAR:
         return bool(year)
-    counts = lows[at + 1].endswith(("s", "people")) and words[at + 1].sort == "term"
-    return year >= 1500 and not counts
+    counts = lowered[at + 1].endswith(("s", "people")) and words[at + 1].sort == "term"
+    return year >= _FIRST_LIKELY_YEAR and not counts
 
 
 def _counted(words: Sequence[Word], at: int) -> str:
@@ -396,16 +406,16 @@ def _counted(words: Sequence[Word], at: int) -> str:
     return run[-1].stem if run and not run[-1].verb else ""
 
 
-def _read_rate(value: Value, lows: Sequence[str]) -> None:
+def _read_rate(value: Value, lowered: Sequence[str]) -> None:
     """Note the period in "$5 monthly", "$5 a month" and "5 calls per day"."""
     at = value.end
-    if lows[at] in PERIODS and lows[at] != "annual":
-        value.per, value.end = PERIODS[lows[at]], at + 1
+    if lowered[at] in PERIODS and lowered[at] != "annual":
+        value.per, value.end = PERIODS[lowered[at]], at + 1
         return
-    if value.noun and lows[at] not in _PER:
+    if value.noun and lowered[at] not in _PER:
         at += 1
-    unit = UNITS.get("month" if lows[at + 1] == "mo" else lows[at + 1])
-    if lows[at] in _PER and unit and unit.kind == "duration":
+    unit = UNITS.get("month" if lowered[at + 1] == "mo" else lowered[at + 1])
+    if lowered[at] in _PER and unit and unit.kind == "duration":
         value.per = unit.size
         if at == value.end:
             value.end = at + 2
@@ -414,47 +424,47 @@ def _read_rate(value: Value, lows: Sequence[str]) -> None:
 # Dates, days of the week and times
 
 
-def _moment(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
-    if words[at].sort != "number" and lows[at] not in _OPENS_MOMENT:
+def _moment(words: Sequence[Word], lowered: Sequence[str], at: int) -> Value | None:
+    if words[at].sort != "number" and lowered[at] not in _OPENS_MOMENT:
         return None
     return (
-        _weekdays(words, lows, at)
-        or _time(lows, at)
-        or _numeric_date(lows, at)
-        or _day_of_any_month(lows, at)
-        or _named_date(words, lows, at)
+        _weekdays(words, lowered, at)
+        or _time(lowered, at)
+        or _numeric_date(lowered, at)
+        or _day_of_any_month(lowered, at)
+        or _named_date(words, lowered, at)
     )
 
 
-def _weekdays(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
+def _weekdays(words: Sequence[Word], lowered: Sequence[str], at: int) -> Value | None:
     """Reads "Mondays", "Mon-Fri" and "Monday or Friday"."""
 
     def days_at(index: int) -> frozenset[int] | None:
         if index >= len(words):
             return None
-        return _DAYS.get(lows[index]) or _SHORT_DAYS.get(words[index].text)
+        return _DAYS.get(lowered[index]) or _SHORT_DAYS.get(words[index].text)
 
     days, end = days_at(at), at + 1
     if not days:
         return None
-    if lows[end] in _RANGE_LINKS and (last := days_at(end + 1)):
+    if lowered[end] in _RANGE_LINKS and (last := days_at(end + 1)):
         length = (max(last) - min(days)) % 7 + 1
         through = frozenset((min(days) + later) % 7 for later in range(length))
         return Value("weekday", at, end + 2, days=through)
-    if lows[at] not in _DAYS:
+    if lowered[at] not in _DAYS:
         return None  # "Sun" and "Sat" alone are ordinary words
-    while lows[end] in (",", "and", "or", "&") and (more := days_at(end + 1)):
+    while lowered[end] in (",", "and", "or", "&") and (more := days_at(end + 1)):
         days, end = days | more, end + 2
     return Value("weekday", at, end, days=days)
 
 
-def _time(lows: Sequence[str], at: int) -> Value | None:
-    if lows[at] in NAMED_TIMES:
-        return Value("time", at, at + 1, NAMED_TIMES[lows[at]])
-    clock = _CLOCK.fullmatch(lows[at])
+def _time(lowered: Sequence[str], at: int) -> Value | None:
+    if lowered[at] in NAMED_TIMES:
+        return Value("time", at, at + 1, NAMED_TIMES[lowered[at]])
+    clock = _CLOCK.fullmatch(lowered[at])
     if not clock or int(clock[1]) > 24 or int(clock[3] or 0) > 59:
         return None
-    hour, minute, after = int(clock[1]), int(clock[3] or 0), lows[at + 1]
+    hour, minute, after = int(clock[1]), int(clock[3] or 0), lowered[at + 1]
     if after in ("am", "pm") and hour <= 12:
         minutes = hour % 12 * 60 + minute + (NOON if after == "pm" else 0)
         return Value("time", at, at + 2, minutes, figure=hour)
@@ -462,7 +472,7 @@ def _time(lows: Sequence[str], at: int) -> Value | None:
         return Value("time", at, at + 2, NOON)
     if after == "uhr":
         return Value("time", at, at + 2, hour * 60 + minute, figure=hour)
-    oclock = tuple(lows[at + 1 : at + 4]) == ("o", "'", "clock")
+    oclock = tuple(lowered[at + 1 : at + 4]) == ("o", "'", "clock")
     if clock[2] == ":" or oclock:
         either_half = hour <= 12 and not clock[1].startswith("0")
         end = at + (4 if oclock else 1)
@@ -470,9 +480,9 @@ def _time(lows: Sequence[str], at: int) -> Value | None:
     return None
 
 
-def _numeric_date(lows: Sequence[str], at: int) -> Value | None:
+def _numeric_date(lowered: Sequence[str], at: int) -> Value | None:
     """Reads "2025-03-04" and "4/3/2025", which is weak because it may be the 3rd of April."""
-    numeric = _NUMERIC_DATE.fullmatch(lows[at])
+    numeric = _NUMERIC_DATE.fullmatch(lowered[at])
     if not numeric:
         return None
     if numeric[1]:
@@ -480,37 +490,37 @@ def _numeric_date(lows: Sequence[str], at: int) -> Value | None:
     day, month = int(numeric[4]), int(numeric[5])
     if month > 12:
         day, month = month, day
-    either_way = day <= 12 and day != month and "/" in lows[at]
+    either_way = day <= 12 and day != month and "/" in lowered[at]
     return Value("date", at, at + 1, date=(int(numeric[6]), month, day), weak=either_way)
 
 
-def _day_of_any_month(lows: Sequence[str], at: int) -> Value | None:
+def _day_of_any_month(lowered: Sequence[str], at: int) -> Value | None:
     """Reads "the first of each month" and "due on the 5th."."""
-    day, end = _day(lows, at)
-    if not day or lows[at - 1] != "the":
+    day, end = _day(lowered, at)
+    if not day or lowered[at - 1] != "the":
         return None
-    monthly = lows[end] == "of" and "month" in lows[end + 1 : end + 4]
-    ends_phrase = lows[end - 1] in ORDINAL_SUFFIXES and lows[end] in ("", ".", ",")
-    if monthly or (ends_phrase and lows[at - 2] in ("on", "by")):
+    monthly = lowered[end] == "of" and "month" in lowered[end + 1 : end + 4]
+    ends_phrase = lowered[end - 1] in ORDINAL_SUFFIXES and lowered[end] in ("", ".", ",")
+    if monthly or (ends_phrase and lowered[at - 2] in ("on", "by")):
         return Value("date", at, end, date=(0, 0, day))
     return None
 
 
-def _named_date(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | None:
+def _named_date(words: Sequence[Word], lowered: Sequence[str], at: int) -> Value | None:
     """Reads "4 March", "Mar. 4, 2025" and "March"."""
-    day, end = _day(lows, at)
-    if day and lows[end] in ("of", "de", "."):
+    day, end = _day(lowered, at)
+    if day and lowered[end] in ("of", "de", "."):
         end += 1
-    month = MONTHS.get(lows[end])
+    month = MONTHS.get(lowered[end])
     if not month:
         return None
     name, end = words[end], end + 1
-    if lows[end] == "." and len(name.low) <= len("sept") and lows[end + 1][:1].isdigit():
+    if lowered[end] == "." and len(name.low) <= len("sept") and lowered[end + 1][:1].isdigit():
         end += 1
-    if not day and lows[end] not in ORDINALS:
-        day, end = _day(lows, end)
-    year_at = end + 1 if lows[end] in (",", "of", "de") else end
-    if year := _year(lows[year_at]):
+    if not day and lowered[end] not in ORDINALS:
+        day, end = _day(lowered, end)
+    year_at = end + 1 if lowered[end] in (",", "of", "de") else end
+    if year := _year(lowered[year_at]):
         end = year_at + 1
     elif name.low in _ALSO_WORDS:
         name_follows = end < len(words) and words[end].capital  # "Jan Novak"
@@ -519,12 +529,12 @@ def _named_date(words: Sequence[Word], lows: Sequence[str], at: int) -> Value | 
     return Value("date", at, end, date=(year, month, day))
 
 
-def _day(lows: Sequence[str], at: int) -> tuple[int, int]:
+def _day(lowered: Sequence[str], at: int) -> tuple[int, int]:
     """The day of a month that starts here, or 0, and where it ends."""
-    if lows[at] in ORDINALS:
-        return ORDINALS[lows[at]], at + 1
-    if lows[at].isdecimal() and len(lows[at]) <= 2 and 1 <= int(lows[at]) <= 31:
-        return int(lows[at]), at + 2 if lows[at + 1] in ORDINAL_SUFFIXES else at + 1
+    if lowered[at] in ORDINALS:
+        return ORDINALS[lowered[at]], at + 1
+    if lowered[at].isdecimal() and len(lowered[at]) <= 2 and 1 <= int(lowered[at]) <= 31:
+        return int(lowered[at]), at + 2 if lowered[at + 1] in ORDINAL_SUFFIXES else at + 1
     return 0, at
 
 

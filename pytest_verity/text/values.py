@@ -44,7 +44,7 @@ class Match(IntEnum):
 _UPPER = frozenset({"under", "most", "within"})
 _LOWER = frozenset({"over", "least"})
 _ENDS = frozenset({"from", "to"})
-_HALF_DAY = 12 * 60
+_HALF_DAY = 12 * 60  # minutes
 
 # How far a claimed amount may lie from the stated one, as a share of it.
 _OTHER_PERIOD = 0.02  # "$10 a month" and "$120 a year"
