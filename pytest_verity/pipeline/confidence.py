@@ -17,8 +17,8 @@ from pytest_verity.text.numerals import lower_words
 from pytest_verity.text.words import words
 
 # The constant comes first, then one weight for each of `signs`.
-WEIGHTS = (1.96, -2.81, -4.37, -1.0, 1.33)
-WEIGHTS_WITH_ENTAILMENT = (2.93, -3.2, -2.34, -1.65, 0.0, -2.46, -1.37)
+WEIGHTS = (1.94, -2.8, -4.36, -1.01, 1.34)
+WEIGHTS_WITH_ENTAILMENT = (2.86, -3.09, -2.08, -1.7, 0.0, -2.35, -1.37)
 REFUTED = 0.05  # the most that a draft with a refuted claim gets
 
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
