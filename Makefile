@@ -5,6 +5,9 @@ CLIENTS_VENV ?= .venv-clients
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
+# The tests start Python hundreds of times, and each start would compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: gate test test-clients lint bench packaging test-lowest
 
 # Replay the gold cases: no key, no model, and only the package installed.

@@ -50,9 +50,9 @@ def test_a_regression_and_a_changed_answer(gate):
     printed, summary = gate(window=WRONG, price=f"{PRICE} {CANADA}", page="old.md")
     assert f'Baseline accept (A) drafted: "{FACT}" retrieved: returns.md Question' in printed
     assert f'Retrieved old.md: "{FACT}"' in printed
-    assert f"Claim 1 {WRONG} ^^^^^^^ refuted" in printed
+    assert f"Claim 1 {WRONG} {'^' * len('within 60 days')} refuted" in printed
     assert f"1 answer changed since the baseline: - price: {PRICE} {{+{CANADA}+}}" in printed
-    for part in ("»**60 days**«", "<del>returns.md</del>", f"<ins>{CANADA}</ins>"):
+    for part in ("»**within 60 days**«", "<del>returns.md</del>", f"<ins>{CANADA}</ins>"):
         assert part in summary
 
 
