@@ -14,8 +14,10 @@ unexport PYTHONDONTWRITEBYTECODE
 gate: $(VENV)/.package
 	$(BIN)/pytest --verity cases/
 
+# The tests are shuffled. For another order, run `make test SEED=2`.
+SEED ?= 1
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --randomly-seed=$(SEED)
 
 # Record and replay real frameworks and SDKs. They are large, so they get an environment of their own.
 test-clients:
