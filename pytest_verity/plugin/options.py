@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
@@ -25,11 +25,12 @@ from pytest_verity.gate.thresholds import parse_thresholds
 from pytest_verity.hooks import Hooks
 from pytest_verity.settings import SOURCES, Settings
 
-Source = Literal["replay", "record", "rerecord", "reverify", "live"]
+if TYPE_CHECKING:
+    from pytest_verity.cassettes.tape import Mode
 
 REPORT_FORMATS = ("json", "html", "markdown")
 
-_LIVE_SOURCES: tuple[Source, ...] = ("record", "rerecord", "reverify", "live")
+_LIVE_SOURCES: tuple[Mode, ...] = ("record", "rerecord", "reverify", "live")
 _SWITCH_VALUES = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -40,7 +41,7 @@ _SWITCH_VALUES = {
 class RunOptions:
     """The plugin's own options. Those of the model are in `Settings`."""
 
-    source: Source
+    source: Mode
     cassettes: Path
     baseline: Path
     target: str | None
