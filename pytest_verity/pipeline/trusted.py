@@ -218,9 +218,9 @@ class _Reader:
                 self._add(
                     clause, replace(claim, text=text, fault=stretch_over(faults, text)), finding
                 )
-            elif asides.apparent_role(text) == "abstention":
+            elif (role := asides.apparent_role(text)) == "abstention":
                 self.abstentions.append(clause)
-            elif asides.apparent_role(text) == "claim":
+            elif role == "claim":
                 self._add(clause, *self._other_clause(text, label))
         return True
 
@@ -306,13 +306,14 @@ def _parts(
 
     if not reported:
         return by_checks()
-    found = []
+    found: list[Part] = []
+    checked: list[Part] = []  # assessed once, and only if a part needs it
     for part in reported:
         text = _in_the_askers_words(part.part, subject.inquiry.question, only=len(reported) == 1)
         answered = bool(part.spans) and _is_answered(part, settled)
         if part.spans and not answered and part.given_in is None:
             # The short reply doesn't name the statements, and may cite another copy of the answer.
-            checked = by_checks()
+            checked = checked or by_checks()
             answered = checked[_closest(part.part, [each.text for each in checked])].answered
         if answered:
             found.append(Part(text, True, parts.ANSWERED))
@@ -343,7 +344,10 @@ def _cites(claim: Claim, spans: Sequence[Span]) -> bool:
 
 def _in_the_askers_words(part: str, question: str, *, only: bool) -> str:
     """The asker is shown what is unanswered, so the verifier must add no words of its own."""
-    return part if not only and _stems(part) and _stems(part) <= _stems(question) else question
+    if only:
+        return question
+    stems = _stems(part)
+    return part if stems and stems <= _stems(question) else question
 
 
 def _stems(text: str) -> set[str]:
@@ -353,7 +357,8 @@ def _stems(text: str) -> set[str]:
 def _closest(text: str, candidates: Sequence[str]) -> int:
     if len(candidates) == 1:
         return 0
-    shared = [len(_stems(text) & _stems(candidate)) for candidate in candidates]
+    stems = _stems(text)
+    shared = [len(stems & _stems(candidate)) for candidate in candidates]
     return shared.index(max(shared))
 
 
