@@ -5,6 +5,9 @@ on:
     branches: [main]
   pull_request:
   workflow_call:
+  # Nothing is pinned, so this finds a dependency's new release that breaks us before a user does.
+  schedule:
+    - cron: "17 5 * * 1"
 
 permissions:
   contents: read

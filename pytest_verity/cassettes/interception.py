@@ -8,12 +8,13 @@ all that isn't the app's.
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import wraps
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 from weakref import WeakKeyDictionary
 
 if TYPE_CHECKING:
@@ -30,6 +31,81 @@ _works_for: WeakKeyDictionary[threading.Thread, Traffic | None] = WeakKeyDiction
 # True while a request is really being sent. One client may be built on another.
 _sending: ContextVar[bool] = ContextVar("sending", default=False)
 _replacements: dict[tuple[type, str], Method] = {}
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """An HTTP request as a client is about to send it. Header names are in lower case."""
+
+    method: str
+    url: str
+    headers: dict[str, str]
+    body: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Response:
+    """An HTTP response with its body still encoded. Header names are in lower case."""
+
+    status: int
+    reason: str
+    headers: dict[str, list[str]]
+    body: bytes
+
+    def header_pairs(self) -> list[tuple[str, str]]:
+        """Each header's name and value, with a name repeated for each of its values."""
+        return [(name, value) for name, values in self.headers.items() for value in values]
+
+
+class Refused(ConnectionRefusedError):
+    """A request that can't be replayed, in the form that a background thread can expect."""
+
+
+class Relay:
+    """One request's way from a client to its case's traffic.
+
+    An exception inside the `with` block is a fault of ours, and so the case's error, whatever the
+    app makes of it. What the network or the app's own code raises belongs in `passing_on`.
+    """
+
+    def __init__(self) -> None:
+        self._traffic = current_traffic()
+        self._sent: Any = None
+        self._passed_on: Exception | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        is_ours = isinstance(error, Exception) and error is not self._passed_on
+        if self._traffic and is_ours and not isinstance(error, Refused):
+            self._traffic.fail(error)
+
+    def takes(self, url: str, headers: Mapping[str, str]) -> bool:
+        """Whether the request is to be replayed or recorded. If not, it is simply sent."""
+        return self._traffic is not None and self._traffic.covers(url, headers)
+
+    def replay(self, request: Request) -> Response | None:
+        """The recorded response, or None if the request is to be sent and then recorded."""
+        assert self._traffic is not None
+        found = self._traffic.look_up(request, background=is_from_earlier(self._traffic))
+        self._sent = found
+        return found if isinstance(found, Response) else None
+
+    def record(self, response: Response) -> None:
+        """Keep the response to the request that `replay` had none for."""
+        assert self._traffic is not None
+        self._traffic.record(self._sent, response)
+
+    @contextmanager
+    def passing_on(self) -> Iterator[None]:
+        """Run the client's own code. Its requests are sent, and its exceptions reach the app."""
+        try:
+            with sending():
+                yield
+        except Exception as error:
+            self._passed_on = error
+            raise
 
 
 @contextmanager

@@ -11,7 +11,7 @@ import os
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,6 +20,7 @@ from urllib.parse import unquote, unquote_plus, urlencode, urlsplit
 
 from pytest_verity.cassettes.bodies import decompress, tokens_in
 from pytest_verity.cassettes.format import CassetteError, Exchange
+from pytest_verity.cassettes.interception import Refused, Request, Response
 from pytest_verity.cassettes.matching import lines_of
 from pytest_verity.cassettes.scrubbing import FORM, Body, Masks, Scrubber, encoded
 from pytest_verity.cassettes.tape import Tape
@@ -28,9 +29,6 @@ from pytest_verity.providers import Models
 from pytest_verity.providers.failures import fatal_reason, is_temporary
 from pytest_verity.providers.keys import HIDDEN, PLACEHOLDER
 from pytest_verity.providers.replies import HttpReply
-
-# In vcrpy's shape: `status` with `code` and `message`, `headers`, and `body` with `string`.
-Response = dict[str, Any]
 
 # SDKs refuse to start without a key, although replay sends it nowhere. Each group is given with
 # the domain that would get it, if that domain were live.
@@ -242,24 +240,24 @@ class Traffic:
         self._background_miss: CassetteError | None = None
         self._lock = threading.Lock()
 
-    def covers(self, url: str) -> bool:
+    def covers(self, url: str, headers: Mapping[str, str]) -> bool:
         """Whether a request to `url` is this traffic's business. If not, it is simply sent."""
         if url in self._network.live_hosts:
-            self._scrubber.learn(url, {})  # a traceback may quote it
+            self._scrubber.learn(url, headers)  # a traceback may quote it
             return False
         return self._tape.replaying or not self._ended
 
-    def look_up(self, raw: Any, *, background: bool) -> Response | Sent:
-        """The recorded response to vcrpy's request, or else a `Sent` to pass to `record`.
+    def look_up(self, raw: Request, *, background: bool) -> Response | Sent:
+        """The recorded response to a request, or else a `Sent` to pass to `record`.
 
         In replay, a request that wasn't recorded raises. `background` says that its thread was
         started before this case: that may be a worker, or the leftover of an earlier case.
         """
-        with self._lock, self._stopping_the_app():
+        with self._lock:
             if self._ended and self._tape.replaying:
-                raise ConnectionRefusedError(
+                raise Refused(
                     f"pytest-verity is replaying, and this thread's case has ended. To reach "
-                    f"{urlsplit(raw.uri).hostname} for real, add it to verity_live_hosts"
+                    f"{urlsplit(raw.url).hostname} for real, add it to verity_live_hosts"
                 )
             request = self._scrubbed(raw)
             if exchange := self._tape.play(lambda old: self._answers(old, request)):
@@ -274,7 +272,7 @@ class Traffic:
     def record(self, sent: Sent, response: Response) -> None:
         """Keep a live response, unless it tells of a passing fault or a bad key."""
         latency_ms = round((time.perf_counter() - sent.started) * 1000)
-        with self._lock, self._stopping_the_app():
+        with self._lock:
             if self._ended:
                 return
             exchange = self._exchange(sent.request, response)
@@ -297,6 +295,14 @@ class Traffic:
                 self._tape.add(exchange)
             self._recorded.append(same or exchange)
             self._tally(same or exchange)
+
+    def fail(self, error: BaseException | None) -> NoReturn:
+        """Keep an error as the case's fault, and raise it in a form that SDKs don't retry."""
+        if not isinstance(error, VerityError):
+            problem = self.hide(f"{type(error).__name__}: {error}")
+            error = CassetteError(f"pytest-verity could not handle the app's request: {problem}")
+        self._tape.fault = self._tape.fault or error
+        raise Unplayable(str(error)) from None
 
     @contextmanager
     def raising_faults(self) -> Iterator[None]:
@@ -339,22 +345,13 @@ class Traffic:
             "without it. Failures aren't recorded, so nothing was saved: record again"
         )
 
-    @contextmanager
-    def _stopping_the_app(self) -> Iterator[None]:
-        """Keep an error as the case's fault, and raise it in a form that SDKs don't retry."""
-        try:
-            yield
-        except VerityError as fault:
-            self._tape.fault = self._tape.fault or fault
-            raise Unplayable(str(fault)) from None
-
     def _refuse(self, request: _Request, background: bool) -> NoReturn:
         miss = self._miss(request)
         if not background:
             raise miss
         # A worker must live to serve the next case, so it gets an error that it can expect.
         self._background_miss = self._background_miss or miss
-        raise ConnectionRefusedError(str(miss))
+        raise Refused(str(miss))
 
     def _miss(self, request: _Request) -> CassetteError:
         """The error for a request that wasn't recorded, with a diff if one resembles it."""
@@ -396,32 +393,29 @@ class Traffic:
         uri = self._scrubber.uri(old.uri)
         return _Request(old.method, uri, self._scrubber.request(body, content_type), content_type)
 
-    def _scrubbed(self, raw: Any) -> _Request:
-        headers = {str(name).lower(): _header(value) for name, value in raw.headers.items()}
-        self._scrubber.learn(raw.uri, headers)
+    def _scrubbed(self, raw: Request) -> _Request:
+        headers, body = raw.headers, raw.body
+        self._scrubber.learn(raw.url, headers)
         self._scrubber.hide_issued(headers, self._recorded)
-        body = raw.body_bytes or b""
-        if not isinstance(body, bytes | bytearray | memoryview):  # an old aiohttp's json=
-            body = json.dumps(body, default=str).encode()
-        method, uri = raw.method.upper(), self._scrubber.uri(raw.uri)
+        method, uri = raw.method, self._scrubber.uri(raw.url)
         content_type = headers.get("content-type", "")
         with self._readable(_Request(method, uri, b"").title):
-            body = decompress(bytes(body), headers.get("content-encoding", ""))
+            body = decompress(body, headers.get("content-encoding", ""))
         return _Request(method, uri, self._scrubber.request(body, content_type), content_type)
 
     def _exchange(self, request: _Request, response: Response) -> Exchange:
-        received = {name.lower(): values for name, values in dict(response["headers"]).items()}
+        received = response.headers
         headers = self._scrubber.response_headers(received)
         if request.method == "HEAD" and "content-length" in received:  # it is what was asked
             headers["content-length"] = received["content-length"]
-        encoding = _header(received.get("content-encoding", ""))
+        encoding = ", ".join(received.get("content-encoding", ()))
         body: Body = b""
         with self._readable(f"the reply to {request.title}"):
-            content = decompress(response["body"]["string"] or b"", encoding)
-            body = self._scrubber.response(content, _header(received.get("content-type", "")))
+            content = decompress(response.body, encoding)
+            body = self._scrubber.response(content, ", ".join(received.get("content-type", ())))
         # urllib and S3 leave decompressing to the app, which may do so without looking.
         notes = {"kind": "app"} | ({"gzipped": True} if encoding == "gzip" and body else {})
-        status = response["status"]["code"], response["status"]["message"] or ""
+        status = response.status, response.reason
         return Exchange(notes, request.method, request.uri, request.body, body, *status, headers)
 
     @contextmanager
@@ -448,14 +442,5 @@ def _response(exchange: Exchange) -> Response:
         body, headers["content-encoding"] = gzip.compress(body, 1, mtime=0), ["gzip"]
     elif isinstance(exchange.response, str):  # format 1 may name an encoding that was undone
         headers.pop("content-encoding", None)
-    return {
-        "status": {"code": exchange.status, "message": exchange.reason},
-        "headers": {"content-length": [str(len(body))]} | headers,
-        "body": {"string": body},
-    }
-
-
-def _header(value: object) -> str:
-    if isinstance(value, tuple | list):
-        return ", ".join(map(_header, value))
-    return value.decode("latin-1") if isinstance(value, bytes) else str(value)
+    headers = {"content-length": [str(len(body))]} | headers
+    return Response(exchange.status, exchange.reason, headers, body)

@@ -78,6 +78,12 @@ async def answer(question):
         async with session.post("chat/completions", json=body(question)) as reply:
             return text(await reply.json())
 """,
+    "tornado": """
+from tornado.httpclient import AsyncHTTPClient
+async def answer(question):
+    reply = await AsyncHTTPClient().fetch(CHAT, method="POST", body=json.dumps(body(question)))
+    return text(json.loads(reply.body))
+""",
     "urllib": """
 from urllib.request import urlopen
 def answer(question):
@@ -164,6 +170,23 @@ def test_a_stale_request_surfaces_although_the_app_swallows_it(app, record, repl
     module(target).PROMPT = "Be bold."
     with pytest.raises(StaleCassetteError, match="Be bold"):
         replay(target)
+
+
+@pytest.mark.parametrize("client", CLIENTS)
+def test_a_large_reply_arrives_whole(app, server, record, replay, monkeypatch, client):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret-0001")
+    padded = {"choices": [{"message": {"content": DRAFT}, "delta": {"content": DRAFT}}]}
+    body = json.dumps(padded | {"padding": "word " * 400_000})
+    server.script(Response(f"data: {body}\n\n" if "streamed" in client else body))
+    target = app(PRELUDE + CLIENTS[client])
+    record(target)
+    assert replay(target).verdict.draft == DRAFT
+
+
+def test_a_fault_of_ours_is_the_cases_error_although_the_app_swallows_it(app, record, monkeypatch):
+    monkeypatch.setattr("pytest_verity.cassettes.clients._on_the_wire", None)
+    with pytest.raises(CassetteError, match="could not handle the app's request: TypeError"):
+        record(app(FORGIVING.replace("except Exception", "except BaseException")))
 
 
 @pytest.mark.parametrize(
@@ -288,6 +311,7 @@ def raw_deflate(content):
     [
         ("requests", "gzip", gzip.compress),
         ("aiohttp", "gzip", gzip.compress),
+        ("tornado", "gzip", gzip.compress),
         ("httpx", "gzip", gzip.compress),
         ("httpx", "deflate", zlib.compress),
         ("requests", "deflate", raw_deflate),
