@@ -7,6 +7,7 @@ PYTEST_DONT_REWRITE
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple, TypedDict, TypeVar
@@ -17,6 +18,10 @@ HF_DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
 BUILT_IN_MODES = ("mock", "api", "hf_api")
 
 T = TypeVar("T")
+
+# Google advises temperature 1 from Gemini 3 on: below that, these models may loop.
+_ADVISES_TEMPERATURE_1 = r"(?i)gemini-(?![12][.-]|exp)"
+_OUR_OWN_FIELDS = ("model", "messages", "stream")
 
 
 class _Number:
@@ -52,12 +57,52 @@ def _url(text: str) -> str:
     return text
 
 
+def _json_object(text: str) -> dict[str, Any] | None:
+    import json
+
+    try:
+        value = json.loads(text)
+    except ValueError:
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _extra_body(text: str) -> dict[str, Any]:
+    if (body := _json_object(text)) is None:
+        raise ValueError('a JSON object, such as {"reasoning_effort": "low"}')
+    if not body.keys().isdisjoint(_OUR_OWN_FIELDS):
+        raise ValueError(f"a JSON object that sets none of {', '.join(_OUR_OWN_FIELDS)}")
+    return body
+
+
+def _headers(text: str) -> dict[str, str]:
+    headers = _json_object(text)
+    if headers is None:
+        lines = [line.partition(":") for line in text.splitlines() if line.strip()]
+        headers = {name.strip(): value.strip() for name, _, value in lines}
+    for name, value in headers.items():
+        is_sendable = isinstance(value, str) and re.fullmatch(r"[!-~](?:[ -~]*[!-~])?", value)
+        if not (is_sendable and re.fullmatch(r"[\w.-]+", name, re.ASCII)):
+            raise ValueError('a JSON object of ASCII texts, or a "Name: value" on each line')
+    return headers
+
+
+def _as_text(value: object) -> str:
+    """A setting as a user would type it, whichever type a keyword gave it."""
+    if not isinstance(value, Mapping):
+        return str(value).strip()
+    import json
+
+    return json.dumps(dict(value), default=str)
+
+
 class Source(NamedTuple):
-    """How a setting is read. Its ini option is `verity_` and its name."""
+    """How a setting is read. Its ini option is `verity_` and its name, unless it is a secret."""
 
     help: str
     parse: Callable[[str], Any]
     variable: str | None
+    is_secret: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -73,7 +118,7 @@ def _setting(
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """How models are called and trusted. Keys are read from the environment, never kept here.
+    """How models are called and trusted. Keys are read from the environment as needed.
 
     These fields are the one list of settings: the ini options and variables are made from it.
     """
@@ -82,7 +127,7 @@ class Settings:
     model: str = _setting("mock", "the model that drafts and verifies", str, "MODEL_NAME")
     base_url: str | None = _setting(None, "the model's server", _url, "LLM_BASE_URL")
     temperature: float = _setting(
-        0.0, "the sampling temperature (0)", _Number(float, 0), "LLM_TEMPERATURE"
+        0.0, "the sampling temperature (0; 1 for Gemini)", _Number(float, 0), "LLM_TEMPERATURE"
     )
     max_tokens: int = _setting(
         2048, "the most tokens in a reply (2048)", _Number(int, 1), "LLM_MAX_TOKENS"
@@ -103,7 +148,16 @@ class Settings:
     reprompt: str | None = _setting(
         None, "ask again at or below this grade: B, C, F or off", _choice("off", "B", "C", "F")
     )
+    extra_body: Mapping[str, Any] | None = _setting(
+        None, "JSON fields to add to each request", _extra_body
+    )
+    headers: Mapping[str, str] | None = field(
+        default=None,
+        repr=False,
+        metadata={"source": Source("headers to add", _headers, "LLM_HEADERS", is_secret=True)},
+    )
     mode_is_set: bool = False
+    temperature_is_set: bool = False
 
     def model_for(self, kind: str) -> str:
         """The name of the model that answers calls of this kind, such as "verify"."""
@@ -112,6 +166,12 @@ class Settings:
         if kind == "verify":
             return self.verifier_model or self.model
         return self.model
+
+    def temperature_for(self, model: str) -> float:
+        """The temperature that was set, or else the one that suits this model."""
+        if self.temperature or self.temperature_is_set:
+            return self.temperature
+        return 1.0 if re.search(_ADVISES_TEMPERATURE_1, model) else 0.0
 
     @classmethod
     def resolve(
@@ -125,20 +185,20 @@ class Settings:
         `flags` and `ini` are keyed by the setting's name, such as `base_url`.
         """
         values: dict[str, Any] = {}
-        for name, (_, parse, variable) in SOURCES.items():
+        for name, (_, parse, variable, _) in SOURCES.items():
             places = (
                 (name, flags.get(name)),
                 (variable, environment.get(variable) if variable else None),
                 (f"verity_{name}", ini.get(name)),
             )
             for place, value in places:
-                if value is None or not (text := str(value).strip()):
+                if value is None or not (text := _as_text(value)):
                     continue
                 try:
                     values[name] = parse(text)
                 except ValueError as wanted:
-                    # A URL may hold a password or a key.
-                    shown = "" if name == "base_url" else f", not {text!r}"
+                    may_hold_a_key = name in ("base_url", "extra_body", "headers")
+                    shown = "" if may_hold_a_key else f", not {text!r}"
                     raise SettingsError(f"{place} must be {wanted}{shown}") from None
                 break
         mode = values.get("mode", "mock")
@@ -149,12 +209,16 @@ class Settings:
                 "api mode has no default model: set verity_model, MODEL_NAME or --verity-model"
             )
         values.setdefault("model", HF_DEFAULT_MODEL)
-        return cls(**values, mode_is_set="mode" in values)
+        return cls(
+            **values, mode_is_set="mode" in values, temperature_is_set="temperature" in values
+        )
 
 
 SOURCES: dict[str, Source] = {
     each.name: each.metadata["source"] for each in fields(Settings) if each.metadata
 }
+# A file of ini options gets committed, so a secret has no place in one.
+INI_SOURCES = {name: source for name, source in SOURCES.items() if not source.is_secret}
 
 
 class Keywords(TypedDict, total=False):
@@ -175,3 +239,5 @@ class Keywords(TypedDict, total=False):
     trust: str | None
     nli_model: str | None
     reprompt: str | None
+    extra_body: Mapping[str, Any] | None
+    headers: Mapping[str, str] | None

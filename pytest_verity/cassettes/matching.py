@@ -10,7 +10,7 @@ import json
 import os.path
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -32,15 +32,31 @@ _LONGEST_LINE = 160
 _MOST_COMPARED = 1000
 
 Key = dict[str, Any]
+# The notes of an exchange that a key may have.
+MATCHED = ("kind", "model", "temperature", "max_tokens", "extra_body", "inputs")
 
 
 def key_of(call: Call, settings: Settings) -> Key:
     """All that a recording of this call must agree on."""
     key: Key = {"kind": call.kind, "model": settings.model_for(call.kind)}
     if isinstance(call, ChatCall):
-        key |= {"temperature": settings.temperature, "max_tokens": settings.max_tokens}
+        key["temperature"] = settings.temperature_for(key["model"])
+        key["max_tokens"] = settings.max_tokens
+        if settings.extra_body:
+            key["extra_body"] = _without_keys(settings.extra_body)
     key["inputs"] = _as_stored(dict(call.inputs))
     return key
+
+
+def _without_keys(value: Any, name: str = "") -> Any:
+    """Extra fields as they are stored. A gateway may take a provider's key among them."""
+    from pytest_verity.providers.keys import HIDDEN, is_secret_name  # most replays need no provider
+
+    if isinstance(value, Mapping):
+        return {key: _without_keys(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_without_keys(item, name) for item in value]
+    return HIDDEN if isinstance(value, str) and is_secret_name(name) else value
 
 
 def _as_stored(value: Any) -> Any:
@@ -52,9 +68,25 @@ def _as_stored(value: Any) -> Any:
     return value
 
 
-def answers(exchange: Exchange, key: Key) -> bool:
+def answers(exchange: Exchange, key: Key, settings: Settings) -> bool:
     """Whether the exchange is a recording of the call with this key."""
-    return key.items() <= exchange.notes.items()
+    notes = exchange.notes
+    differing = {name for name in MATCHED if notes.get(name) != key.get(name)}
+    if differing - {"temperature", "max_tokens"}:
+        return False
+    # Zero was the default for every model before a vendor's advice was followed.
+    had_the_default = notes.get("temperature") == 0 and not settings.temperature
+    if "temperature" in differing and not had_the_default:
+        return False
+    return "max_tokens" not in differing or _ended_within(exchange, key["max_tokens"])
+
+
+def _ended_within(exchange: Exchange, max_tokens: int) -> bool:
+    """Whether the reply ended by itself, under a limit that was no higher than this one."""
+    try:
+        return bool(exchange.notes["max_tokens"] <= max_tokens and not reply_in(exchange).truncated)
+    except (ValueError, LookupError, TypeError):
+        return False
 
 
 def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
@@ -62,14 +94,16 @@ def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
     from pytest_verity.providers.chat_server import request_body  # a replay needs no provider
     from pytest_verity.providers.dispatch import request_for
 
-    notes = key_of(call, settings) | {"prompt_version": call.prompt_version}
+    key = key_of(call, settings)
+    notes = key | {"prompt_version": call.prompt_version}
     if (layout := reply.layout or call.layout) is not None:
         notes |= {"spans": layout.spans, "statements": layout.statements}
     notes["latency_ms"] = reply.latency_ms
     if isinstance(call, ChatCall):
         body = request_body(request_for(call, settings))
         messages = [each | {"content": _shortened(each["content"])} for each in body["messages"]]
-        path, request = "chat/completions", spread(body | {"messages": messages}, 2)
+        body |= {**key.get("extra_body", {}), "messages": messages}
+        path, request = "chat/completions", spread(body, 2)
         choice = {
             "index": 0,
             "message": {"role": "assistant", "content": reply.text},

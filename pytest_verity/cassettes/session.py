@@ -117,7 +117,8 @@ class Session:
     def _recorded_reply(self, call: Call) -> Reply | None:
         """The call's recorded reply, or None if it has none and may be made live."""
         tape, key = self._tape, matching.key_of(call, self._settings)
-        while exchange := tape.play(lambda old: matching.answers(old, key), again=True):
+        fits = partial(matching.answers, key=key, settings=self._settings)
+        while exchange := tape.play(fits, again=True):
             try:
                 return matching.reply_in(exchange)
             except ValueError:
@@ -133,7 +134,9 @@ class Session:
         if tape.lacks_second_attempt or (kind == "redraft" and same_threshold):
             return NotRecorded()
         others = [old.notes for old in tape.unplayed() if old.notes["kind"] == kind]
-        keys = [{name: notes.get(name) for name in key} for notes in others]
+        keys = [
+            {name: notes[name] for name in matching.MATCHED if name in notes} for notes in others
+        ]
         candidates = [list(matching.lines_of(other)) for other in keys]
         return tape.miss(f"the {kind} call", list(matching.lines_of(key)), candidates)
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from pytest_verity.settings import SOURCES
+from pytest_verity.settings import INI_SOURCES, SOURCES
 
 if TYPE_CHECKING:
     from pytest_verity.runtime.verity import Verity
@@ -79,7 +79,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, metavar in _SETTING_FLAGS.items():
         flag = f"--verity-{name.replace('_', '-')}"
         group.addoption(flag, metavar=metavar, help=SOURCES[name].help)
-    for name, source in SOURCES.items():
+    for name, source in INI_SOURCES.items():
         kind: Any = _NUMBER if source.is_number else "string"
         parser.addini(f"verity_{name}", source.help, kind, default="")
     for name, (kind, text) in _INI.items():

@@ -23,7 +23,7 @@ from pytest_verity.gate.roster import (
 )
 from pytest_verity.gate.thresholds import parse_thresholds
 from pytest_verity.hooks import Hooks
-from pytest_verity.settings import SOURCES, Settings
+from pytest_verity.settings import INI_SOURCES, SOURCES, Settings
 
 if TYPE_CHECKING:
     from pytest_verity.cassettes.tape import Mode
@@ -84,7 +84,7 @@ def model_settings(config: pytest.Config, overrides: Mapping[str, object] = {}) 
         name: overrides.get(name) or config.getoption(f"verity_{name}")
         for name in ("mode", "model", "base_url")
     }
-    return Settings.resolve(flags, os.environ, {name: ini(config, name) for name in SOURCES})
+    return Settings.resolve(flags, os.environ, {name: ini(config, name) for name in INI_SOURCES})
 
 
 def require_mode(settings: Settings, cassettes: Path, baseline: Baseline | None) -> None:

@@ -16,6 +16,7 @@ from pytest_verity.providers.failures import KEY_REFUSED, Action, Change, Failur
 from pytest_verity.providers.keys import Secrets, read_key
 from pytest_verity.providers.protocol import ChatRequest, Completion, TransientProviderError
 from pytest_verity.providers.replies import HttpReply, read_completion
+from pytest_verity.settings import Settings
 
 Body = dict[str, Any]
 
@@ -38,7 +39,7 @@ def request_body(request: ChatRequest, changes: frozenset[Change] = frozenset())
                 "schema": _unlimited(schema) if Change.ARRAY_LIMITS in changes else schema,
             },
         }
-    return body
+    return body | dict(request.extra_body)
 
 
 def _unlimited(schema: Any) -> Any:
@@ -69,18 +70,20 @@ def is_loopback(url: str | None) -> bool:
 class ChatServer(ABC):
     """A server that speaks chat completions. It learns which changes each model needs."""
 
-    def __init__(self, url: str | None, timeout: float, *key_variables: str) -> None:
+    def __init__(self, url: str | None, settings: Settings, *key_variables: str) -> None:
         self.local = False
         self._name = "the provider"
         if url:
             self._name = _host_and_port(url)
             self.local = is_loopback(url)
         self._url = url
-        self._timeout = timeout
+        self._timeout = settings.timeout
+        self._headers = dict(settings.headers or {})
         self._key_variables = " or ".join(key_variables)
         self._key = read_key(*key_variables)
         self._secrets = Secrets([self._key])
         self._secrets.add_url(url or "")
+        self._secrets.add_headers(self._headers)
         self._async_clients = LoopClients(self._make_async_client)
         self._changes: dict[str, frozenset[Change]] = {}  # by model
         self._took_a_schema: set[str] = set()

@@ -40,7 +40,15 @@ def request_for(call: ChatCall, settings: Settings) -> ChatRequest:
         for message in prompt.messages
     ]
     model = settings.model_for(call.kind)
-    return ChatRequest(model, messages, settings.temperature, settings.max_tokens, prompt.schema)
+    return ChatRequest(
+        model,
+        messages,
+        settings.temperature_for(model),
+        settings.max_tokens,
+        prompt.schema,
+        settings.extra_body or {},
+        settings.headers or {},
+    )
 
 
 class Models:
@@ -178,7 +186,7 @@ class Models:
                 "Raise verity_max_tokens"
             )
         if not isinstance(self._provider, ChatServer):  # that knows its own key, and has hidden it
-            text = Secrets.of_environment().hide(text)
+            text = self._secrets().hide(text)
         return Reply(text, bool(completion.truncated), int(completion.tokens), latency_ms)
 
     def _entail(self, call: EntailmentCall) -> Reply:
@@ -190,19 +198,25 @@ class Models:
         with self._as_provider_errors():
             return self._entailer.reply(call)
 
+    def _secrets(self) -> Secrets:
+        """All that a provider of the user's own may have been given as a key."""
+        secrets = Secrets.of_environment()
+        secrets.add_headers(self._settings.headers or {})
+        return secrets
+
     @contextmanager
     def _as_provider_errors(self) -> Iterator[None]:
         """Turn whatever a provider raises into one of our errors, with no key in its message."""
         try:
             yield
         except VerityError as error:
-            if (message := Secrets.of_environment().hide(str(error))) == str(error):
+            if (message := self._secrets().hide(str(error))) == str(error):
                 raise
             error.args = (message,)
             raise error from None
         except Exception as error:
             # Not chained: an SDK's exception may quote the key.
-            problem = Secrets.of_environment().hide(f"{type(error).__name__}: {error}")
+            problem = self._secrets().hide(f"{type(error).__name__}: {error}")
             raise ProviderError(f"the {self._settings.mode} provider raised {problem}") from None
 
 

@@ -104,6 +104,14 @@ TABLE = (
     Failure(Action.STOP, [400], _UNKNOWN_MODEL, advice=_MODEL_ADVICE),
     # Groq: this one generation didn't fit the schema. The schema itself was taken.
     Failure(Action.RETRY, [400], r"json_validate_failed"),
+    # OpenAI, where a reasoning model thinks until its tokens run out. The request was sound.
+    Failure(
+        Action.FAIL,
+        [400],
+        r"could not finish the message because max_(?:completion_)?tokens",
+        "{model} used up its tokens before it answered",
+        "Raise verity_max_tokens",
+    ),
     _TOO_MUCH_EVIDENCE,
     _TOO_MUCH_EVIDENCE._replace(statuses=[413], words=""),
     Failure(Action.CHANGE, _INVALID, r"max_completion_tokens", change=Change.TOKEN_LIMIT),

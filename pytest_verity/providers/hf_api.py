@@ -17,7 +17,7 @@ class HuggingFaceProvider(ChatServer):
     """Sends each request to the hosted router, or to the base URL where one is set."""
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__(settings.base_url, settings.timeout, "HF_API_KEY", "HF_TOKEN")
+        super().__init__(settings.base_url, settings, "HF_API_KEY", "HF_TOKEN")
 
     def prepare(self) -> None:
         """Import the SDK, and set up the one connection pool that it keeps for the process."""
@@ -61,7 +61,11 @@ class HuggingFaceProvider(ChatServer):
         constants.HF_HUB_DISABLE_TELEMETRY = True
         # Without a key of ours, it would send the token of `hf auth login` to any base URL.
         return getattr(huggingface_hub, kind)(
-            base_url=self._url, api_key=self._key or PLACEHOLDER, timeout=self._timeout
+            base_url=self._url,
+            api_key=self._key or PLACEHOLDER,
+            timeout=self._timeout,
+            # In lower case, as the SDK's own are, so that one of these takes the place of its own.
+            headers={name.lower(): value for name, value in self._headers.items()},
         )
 
     def _reply_in(self, error: Exception) -> HttpReply:

@@ -6,7 +6,7 @@ import html
 import json
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
 
 HIDDEN = "REDACTED"
@@ -23,7 +23,7 @@ _SECRET_NAME = re.compile(
     r"|cookie|jwt|session_?id|appid)$",
     re.IGNORECASE,
 )
-
+_SCHEME = re.compile(r"\w+ \S+$")
 
 # One character, as JSON (nested to any usual depth), a URL or HTML may escape it.
 _ESCAPE = re.compile(
@@ -76,6 +76,11 @@ class Secrets:
         parts = urlsplit(url)
         self.add(unquote(parts.password or parts.username or ""))
         self.add(*(value for name, value in parse_qsl(parts.query) if is_secret_name(name)))
+
+    def add_headers(self, headers: Mapping[str, str]) -> None:
+        """Hide these headers' values, also without a scheme such as "Bearer"."""
+        for value in headers.values():
+            self.add(value.rpartition(" ")[2] if _SCHEME.match(value) else value)
 
     def hide(self, text: str) -> str:
         """The text without any of the values, even where some of their characters are escaped.

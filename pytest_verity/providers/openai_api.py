@@ -20,10 +20,12 @@ _ENTRA_TOKEN = "AZURE_OPENAI_AD_TOKEN"
 
 # A vendor's own variable comes first, since the user's app may need OPENAI_API_KEY for OpenAI.
 _VENDOR_KEYS = {
-    "api.anthropic.com": "ANTHROPIC_API_KEY",
-    "api.groq.com": "GROQ_API_KEY",
-    "generativelanguage.googleapis.com": "GEMINI_API_KEY",
-    "openrouter.ai": "OPENROUTER_API_KEY",
+    r"api\.anthropic\.com": "ANTHROPIC_API_KEY",
+    r"api\.groq\.com": "GROQ_API_KEY",
+    r"bedrock-runtime\.[a-z]+(?:-[a-z]+)+-\d\.amazonaws\.com": "AWS_BEARER_TOKEN_BEDROCK",
+    r"bedrock-mantle\.[a-z]+(?:-[a-z]+)+-\d\.api\.aws": "AWS_BEARER_TOKEN_BEDROCK",
+    r"generativelanguage\.googleapis\.com": "GEMINI_API_KEY",
+    r"openrouter\.ai": "OPENROUTER_API_KEY",
 }
 
 
@@ -32,7 +34,7 @@ class OpenAIProvider(ChatServer):
 
     def __init__(self, settings: Settings) -> None:
         url = settings.base_url or os.environ.get("OPENAI_BASE_URL", "").strip() or None
-        super().__init__(url, settings.timeout, *key_variables(url or ""))
+        super().__init__(url, settings, *key_variables(url or ""))
         self._azure = _is_azure(url or "")
         self._uses_entra = self._azure and self._key is not None and _is_entra_token(self._key)
         self._client: Any = None
@@ -94,7 +96,8 @@ class OpenAIProvider(ChatServer):
 
     def _request(self, body: Body) -> dict[str, Any]:
         url = urlsplit(self._url or _HOSTED)
-        path = url.path.rstrip("/").removesuffix("/chat/completions")
+        # Vendors' portals give the address of one API, where we need their common root.
+        path = url.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
         query = dict(parse_qsl(url.query))
         if self._azure:
             version = query.get("api-version") or os.environ.get("OPENAI_API_VERSION")
@@ -103,7 +106,9 @@ class OpenAIProvider(ChatServer):
                 path = f"/openai/deployments/{deployment}" if version else "/openai/v1"
             if version and "/deployments/" in path:
                 query["api-version"] = version
-        options = {"headers": self._key_headers(), "params": query}
+        # In the SDK's letter case, so that one of the user's takes the place of its own.
+        chosen = self._key_headers() | self._headers
+        options = {"headers": {name.title(): chosen[name] for name in chosen}, "params": query}
         return {"path": f"{path}/chat/completions", "body": body, "options": options}
 
     def _key_headers(self) -> dict[str, object]:
@@ -135,9 +140,8 @@ def key_variables(url: str) -> list[str]:
     """The environment variables that may hold the key for this base URL, best first."""
     if _is_azure(url):
         return ["AZURE_OPENAI_API_KEY", _ENTRA_TOKEN, "OPENAI_API_KEY"]
-    if variable := _VENDOR_KEYS.get(_host(url)):
-        return [variable, "OPENAI_API_KEY"]
-    return ["OPENAI_API_KEY"]
+    own = [variable for host, variable in _VENDOR_KEYS.items() if re.fullmatch(host, _host(url))]
+    return [*own, "OPENAI_API_KEY"]
 
 
 def _host(url: str) -> str:

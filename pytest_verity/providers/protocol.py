@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from pytest_verity.errors import ProviderError
@@ -19,6 +20,8 @@ class ChatRequest:
         max_tokens: The most tokens that the reply may have.
         schema: A JSON Schema that the reply should fit, or None for plain text. The prompt asks
             for the same form, so a provider that can't enforce a schema may leave it out.
+        extra_body: The fields of `verity_extra_body`, to add to the request.
+        headers: The headers of `LLM_HEADERS`. Their values are secrets.
     """
 
     model: str
@@ -26,6 +29,8 @@ class ChatRequest:
     temperature: float
     max_tokens: int
     schema: dict[str, Any] | None = None
+    extra_body: Mapping[str, Any] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

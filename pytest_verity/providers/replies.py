@@ -103,7 +103,10 @@ def read_completion(reply: HttpReply, request: ChatRequest) -> Completion:
     if text is None or _error_in(body) or finish == "error":
         raise ProviderError(f"the reply of {model} is no completion: {reply.explanation}")
     prompt_tokens = _count(body, "prompt_tokens")
-    if _was_cut(request, prompt_tokens, ollama=body.get("system_fingerprint") == "fp_ollama"):
+    is_ollama = body.get("system_fingerprint") == "fp_ollama"
+    # A gateway may leave cached tokens out of its count. Ollama never does.
+    cached = 0 if is_ollama else _cached_tokens(_field(body, "usage"))
+    if _was_cut(request, prompt_tokens, cached, ollama=is_ollama):
         raise ProviderError(
             f"the evidence is too long for {model} (the server read only {prompt_tokens} tokens "
             f"of the prompt). {TOO_LONG_ADVICE}"
@@ -125,6 +128,13 @@ def _count(body: object, name: str) -> int:
     return count if isinstance(count, int) else 0
 
 
+def _cached_tokens(usage: object, name: str = "") -> int:
+    """The sum of all that a reply's usage counts under a name with "cache" in it."""
+    if isinstance(usage, dict):
+        return sum(_cached_tokens(inner, key) for key, inner in usage.items())
+    return usage if isinstance(usage, int) and "cache" in name.lower() else 0
+
+
 # No model has a smaller window. A lower count is a server that leaves cached tokens out.
 _SMALLEST_WINDOW = 500
 _SMALLEST_OLLAMA_WINDOW = 2048
@@ -136,7 +146,7 @@ _OLLAMA_PIECES = re.compile(r"\d{1,3}|[\u0e00-\u0eff\u3040-\u9fff]{1,3}|[^\W\d_\
 _ESTIMATE_MARGIN = 0.9
 
 
-def _was_cut(request: ChatRequest, prompt_tokens: int, *, ollama: bool) -> bool:
+def _was_cut(request: ChatRequest, prompt_tokens: int, cached: int, *, ollama: bool) -> bool:
     """Whether the server dropped some of the prompt, and answered all the same."""
     if prompt_tokens < _SMALLEST_WINDOW:
         return False
@@ -146,7 +156,7 @@ def _was_cut(request: ChatRequest, prompt_tokens: int, *, ollama: bool) -> bool:
         if _is_ollamas_cut(prompt_tokens):
             return True
         fewest_tokens = max(fewest_tokens, len(_OLLAMA_PIECES.findall(text)))
-    return prompt_tokens < _ESTIMATE_MARGIN * fewest_tokens
+    return prompt_tokens + cached < _ESTIMATE_MARGIN * fewest_tokens
 
 
 def _is_ollamas_cut(tokens: int) -> bool:

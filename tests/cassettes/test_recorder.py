@@ -112,6 +112,7 @@ def test_a_missing_cassette(recorder, server):
         (replace(INQUIRY, asker="Is a member."), {}, "+ asker: Is a member."),
         (INQUIRY, {"temperature": 0.7}, "+ temperature: 0.7"),
         (INQUIRY, {"max_tokens": 9}, "+ max_tokens: 9"),
+        (INQUIRY, {"extra_body": {"effort": "low"}}, "+ effort: low"),
         (INQUIRY, {"verifier_model": "large"}, "+ model: large"),
     ],
 )
@@ -119,6 +120,32 @@ def test_a_changed_input_is_stale(recorder, inquiry, settings, line):
     recorder("record").run("shoes", INQUIRY)
     with pytest.raises(StaleCassetteError, match=re.escape(line)):
         recorder("replay", **settings).run("shoes", inquiry)
+
+
+def test_extra_fields_are_matched_and_a_key_among_them_is_not_stored(recorder):
+    recording = recorder("record", extra_body={"effort": "low", "api_key": "secret-0001"})
+    recorded = recording.run("shoes", INQUIRY)
+    assert "secret-0001" not in recording.path("shoes").read_text()
+    replaying = recorder("replay", extra_body={"effort": "low", "api_key": "none"})
+    assert replaying.run("shoes", INQUIRY) == recorded
+    with pytest.raises(StaleCassetteError, match="- effort: low"):
+        recorder("replay").run("shoes", INQUIRY)
+
+
+def test_a_higher_token_limit_makes_only_a_cut_reply_stale(recorder, server):
+    recorder("record").run("whole", INQUIRY)
+    server.script(completion(DRAFT, finish="length"))
+    recorder("record").run("cut", INQUIRY)
+    assert recorder("replay", max_tokens=4096).run("whole", INQUIRY).verdict.decision == "accept"
+    with pytest.raises(StaleCassetteError, match=r"\+ max_tokens: 4096"):
+        recorder("replay", max_tokens=4096).run("cut", INQUIRY)
+
+
+def test_a_new_default_temperature_makes_nothing_stale(recorder):
+    recorded = recorder("record", model="gemini-3", temperature_is_set=True).run("shoes", INQUIRY)
+    assert recorder("replay", model="gemini-3").run("shoes", INQUIRY) == recorded
+    with pytest.raises(StaleCassetteError, match="temperature: 1"):
+        recorder("replay", model="gemini-3", temperature=1.0).run("shoes", INQUIRY)
 
 
 def test_a_new_prompt_or_splitter_is_not_stale(recorder):

@@ -16,7 +16,7 @@ def call(base_url, **arguments):
     return reply_once(Models(Settings("api", "tiny", base_url), Hooks()), chat(**arguments))
 
 
-@pytest.mark.parametrize("ending", ["", "/", "/chat/completions"])
+@pytest.mark.parametrize("ending", ["", "/", "/chat/completions", "/responses"])
 def test_the_spellings_of_a_base_url(server, ending):
     call(server.url + ending)
     assert server.requests[0].path == "/v1/chat/completions"
@@ -43,6 +43,7 @@ def test_the_schema_is_sent(server):
     [
         ("/openai/deployments/prod?api-version=1", "/deployments/prod/chat/completions"),
         ("/?api-version=1", "/deployments/tiny/chat/completions"),
+        ("/openai/responses?api-version=1", "/deployments/tiny/chat/completions"),
         ("/openai/v1/?api-version=1", "/v1/chat/completions"),
     ],
 )
@@ -80,6 +81,9 @@ def test_a_renewed_entra_token_is_sent_and_hidden(server, monkeypatch):
         ("https://shop.openai.azure.com:443/openai/v1/", "AZURE_OPENAI_API_KEY"),
         ("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
         ("https://api.groq.com/openai/v1", "GROQ_API_KEY"),
+        ("https://bedrock-runtime.eu-west-1.amazonaws.com/openai/v1", "AWS_BEARER_TOKEN_BEDROCK"),
+        ("https://bedrock-mantle.us-east-2.api.aws/openai/v1", "AWS_BEARER_TOKEN_BEDROCK"),
+        ("https://bedrock-runtime.s3.amazonaws.com", "OPENAI_API_KEY"),
         ("https://api.anthropic.com.example/v1", "OPENAI_API_KEY"),
         ("https://shop.services.ai.azure.com.example", "OPENAI_API_KEY"),
     ],
@@ -120,3 +124,30 @@ def test_a_url_without_a_usable_host(mode, url):
 def test_which_hosts_are_loopback():
     assert all(map(is_loopback, ["http://localhost:1", "http://127.0.0.2", "http://[::1]:1/v1"]))
     assert not any(map(is_loopback, [None, "http://localhost.example", "http://127.0.0.1.example"]))
+
+
+def test_extra_fields_and_headers_are_sent_and_the_headers_are_secrets(ask, server, set_key):
+    set_key("hf_the-usual-key")
+    server.draft = lambda request: f"{request.headers['x-gateway']} gateway-key-2"
+    headers = {"x-gateway": "gateway-key-1", "AUTHORIZATION": "Bearer gateway-key-2"}
+    reply = ask(extra_body={"enable_thinking": False}, headers=headers)
+    (request,) = server.requests
+    assert request.body["enable_thinking"] is False
+    assert request.headers["authorization"] == "Bearer gateway-key-2"
+    assert reply.text == "REDACTED REDACTED"
+
+
+@pytest.mark.parametrize(
+    ("given", "sent"),
+    [
+        ({"model": "gemini-3.8-flash"}, 1),
+        ({"model": "google/gemini-flash-latest"}, 1),
+        ({"model": "gemini-3.8-flash", "temperature": 0}, 0),
+        ({"model": "gemini-2.5-flash"}, 0),
+        ({"model": "tiny"}, 0),
+    ],
+)
+def test_an_unset_temperature_is_what_the_vendor_advises(server, given, sent):
+    settings = Settings.resolve(given, server.environment, {})
+    reply_once(Models(settings, Hooks()), chat())
+    assert server.requests[0].body["temperature"] == sent

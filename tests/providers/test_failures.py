@@ -128,6 +128,10 @@ FAIL = {
         vllm(400, "'max_completion_tokens' is too large. The maximum context length is 4096"),
         "evidence is too long",
     ),
+    "OpenAI thought too long": (
+        error(400, "Could not finish the message because max_tokens or model output limit was"),
+        "used up its tokens.*Raise verity_max_tokens",
+    ),
     "Kimi length": (error(400, "Your request exceeded model token limit: 8192"), "is too long"),
 }
 

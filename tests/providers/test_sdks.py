@@ -286,6 +286,15 @@ def test_a_prompt_that_the_server_cut_silently(models, server, text, usage, cut)
         assert reply_once(models(), chat(text)).text == "Fine."
 
 
+@pytest.mark.parametrize(
+    "cached",
+    [{"cache_read_input_tokens": 8500}, {"prompt_tokens_details": {"cached_tokens": 8500}}],
+)
+def test_cached_tokens_were_read_too(models, server, cached):
+    server.script(completion("Fine.", usage={"prompt_tokens": 900, **cached}))
+    assert reply_once(models(), chat("word " * 9000)).text == "Fine."
+
+
 def test_async_calls_overlap_and_survive_a_new_event_loop(models, server):
     server.draft = lambda request: request.prompt
     server.delay = 0.1
