@@ -36,6 +36,10 @@ class EmptyDraftError(VerityError):
     """The model or the application gave no text to verify."""
 
 
+class TargetError(VerityError):
+    """The application raised, or returned no answer. The message holds its own traceback."""
+
+
 class HookError(VerityError):
     """An extension's hook is misspelt, raised, or returned something that it may not.
 

@@ -1,6 +1,7 @@
 """Imports run downward only, those inside functions too."""
 
 import ast
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -33,17 +34,30 @@ TOP_FIRST = [
 MODULES = sorted(set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"})
 
 
-def layers_imported(path):
+def imported(path):
     for node in ast.walk(ast.parse(path.read_bytes())):
         if isinstance(node, ast.ImportFrom):
             assert not node.level, "imports are absolute"
             names = [f"{node.module}.{alias.name}" for alias in node.names]
         else:
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        yield from (name.split(".")[1] for name in names if name.startswith("pytest_verity."))
+        yield from (name.split(".")[1:] for name in names if name.startswith("pytest_verity."))
+
+
+def layers_imported(path):
+    return (parts[0] for parts in imported(path))
 
 
 @pytest.mark.parametrize("path", MODULES, ids=lambda path: path.relative_to(PACKAGE).as_posix())
 def test_a_module_imports_nothing_from_above(path):
     own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
     assert set(layers_imported(path)) <= set(TOP_FIRST[TOP_FIRST.index(own) :])
+
+
+def test_the_modules_of_cassettes_import_in_no_circle():
+    graph = {
+        path.stem: {parts[1] for parts in imported(path) if parts[0] == "cassettes"}
+        for path in (PACKAGE / "cassettes").glob("*.py")
+    }
+    order = list(TopologicalSorter(graph).static_order())  # which raises for a circle
+    assert order.index("clients") < order.index("network") < order.index("recorder")

@@ -1,4 +1,4 @@
-"""Opens up HTTP bodies: compression, AWS's binary event stream, and the tokens that a reply counts.
+"""Opens up HTTP bodies: compression, streams of events, and the texts and counts in a reply.
 
 A body has to be readable before it can be searched for secrets.
 """
@@ -11,13 +11,21 @@ import json
 import re
 import struct
 import zlib
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+Body = str | bytes
+
 AWS_EVENT_STREAM = "application/vnd.amazon.eventstream"
+FORM = "application/x-www-form-urlencoded"
+
+# A line of a streamed reply: a server-sent event, or bare JSON.
+EVENT = re.compile(r"^((?:data: ?)?)(\{.*\})(\r?)$", re.MULTILINE)
+_EVENT_FIELD = re.compile(r"^(?:data: ?|(?:event|id|retry):.*)", re.MULTILINE)
 
 # Each provider's name for a reply's total, and for the parts where it gives no total.
 _TOTALS = (
@@ -33,6 +41,19 @@ _PARTS = (
     ("prompt_eval_count", "eval_count"),  # Ollama's own API
 )
 _NUMBER_FIELD = re.compile(r'"(\w+(?:okens|ount))":\s*(\d{1,12})\b')
+
+
+def encoded(body: Body) -> bytes:
+    """A body as it goes over the wire."""
+    return body.encode("utf-8", "surrogateescape") if isinstance(body, str) else body
+
+
+def parsed(text: str) -> Any:
+    """The text's JSON, or None."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def decompress(body: bytes, content_encoding: str) -> bytes:
@@ -123,7 +144,71 @@ def aws_events(body: bytes) -> list[AwsEvent]:
     return events
 
 
-def tokens_in(body: str | bytes, headers: dict[str, list[str]]) -> int:
+def with_replacements(body: Body, replacements: Mapping[str, str]) -> Body:
+    """The body with each of these words replaced, unless it is part of a longer number."""
+    if isinstance(body, bytes):
+        try:
+            events = aws_events(body)
+        except ValueError:
+            return body
+        for event in events:
+            event.value = json.loads(with_replacements(json.dumps(event.value), replacements))
+        return b"".join(event.packed() for event in events)
+    if words := "|".join(re.escape(word) for word in replacements if word in body):
+        return re.sub(rf"(?<![0-9])(?:{words})(?![0-9])", lambda word: replacements[word[0]], body)
+    return body
+
+
+def pieces_by_field(events: list[Any]) -> dict[tuple[str, ...], list[dict[str, Any]]]:
+    """The objects of a stream that hold a text in the same place, by that place's path."""
+    pieces = defaultdict(list)
+    for event in events:
+        for path, holder in _holders(event):
+            pieces[path].append(holder)
+    return pieces
+
+
+def _holders(value: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Any]]:
+    if isinstance(value, list):
+        for index, item in enumerate(value):
+            place = item.get("index", index) if isinstance(item, dict) else index
+            yield from _holders(item, (*path, str(place)))
+    elif isinstance(value, dict):
+        for name, item in value.items():
+            if isinstance(item, str):
+                yield (*path, name), value
+            else:
+                yield from _holders(item, (*path, name))
+
+
+def texts_in(body: Body) -> Iterator[str]:
+    """Each text in a reply, with those of a stream joined, and with JSON in a text opened up."""
+    if isinstance(body, bytes):
+        try:
+            events = [event.value for event in aws_events(body)]
+        except ValueError:
+            yield body.decode(errors="ignore")
+            return
+    elif isinstance(whole := parsed(body), dict | list | str):
+        yield from _texts_of(whole)
+        events = whole if isinstance(whole, list) else []  # Gemini may stream as one array
+    elif not (events := [parsed(found[2]) for found in EVENT.finditer(body)]) or None in events:
+        yield _EVENT_FIELD.sub("", body)
+    for path, holders in pieces_by_field(events).items():
+        yield from _texts_of("".join(holder[path[-1]] for holder in holders))
+
+
+def _texts_of(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from _texts_of(inner)
+    elif isinstance(value, str):
+        inner = parsed(value) if value.lstrip().startswith(("{", "[")) else None
+        yield value
+        yield from _texts_of(inner)
+
+
+def tokens_in(body: Body, headers: dict[str, list[str]]) -> int:
     """The tokens that a model's reply says it used, streamed or not. 0 if it doesn't say."""
     if isinstance(body, bytes):
         try:

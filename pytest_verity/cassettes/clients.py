@@ -7,74 +7,94 @@ so it also holds for clients and pools that were made earlier.
 
 from __future__ import annotations
 
+import asyncio
 import copy
 import io
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from http.client import HTTPS_PORT, HTTPConnection, HTTPResponse
-from importlib import import_module
-from typing import Any
+from typing import Any, Self
 
 from pytest_verity.cassettes.bodies import decompress
-from pytest_verity.cassettes.interception import (
-    Method,
-    Patch,
-    Relay,
-    Request,
-    Response,
-    current_traffic,
-    sending,
-)
+from pytest_verity.cassettes.http import Refused, Request, Response
+from pytest_verity.cassettes.ownership import claim_request, is_intercepted, sending
+from pytest_verity.cassettes.patching import ImportWatcher, Method, patch
 
-# Module, class, and the httpx whose responses it gives. Transports that call an app in this
-# process (ASGI, WSGI, mock) are left alone, or that app's code wouldn't run in replay.
-_HTTPX_TRANSPORTS = (
-    ("httpx", "HTTPTransport", "httpx"),
-    ("httpx", "AsyncHTTPTransport", "httpx"),
-    ("httpx2", "HTTPTransport", "httpx2"),
-    ("httpx2", "AsyncHTTPTransport", "httpx2"),
-    ("httpx_curl_cffi", "CurlTransport", "httpx"),
-    ("httpx_curl_cffi", "AsyncCurlTransport", "httpx"),
-    ("pyreqwest.compatibility.httpx", "SyncHttpxTransport", "httpx"),
-    ("pyreqwest.compatibility.httpx", "HttpxTransport", "httpx"),
-)
-_TORNADO_CLIENTS = (
-    ("tornado.simple_httpclient", "SimpleAsyncHTTPClient"),
-    ("tornado.curl_httpclient", "CurlAsyncHTTPClient"),
-)
+# A class's name, its method's, and what makes the method's replacement out of it.
+_Patch = tuple[str, str, Callable[[Method], Method]]
+
 # These say how a body travels. It is read whole here, so they no longer hold.
 _FRAMING = ("connection", "content-length", "expect", "transfer-encoding")
 
 
-def patches() -> list[Patch]:
-    """The patches for every client that is installed."""
-    found: list[Patch] = [
-        (HTTPConnection, "putrequest", _put_request),
-        (HTTPConnection, "getresponse", _get_response),
-    ]
-    if connection := _installed("botocore.awsrequest", "AWSConnection"):
-        found.append((connection, "request", _without_expect))
-    _installed("urllib3.connection", "HTTPConnection")
-    found += [(each, "connect", _connect) for each in _with_own_connect(HTTPConnection)]
-    for module, name, httpx in _HTTPX_TRANSPORTS:
-        if transport := _installed(module, name):
-            if hasattr(transport, "handle_async_request"):
-                found.append((transport, "handle_async_request", partial(_httpx_async, httpx)))
-            else:
-                found.append((transport, "handle_request", partial(_httpx, httpx)))
-    if connector := _installed("aiohttp.connector", "BaseConnector"):
-        found.append((connector, "connect", _aiohttp))
-    for module, name in _TORNADO_CLIENTS:
-        if client := _installed(module, name):
-            found.append((client, "fetch_impl", _tornado))
-    return found
+def install() -> None:
+    """Patch every client that has been imported, and from now on each other one as it is."""
+    patch(HTTPConnection, "putrequest", _put_request)
+    patch(HTTPConnection, "getresponse", _get_response)
+    _patch_connect(HTTPConnection)
+    HTTPConnection.__init_subclass__ = classmethod(_on_new_subclass)  # type: ignore[assignment, method-assign]
+    for module in _PATCHES:
+        _patch_module(module)
+    _watcher.start()
 
 
-def _installed(module: str, name: str) -> Any:
-    with suppress(ImportError):
-        return getattr(import_module(module), name)
+def _patch_module(module: str) -> None:
+    for name, method, replace in _PATCHES[module]:
+        if owner := getattr(sys.modules.get(module), name, None):
+            patch(owner, method, replace)
+
+
+@contextmanager
+def _then_patch(module: str) -> Iterator[None]:
+    yield
+    _patch_module(module)
+
+
+class _Relay:
+    """One request's way from a client to its case's traffic.
+
+    An exception inside the `with` block is a fault of ours, and so the case's error, whatever the
+    app makes of it. What the network or the app's own code raises belongs in `passing_on`.
+    """
+
+    record: Callable[[Response], None]  # keeps the response that `replay` didn't have
+
+    def __init__(self) -> None:
+        self._owner = claim_request()
+        self._passed_on: Exception | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        is_passed_on = error is self._passed_on or isinstance(error, Refused)
+        if self._owner and isinstance(error, Exception) and not is_passed_on:
+            self._owner.handler.fail(error)
+
+    def takes(self, url: str, headers: Mapping[str, str]) -> bool:
+        """Whether the request is to be replayed or recorded. If not, it is simply sent."""
+        return self._owner is not None and self._owner.handler.covers(url, headers)
+
+    def replay(self, request: Request) -> Response | None:
+        """The recorded response, or None if the request is to be sent and then recorded."""
+        assert self._owner is not None
+        found = self._owner.handler.look_up(request, background=self._owner.background)
+        if isinstance(found, Response):
+            return found
+        self.record = found
+        return None
+
+    @contextmanager
+    def passing_on(self) -> Iterator[None]:
+        """Run the client's own code. Its requests are sent, and its exceptions reach the app."""
+        try:
+            with sending():
+                yield
+        except Exception as error:
+            self._passed_on = error
+            raise
 
 
 def _grouped(headers: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
@@ -150,18 +170,23 @@ class _Inbox:
         pass
 
 
-def _with_own_connect(connection: Any) -> Iterator[type]:
+def _on_new_subclass(connection: Any, /, **keywords: Any) -> None:
+    super(HTTPConnection, connection).__init_subclass__(**keywords)
+    _patch_connect(connection)
+
+
+def _patch_connect(connection: Any) -> None:
     if "connect" in vars(connection):
-        yield connection
+        patch(connection, "connect", _connect)
     for subclass in connection.__subclasses__():
-        yield from _with_own_connect(subclass)
+        _patch_connect(subclass)
 
 
 def _connect(connect: Method) -> Method:
     """Some clients connect before they say what they want. That has to wait."""
 
     def replacement(connection: Any) -> None:
-        if current_traffic() is None:
+        if not is_intercepted():
             connect(connection)
         else:
             connection.sock = _Outbox()
@@ -177,7 +202,7 @@ def _without_expect(request: Method) -> Method:
     def replacement(
         connection: Any, method: str, url: str, body: Any = None, headers: Any = None, **more: Any
     ) -> Any:
-        if headers and current_traffic() is not None:
+        if headers and is_intercepted():
             headers = {name: value for name, value in headers.items() if name.lower() != "expect"}
         return request(connection, method, url, body, headers, **more)
 
@@ -187,7 +212,7 @@ def _without_expect(request: Method) -> Method:
 def _put_request(put_request: Method) -> Method:
     def replacement(connection: Any, method: str, url: str, *args: Any, **kwargs: Any) -> None:
         put_request(connection, method, url, *args, **kwargs)  # this sends nothing yet
-        if current_traffic() is not None:
+        if is_intercepted():
             if connection.sock is not None:
                 connection.sock.close()
             connection.sock = _Outbox(method, url, connection.timeout)
@@ -202,7 +227,7 @@ def _get_response(get_response: Method) -> Method:
     def replacement(connection: Any) -> Any:
         if isinstance(outbox := connection.sock, _Outbox):
             connection.sock = None
-            with Relay() as relay:
+            with _Relay() as relay:
                 request = outbox.request(connection)
                 if not relay.takes(request.url, request.headers):
                     with relay.passing_on():
@@ -246,7 +271,7 @@ def _read(sock: Any, method: str) -> Response:
 
 def _httpx(httpx: str, handle: Method) -> Method:
     def replacement(transport: Any, request: Any) -> Any:
-        with Relay() as relay:
+        with _Relay() as relay:
             if relay.takes(str(request.url), request.headers):
                 with relay.passing_on():
                     body = request.read()
@@ -266,7 +291,7 @@ def _httpx(httpx: str, handle: Method) -> Method:
 
 def _httpx_async(httpx: str, handle: Method) -> Method:
     async def replacement(transport: Any, request: Any) -> Any:
-        with Relay() as relay:
+        with _Relay() as relay:
             if relay.takes(str(request.url), request.headers):
                 with relay.passing_on():
                     body = await request.aread()
@@ -307,7 +332,7 @@ def _to_httpx(httpx: Any, response: Response) -> Any:
 
 def _aiohttp(connect: Method) -> Method:
     async def replacement(connector: Any, req: Any, traces: Any, timeout: Any) -> Any:
-        with Relay() as relay:
+        with _Relay() as relay:
             is_websocket = "upgrade" in req.headers
             if not is_websocket and relay.takes(str(req.url), req.headers):
                 if req.body and not hasattr(req.body, "as_bytes"):
@@ -349,7 +374,6 @@ async def _send_by_aiohttp(connector: Any, req: Any, request: Request, timeout: 
 
 def _aiohttp_connection(connector: Any, req: Any, response: Response) -> Any:
     """A connection that leads nowhere, on which the response has arrived already."""
-    import asyncio
 
     class Nowhere(asyncio.Transport):
         def is_closing(self) -> bool:
@@ -374,7 +398,7 @@ def _aiohttp_connection(connector: Any, req: Any, response: Response) -> Any:
 
 def _tornado(fetch: Method) -> Method:
     def replacement(client: Any, request: Any, callback: Method) -> Any:
-        with Relay() as relay:
+        with _Relay() as relay:
             if not relay.takes(request.url, request.headers):
                 with relay.passing_on():
                     return fetch(client, request, callback)
@@ -416,3 +440,28 @@ def _to_tornado(request: Any, response: Response) -> Any:
     return sys.modules["tornado.httpclient"].HTTPResponse(
         request, response.status, headers, io.BytesIO(body), reason=response.reason
     )
+
+
+def _httpx_transports(httpx: str, sync: str, asynchronous: str) -> list[_Patch]:
+    """The patches for a pair of transports, which give the responses of the module `httpx`."""
+    return [
+        (sync, "handle_request", partial(_httpx, httpx)),
+        (asynchronous, "handle_async_request", partial(_httpx_async, httpx)),
+    ]
+
+
+# By module. Transports that call an app in this process (ASGI, WSGI, mock) are left alone, or that
+# app's code wouldn't run in replay.
+_PATCHES: dict[str, list[_Patch]] = {
+    "aiohttp.connector": [("BaseConnector", "connect", _aiohttp)],
+    "botocore.awsrequest": [("AWSConnection", "request", _without_expect)],
+    "httpx": _httpx_transports("httpx", "HTTPTransport", "AsyncHTTPTransport"),
+    "httpx2": _httpx_transports("httpx2", "HTTPTransport", "AsyncHTTPTransport"),
+    "httpx_curl_cffi": _httpx_transports("httpx", "CurlTransport", "AsyncCurlTransport"),
+    "pyreqwest.compatibility.httpx": _httpx_transports(
+        "httpx", "SyncHttpxTransport", "HttpxTransport"
+    ),
+    "tornado.curl_httpclient": [("CurlAsyncHTTPClient", "fetch_impl", _tornado)],
+    "tornado.simple_httpclient": [("SimpleAsyncHTTPClient", "fetch_impl", _tornado)],
+}
+_watcher = ImportWatcher(lambda spec: spec.name in _PATCHES, _then_patch)

@@ -1,7 +1,8 @@
 """The cassette file: vcrpy's YAML, with `verity` keys that vcrpy ignores.
 
-Format 2 differs from format 1 in one way. Where a call has the same evidence as an earlier one,
-its notes give that interaction's number in place of the texts.
+Format 2: where a call has the same evidence as an earlier one, its notes give that interaction's
+number in place of the texts.
+Format 3: an app's request is matched on its host too, and notes say what in it is volatile.
 """
 
 from __future__ import annotations
@@ -15,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from pytest_verity.errors import VerityError
-from pytest_verity.files import LFS_POINTER, git_fault, shown
+from pytest_verity.files import LFS_POINTER, git_fault, shown, write_atomically
 
-VERSION = 2
+VERSION = 3
 
 _SAME_AS = "same_as_interaction"
 
@@ -74,6 +75,12 @@ class Exchange:
     status: int = 200
     reason: str = "OK"
     headers: dict[str, list[str]] = field(default_factory=dict)  # of the response
+    origin: tuple[Path, int] | None = None  # the file that it was read from, and its place there
+
+    @property
+    def is_apps(self) -> bool:
+        """Whether it is a request of the user's app, and none of the pipeline's calls."""
+        return bool(self.notes["kind"] == "app")
 
 
 @dataclass(slots=True)
@@ -167,9 +174,23 @@ def load(path: Path) -> Cassette | None:
     except OSError as error:
         raise CassetteError(f"the cassette {shown(path)} can't be read: {error.strerror}") from None
     try:
-        return _as_dumped(content) or _as_yaml(content)
+        cassette = _as_dumped(content) or _as_yaml(content)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise _diagnosis(content, shown(path)) from None
+    for place, exchange in enumerate(cassette.exchanges):
+        exchange.origin = path, place
+        if cassette.version < 3 and exchange.is_apps:
+            exchange.notes["any_host"] = True
+    return cassette
+
+
+def save(path: Path, cassette: Cassette) -> None:
+    """Write the cassette in one step. Raises `CassetteError`."""
+    try:
+        write_atomically(path, dump(cassette))
+    except OSError as error:
+        problem = f"the cassette {shown(path)} can't be written: {error.strerror}"
+        raise CassetteError(problem) from None
 
 
 def _as_dumped(content: bytes) -> Cassette | None:

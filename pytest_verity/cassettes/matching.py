@@ -50,13 +50,14 @@ def key_of(call: Call, settings: Settings) -> Key:
 
 def _without_keys(value: Any, name: str = "") -> Any:
     """Extra fields as they are stored. A gateway may take a provider's key among them."""
-    from pytest_verity.providers.keys import HIDDEN, is_secret_name  # most replays need no provider
+    from pytest_verity.providers.credentials import is_credential  # most replays need no provider
+    from pytest_verity.providers.keys import HIDDEN
 
     if isinstance(value, Mapping):
         return {key: _without_keys(item, key) for key, item in value.items()}
     if isinstance(value, list):
         return [_without_keys(item, name) for item in value]
-    return HIDDEN if isinstance(value, str) and is_secret_name(name) else value
+    return HIDDEN if isinstance(value, str) and is_credential(name, value) else value
 
 
 def _as_stored(value: Any) -> Any:

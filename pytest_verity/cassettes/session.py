@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from pytest_verity.cassettes import matching
 from pytest_verity.cassettes.tape import Fits, Tape
-from pytest_verity.errors import HookError
-from pytest_verity.models import Inquiry, Run
+from pytest_verity.errors import ProviderError
+from pytest_verity.models import Decision, Inquiry, Run
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import Call, NotRecorded, Reply, Steps, drive, drive_async
 from pytest_verity.pipeline.options import Options
@@ -23,8 +23,8 @@ T = TypeVar("T")
 class Session:
     """The pipeline's calls for one case or test.
 
-    When recording, a recorded review that can't be read is asked for again, unless the case
-    `expects_verifier_error`.
+    When recording, a recorded review that can't be read is asked for again, and a new one that
+    can't be read replaces no cassette, unless the case `expects_verifier_error`.
     """
 
     def __init__(
@@ -41,10 +41,9 @@ class Session:
         self._options = options
         self._live = live
         self._calls = 0
-        if tape.mode == "record" and not expects_verifier_error:
-            self._options = replace(
-                options, forget_review=lambda inputs: tape.forget_replayed(_reviews_of(inputs))
-            )
+        self._guards_the_cassette = tape.mode.writes and not expects_verifier_error
+        if tape.mode.resumes and not expects_verifier_error:
+            self._options = replace(options, forget_review=self._forget_unreadable)
 
     def run(
         self, inquiry: Inquiry, author: flow.Author = None, *, style: flow.Style = "draft"
@@ -52,7 +51,7 @@ class Session:
         """Get the author's draft, and verify it."""
         steps, reply = self._answering(inquiry, author, style)
         with self._minding_the_tape():
-            return drive(steps, reply)
+            return self._checked(drive(steps, reply))
 
     async def run_async(self, inquiry: Inquiry, author: flow.Author = None) -> Run:
         """Like `run`, without blocking the event loop."""
@@ -60,7 +59,7 @@ class Session:
 
         steps, reply = self._answering(inquiry, author, "draft")
         with self._minding_the_tape():
-            return await drive_async(steps, lambda call: to_thread(reply, call))
+            return self._checked(await drive_async(steps, lambda call: to_thread(reply, call)))
 
     def run_flow(self, steps: Steps[T]) -> T:
         """Run any flow."""
@@ -82,6 +81,26 @@ class Session:
             reply = partial(self._reply, mock_draft=True)
         return flow.answer(inquiry, self._options, author, style=style), reply
 
+    def _forget_unreadable(self, inputs: Mapping[str, Any]) -> bool:
+        was_recorded = self._tape.forget_replayed(_reviews_of(inputs))
+        self._guards_the_cassette &= not was_recorded  # then it has no good verdict to lose
+        return was_recorded
+
+    def _checked(self, run: Run) -> Run:
+        """The run, with the old cassette left as it is if a review in it can't be read."""
+        tape = self._tape
+        drafts = [each.draft for each in run.attempts if each.decision is Decision.VERIFIER_ERROR]
+        if drafts and self._guards_the_cassette and tape.path.exists():
+            tape.spoiled = True
+            reviews = [each for each in tape.kept if each.notes["kind"] == "verify"]
+            tape.give_back([each for each in reviews if each.notes["inputs"]["draft"] in drafts])
+            if run.verdict.decision is not Decision.VERIFIER_ERROR:
+                raise ProviderError(
+                    "the verifier's reply to the second attempt can't be read, so the cassette "
+                    "was left as it was. Record again"
+                )
+        return run
+
     @contextmanager
     def _minding_the_tape(self) -> Iterator[None]:
         """If a flow fails once it has made a call, leave the old cassette as it was."""
@@ -89,20 +108,17 @@ class Session:
         calls_before = self._calls
         try:
             yield
-        except BaseException as error:
-            if self._calls > calls_before:
-                if isinstance(error, HookError):
-                    self._tape.salvage()
-                self._tape.spoiled = True
+        except BaseException:
+            self._tape.spoiled |= self._calls > calls_before
             raise
 
     def _reply(self, call: Call, *, mock_draft: bool = False) -> Reply:
         self._calls += 1
         tape = self._tape
-        if tape.mode == "live":
+        if not tape.mode.uses_cassettes:
             return self._live(call)
-        if tape.mode == "reverify" and call.kind == "verify":
-            if tape.recorded is None and not tape.borrowed:
+        if tape.mode.reverifies and call.kind == "verify":
+            if not (tape.recorded or tape.has_reused or tape.has_resumed):
                 raise tape.missing()
             tape.forget(_reviews_of(call.inputs))
         elif recorded := self._recorded_reply(call):
@@ -111,6 +127,7 @@ class Session:
         exchange = matching.exchange_of(call, reply, self._settings)
         if mock_draft:
             exchange.notes["mock_draft"] = True
+        exchange.notes |= tape.draft_notes
         tape.add(exchange)
         return reply
 
@@ -118,13 +135,13 @@ class Session:
         """The call's recorded reply, or None if it has none and may be made live."""
         tape, key = self._tape, matching.key_of(call, self._settings)
         fits = partial(matching.answers, key=key, settings=self._settings)
-        while exchange := tape.play(fits, again=True):
+        while exchange := tape.play(fits):
             try:
                 return matching.reply_in(exchange)
             except ValueError:
                 tape.discard(exchange)
         # The entailment model is part of verifying, and was not asked after an unreadable review.
-        if not tape.replaying or (tape.mode == "reverify" and call.kind == "entail"):
+        if tape.mode.drafts or (tape.mode.reverifies and call.kind == "entail"):
             return None
         raise self._absence(key)
 

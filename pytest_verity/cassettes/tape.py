@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 from pytest_verity.cassettes import format
 from pytest_verity.cassettes.format import (
@@ -18,99 +19,161 @@ from pytest_verity.cassettes.format import (
     MissingCassetteError,
     StaleCassetteError,
 )
+from pytest_verity.cassettes.ledger import Ledger
 from pytest_verity.cassettes.matching import nearest_diff
+from pytest_verity.cassettes.modes import Mode
 from pytest_verity.errors import VerityError
-from pytest_verity.files import shown, write_atomically
+from pytest_verity.files import shown
 
-# replay: make no live call. record: make those that the cassette lacks. rerecord: make them all
-# again. reverify: make only the verifier's again. live: use no cassette.
-Mode = Literal["replay", "record", "rerecord", "reverify", "live"]
-WRITING_MODES = ("record", "rerecord", "reverify")
+# Beside a cassette, a file with this suffix keeps what a recording had paid for when it failed.
+UNFINISHED = ".unfinished"
 
 Fits = Callable[[Exchange], bool]
 
 
-class Tape:
-    """Reads its file when it is first asked for an exchange, and writes it only in `save`.
+@dataclass(frozen=True, slots=True)
+class Lenders:
+    """Where an app's request may be found, if its own cassette lacks it."""
 
-    `spares` gives other cassettes, whose app traffic may stand in where this one has no file.
-    """
+    other_models: Callable[[], Sequence[Exchange]] = tuple  # the same case's
+    siblings: Callable[[], Sequence[Exchange]] = tuple  # the same model's other cassettes
+    is_shared: bool = False  # what is recorded belongs to no case, so any sibling's will do
+
+
+class Tape:
+    """Reads its file when it is first asked for an exchange, and writes it only in `save`."""
 
     def __init__(
-        self, path: Path, mode: Mode, command: str, spares: Callable[[], Iterable[Path]] = tuple
+        self, path: Path, mode: Mode, command: str, ledger: Ledger, lenders: Lenders
     ) -> None:
+        self.path = path
         self.mode = mode
-        self.replaying = mode in ("replay", "reverify")  # no draft or app request may go live
         self.spoiled = False  # a call failed, so the file is left as it is
         self.cut_short = False  # the test failed, so what it didn't play may still be needed
         self.fault: VerityError | None = None  # of an app's request; the app may swallow it
-        self.borrowed: set[Path] = set()  # the spares that have stood in
-        self._path = path
+        self.runs_an_app = False
+        self.draft_notes: dict[str, Any] = {}  # what is volatile in the app's latest answer
+        self._ledger = ledger
+        self._lenders = lenders
         self._fix = f"To record it, run: {command}"
-        self._spares = spares
-        self._loaded = mode in ("rerecord", "live")
+        self._loaded = not mode.reads
         self._old: Cassette | None = None
         self._kept: list[Exchange] = []
+        self._borrowed: dict[Exchange, Exchange] = {}  # each sibling's exchange, by its copy here
+        self._changed = False  # an exchange was dropped, or its notes were added to
         self._feedback: str | None = None  # set while an app makes its second attempt
         self._lock = threading.RLock()  # a test may ask from several threads
 
     @property
     def recorded(self) -> Cassette | None:
-        """What may be replayed, if anything."""
+        """What the file holds, if it may be replayed."""
         with self._lock:
             if not self._loaded:
                 try:
-                    self._old = format.load(self._path)
+                    self._old = format.load(self.path)
                 except DamagedCassetteError as damage:
-                    if self.replaying:
+                    if not self.mode.drafts:
                         raise DamagedCassetteError(f"{damage}.\n{self._fix}") from None
                 self._loaded = True
         return self._old
 
+    @property
+    def kept(self) -> list[Exchange]:
+        """What this run has played or added."""
+        return list(self._kept)
+
+    @property
+    def has_resumed(self) -> bool:
+        """Whether this run has played something that a failed recording left."""
+        return any(exchange in self._kept for exchange in self._unfinished)
+
+    @property
+    def has_reused(self) -> bool:
+        """Whether this run has played something of another model's cassette."""
+        return any(exchange in self._kept for exchange in self._of_other_models)
+
+    def offered(self) -> list[Exchange]:
+        """All that was recorded for this case, played or not, the newest first."""
+        return self._unfinished + (self.recorded.exchanges if self.recorded else [])
+
     def unplayed(self) -> list[Exchange]:
         """The recorded exchanges that this run hasn't used."""
-        exchanges = self.recorded.exchanges if self.recorded else []
-        return [exchange for exchange in exchanges if exchange not in self._kept]
+        return [exchange for exchange in self.offered() if exchange not in self._kept]
 
-    def play(self, fits: Fits, *, again: bool = False) -> Exchange | None:
-        """Take the first unplayed exchange that fits; with `again`, a played one failing that."""
+    def unplayed_traffic(self) -> list[Exchange]:
+        """The same, of the app's requests alone, with those that another model's cassette has."""
+        exchanges = self.unplayed() + self._of_other_models
+        return [each for each in exchanges if each.is_apps and each not in self._kept]
+
+    def lendable(self) -> Iterator[Exchange]:
+        """The app's requests in other cassettes, such as those of an index that it builds once."""
+        # Two new cases that ask the same each get a reply of their own.
+        is_new_case = self.recorded is None and not self._lenders.is_shared
+        if self.mode.reads and not (self.mode.drafts and is_new_case):
+            taken = set(self._borrowed.values())
+            yield from (each for each in self._lenders.siblings() if each not in taken)
+
+    def play(self, fits: Fits) -> Exchange | None:
+        """Take the first unplayed exchange that fits, or failing that a played one."""
         with self._lock:
             if exchange := next(filter(fits, self.unplayed()), None):
                 self.add(exchange)
                 return exchange
-            if self._old is None:
-                return self._borrow(fits)
-            return next(filter(fits, self._old.exchanges), None) if again else None
+            return next(filter(fits, self.offered()), None)
 
     def add(self, exchange: Exchange) -> None:
         """Keep an exchange for the file."""
-        if self.mode in WRITING_MODES:
+        if self.mode.writes:
             exchange.notes.pop("feedback", None)
             if self._feedback is not None:
                 exchange.notes["feedback"] = self._feedback
         self._kept.append(exchange)
 
+    def borrow(self, exchange: Exchange) -> Exchange:
+        """Play one of the `lendable` exchanges. It is copied if the file is written anyway."""
+        copy = replace(exchange, notes=dict(exchange.notes))
+        self._borrowed[copy] = exchange
+        if exchange.origin:
+            self._ledger.lent.add(exchange.origin)
+        self.add(copy)
+        return copy
+
+    def give_back(self, exchanges: Sequence[Exchange]) -> None:
+        """Take exchanges off the tape again, as if they had never been played or added."""
+        with self._lock:
+            self._kept = [kept for kept in self._kept if kept not in exchanges]
+            for exchange in exchanges:
+                self._borrowed.pop(exchange, None)
+
+    def note_ids(self, exchange: Exchange, ids: dict[str, str]) -> None:
+        """Say that ids of a played exchange, which weren't known to be fresh, now differ."""
+        if ids and self.mode.learns and exchange.origin:
+            self._ledger.fresh.setdefault(exchange.origin, set()).update(ids)
+        elif ids:
+            exchange.notes["unconfirmed"] = [*exchange.notes["unconfirmed"], *ids.values()]
+            self._changed = True
+
     def forget(self, fits: Fits) -> None:
         """Drop the recorded exchanges that fit."""
         with self._lock:
-            if self.recorded is not None:
-                dropped = list(filter(fits, self.recorded.exchanges))
-                self.recorded.exchanges = [e for e in self.recorded.exchanges if e not in dropped]
-                self._kept = [kept for kept in self._kept if kept not in dropped]
+            dropped = list(filter(fits, self.offered()))
+            for exchanges in (self._unfinished, self._kept, self._own()):
+                exchanges[:] = [each for each in exchanges if each not in dropped]
+            self._changed |= bool(dropped)
 
     def forget_replayed(self, fits: Fits) -> bool:
         """Drop the latest exchange that fits if it was replayed, not live, and say if it was."""
         with self._lock:
             latest = next(filter(fits, reversed(self._kept)), None)
-            replayed = self._old is not None and latest in self._old.exchanges
+            replayed = latest in self.offered()
             if replayed:
                 self.forget(lambda old: old is latest)
             return replayed
 
     def discard(self, exchange: Exchange) -> None:
         """Drop a played exchange that can't be read. In replay, that is an error."""
-        if self.replaying:
-            problem = f"the cassette {shown(self._path)} is damaged: a reply in it was edited."
+        if not self.mode.drafts:
+            problem = f"the cassette {shown(self.path)} is damaged: a reply in it was edited."
             raise DamagedCassetteError(f"{problem}\n{self._fix}")
         self.forget(lambda old: old is exchange)
 
@@ -120,94 +183,112 @@ class Tape:
         In replay, that is the feedback that it had when it was recorded. The app puts it into its
         requests, so a release or a verifier that words it otherwise would make them stale.
         """
-        recorded = self._recorded_feedback() if self.replaying else None
+        recorded = None if self.mode.drafts else self._recorded_feedback()
         self._feedback = feedback if recorded is None else recorded
         return self._feedback
 
     @property
     def lacks_second_attempt(self) -> bool:
         """Whether an app is being reprompted in a replay, and was not when it was recorded."""
-        reprompting = self.replaying and self._feedback is not None
+        reprompting = not self.mode.drafts and self._feedback is not None
         return reprompting and self._recorded_feedback() is None
 
-    def miss(self, what: str, now: list[str], candidates: list[list[str]]) -> CassetteError:
+    def miss(
+        self, what: str, now: list[str], candidates: list[list[str]], advice: str = ""
+    ) -> CassetteError:
         """The error for a request that can't be replayed, set against the recorded ones."""
         if self.recorded is None:
-            return self.missing()
-        if not candidates:
-            return self.stale(f"{what} was not recorded.")
-        return self.stale(f"{what} has changed.\n{nearest_diff(candidates, now)}")
+            error: CassetteError = self.missing()
+        else:
+            diff = candidates and f"has changed.\n{nearest_diff(candidates, now)}"
+            problem = f"{what} {diff or 'was not recorded.'}"
+            error = StaleCassetteError(
+                f"the cassette {shown(self.path)} is stale: {problem}\n{self._fix}"
+            )
+        return type(error)(f"{error}\n{advice}") if advice else error
 
     def missing(self) -> MissingCassetteError:
         """The error for a cassette that has no file."""
-        return MissingCassetteError(f"the cassette {shown(self._path)} is missing.\n{self._fix}")
-
-    def stale(self, problem: str) -> StaleCassetteError:
-        """The error for a cassette that no longer fits."""
-        return StaleCassetteError(
-            f"the cassette {shown(self._path)} is stale: {problem}\n{self._fix}"
-        )
+        return MissingCassetteError(f"the cassette {shown(self.path)} is missing.\n{self._fix}")
 
     def raise_fault(self) -> None:
         """Raise the fault in an app's traffic, if there is one."""
         if self.fault is not None:
             raise self.fault
 
-    def salvage(self) -> None:
-        """Keep replies that were paid for and are sound, where no cassette would be lost."""
-        if not self._path.exists():
-            self.save(reprompt=None)  # under no threshold, so that a missing reprompt is stale
-
     def save(self, reprompt: str | None) -> None:
         """When recording, make the file hold what this run used, under its reprompt threshold."""
-        if self.mode not in WRITING_MODES or self.spoiled or not self._kept:
-            return
-        old = self._old
-        if old and self.mode == "reverify":
-            reprompt = old.reprompt  # the drafts are still those of that threshold
-        if old and set(self._kept) <= set(old.exchanges):
-            unchanged = old.reprompt == reprompt and not self.unplayed()
-            if unchanged or self.cut_short or self.mode == "reverify":
-                return
-        try:
-            cassette = Cassette(self._kept + self._still_needed(), reprompt)
-            write_atomically(self._path, format.dump(cassette))
-        except OSError as error:
-            problem = f"the cassette {shown(self._path)} can't be written: {error.strerror}"
-            raise CassetteError(problem) from None
+        if self.spoiled:
+            self.salvage()
+        elif self.mode.writes and self._kept:
+            if self._old and self.mode.reverifies:
+                reprompt = self._old.reprompt  # the drafts are still those of that threshold
+            exchanges = self._kept + self._still_needed()
+            if self._differs_from_file(exchanges, reprompt):
+                self._ledger.written.add(self.path)
+                format.save(self.path, Cassette(exchanges, reprompt))
+            else:
+                exchanges = self._own()
+            self.drop_unfinished()
+            if not self.cut_short and any("unconfirmed" in each.notes for each in exchanges):
+                self._ledger.unconfirmed.add(self.path)
+            if self.runs_an_app and not self.cut_short:
+                self._ledger.of_apps.add(self.path)
+
+    def salvage(self) -> None:
+        """Keep what a failed recording has paid for, and leave the cassette as it is."""
+        paid = [each for each in self.kept if each.origin is None and each.status < 400]
+        if self.mode.writes and paid:
+            path = self.path.with_suffix(UNFINISHED)
+            self._ledger.written.add(path)
+            format.save(path, Cassette(paid + self._unfinished))
+
+    def drop_unfinished(self) -> None:
+        """Delete what a failed recording left."""
+        self.path.with_suffix(UNFINISHED).unlink(missing_ok=True)
+
+    def _own(self) -> list[Exchange]:
+        return self._old.exchanges if self._old else []
+
+    def _differs_from_file(self, exchanges: list[Exchange], reprompt: str | None) -> bool:
+        if self._old is None or self._changed:
+            return True
+        if set(exchanges) - self._borrowed.keys() != set(self._own()):
+            return True
+        return self._old.reprompt != reprompt and not self.cut_short
 
     def _still_needed(self) -> list[Exchange]:
         """The exchanges that this run didn't use, and that the file keeps all the same."""
+        if self.cut_short and not self.mode.reads:
+            with suppress(CassetteError):
+                self._old = format.load(self.path)
+        unplayed = [each for each in self._own() if each not in self._kept]
         if self.cut_short:
-            if self.mode == "rerecord":
-                with suppress(CassetteError):
-                    self._old = format.load(self._path)
-            asked = {exchange.request for exchange in self._kept}
-            return [old for old in self.unplayed() if old.request not in asked]
+            asked = {exchange.request for exchange in self._kept if exchange not in self._own()}
+            return [old for old in unplayed if old.request not in asked]
         # Reverifying loses no draft, even a second attempt that the new verdict doesn't call for.
-        unplayed = self.unplayed() if self.mode == "reverify" else []
-        return unplayed if any(old.notes["kind"] != "verify" for old in unplayed) else []
+        if self.mode.reverifies and any(old.notes["kind"] != "verify" for old in unplayed):
+            return unplayed
+        return [old for old in unplayed if old.origin in self._ledger.lent]
 
     def _recorded_feedback(self) -> str | None:
-        exchanges = self.recorded.exchanges if self.recorded else self._spare_traffic
-        notes = (exchange.notes for exchange in exchanges)
+        notes = (exchange.notes for exchange in self.offered() + self._of_other_models)
         return next((str(each["feedback"]) for each in notes if "feedback" in each), None)
 
-    def _borrow(self, fits: Fits) -> Exchange | None:
-        for exchange, path in self._spare_traffic.items():
-            if exchange not in self._kept and fits(exchange):
-                self.borrowed.add(path)
-                self.add(exchange)
-                return exchange
-        return None
+    @cached_property
+    def _unfinished(self) -> list[Exchange]:
+        return exchanges_in(self.path.with_suffix(UNFINISHED)) if self.mode.resumes else []
 
     @cached_property
-    def _spare_traffic(self) -> dict[Exchange, Path]:
-        """The app's exchanges in the spares, each with its file."""
-        traffic: dict[Exchange, Path] = {}
-        for path in self._spares():
-            with suppress(CassetteError):  # a damaged spare is just no help
-                spare = format.load(path)
-                exchanges = spare.exchanges if spare else []
-                traffic |= {old: path for old in exchanges if old.notes["kind"] == "app"}
-        return traffic
+    def _of_other_models(self) -> list[Exchange]:
+        # An app's requests are the same whichever model verifies its answers.
+        is_wanted = self.mode.resumes and self.recorded is None
+        return list(self._lenders.other_models()) if is_wanted else []
+
+
+def exchanges_in(path: Path) -> list[Exchange]:
+    """What a file holds that only helps out. A damaged one is just no help."""
+    with suppress(CassetteError):
+        if cassette := format.load(path):
+            return cassette.exchanges
+    return []

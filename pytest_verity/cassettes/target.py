@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
+import asyncio
 import copy
 import importlib
 import inspect
 import os
 import re
 import sys
+import threading
 import traceback
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import partial
+from concurrent.futures import Future
+from contextvars import copy_context
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from pytest_verity import documents, limits
 from pytest_verity.cases.case import Case
-from pytest_verity.cassettes.format import MissingCassetteError, StaleCassetteError
-from pytest_verity.cassettes.tape import Tape
-from pytest_verity.cassettes.traffic import AppNetwork
-from pytest_verity.errors import EmptyDraftError, SettingsError, VerityError, did_you_mean
+from pytest_verity.cassettes.ownership import for_nobody
+from pytest_verity.errors import EmptyDraftError, SettingsError, TargetError, did_you_mean
 from pytest_verity.models import Document, Inquiry
-from pytest_verity.pipeline.calls import Draft, NotRecorded
-from pytest_verity.pipeline.flow import with_texts
+from pytest_verity.pipeline.calls import Draft
 from pytest_verity.runtime import app_results, own_app
 from pytest_verity.runtime.app_results import awaited, needs_awaiting
 from pytest_verity.runtime.own_app import OwnApp
@@ -39,36 +37,57 @@ _OUR_FRAMES = (
     "<frozen importlib",
 )
 _FROM_THE_CASE = ("question", "evidence")
-
-
-class TargetError(VerityError):
-    """The application raised, or returned no answer. The message holds its own traceback."""
+_SECONDS_TO_STOP = 2
 
 
 class AppLoop:
-    """One event loop for all async targets: a client is tied to the loop that it first used."""
+    """One event loop for all async targets: a client is tied to the loop that it first used.
+
+    It runs on the main thread while only that one calls the app, and otherwise on its own.
+    """
 
     def __init__(self) -> None:
-        self._runner: Any = None
+        self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._thread: threading.Thread | None = None
+        self._lock = threading.Lock()
 
     def wait(self, value: object) -> object:
         """The value once it has been awaited, and joined if it is an async stream."""
         if not needs_awaiting(value):
             return value
-        import asyncio
+        context = copy_context()  # it says which case the requests belong to
+        with self._lock:
+            loop = self._runner.get_loop()
+            if self._thread is None and threading.current_thread() is not threading.main_thread():
+                self._thread = threading.Thread(target=loop.run_forever, name="verity", daemon=True)
+                with for_nobody():
+                    self._thread.start()
+        if self._thread is None:
+            return self._runner.run(awaited(value), context=context)
+        result: Future[object] = Future()
 
-        self._runner = self._runner or asyncio.Runner(loop_factory=asyncio.new_event_loop)
-        return self._runner.run(awaited(value))
+        async def run() -> None:
+            try:
+                result.set_result(await awaited(value))
+            except BaseException as error:  # `sys.exit` would stop the loop under all other cases
+                result.set_exception(error)
+
+        loop.call_soon_threadsafe(lambda: loop.create_task(run(), context=context))
+        return result.result()
 
     def close(self) -> None:
         """Close the loop, if one was needed."""
-        if self._runner is not None:
+        if self._thread is not None:
+            loop = self._runner.get_loop()
+            loop.call_soon_threadsafe(loop.stop)
+            self._thread.join(_SECONDS_TO_STOP)
+        if not (self._thread and self._thread.is_alive()):  # an interrupted app may be blocking it
             self._runner.close()
-            self._runner = None
+            self._thread = None
 
 
 class Target:
-    """An answer function, sync or async, by its name. Call it from one thread at a time.
+    """An answer function, sync or async, by its name.
 
     A bad `verity_target` is a `SettingsError`, which stops the run. With `of_a_case`, a bad name
     is a `TargetError`, which fails only the cases that have it.
@@ -121,11 +140,7 @@ class Target:
                 raise TargetError(f"{self.name} can't take the input {name!r}: {hint}")
         return replace(app, keywords=case.inputs, has_evidence=case.documents is not None)
 
-    def recorded(self, app: OwnApp, network: AppNetwork, tape: Tape) -> RecordedApp:
-        """The function as the author of a case's drafts, with its requests on `tape`."""
-        return RecordedApp(partial(self._ask, app), app.takes_feedback, network, tape)
-
-    def _ask(self, app: OwnApp, inquiry: Inquiry, feedback: str | None) -> Draft:
+    def ask(self, app: OwnApp, inquiry: Inquiry, feedback: str | None) -> Draft:
         """The application's draft, with the evidence that it retrieved if it did."""
         app = replace(app, keywords=copy.deepcopy(dict(app.keywords)))  # it may change an input
         try:
@@ -169,33 +184,3 @@ class Target:
             # The app's own code didn't fail: its arguments or its result didn't fit.
             return TargetError(f"{self.name} can't be used: {type(error).__name__}: {error}")
         return TargetError(f"{self.name} {what}:\n{''.join(report.format()).rstrip()}")
-
-
-@dataclass(frozen=True, slots=True)
-class RecordedApp:
-    """A target as the author of one case's drafts, with its HTTP traffic on that case's tape."""
-
-    ask: Callable[[Inquiry, str | None], Draft]
-    takes_feedback: bool
-    network: AppNetwork
-    tape: Tape
-
-    def __call__(self, inquiry: Inquiry, feedback: str | None) -> Draft:
-        """The target's draft, without any secret that its traffic held."""
-        if feedback is not None:
-            feedback = self.tape.begin_second_attempt(feedback)
-        try:
-            with self.network.using(self.tape) as traffic:
-                draft = self.ask(inquiry, feedback)
-        except (MissingCassetteError, StaleCassetteError):
-            if self.tape.lacks_second_attempt:
-                raise NotRecorded from None
-            raise
-        hide, retrieved = traffic.hide, draft.documents
-        return Draft(
-            hide(draft.text),
-            documents=retrieved and tuple(Document(hide(d.id), hide(d.text)) for d in retrieved),
-            returned=with_texts(draft.returned, hide),
-            tokens=traffic.tokens,
-            latency_ms=traffic.latency_ms,
-        )

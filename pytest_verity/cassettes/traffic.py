@@ -1,336 +1,190 @@
-"""An app's HTTP requests against one cassette: which are replayed, recorded, refused or let by.
-
-A request matches a recorded one on its method, path, query and whole body, after scrubbing.
-"""
+"""An app's HTTP requests against one cassette: which are replayed, recorded, refused or let by."""
 
 from __future__ import annotations
 
 import gzip
-import json
-import os
 import re
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, NoReturn
-from urllib.parse import unquote, unquote_plus, urlencode, urlsplit
+from functools import partial
+from typing import NoReturn, Protocol
+from urllib.parse import urlsplit
 
-from pytest_verity.cassettes.bodies import decompress, tokens_in
+from pytest_verity.cassettes import volatile
+from pytest_verity.cassettes.app_request import AppRequest
+from pytest_verity.cassettes.bodies import Body, decompress, encoded, tokens_in, with_replacements
+from pytest_verity.cassettes.finding import Finder, Found
 from pytest_verity.cassettes.format import CassetteError, Exchange
-from pytest_verity.cassettes.interception import Refused, Request, Response
-from pytest_verity.cassettes.matching import lines_of
-from pytest_verity.cassettes.scrubbing import FORM, Body, Masks, Scrubber, encoded
+from pytest_verity.cassettes.hosts import Hosts
+from pytest_verity.cassettes.http import Refused, Request, Response
+from pytest_verity.cassettes.ledger import Ledger
+from pytest_verity.cassettes.scrubbing import ROOT, ProjectPath, Scrubber
+from pytest_verity.cassettes.secrets import AppSecrets
 from pytest_verity.cassettes.tape import Tape
-from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError, VerityError
-from pytest_verity.providers import Models
+from pytest_verity.cassettes.volatile import Comparison, Learning
+from pytest_verity.errors import FatalProviderError, ProviderError, VerityError
 from pytest_verity.providers.failures import fatal_reason, is_temporary
-from pytest_verity.providers.keys import HIDDEN, PLACEHOLDER
+from pytest_verity.providers.keys import HIDDEN, digest_of
 from pytest_verity.providers.replies import HttpReply
 
-# SDKs refuse to start without a key, although replay sends it nowhere. Each group is given with
-# the domain that would get it, if that domain were live.
-_KEY_VARIABLES = {
-    "amazonaws.com": ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"),
-    "anthropic.com": ("ANTHROPIC_API_KEY",),
-    "azure.com": ("AZURE_OPENAI_API_KEY",),
-    "cohere.com": ("CO_API_KEY", "COHERE_API_KEY"),
-    "deepseek.com": ("DEEPSEEK_API_KEY",),
-    "generativelanguage.googleapis.com": ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
-    "groq.com": ("GROQ_API_KEY",),
-    "huggingface.co": ("HF_API_KEY", "HF_TOKEN"),
-    "mistral.ai": ("MISTRAL_API_KEY",),
-    "openai.com": ("OPENAI_API_KEY",),
-    "openrouter.ai": ("OPENROUTER_API_KEY",),
-    "pinecone.io": ("PINECONE_API_KEY",),
-    "together.xyz": ("TOGETHER_API_KEY",),
-    "voyageai.com": ("VOYAGE_API_KEY",),
-}
-_HOST_AND_PORT = re.compile(
-    r"(?:(?P<name>\w[\w.-]*)|\[(?P<ipv6>[0-9a-f:.]+)\])(?::(?P<port>\d{1,5}))?", re.ASCII
-)
-# A whole value was hidden: a JSON field's, an XML element's, a form's, or the body itself.
-_GAVE_A_CREDENTIAL = re.compile(rf'(?:"\s*:\s*"|[>=]|\A"?){HIDDEN}(?:["<&]|\s*\Z)'.encode())
+# A whole value was hidden: a JSON field's, an XML element's, a form's, a URL's or the body itself.
+_GAVE_A_CREDENTIAL = re.compile(rf'(?:"\s*:\s*"|[>=:]|\A"?){HIDDEN}(?:["<&@;]|\s*\Z)'.encode())
 
 
 class Unplayable(BaseException):
     """Stops an app at a request that can't be replayed. It gets past `except Exception`."""
 
 
-class LiveHosts:
-    """The entries of `verity_live_hosts`. A host with no port is live on every port."""
+class Surroundings(Protocol):
+    """What the traffic of all of a run's cases has in common."""
 
-    def __init__(self, entries: Sequence[str]) -> None:
-        self._addresses: set[tuple[str, int | None]] = set()
-        for entry in entries:
-            found = _HOST_AND_PORT.fullmatch(entry.strip().lower())
-            port = int(found["port"]) if found and found["port"] else None
-            if found is None or not (port is None or 0 < port < 2**16):
-                raise SettingsError(
-                    f"verity_live_hosts {entry!r} is not a host or host:port. Give one on each "
-                    "line, such as search.example.com or localhost:8000, with no scheme, path "
-                    "or wildcard"
-                )
-            self._addresses.add((found["name"] or found["ipv6"], port))
+    ledger: Ledger
+    live_hosts: Hosts
+    path: ProjectPath
 
-    def __contains__(self, url: str) -> bool:
-        parts = urlsplit(url)
-        port = parts.port or (443 if parts.scheme in ("https", "wss") else 80)
-        return not self._addresses.isdisjoint([(parts.hostname, port), (parts.hostname, None)])
+    def scrubber(self, secrets: AppSecrets) -> Scrubber:
+        """A scrubber with the run's masks and redaction."""
 
-    def any_under(self, domain: str) -> bool:
-        """Whether the domain, or one of its subdomains, is live."""
-        return any(f".{host}".endswith(f".{domain}") for host, _ in self._addresses)
+    def raise_if_stopped(self) -> None:
+        """Raise the reason why the run makes no more live calls, if there is one."""
 
-
-class AppNetwork:
-    """Stands between the user's app and the network, for all the cases of a run.
-
-    `count` is told the tokens of each live request. `masks` and `live_hosts` are the values of
-    `verity_masks` and `verity_live_hosts`; a bad one is a `SettingsError`.
-    """
-
-    def __init__(
-        self,
-        models: Models,
-        redact: Callable[[str], str],
-        count: Callable[[int], None],
-        *,
-        masks: Sequence[str] = (),
-        live_hosts: Sequence[str] = (),
-    ) -> None:
-        self.models = models
-        self.count = count
-        self.live_hosts = LiveHosts(live_hosts)
-        self._redact = redact
-        self._masks = Masks(masks)
-
-    @contextmanager
-    def using(self, tape: Tape) -> Iterator[Traffic]:
-        """Replay or record the app's requests on `tape`, and raise their fault on leaving."""
-        # These import every installed HTTP client, which a suite without an app doesn't need.
-        from pytest_verity.cassettes import clients, interception
-
-        traffic = Traffic(tape, Scrubber(self._masks, self._redact), self)
-        with (
-            interception.intercept(traffic, clients.patches()),
-            _environment(self._placeholders() if tape.replaying else {}),
-        ):
-            try:
-                with traffic.raising_faults():
-                    yield traffic
-            except FatalProviderError as error:
-                self.models.stop(error)
-                raise
-
-    def _placeholders(self) -> dict[str, str]:
-        """The variables that let an app's SDKs start without keys."""
-        # A live host would refuse a placeholder, even where it asks for no key.
-        names = [
-            name
-            for domain, group in _KEY_VARIABLES.items()
-            if not self.live_hosts.any_under(domain)
-            for name in group
-        ]
-        # CI gives a fork's pull request its secrets as empty variables.
-        keys = {name: PLACEHOLDER for name in names if not os.environ.get(name)}
-        return keys | {"AWS_EC2_METADATA_DISABLED": "true"}
-
-
-@contextmanager
-def _environment(variables: dict[str, str]) -> Iterator[None]:
-    """Set these variables for a while. One that the app sets meanwhile keeps the app's value."""
-    before = {name: os.environ.get(name) for name in variables}
-    os.environ.update(variables)
-    try:
-        yield
-    finally:
-        for name, value in before.items():
-            if os.environ.get(name) != variables[name]:
-                continue
-            if value is None:
-                del os.environ[name]
-            else:
-                os.environ[name] = value
-
-
-@dataclass(frozen=True)
-class _Request:
-    """A request as it is stored and matched."""
-
-    method: str
-    uri: str
-    body: Body
-    content_type: str = ""
-
-    @cached_property
-    def host(self) -> str:
-        return urlsplit(self.uri).netloc
-
-    @cached_property
-    def path(self) -> str:
-        return urlsplit(self.uri).path
-
-    @cached_property
-    def target(self) -> tuple[str, str, str]:
-        return self.method, self.path, urlsplit(self.uri).query
-
-    @cached_property
-    def content(self) -> Any:
-        """The body's JSON, or else the body."""
-        try:
-            return json.loads(self.body)
-        except (ValueError, RecursionError):
-            return self.body
-
-    @property
-    def title(self) -> str:
-        return f"the app's request {self.method} {self.path}"
-
-    def matches(self, other: _Request) -> bool:
-        if self.target != other.target:
-            return False
-        # Versions of an SDK put the same keys in different orders.
-        return self.body == other.body or self._sorted_json() == other._sorted_json()
-
-    def resembles(self, other: _Request) -> bool:
-        """Whether one may be a changed form of the other, so that a diff of the two would help."""
-        if self.path == other.path:
-            return True
-        same_api = self.path.split("/")[:2] == other.path.split("/")[:2]
-        return same_api and (self.host, self.method) == (other.host, other.method)
-
-    def lines(self) -> list[str]:
-        """The request as lines to compare, with a form's escapes undone."""
-        if FORM in self.content_type and isinstance(self.body, str):
-            plain = unquote_plus(self.body.replace("&", "\n")).removesuffix("=")
-            return _Request(self.method, self.uri, plain).lines()
-        method, path, query = self.target
-        return [f"{method} {path}?{unquote(query)}".removesuffix("?"), *lines_of(self.content)]
-
-    def _sorted_json(self) -> Body:
-        return self.body if self.content is self.body else json.dumps(self.content, sort_keys=True)
+    def claim_stray(self, choose: Callable[[list[Exchange]], Found | None]) -> Found | None:
+        """Take the chosen one of the exchanges that were paid for, and are nobody's so far."""
 
 
 @dataclass(slots=True, eq=False)
-class Sent:
+class _Sent:
     """A request that goes to the network, and the failure that it got, if it has had one."""
 
-    request: _Request
+    request: AppRequest
+    suspects: list[str]
     background: bool
+    follows: _Refusal | None
+    notes: dict[str, object]
     started: float
     failure: HttpReply | None = None
 
 
-class Traffic:
-    """One case's requests, from any of the app's threads, and what they cost."""
+@dataclass(slots=True, eq=False)
+class _Refusal:
+    """A model's 4xx."""
 
-    def __init__(self, tape: Tape, scrubber: Scrubber, network: AppNetwork) -> None:
-        self.hide = scrubber.hide
+    request: AppRequest
+    reply: HttpReply
+
+
+class Traffic:
+    """The requests of one call of the app, from any of its threads, and what they cost.
+
+    With `give_away`, the requests are nobody's, and what is recorded goes there.
+    """
+
+    def __init__(
+        self,
+        tape: Tape,
+        secrets: AppSecrets,
+        surroundings: Surroundings,
+        question: str = "",
+        give_away: Callable[[list[Exchange]], None] | None = None,
+    ) -> None:
+        self._give_away = give_away
+        self.secrets = secrets
+        self.exchanges: list[Exchange] = []  # played or recorded, in this call
+        self.recorded: list[Exchange] = []  # those of them that no file has yet
         self.tokens = 0
         self.latency_ms = 0
-        self._tape = tape
-        self._scrubber = scrubber
-        self._network = network
+        self.tape = tape
+        self._surroundings = surroundings
+        self._scrubber = surroundings.scrubber(secrets)
+        self._finder = Finder(self._scrubber, question)
         self._ended = False
-        self._unanswered: list[Sent] = []
-        self._recorded: list[Exchange] = []  # in this run
+        self._ids: dict[str, str] = {}  # each recorded id that is another in this run
+        self._content_types: dict[Exchange, str] = {}  # of each one's request
+        self._unanswered: list[_Sent] = []
+        self._refusal: _Refusal | None = None  # unless a later call of a model has succeeded
         self._background_miss: CassetteError | None = None
         self._lock = threading.Lock()
 
+    @property
+    def ignores_quotes(self) -> bool:
+        """Whether redaction has made a text of a number, which the app may then have quoted."""
+        return any(exchange.notes.get("retyped") for exchange in self.exchanges)
+
     def covers(self, url: str, headers: Mapping[str, str]) -> bool:
         """Whether a request to `url` is this traffic's business. If not, it is simply sent."""
-        if url in self._network.live_hosts:
-            self._scrubber.learn(url, headers)  # a traceback may quote it
+        if url in self._surroundings.live_hosts:
+            with self._lock:  # a traceback or a later request may have its keys
+                self.secrets.learn_from_request(url, headers)
+                self._scrubber.uri(url)
             return False
-        return self._tape.replaying or not self._ended
+        return not (self._ended and self.tape.mode.drafts)
 
-    def look_up(self, raw: Request, *, background: bool) -> Response | Sent:
-        """The recorded response to a request, or else a `Sent` to pass to `record`.
+    def look_up(self, raw: Request, *, background: bool) -> Response | Callable[[Response], None]:
+        """The recorded response, or else the function to give the live one to.
 
         In replay, a request that wasn't recorded raises. `background` says that its thread was
         started before this case: that may be a worker, or the leftover of an earlier case.
         """
         with self._lock:
-            if self._ended and self._tape.replaying:
+            if self._ended and not self.tape.mode.drafts:
                 raise Refused(
                     f"pytest-verity is replaying, and this thread's case has ended. To reach "
                     f"{urlsplit(raw.url).hostname} for real, add it to verity_live_hosts"
                 )
             request = self._scrubbed(raw)
-            if exchange := self._tape.play(lambda old: self._answers(old, request)):
-                self._tally(exchange)
-                return _response(exchange)
-            if self._tape.replaying:
+            suspects = self.secrets.suspects_in(request.text, raw.headers)
+            if exchange := self._play(request):
+                self._take(request, exchange, self._refusal)
+                return self._response(exchange)
+            if not self.tape.mode.drafts:
                 self._refuse(request, background)
-            self._network.models.raise_if_stopped()
-            self._unanswered.append(sent := Sent(request, background, time.perf_counter()))
-            return sent
+            self._surroundings.raise_if_stopped()
+            notes = volatile.notes_for(request.text)
+            sent = _Sent(request, suspects, background, self._refusal, notes, time.perf_counter())
+            self._unanswered.append(sent)
+            return partial(self._record, sent)
 
-    def record(self, sent: Sent, response: Response) -> None:
-        """Keep a live response, unless it tells of a passing fault or a bad key."""
-        latency_ms = round((time.perf_counter() - sent.started) * 1000)
-        with self._lock:
-            if self._ended:
-                return
-            exchange = self._exchange(sent.request, response)
-            reply = HttpReply(exchange.status, {}, str(exchange.response))
-            if is_temporary(reply):
-                sent.failure = reply
-                if sent not in self._unanswered:  # a twin in another thread got through first
-                    self._unanswered.append(sent)
-                return
-            # A retry that got through settles the attempts before it.
-            self._unanswered = [old for old in self._unanswered if old.request != sent.request]
-            tokens = tokens_in(exchange.response, exchange.headers)
-            exchange.notes |= {"tokens": tokens, "latency_ms": latency_ms}
-            self._network.count(tokens)
-            # Fetching a token again must not make an unchanged cassette look changed.
-            same = self._tape.play(
-                lambda old: old.response == exchange.response and self._fits(old, sent.request)
-            )
-            if same is None:
-                self._tape.add(exchange)
-            self._recorded.append(same or exchange)
-            self._tally(same or exchange)
-
-    def fail(self, error: BaseException | None) -> NoReturn:
+    def fail(self, error: Exception) -> NoReturn:
         """Keep an error as the case's fault, and raise it in a form that SDKs don't retry."""
         if not isinstance(error, VerityError):
-            problem = self.hide(f"{type(error).__name__}: {error}")
+            problem = self.secrets.hide_all(f"{type(error).__name__}: {error}")
             error = CassetteError(f"pytest-verity could not handle the app's request: {problem}")
-        self._tape.fault = self._tape.fault or error
+        self.tape.fault = self.tape.fault or error
         raise Unplayable(str(error)) from None
 
-    @contextmanager
-    def raising_faults(self) -> Iterator[None]:
-        """On leaving, raise what was wrong with the traffic, whatever the app made of it."""
-        try:
-            yield
-        except (KeyboardInterrupt, GeneratorExit):
-            self._ended = True
-            raise
-        except BaseException as error:
-            if fault := self._end(app_failed=True):
-                raise fault from None
-            if isinstance(error, VerityError):
-                error.args = (self.hide(str(error)),)  # a traceback may quote a URL or a header
-            raise
-        if fault := self._end(app_failed=False):
-            raise fault
-
-    def _end(self, *, app_failed: bool) -> VerityError | None:
-        """Take no more requests, and give the fault in those that were made, if there is one."""
+    def end(self) -> None:
+        """Take no more requests. A credential that showed itself late goes from earlier ones."""
         with self._lock:
             self._ended = True
-        if self._tape.fault is not None:
-            return self._tape.fault
+            hide_in(self.recorded, self.secrets.hide)
+
+    def redact_late(self, redact: Callable[[str], str]) -> None:
+        """Redact what was recorded before the hook was loaded."""
+        scrubber = self._scrubber.redacting(redact)
+        for exchange in self.recorded:
+            asked = AppRequest.of(exchange, self._content_types.get(exchange, ""))
+            exchange.uri = scrubber.uri(asked.uri)
+            exchange.request = scrubber.request(asked.body, asked.content_type)
+            if AppRequest.of(exchange).text != asked.text:
+                exchange.notes["unredacted"] = digest_of(asked.text)
+            content_type = ", ".join(exchange.headers.get("content-type", ()))
+            exchange.response = scrubber.response(
+                encoded(exchange.response), content_type, of_a_model=asked.asks_a_model
+            )
+            exchange.headers |= scrubber.response_headers(exchange.headers)
+
+    def fault(self, *, app_failed: bool) -> VerityError | None:
+        """What was wrong with the requests that were made, whatever the app made of it."""
+        if self.tape.fault is not None:
+            return self.tape.fault
         # A background thread's request is this case's only if the case went without something.
-        if self._background_miss and (app_failed or not self._tape.recorded or self._unplayed()):
+        went_without = app_failed or not self.tape.recorded or self.tape.unplayed_traffic()
+        if self._background_miss and went_without:
             return self._background_miss
-        if self._tape.mode == "live" and not app_failed:
+        if not (self.tape.mode.uses_cassettes or app_failed):
             return None
         for sent in self._unanswered:
             if sent.failure and (reason := fatal_reason(sent.failure)):
@@ -342,81 +196,149 @@ class Traffic:
         got = f"a {lost.failure.status}" if lost.failure else "no reply"
         return ProviderError(
             f"{lost.request.title} to {lost.request.host} got {got}, and the app carried on "
-            "without it. Failures aren't recorded, so nothing was saved: record again"
+            "without it. Failures aren't recorded, so record again"
         )
 
-    def _refuse(self, request: _Request, background: bool) -> NoReturn:
-        miss = self._miss(request)
+    def raise_refusal(self) -> None:
+        """Raise `ProviderError` if the app's last word from a model was a 4xx."""
+        if refusal := self._refusal:
+            raise ProviderError(
+                f"{refusal.request.title} got {refusal.reply.status} from its model, and the app "
+                f"carried on without a reply: {refusal.reply.explanation}"
+            )
+
+    def _play(self, request: AppRequest) -> Exchange | None:
+        """The exchange that answers the request: the case's own, or else one that is lent."""
+        tape, learning = self.tape, volatile.learning_in(self.tape.mode)
+
+        def best(exchanges: Iterable[Exchange], learning: Learning) -> Found | None:
+            found = self._finder.matches(
+                request, exchanges, learning, ignores_quotes=self.ignores_quotes
+            )
+            return next((each for each in found if self._may_play(each.exchange, request)), None)
+
+        def unclaimed(exchanges: list[Exchange]) -> Found | None:
+            return None if self._give_away else best(exchanges, Learning.NOTHING)
+
+        # Another case's request may differ from this one in just an order's number.
+        of_others = learning if tape.mode.learns else Learning.NOTHING
+        if found := best(tape.unplayed_traffic(), learning):
+            tape.add(exchange := found.exchange)
+        elif found := self._surroundings.claim_stray(unclaimed):
+            tape.add(exchange := found.exchange)
+            self.recorded.append(exchange)
+        elif found := best(self._finder.shareable(request, tape.lendable()), of_others):
+            exchange = tape.borrow(found.exchange)
+        else:
+            return None
+        tape.note_ids(exchange, found.comparison.new_ids)
+        self._ids |= found.comparison.ids
+        return exchange
+
+    def _may_play(self, old: Exchange, request: AppRequest) -> bool:
+        if not self.tape.mode.drafts:
+            return True
+        # A token that was taken out of its response would be no use to a live request. And what a
+        # model refused, it may take by now.
+        if request.is_model_call:
+            return old.status < 400
+        return not _GAVE_A_CREDENTIAL.search(encoded(old.response))
+
+    def _record(self, sent: _Sent, response: Response) -> None:
+        """Keep a live response, unless it tells of a passing fault or a bad key."""
+        latency_ms = round((time.perf_counter() - sent.started) * 1000)
+        with self._lock:
+            if self._ended:
+                return
+            exchange = self._exchange(sent, response)
+            reply = HttpReply(exchange.status, {}, str(exchange.response))
+            if is_temporary(reply):
+                sent.failure = reply
+                self._note_status(sent.request, exchange, sent.follows)
+                if sent not in self._unanswered:  # a twin in another thread got through first
+                    self._unanswered.append(sent)
+                return
+            # A retry that got through settles the attempts before it.
+            self._unanswered = [old for old in self._unanswered if not _is_retry(sent, old)]
+            tokens = tokens_in(exchange.response, exchange.headers)
+            exchange.notes |= {"tokens": tokens, "latency_ms": latency_ms, **sent.notes}
+            self._surroundings.ledger.count(tokens)
+            # Fetching a token again must not make an unchanged cassette look changed.
+            same = (
+                old for old in self.tape.unplayed_traffic() if old.response == exchange.response
+            )
+            if found := next(self._finder.matches(sent.request, same), None):
+                exchange = found.exchange
+            else:
+                self.recorded.append(exchange)
+            self.tape.add(exchange)
+            self._take(sent.request, exchange, sent.follows)
+        if self._give_away:
+            self._give_away(self.recorded)
+
+    def _take(self, request: AppRequest, exchange: Exchange, follows: _Refusal | None) -> None:
+        self.exchanges.append(exchange)
+        self._content_types[exchange] = request.content_type
+        self.tokens += exchange.notes.get("tokens", 0)
+        self.latency_ms += exchange.notes.get("latency_ms", 0)
+        self._note_status(request, exchange, follows)
+        if request.asks_a_model:
+            self.secrets.learn_from_model(str(exchange.response))
+
+    def _note_status(self, request: AppRequest, reply: Exchange, follows: _Refusal | None) -> None:
+        if request.is_model_call and 400 <= reply.status < 500:
+            self._refusal = _Refusal(request, HttpReply(reply.status, {}, str(reply.response)))
+        elif request.is_model_call and reply.status < 300 and follows is self._refusal:
+            self._refusal = None
+
+    def _refuse(self, request: AppRequest, background: bool) -> NoReturn:
+        miss = self._finder.miss(request, self.tape)
         if not background:
             raise miss
         # A worker must live to serve the next case, so it gets an error that it can expect.
         self._background_miss = self._background_miss or miss
         raise Refused(str(miss))
 
-    def _miss(self, request: _Request) -> CassetteError:
-        """The error for a request that wasn't recorded, with a diff if one resembles it."""
-        recorded = [self._stored(old, request) for old in self._unplayed()]
-        if others := [other for other in recorded if other.resembles(request)]:
-            now, candidates = request.lines(), [other.lines() for other in others]
-            if now in candidates:  # such as 1 against "1"
-                now = str(request.body).splitlines()
-                candidates = [str(other.body).splitlines() for other in others]
-            return self._tape.miss(request.title, now, candidates)
-        miss = self._tape.miss(f"{request.title} to {request.host}", [], [])
-        miss.args = (
-            f"{miss}\nIf the app should reach {request.host} for real in replay too, as for your "
-            "own service or a download that it caches, add that to verity_live_hosts.",
-        )
-        return miss
+    def _scrubbed(self, raw: Request) -> AppRequest:
+        self.secrets.learn_from_request(raw.url, raw.headers)
+        uri, content_type = self._scrubber.uri(raw.url), raw.headers.get("content-type", "")
+        body = raw.body
+        with self._readable(AppRequest(raw.method, uri, b"").title):
+            body = decompress(body, raw.headers.get("content-encoding", ""))
+        return AppRequest(raw.method, uri, self._scrubber.request(body, content_type), content_type)
 
-    def _unplayed(self) -> list[Exchange]:
-        return [old for old in self._tape.unplayed() if old.notes["kind"] == "app"]
-
-    def _answers(self, old: Exchange, request: _Request) -> bool:
-        # A token that was taken out of its response would be no use to a live request.
-        return self._fits(old, request) and (
-            self._tape.replaying or not _GAVE_A_CREDENTIAL.search(encoded(old.response))
-        )
-
-    def _fits(self, old: Exchange, request: _Request) -> bool:
-        if old.notes["kind"] != "app" or old.method != request.method:
-            return False
-        as_recorded = _Request(old.method, old.uri, old.request)
-        return as_recorded.matches(request) or self._stored(old, request).matches(request)
-
-    def _stored(self, old: Exchange, like: _Request) -> _Request:
-        """A recorded request under today's masks, so that a new mask needs no new recording."""
-        body, content_type = old.request, FORM if FORM in like.content_type else ""
-        if content_type:
-            with suppress(ValueError, TypeError):  # format 1 has aiohttp's forms as JSON
-                body = urlencode(json.loads(body), doseq=True)
-        uri = self._scrubber.uri(old.uri)
-        return _Request(old.method, uri, self._scrubber.request(body, content_type), content_type)
-
-    def _scrubbed(self, raw: Request) -> _Request:
-        headers, body = raw.headers, raw.body
-        self._scrubber.learn(raw.url, headers)
-        self._scrubber.hide_issued(headers, self._recorded)
-        method, uri = raw.method, self._scrubber.uri(raw.url)
-        content_type = headers.get("content-type", "")
-        with self._readable(_Request(method, uri, b"").title):
-            body = decompress(body, headers.get("content-encoding", ""))
-        return _Request(method, uri, self._scrubber.request(body, content_type), content_type)
-
-    def _exchange(self, request: _Request, response: Response) -> Exchange:
-        received = response.headers
-        headers = self._scrubber.response_headers(received)
+    def _exchange(self, sent: _Sent, response: Response) -> Exchange:
+        request, received, scrubber = sent.request, response.headers, self._scrubber
+        self.secrets.learn_from_reply(received, sent.suspects)
+        headers = scrubber.response_headers(received)
         if request.method == "HEAD" and "content-length" in received:  # it is what was asked
             headers["content-length"] = received["content-length"]
         encoding = ", ".join(received.get("content-encoding", ()))
+        content_type = ", ".join(received.get("content-type", ()))
         body: Body = b""
+        scrubber.retyped = False
         with self._readable(f"the reply to {request.title}"):
             content = decompress(response.body, encoding)
-            body = self._scrubber.response(content, ", ".join(received.get("content-type", ())))
+            body = scrubber.response(content, content_type, of_a_model=request.asks_a_model)
         # urllib and S3 leave decompressing to the app, which may do so without looking.
-        notes = {"kind": "app"} | ({"gzipped": True} if encoding == "gzip" and body else {})
+        marks = {"gzipped": encoding == "gzip" and bool(body), "retyped": scrubber.retyped}
+        notes = {"kind": "app"} | {name: True for name, holds in marks.items() if holds}
         status = response.status, response.reason
         return Exchange(notes, request.method, request.uri, request.body, body, *status, headers)
+
+    def _response(self, exchange: Exchange) -> Response:
+        """The recorded response, with this run's own ids, path and suspects in it."""
+        suspects = self.secrets.suspects
+        back = suspects | {old: suspects.get(new, new) for old, new in self._ids.items()}
+        if root := self._surroundings.path.root:
+            back[ROOT] = root.as_posix()
+        body, headers = encoded(with_replacements(exchange.response, back)), dict(exchange.headers)
+        if exchange.notes.get("gzipped"):
+            body, headers["content-encoding"] = gzip.compress(body, 1, mtime=0), ["gzip"]
+        elif isinstance(exchange.response, str):  # format 1 may name an encoding that was undone
+            headers.pop("content-encoding", None)
+        headers = {"content-length": [str(len(body))]} | headers
+        return Response(exchange.status, exchange.reason, headers, body)
 
     @contextmanager
     def _readable(self, what: str) -> Iterator[None]:
@@ -424,23 +346,33 @@ class Traffic:
         try:
             yield
         except ValueError as error:
-            if self._tape.mode != "live":
+            if self.tape.mode.uses_cassettes:
                 raise CassetteError(
                     f"{what} has an encoding that can't be read ({error}), so it can't be "
-                    "searched for secrets, and nothing was saved. Have the app use gzip or no "
+                    "searched for secrets, and wasn't saved. Have the app use gzip or no "
                     "compression, or add the host to verity_live_hosts"
                 ) from None
 
-    def _tally(self, exchange: Exchange) -> None:
-        self.tokens += exchange.notes.get("tokens", 0)
-        self.latency_ms += exchange.notes.get("latency_ms", 0)
+
+def hide_in(exchanges: Iterable[Exchange], hide: Callable[[str], str]) -> bool:
+    """Take secrets out of exchanges that were recorded before they were known. Says if any was.
+
+    A login may give its token under any name, so only its use shows that it was one.
+    """
+    changed = False
+    for exchange in exchanges:
+        for part in ("uri", "request", "response"):
+            if isinstance(text := getattr(exchange, part), str) and (hidden := hide(text)) != text:
+                setattr(exchange, part, hidden)
+                changed = True
+    return changed
 
 
-def _response(exchange: Exchange) -> Response:
-    body, headers = encoded(exchange.response), dict(exchange.headers)
-    if exchange.notes.get("gzipped"):
-        body, headers["content-encoding"] = gzip.compress(body, 1, mtime=0), ["gzip"]
-    elif isinstance(exchange.response, str):  # format 1 may name an encoding that was undone
-        headers.pop("content-encoding", None)
-    headers = {"content-length": [str(len(body))]} | headers
-    return Response(exchange.status, exchange.reason, headers, body)
+def _is_retry(sent: _Sent, earlier: _Sent) -> bool:
+    """Whether the request repeats an earlier one. After a failure, it may have a new id or time."""
+    if earlier.request == sent.request:
+        return True
+    comparison = Comparison(earlier.notes, Learning.RANDOM_IDS)
+    return earlier.failure is not None and comparison.alike(
+        earlier.request.parts, sent.request.parts
+    )

@@ -17,6 +17,7 @@ from pytest_verity.cases import SUFFIXES
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.cases.schema import UNCONFIRMED
 from pytest_verity.cases.writing import to_yaml
+from pytest_verity.cassettes.modes import MODES
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.cli import project
 from pytest_verity.display import printable
@@ -63,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.save and _is_taken(arguments.save) and arguments.save.suffix.lower() in SUFFIXES:
         raise VerityError(f"{arguments.save} already exists; give --save another name")
     found = project.load(arguments)
-    if not arguments.evidence and (not found.target or arguments.answer is not None):
+    if not arguments.evidence and (not found.app.target or arguments.answer is not None):
         print("verity ask: give at least one evidence file", file=sys.stderr)
         return 2
     case = Case(
@@ -77,15 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
         pressure=inquiry.pressure,
         answer=arguments.answer,
     )
-    recorder = Recorder(
-        found.settings,
-        found.hooks,
-        found.cassettes,
-        "live",
-        target=found.target,
-        live_hosts=found.live_hosts,
-        root=found.root,
-    )
+    recorder = Recorder(found.settings, found.hooks, found.cassettes, MODES["live"], found.app)
     with closing(recorder):
         done = recorder.run_case(case)
     trace = trace_of(done, mock=found.settings.mode == "mock")

@@ -89,7 +89,7 @@ def run(arguments: argparse.Namespace) -> int:
             print(f"{path} holds {saved}. Run the same command to resume.", file=sys.stderr)
         raise
     if output.cases:
-        _summarise(output, has_target=found.target is not None)
+        _summarise(output, has_target=found.app.target is not None)
     if len(output.cases) < arguments.count:
         reason, times = reasons.most_common(1)[0]
         raise VerityError(

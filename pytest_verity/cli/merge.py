@@ -13,6 +13,7 @@ import pytest
 
 from pytest_verity.cases import CaseError, duplicate_ids
 from pytest_verity.cases.case import Case
+from pytest_verity.cassettes.modes import MODES, REPLAY
 from pytest_verity.cli.project import pytest_config
 from pytest_verity.display import printable
 from pytest_verity.errors import SettingsError, VerityError
@@ -70,7 +71,8 @@ def run(arguments: argparse.Namespace) -> int:
     if {path.resolve() for path in arguments.reports} & {p.resolve() for p in reports.values()}:
         raise SettingsError("the merged report would overwrite a shard's; give it another name")
     stored = _baseline(project.baseline)
-    rules = read.gate_rules(config, stored, mode=facts.mode, model=facts.model, source=facts.source)
+    source = MODES.get(facts.source, REPLAY)
+    rules = read.gate_rules(config, stored, mode=facts.mode, model=facts.model, source=source)
     rules = replace(rules, updating=False)  # even where `addopts` asks for that
 
     results = Results(rules)
@@ -116,7 +118,7 @@ def _merged_facts(shards: Sequence[Shard]) -> RunFacts:
     if len(models := {f"{facts.model} ({facts.mode} mode)" for facts in every}) > 1:
         raise SettingsError(f"the shards are of different models: {' and '.join(sorted(models))}")
     # Only where every shard was live may `verity_tolerance` excuse a regression.
-    not_live = [facts for facts in every if facts.source != "live"]
+    not_live = [facts for facts in every if MODES.get(facts.source, REPLAY).uses_cassettes]
     return replace(
         (not_live or every)[0],
         live_hosts=list(dict.fromkeys(host for facts in every for host in facts.live_hosts)),

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from pytest_verity.cassettes.app_options import AppOptions
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
 from pytest_verity.plugin.options import model_settings, project_hooks, run_options
@@ -24,9 +25,7 @@ class Project:
     settings: Settings
     hooks: Hooks
     cassettes: Path
-    target: str | None
-    masks: list[str]
-    live_hosts: list[str]
+    app: AppOptions
 
 
 def add_model_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,9 +44,7 @@ def load(arguments: argparse.Namespace, paths: Sequence[Path] = ()) -> Project:
         settings=model_settings(config, vars(arguments)),
         hooks=project_hooks(config),
         cassettes=options.cassettes,
-        target=options.target,
-        masks=options.masks,
-        live_hosts=options.live_hosts,
+        app=options.app,
     )
 
 

@@ -10,6 +10,7 @@ from functools import partial
 
 from pytest_verity.cases import load_paths
 from pytest_verity.cases.case import Case
+from pytest_verity.cassettes.modes import MODES
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.cli import positive, project
 from pytest_verity.display import counted, listed, one_line, printable
@@ -47,21 +48,14 @@ def load(arguments: argparse.Namespace, flags: Mapping[str, object]) -> tuple[Ru
     # A missing path is reported by the loader, in better words than pytest's.
     found = project.load(arguments, [path for path in arguments.paths if path.exists()])
     require_mode(found.settings, found.cassettes, None)
-    open_recorder = partial(
-        Recorder,
-        target=found.target,
-        masks=found.masks,
-        live_hosts=found.live_hosts,
-        root=found.root,
-        command=_record_command(arguments, flags),
-    )
+    open_recorder = partial(Recorder, app=found.app, command=_record_command(arguments, flags))
     runner = Runner(
         found.settings,
         found.hooks,
         found.cassettes,
-        arguments.source,
+        MODES[arguments.source],
         open_recorder,
-        found.target,
+        found.app.target,
         say,
     )
     if arguments.concurrency:

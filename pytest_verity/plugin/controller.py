@@ -6,8 +6,10 @@ It turns the plugin on, gathers the workers' outcomes, has the run judged, and s
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Generator
 from dataclasses import asdict, astuple, replace
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -23,6 +25,7 @@ from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.thresholds import Threshold
 from pytest_verity.plugin import options as read
 from pytest_verity.plugin.collection import CaseItem
+from pytest_verity.plugin.imports import ENVIRONMENT
 from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.summary import Summary
 from pytest_verity.plugin.worker import Message, Worker, take_message
@@ -37,6 +40,12 @@ def start(config: pytest.Config) -> None:
     """Turn the plugin on. A bad setting ends the run with pytest's status for one."""
     try:
         options = read.run_options(config)
+        if options.source.learns:
+            from pytest_verity.plugin.rehearsal import Rehearsal
+
+            resources = Resources(config, options, read.model_settings(config))
+            config.pluginmanager.register(Rehearsal(resources), "verity-rehearsal")
+            return
         if read.is_worker(config):
             settings, rules = _from_controller(config.workerinput["verity"])  # type: ignore[attr-defined]
             resources = Resources(config, options, settings)
@@ -80,7 +89,11 @@ class Controller:
                 f"another project may use the cassettes in {options.cassettes.resolve()}"
             )
         self.rules = read.gate_rules(
-            config, self._stored, mode=settings.mode, model=settings.model, source=options.source
+            config,
+            self._stored,
+            mode=settings.mode,
+            model=settings.model,
+            source=options.source,
         )
         self._keeps_text = read.switch(config, "baseline_text", default=True)
         self._overrides = read.environment_overrides(config, settings)
@@ -89,6 +102,7 @@ class Controller:
         self._results = Results(self.rules)
         self._rerun: set[str] = set()  # ids of the cases that a plugin gave another try
         self._if_crashed: dict[str, dict[str, Any]] = {}  # by node id
+        self._to_rehearse: set[str] = set()  # the cassettes of xdist's workers
         self._bad_files: list[str] = []
         self._interrupted = False
         self._fatal: str | None = None
@@ -98,7 +112,7 @@ class Controller:
         settings, source = self._resources.settings, self._resources.options.source
         model = "no model" if settings.mode == "mock" else one_line(settings.model)
         pace = f", {settings.concurrency} at a time" if self._resources.calls_a_model else ""
-        return f"verity: {one_line(settings.mode)} mode, {model}, {source}{pace}"
+        return f"verity: {one_line(settings.mode)} mode, {model}, {source.name}{pace}"
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
@@ -112,10 +126,13 @@ class Controller:
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
         self._summary.session = session
         try:
-            return (yield)
+            result = yield
         finally:
             if self._workers_error:
                 raise pytest.UsageError(self._workers_error)
+        # Now, so that this run's reports are written after any that the other process writes.
+        self._rehearse(session.config)
+        return result
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
@@ -151,7 +168,10 @@ class Controller:
         self._roster = self._resources.roster or self._roster
         cut_off = self._interrupted and self._roster.cases
         if not (options.needs_cases or self._results.outcomes or cut_off):
-            return  # a recording flag alone, for tests that use the fixture
+            # A recording flag alone, for tests that use the fixture.
+            if self._summary.unreplayable:
+                session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED
+            return
 
         stopped = bool(session.shouldfail or self._fatal)
         facts = self._facts(self._mishaps(session, stopped=stopped))
@@ -180,6 +200,17 @@ class Controller:
             self._roster = Roster(**message["roster"])
         if "usage" in message:
             self._summary.workers[worker] = message["usage"]
+        self._to_rehearse.update(message.get("to_rehearse", ()))
+        self._resources.ledger.lent.update((Path(path), at) for path, at in message.get("lent", ()))
+
+    def _rehearse(self, config: pytest.Config) -> None:
+        """See that what was recorded of an app replays in a fresh process."""
+        cassettes = self._to_rehearse | set(map(str, self._resources.ledger.to_rehearse()))
+        if cassettes and not any(config.getoption(name, False) for name in _LISTINGS):
+            from pytest_verity.plugin.rehearsal import rehearse
+
+            environment = config.stash.get(ENVIRONMENT, None) or os.environ
+            self._summary.unreplayable = rehearse(config, cassettes, environment)
 
     def _conclude(self, facts: RunFacts) -> Conclusion:
         files = self._resources.files
@@ -197,10 +228,10 @@ class Controller:
         return RunFacts(
             mode=settings.mode,
             model=settings.model,
-            source=options.source,
+            source=options.source.name,
             reprompt=settings.reprompt,
             nli_model=settings.nli_model,
-            live_hosts=options.live_hosts,
+            live_hosts=list(options.app.live_hosts),
             overrides=self._overrides,
             request_changes=usage["request_changes"],
             reused=usage["reused"],
@@ -221,12 +252,17 @@ class Controller:
             return [Reason("pytest had an internal error", _RUN_AGAIN)]
         if self._interrupted and not stopped:
             return [Reason("the run was interrupted", _RUN_AGAIN)]
+        if names := sorted(self._summary.unreplayable):
+            summary = f"{counted(len(names), 'recording')} won't replay"
+            advice = "The app differs from run to run, as shown above."
+            cases = [name for name in names if name in self._results.outcomes]
+            return [Reason(summary, advice, listed(names), cases)]
         return []
 
     def _settle_unused(self, conclusion: Conclusion) -> Unused:
         """Find the unused cassettes, and delete them if that was asked for."""
         files, options = self._resources.files, self._resources.options
-        if options.source == "live" or not may_prune(files):
+        if not options.source.uses_cassettes or not may_prune(files):
             return Unused()
         try:
             # After a failed gate, an unused cassette may be that of a case lost by mistake.

@@ -5,9 +5,11 @@ PYTEST_DONT_REWRITE
 
 from __future__ import annotations
 
+import argparse
 import sys
 from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -48,6 +50,7 @@ _INI: dict[str, tuple[Any, str]] = {
     "verity_tolerance": ("string", "none (the default), or significant for --verity-live"),
     "verity_target": ("string", "your own app, as package.module:function"),
     "verity_live_hosts": ("linelist", "hosts that your app reaches for real, in replay too"),
+    "verity_recorded_hosts": ("linelist", "hosts that may give the answer, and are recorded"),
     "verity_masks": ("linelist", "regular expressions for volatile text in your app's requests"),
 }
 
@@ -79,6 +82,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, metavar in _SETTING_FLAGS.items():
         flag = f"--verity-{name.replace('_', '-')}"
         group.addoption(flag, metavar=metavar, help=SOURCES[name].help)
+    # A recording run starts pytest again with this, to see that its cassettes replay.
+    parser.addoption("--verity-rehearse", help=argparse.SUPPRESS)
     for name, source in INI_SOURCES.items():
         kind: Any = _NUMBER if source.is_number else "string"
         parser.addini(f"verity_{name}", source.help, kind, default="")
@@ -86,8 +91,34 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         parser.addini(name, text, kind, default=[] if kind == "linelist" else "")
 
 
+def _is_on(flags: argparse.Namespace) -> bool:
+    given = (getattr(flags, flag[2:].replace("-", "_")) for flag in (*_SWITCHES, *_REPORTS))
+    return any(value not in (None, False) for value in given)
+
+
+def _has_fixture_tests_of_an_app(config: pytest.Config) -> bool:
+    """Whether tests that need no flag may import an app whose start was recorded."""
+    try:
+        folder = (
+            config.rootpath / Path(config.getini("verity_cassettes") or "cassettes").expanduser()
+        )
+    except (TypeError, ValueError):  # a run that needs the option says what is wrong with it
+        return False
+    return any(each.with_name("tests").is_dir() for each in folder.glob("*/imports"))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    is_on = _is_on(early_config.known_args_namespace)
+    if is_on or _has_fixture_tests_of_an_app(early_config):
+        _PlainImports.install(early_config)
+        from pytest_verity.plugin.imports import watch
+
+        watch(early_config, only_recorded=not is_on)
+
+
 def pytest_configure(config: pytest.Config) -> None:
-    if any(config.getoption(flag) not in (None, False) for flag in (*_SWITCHES, *_REPORTS)):
+    if _is_on(config.option):
         _PlainImports.install(config)
         from pytest_verity.plugin.controller import start
 

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
 
+from pytest_verity.cassettes.app_options import AppOptions
+from pytest_verity.cassettes.modes import MODES, REHEARSAL, REPLAY, Mode
 from pytest_verity.display import one_line
 from pytest_verity.errors import SettingsError
 from pytest_verity.gate.baseline import Baseline
@@ -25,12 +28,9 @@ from pytest_verity.gate.thresholds import parse_thresholds
 from pytest_verity.hooks import Hooks
 from pytest_verity.settings import INI_SOURCES, SOURCES, Settings
 
-if TYPE_CHECKING:
-    from pytest_verity.cassettes.tape import Mode
-
 REPORT_FORMATS = ("json", "html", "markdown")
 
-_LIVE_SOURCES: tuple[Mode, ...] = ("record", "rerecord", "reverify", "live")
+_MAY_HOLD_A_KEY = ("verity_base_url", "verity_extra_body")
 _SWITCH_VALUES = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -41,12 +41,10 @@ _SWITCH_VALUES = {
 class RunOptions:
     """The plugin's own options. Those of the model are in `Settings`."""
 
-    source: Mode
+    source: Mode  # where replies come from
     cassettes: Path
     baseline: Path
-    target: str | None
-    masks: list[str]
-    live_hosts: list[str]
+    app: AppOptions
     reports: dict[str, Path]  # by format
     updating: bool
     pruning: bool
@@ -55,22 +53,18 @@ class RunOptions:
 
 def run_options(config: pytest.Config) -> RunOptions:
     """Read the options. Raises `SettingsError` where they can't be followed."""
-    sources = [source for source in _LIVE_SOURCES if config.getoption(f"verity_{source}")]
-    if len(sources) > 1:
-        raise SettingsError(f"choose one of {' and '.join(f'--verity-{s}' for s in sources)}")
+    source = chosen_mode(config.option)
     baseline = _path(config, "baseline", DEFAULT_BASELINE)
     given = {kind: config.getoption(f"verity_{kind}") for kind in REPORT_FORMATS}
     reports = report_paths(given, config.invocation_params.dir, baseline)
     updating, pruning = config.option.verity_update_baseline, config.option.verity_prune
-    if pruning and sources == ["live"]:
+    if pruning and not source.uses_cassettes:
         raise SettingsError("--verity-live touches no cassette, so it can't go with --verity-prune")
     return RunOptions(
-        source=sources[0] if sources else "replay",
-        cassettes=_path(config, "cassettes", DEFAULT_CASSETTES),
+        source=source,
+        cassettes=cassettes_folder(config),
         baseline=baseline,
-        target=ini(config, "target").strip() or None,
-        masks=ini(config, "masks"),
-        live_hosts=[line for line in ini(config, "live_hosts") if line.strip()],
+        app=app_options(config),
         reports=reports,
         updating=updating,
         pruning=pruning,
@@ -78,10 +72,40 @@ def run_options(config: pytest.Config) -> RunOptions:
     )
 
 
+def chosen_mode(flags: argparse.Namespace) -> Mode:
+    """The way to run that the flags ask for. Raises `SettingsError` if they ask for two."""
+    if flags.verity_rehearse:
+        return REHEARSAL
+    chosen = [mode for name, mode in MODES.items() if getattr(flags, f"verity_{name}", False)]
+    if len(chosen) > 1:
+        raise SettingsError(f"choose one of {' and '.join(f'--verity-{m.name}' for m in chosen)}")
+    return chosen[0] if chosen else REPLAY
+
+
+def cassettes_folder(config: pytest.Config) -> Path:
+    """Where the project keeps its cassettes."""
+    return _path(config, "cassettes", DEFAULT_CASSETTES)
+
+
+def app_options(config: pytest.Config) -> AppOptions:
+    """What the ini options say of the project's own app."""
+
+    def lines(name: str) -> list[str]:
+        return [line for line in ini(config, name) if line.strip()]
+
+    return AppOptions(
+        root=config.rootpath,
+        target=ini(config, "target").strip() or None,
+        masks=ini(config, "masks"),
+        live_hosts=lines("live_hosts"),
+        recorded_hosts=lines("recorded_hosts"),
+    )
+
+
 def model_settings(config: pytest.Config, overrides: Mapping[str, object] = {}) -> Settings:
     """The model's settings: `overrides`, then flags, the environment and the ini options."""
     flags = {
-        name: overrides.get(name) or config.getoption(f"verity_{name}")
+        name: overrides.get(name) or config.getoption(f"verity_{name}", None)
         for name in ("mode", "model", "base_url")
     }
     return Settings.resolve(flags, os.environ, {name: ini(config, name) for name in INI_SOURCES})
@@ -123,7 +147,7 @@ def environment_overrides(config: pytest.Config, settings: Settings) -> list[str
 
 
 def gate_rules(
-    config: pytest.Config, stored: Baseline | None, *, mode: str, model: str, source: str
+    config: pytest.Config, stored: Baseline | None, *, mode: str, model: str, source: Mode
 ) -> Rules:
     """What a run of this mode, model and source is held to. `stored` may be of any model."""
     updating = config.option.verity_update_baseline
@@ -140,7 +164,7 @@ def gate_rules(
         baseline=stored if stored and stored.is_of(mode, model) else None,
         thresholds=parse_thresholds(ini(config, "thresholds")),
         updating=updating,
-        tolerant=tolerance == "significant" and source == "live",
+        tolerant=tolerance == "significant" and not source.uses_cassettes,
         xfail_strict=bool(config.getini("strict") if xfail_strict is None else xfail_strict),
         strict=switch(config, "strict", default=False),
     )
@@ -180,8 +204,8 @@ def command(config: pytest.Config, *flags: str) -> str:
         if value := config.getoption(f"verity_{name}"):
             words.append(f"--verity-{name}={value}")
     for override in config.option.override_ini or ():
-        if override.startswith("verity_") and not override.startswith("verity_base_url"):
-            words += ["-o", override]  # all but the URL, which may hold a password
+        if override.startswith("verity_") and not override.startswith(_MAY_HOLD_A_KEY):
+            words += ["-o", override]
     if config.args_source is pytest.Config.ArgsSource.ARGS:
         words += config.args
     return shlex.join(words)

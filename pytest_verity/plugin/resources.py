@@ -7,10 +7,12 @@ from typing import TypedDict
 
 import pytest
 
+from pytest_verity.cassettes.ledger import Ledger
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.errors import VerityError
 from pytest_verity.gate.roster import Roster
 from pytest_verity.hooks import Hooks
+from pytest_verity.plugin.imports import LEDGER
 from pytest_verity.plugin.options import RunOptions, command, project_files, project_hooks
 from pytest_verity.settings import Settings
 
@@ -32,6 +34,7 @@ class Resources:
         self.options = options
         self.settings = settings
         self.files = project_files(config, options)
+        self.ledger = config.stash.setdefault(LEDGER, Ledger())
         self.roster: Roster | None = None  # once this process has collected the cases
         self.fatal: VerityError | None = None
         config.stash[RESOURCES] = self
@@ -51,30 +54,25 @@ class Resources:
             self.hooks,
             options.cassettes,
             options.source,
-            target=options.target,
-            masks=options.masks,
-            live_hosts=options.live_hosts,
-            root=self.config.rootpath,
+            options.app,
             command=command(self.config, "--verity-record"),
+            ledger=self.ledger,
         )
 
     @property
     def calls_a_model(self) -> bool:
         """Whether this run's settings let it spend calls. A case's own target may too."""
-        uses_one = self.settings.mode != "mock" or self.options.target is not None
-        return uses_one and self.options.source != "replay"
+        uses_one = self.settings.mode != "mock" or self.options.app.target is not None
+        return uses_one and self.options.source.is_live
 
     @property
     def usage(self) -> Usage:
         """What this process's live calls have come to so far."""
-        if "recorder" not in vars(self):
-            return Usage(calls=0, tokens=0, request_changes=[], reused=0)
-        recorder = self.recorder
         return Usage(
-            calls=recorder.spent.calls,
-            tokens=recorder.spent.tokens,
-            request_changes=list(recorder.changes),
-            reused=recorder.reused,
+            calls=self.ledger.spent.calls,
+            tokens=self.ledger.spent.tokens,
+            request_changes=list(self.recorder.changes) if "recorder" in vars(self) else [],
+            reused=self.ledger.reused,
         )
 
     def stop(self, session: pytest.Session, error: VerityError) -> None:

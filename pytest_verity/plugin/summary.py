@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from pytest_verity.display import counted
+from pytest_verity.display import counted, one_line, printable
 from pytest_verity.gate.pruning import Unused
 from pytest_verity.plugin.options import command
 from pytest_verity.plugin.resources import Resources, Usage
@@ -17,6 +17,7 @@ from pytest_verity.reports.terminal import Line
 
 PROGRESS_SECONDS = 15.0  # between two lines of progress
 _NARROWEST = 40  # columns
+_MOST_EXPLAINED = 3  # of the recordings that won't replay, which mostly share one cause
 
 
 class Summary:
@@ -27,6 +28,7 @@ class Summary:
         self.workers: dict[str, Usage] = {}  # the latest word from each xdist worker
         self.conclusion: Conclusion | None = None  # stays None where the run gets no verdict
         self.unused = Unused()
+        self.unreplayable: dict[str, str] = {}  # why, by the name of the case or the test
         self._resources = resources
         self._config = resources.config
         self._began = self._last_shown = time.monotonic()
@@ -58,6 +60,10 @@ class Summary:
 
     def show(self, reporter: pytest.TerminalReporter) -> None:
         """Print the summary, with the verdict as its last line."""
+        for name, why in sorted(self.unreplayable.items())[:_MOST_EXPLAINED]:
+            title = f"recorded, but won't replay in a fresh process: {printable(one_line(name))}"
+            reporter.write_sep("_", title, red=True)
+            reporter.write_line(printable(why))
         if self.conclusion is None:
             if spent := self._spent():
                 reporter.write_line(f"verity: Spent {spent}.")

@@ -51,6 +51,8 @@ class Message(TypedDict, total=False):
     if_crashed: dict[str, Any]  # the outcome to use if the worker dies during the case
     detail: Detail
     usage: Usage
+    to_rehearse: list[str]  # cassettes that a fresh process must replay
+    lent: list[tuple[str, int]]  # exchanges that answered for another cassette
     fatal: Literal["provider", "setting"]  # what stopped the run
     error_at_start: str  # a bad setting or hook, met before any case ran
 
@@ -113,7 +115,7 @@ class Worker:
         if not cases:
             return
         resources.recorder  # noqa: B018 (making it checks the mode, the target and the masks)
-        has_own_targets = bool(roster.targets) and resources.options.source != "replay"
+        has_own_targets = bool(roster.targets) and resources.options.source.is_live
         if (resources.calls_a_model or has_own_targets) and resources.settings.concurrency > 1:
             from pytest_verity.plugin.concurrency import Scheduler  # a replay needs none
 
@@ -146,7 +148,7 @@ class Worker:
             message["roster"], self._roster_sent = vars(self._resources.roster), True
         if fatal := self._resources.fatal:
             message["fatal"] = "setting" if isinstance(fatal, SettingsError) else "provider"
-        if self._is_remote and self._resources.options.source != "replay":
+        if self._is_remote and self._resources.options.source.is_live:
             message["usage"] = self._resources.usage
         if message:  # between processes as ASCII JSON, which survives any text that a model sends
             vars(report)["verity"] = json.dumps(message) if self._is_remote else message
@@ -157,7 +159,12 @@ class Worker:
         if not self._is_remote:
             return
         # Cases that were started early may have ended after the last report, if there was one.
-        message = Message(usage=self._resources.usage)
+        ledger = self._resources.ledger
+        message = Message(
+            usage=self._resources.usage,
+            to_rehearse=list(map(str, ledger.to_rehearse())),
+            lent=[(str(path), place) for path, place in ledger.lent],
+        )
         if self._resources.roster and not self._roster_sent:
             message["roster"] = vars(self._resources.roster)
         if self._error_at_start:
@@ -182,11 +189,11 @@ class Worker:
         return outcome, run
 
     def _is_answered_by_app(self, case: Case) -> bool:
-        return case.answer is None and bool(case.target or self._resources.options.target)
+        return case.answer is None and bool(case.target or self._resources.options.app.target)
 
     def _recording(self, case: Case, run: Run) -> str | None:
         """A digest of all that the model and the app said, or None where no cassette fixes it."""
-        if self._resources.options.source == "live":
+        if not self._resources.options.source.uses_cassettes:
             return None
         said: list[object] = []
         if self._is_answered_by_app(case):  # its answer can change while its requests don't

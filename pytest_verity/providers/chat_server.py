@@ -14,7 +14,12 @@ from pytest_verity.errors import FatalProviderError, ProviderError, SettingsErro
 from pytest_verity.providers.connections import LoopClients, check_size, run_within, within
 from pytest_verity.providers.failures import KEY_REFUSED, Action, Change, Failure, classify
 from pytest_verity.providers.keys import Secrets, read_key
-from pytest_verity.providers.protocol import ChatRequest, Completion, TransientProviderError
+from pytest_verity.providers.protocol import (
+    ChatRequest,
+    Completion,
+    TransientProviderError,
+    prompt_text,
+)
 from pytest_verity.providers.replies import HttpReply, read_completion
 from pytest_verity.settings import Settings
 
@@ -150,7 +155,7 @@ class ChatServer(ABC):
     def _exchange(self, request: ChatRequest) -> Generator[Body | Completion, HttpReply, None]:
         """Yield bodies until the server takes one, and then its completion."""
         self._check_key()
-        model = request.model
+        model, prompt = request.model, prompt_text(request)
         if not self.local:
             # The limits keep a small local model from repeating itself. Hosted ones refuse them.
             request = replace(request, schema=_unlimited(request.schema))
@@ -159,7 +164,7 @@ class ChatServer(ABC):
             body = request_body(request, changes)
             reply = yield body
             check_size(len(reply.text))
-            reply = replace(reply, text=self._secrets.hide(reply.text))
+            reply = replace(reply, text=self._secrets.hide(reply.text, but_for=prompt))
             if reply.error_status == 200:
                 break
             possible = [each for each in Change if request_body(request, changes | {each}) != body]

@@ -18,7 +18,12 @@ from pytest_verity.providers.hf_api import HuggingFaceProvider
 from pytest_verity.providers.keys import Secrets
 from pytest_verity.providers.openai_api import OpenAIProvider
 from pytest_verity.providers.pacing import Pacer, backoff
-from pytest_verity.providers.protocol import ChatRequest, Completion, TransientProviderError
+from pytest_verity.providers.protocol import (
+    ChatRequest,
+    Completion,
+    TransientProviderError,
+    prompt_text,
+)
 from pytest_verity.settings import Settings
 
 if TYPE_CHECKING:
@@ -186,7 +191,7 @@ class Models:
                 "Raise verity_max_tokens"
             )
         if not isinstance(self._provider, ChatServer):  # that knows its own key, and has hidden it
-            text = self._secrets().hide(text)
+            text = self._secrets().hide(text, but_for=prompt_text(request))
         return Reply(text, bool(completion.truncated), int(completion.tokens), latency_ms)
 
     def _entail(self, call: EntailmentCall) -> Reply:

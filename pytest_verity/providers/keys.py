@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import hashlib
 import html
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping
-from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
+from collections.abc import Iterable, Iterator, Mapping
+from urllib.parse import quote, quote_plus
+
+from pytest_verity.providers import credentials
 
 HIDDEN = "REDACTED"
 
@@ -17,12 +20,6 @@ PLACEHOLDER = "hf_placeholder"
 # Stand-ins such as "ollama" and "anything" occur in prose too, and must not be cut out of it.
 _WORD = re.compile(r".{0,7}|[A-Za-z][a-z]{0,14}")
 
-_SECRET_NAME = re.compile(
-    r"(?:^|[-_.])(?:key|(?:api|access|secret|subscription)key|(?:access|auth|api|id|refresh)?token"
-    r"|(?:client)?secret|password|passwd|pwd|sig|signature|credentials?|auth|authorization"
-    r"|cookie|jwt|session_?id|appid)$",
-    re.IGNORECASE,
-)
 _SCHEME = re.compile(r"\w+ \S+$")
 
 # One character, as JSON (nested to any usual depth), a URL or HTML may escape it.
@@ -32,9 +29,9 @@ _ESCAPE = re.compile(
 _CHARACTER = re.compile(f"{_ESCAPE.pattern}|.", re.DOTALL)
 
 
-def is_secret_name(name: str) -> bool:
-    """Whether a variable, header or parameter with this name is likely to hold a secret."""
-    return _SECRET_NAME.search(name) is not None
+def digest_of(value: str) -> str:
+    """What stands for a value that may be a secret. Another value gets another, so changes show."""
+    return f"{HIDDEN}-{hashlib.sha256(value.encode(errors='replace')).hexdigest()[:8]}"
 
 
 def read_key(*variables: str) -> str | None:
@@ -54,18 +51,17 @@ class Secrets:
 
     @classmethod
     def of_environment(cls) -> Secrets:
-        """The values of all environment variables that are named like a secret."""
-        return cls(
-            value
-            for name, value in os.environ.copy().items()
-            if is_secret_name(name) and name != "PWD"
-        )
+        """The credentials in the environment's variables."""
+        return cls(credentials.in_environment().secrets)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
 
     def add(self, *values: str | None) -> None:
         """Hide these values too."""
         for given in values:
             value = (given or "").strip()
-            if not _WORD.fullmatch(value) and value != PLACEHOLDER:
+            if not _WORD.fullmatch(value) and value != PLACEHOLDER and HIDDEN not in value:
                 plain = value.encode(errors="replace")
                 # `hide` decodes escapes itself, but not these of spaces, quotes and accents.
                 in_json = json.dumps(value)[1:-1]
@@ -73,25 +69,27 @@ class Secrets:
 
     def add_url(self, url: str) -> None:
         """Hide a URL's password and secret parameters."""
-        parts = urlsplit(url)
-        self.add(unquote(parts.password or parts.username or ""))
-        self.add(*(value for name, value in parse_qsl(parts.query) if is_secret_name(name)))
+        self.add(*credentials.in_url(url, configured=True))
 
     def add_headers(self, headers: Mapping[str, str]) -> None:
         """Hide these headers' values, also without a scheme such as "Bearer"."""
         for value in headers.values():
-            self.add(value.rpartition(" ")[2] if _SCHEME.match(value) else value)
+            self.add(*credentials.without_scheme(value) if _SCHEME.match(value) else [value])
 
-    def hide(self, text: str) -> str:
+    def hide(self, text: str, *, but_for: str = "") -> str:
         """The text without any of the values, even where some of their characters are escaped.
 
         The key `ab/cd+ef` is also found as `ab\\/cd\\u002bef` and `ab%2fcd&#43;ef`. The rest of
         the text keeps its escapes, so JSON stays JSON.
+
+        A value that is also in `but_for`, such as the evidence, stays: a right answer may need it.
         """
         if not self._values:
             return text
         decoded = _ESCAPE.sub(lambda escape: _unescaped(escape[0]), text)
         for value in sorted(self._values, key=len, reverse=True):
+            if not (value in text or value in decoded) or value in but_for:
+                continue
             text = text.replace(value, HIDDEN)
             if value in decoded:
                 text = _hide_escaped(value, text)

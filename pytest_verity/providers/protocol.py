@@ -33,6 +33,11 @@ class ChatRequest:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
+def prompt_text(request: ChatRequest) -> str:
+    """All that the request's messages say."""
+    return " ".join(message["content"] for message in request.messages)
+
+
 @dataclass(frozen=True, slots=True)
 class Completion:
     """A model's reply, as a `Provider` returns it.

@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any
 
 from pytest_verity.errors import ProviderError
-from pytest_verity.providers.protocol import ChatRequest, Completion
+from pytest_verity.providers.protocol import ChatRequest, Completion, prompt_text
 
 TOO_LONG_ADVICE = (
     "Shorten the evidence, lower verity_max_tokens, or give the model a larger context window"
@@ -150,7 +150,7 @@ def _was_cut(request: ChatRequest, prompt_tokens: int, cached: int, *, ollama: b
     """Whether the server dropped some of the prompt, and answered all the same."""
     if prompt_tokens < _SMALLEST_WINDOW:
         return False
-    text = " ".join(message["content"] for message in request.messages)
+    text = prompt_text(request)
     fewest_tokens = len(_WORDS.findall(text))
     if ollama:
         if _is_ollamas_cut(prompt_tokens):

@@ -218,7 +218,7 @@ def _verify_copies(
 
 
 def _this_will(doctor: Runner) -> str:
-    return "With --record, this would" if doctor.source == "replay" else "This will"
+    return "This will" if doctor.source.is_live else "With --record, this would"
 
 
 def _copy_name(answer: Answer, kind: str) -> str:
@@ -240,12 +240,12 @@ def _resume(
     # The gate never lists or prunes `_doctor`. Each trust has its own prompt, and so a folder.
     folder = doctor.cassettes / "_doctor" / doctor.settings.trust
     results: Results = {}
-    if doctor.source in ("replay", "record"):
+    if doctor.source.reads:
         results.update(zip((job.name for job in jobs), doctor.replay(folder, jobs), strict=True))
     to_run = [job for job in jobs if not isinstance(results.get(job.name), Run)]
     if to_run and doctor.settings.mode != "mock":
         doctor.say(announce(to_run))
-    if doctor.source != "replay":
+    if doctor.source.is_live:
         names = [job.name for job in to_run]
         results.update(zip(names, doctor.run(label, folder, to_run), strict=True))
     return results

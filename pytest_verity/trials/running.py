@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from pytest_verity.cassettes.modes import REPLAY, Mode
 from pytest_verity.cassettes.recorder import Recorder
-from pytest_verity.cassettes.tape import Mode
 from pytest_verity.display import counted, one_line
 from pytest_verity.errors import FatalProviderError, SettingsError, VerityError
 from pytest_verity.gate.statistics import wilson
@@ -63,7 +63,7 @@ class Runner:
     @property
     def calls_a_model(self) -> bool:
         """Whether a job may reach a model, and so take long."""
-        return self.source != "replay" and self.settings.mode != "mock"
+        return self.source.is_live and self.settings.mode != "mock"
 
     def with_settings(self, **changes: Any) -> Runner:
         """The same runner with some settings changed."""
@@ -71,7 +71,7 @@ class Runner:
 
     def replay(self, folder: Path, jobs: Sequence[Job[T]]) -> list[T | VerityError]:
         """What the cassettes in `folder` already hold, whatever this run's source is."""
-        return replace(self, source="replay").run("", folder, jobs)
+        return replace(self, source=REPLAY).run("", folder, jobs)
 
     def run(self, label: str, folder: Path, jobs: Sequence[Job[T]]) -> list[T | VerityError]:
         """Each job's result or error, in order. An error that all jobs would share is raised."""

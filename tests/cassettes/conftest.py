@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from pytest_verity.cases.case import Case, Expected
+from pytest_verity.cassettes.app_options import AppOptions
+from pytest_verity.cassettes.modes import MODES
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Decision, Document, Inquiry
@@ -17,12 +19,23 @@ QUESTION = "How long do I have to return shoes?"
 DOCUMENTS = (Document("policy", DRAFT),)
 INQUIRY = Inquiry(QUESTION, DOCUMENTS)
 
+HERE = ("127.0.0.1",)  # most tests' apps just return what the loopback server says
+
 _numbers = itertools.count()
 
 
 def case(id="shoes", question=QUESTION, documents=DOCUMENTS, **fields):
     expected = Expected((Decision.ACCEPT,))
     return Case(id, Path("cases.yaml"), 1, question, documents, expected, **fields)
+
+
+def module(target):
+    return sys.modules[target.partition(":")[0]]
+
+
+def restart(*targets):
+    for target in targets:
+        sys.modules.pop(target.partition(":")[0], None)
 
 
 @pytest.fixture
@@ -35,10 +48,11 @@ def recorder(server, folder, tmp_path):
     """Makes recorders for the loopback server. Other arguments are settings."""
     made = []
 
-    def make(how, *, target=None, masks=(), plugins=(), **settings):
+    def make(how, *, target=None, masks=(), plugins=(), recorded_hosts=HERE, **settings):
         chosen = Settings(**{"mode": "api", "model": "tiny", "base_url": server.url, **settings})
         hooks = Hooks(plugins)
-        made.append(Recorder(chosen, hooks, folder, how, target=target, masks=masks, root=tmp_path))
+        app = AppOptions(tmp_path, target, masks, recorded_hosts=recorded_hosts)
+        made.append(Recorder(chosen, hooks, folder, MODES[how], app))
         return made[-1]
 
     yield make

@@ -97,7 +97,7 @@ WHOLE = format.dump(cassette())
         ("interactions: []\nversion: 1\n", "not written by pytest-verity", True),
         ("\x00\x01", "not written by pytest-verity", True),
         ("version https://git-lfs.github.com/spec/v1\noid sha256:1\n", "git lfs pull", False),
-        ("verity: 3\nanything: else\n", r"newer format \(3\).*Upgrade", False),
+        ("verity: 4\nanything: else\n", r"newer format \(4\).*Upgrade", False),
     ],
 )
 def test_damage_is_named(path, content, message, worthless):

@@ -3,7 +3,6 @@
 import http.client
 import json
 import os
-import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,13 +10,15 @@ import pytest
 import requests
 import vcr
 
+from pytest_verity.cassettes.app_options import AppOptions
 from pytest_verity.cassettes.format import CassetteError, StaleCassetteError
+from pytest_verity.cassettes.hosts import Hosts
+from pytest_verity.cassettes.modes import MODES
 from pytest_verity.cassettes.recorder import Recorder
-from pytest_verity.cassettes.traffic import LiveHosts
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
 from pytest_verity.settings import Settings
-from tests.cassettes.conftest import case
+from tests.cassettes.conftest import HERE, case, module
 from tests.loopback import DRAFT, Response, Server
 
 GETTERS = {
@@ -47,9 +48,8 @@ def run(folder, tmp_path):
 
     def run(how, target, name="shoes", live_hosts=()):
         settings = Settings(mode="mock", model="mock")
-        recorder = Recorder(
-            settings, Hooks(), folder, how, target=target, root=tmp_path, live_hosts=live_hosts
-        )
+        app = AppOptions(tmp_path, target, live_hosts=live_hosts, recorded_hosts=HERE)
+        recorder = Recorder(settings, Hooks(), folder, MODES[how], app)
         try:
             return recorder.run_case(case(name)).verdict.draft
         finally:
@@ -65,10 +65,6 @@ def service():
         running.draft = Response(DRAFT)
         running.host = running.url.split("/")[2]
         yield running
-
-
-def module(target):
-    return sys.modules[target.partition(":")[0]]
 
 
 @each_client
@@ -247,7 +243,7 @@ def answer(question):
     ],
 )
 def test_what_an_entry_covers(entry, url, live):
-    assert (url in LiveHosts([entry])) == live
+    assert (url in Hosts("verity_live_hosts", [entry])) == live
 
 
 @pytest.mark.parametrize(
@@ -255,7 +251,7 @@ def test_what_an_entry_covers(entry, url, live):
 )
 def test_a_bad_entry(entry):
     with pytest.raises(SettingsError, match=r"verity_live_hosts .* is not a host or host:port"):
-        LiveHosts([entry])
+        Hosts("verity_live_hosts", [entry])
 
 
 def test_placeholder_keys_are_set_unless_their_host_is_live(run, app, monkeypatch):

@@ -31,7 +31,7 @@ def test_what_0_1_did_not_pass_or_read_does_not_make_its_cassette_stale(recorder
     with pytest.raises(StaleCassetteError):
         replay.run_case(pushy)
     path = replay.path("shoes")
-    path.write_text(path.read_text().replace("verity: 2\n", "verity: 1\n", 1))
+    path.write_text(path.read_text().replace("verity: 3\n", "verity: 1\n", 1))
     assert replay.run_case(pushy).verdict.grade == "A"
     changed = recorder("replay", target=app(source + now.replace("DRAFT", "'No.'")))
     with pytest.raises(StaleCassetteError):

@@ -1,13 +1,12 @@
 """An app's cassettes through reprompts, a new verifier, and its own start."""
 
-import sys
 from types import SimpleNamespace
 
 import pytest
 
 from pytest_verity.cassettes.format import MissingCassetteError, StaleCassetteError
 from pytest_verity.models import Finding
-from tests.cassettes.conftest import case
+from tests.cassettes.conftest import case, restart
 from tests.loopback import DRAFT
 
 CHAT = """
@@ -33,11 +32,6 @@ def objecting(reason):
 
 def app_requests(server):
     return [request.prompt for request in server.requests if not request.is_verify]
-
-
-def restart(*targets):
-    for target in targets:
-        sys.modules.pop(target.partition(":")[0], None)
 
 
 def test_an_app_that_takes_feedback_is_reprompted(recorder, app, server):
@@ -91,7 +85,7 @@ def test_a_new_model_takes_the_apps_traffic_from_the_old_one(recorder, app, serv
         recorder("replay", target=target, model="large").run_case(case())
     recording = recorder(how, target=target, model="large")
     recorded = recording.run_case(case())
-    assert (len(app_requests(server)), recording.reused) == (2 + sent, 0 if sent else 1)
+    assert (len(app_requests(server)), recording.ledger.reused) == (2 + sent, 0 if sent else 1)
     assert server.requests[-1].body["model"] == "large"
     old.path("shoes").unlink()
     restart(target)

@@ -54,9 +54,10 @@ from pathlib import Path
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Inquiry
 from pytest_verity.settings import Settings
+from pytest_verity.cassettes.modes import MODES
 from pytest_verity.cassettes.recorder import Recorder
 settings = Settings("api", "tiny", {server.url!r})
-Recorder(settings, Hooks(), Path({str(folder)!r}), {mode!r}).run("shoes", {INQUIRY!r})
+Recorder(settings, Hooks(), Path({str(folder)!r}), MODES[{mode!r}]).run("shoes", {INQUIRY!r})
 print(*sys.modules)
 """
     return [sys.executable, "-c", source]
@@ -176,12 +177,15 @@ def test_recording_asks_again_for_a_review_that_could_not_be_read(recorder, serv
     assert len(server.requests) == 3  # the draft was kept
 
 
-def test_a_new_verifiers_unreadable_review_is_asked_for_once_a_run(recorder, server):
-    recorder("record").run("shoes", INQUIRY)
-    server.script("Service busy")
-    recorded = recorder("record", verifier_model="large").run("shoes", INQUIRY)
-    assert (recorded.verdict.decision, len(server.requests)) == ("verifier_error", 3)
-    assert recorder("replay", verifier_model="large").run("shoes", INQUIRY) == recorded
+@pytest.mark.parametrize(
+    ("how", "settings"), [("reverify", {}), ("rerecord", {}), ("record", {"verifier_model": "big"})]
+)
+def test_an_unreadable_review_never_replaces_a_good_one(recorder, server, how, settings):
+    good = recorder("record").run("shoes", INQUIRY)
+    server.verdict = "Service busy"
+    assert recorder(how, **settings).run("shoes", INQUIRY).verdict.decision == "verifier_error"
+    assert sum(request.is_verify for request in server.requests) == 2
+    assert recorder("replay").run("shoes", INQUIRY) == good
 
 
 def test_a_review_that_the_case_expects_to_be_unreadable_is_kept(recorder, server):
@@ -253,14 +257,14 @@ def test_recording_again_changes_only_the_timing(recorder, server):
         ([" "], EmptyDraftError),
     ],
 )
-def test_a_failure_stores_nothing_and_keeps_the_old(recorder, server, folder, replies, error):
+def test_a_failure_leaves_the_cassettes_as_they_were(recorder, server, folder, replies, error):
     recorder("record").run("shoes", INQUIRY)
     before = files(folder)
     for name in ("shoes", "new"):
         server.script(*replies)
         with pytest.raises(error):
             recorder("rerecord").run(name, INQUIRY)
-    assert files(folder) == before
+    assert {path: text for path, text in files(folder).items() if path.suffix == ".yaml"} == before
 
 
 def test_a_broken_check_does_not_waste_the_calls(recorder, server):

@@ -2,8 +2,7 @@
 
 import pytest
 
-from pytest_verity.cassettes.target import TargetError
-from pytest_verity.errors import EmptyDraftError, SettingsError, VerityError
+from pytest_verity.errors import EmptyDraftError, SettingsError, TargetError, VerityError
 from pytest_verity.models import Turn
 from tests.cassettes.conftest import case
 from tests.loopback import DRAFT

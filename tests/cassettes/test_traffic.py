@@ -17,15 +17,15 @@ import zstandard
 from pytest_verity.cassettes import format
 from pytest_verity.cassettes.bodies import AWS_EVENT_STREAM, AwsEvent, aws_events, tokens_in
 from pytest_verity.cassettes.format import CassetteError, MissingCassetteError, StaleCassetteError
-from pytest_verity.cassettes.target import TargetError
 from pytest_verity.errors import (
     EmptyDraftError,
     FatalProviderError,
     HookError,
     ProviderError,
     SettingsError,
+    TargetError,
 )
-from tests.cassettes.conftest import INQUIRY, case
+from tests.cassettes.conftest import INQUIRY, case, module
 from tests.loopback import DRAFT, HANG_UP, TOKENS, Response, completion, failure
 
 PRELUDE = """
@@ -116,10 +116,6 @@ def answer(question):
     return "I don't know."
 """
 MOCK = {"mode": "mock", "model": "mock"}
-
-
-def module(target):
-    return sys.modules[target.partition(":")[0]]
 
 
 @pytest.fixture
@@ -495,7 +491,7 @@ def test_recording_reuses_what_still_matches(recorder, app, server):
 def test_a_failure_is_never_stored(app, server, record, replay, folder, fault):
     target = app(FORGIVING)
     server.script(fault, fault)
-    with pytest.raises(ProviderError, match="nothing was saved"):
+    with pytest.raises(ProviderError, match="record again"):
         record(target)
     assert not folder.exists()
     server.script(fault)

@@ -7,7 +7,7 @@ import pytest
 
 from pytest_verity.gate.metrics import AMOUNTS, BUILT_IN
 from pytest_verity.plugin.options import model_settings, run_options
-from pytest_verity.settings import SOURCES, Settings
+from pytest_verity.settings import INI_SOURCES, Settings
 from tests.plugin.conftest import said
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -29,7 +29,7 @@ def test_the_reference_has_just_the_real_flags_and_options(project):
 
 def test_the_reference_has_the_real_variables_and_defaults(project):
     documented = rows("settings.md", r"verity_\w+")
-    for name, source in SOURCES.items():
+    for name, source in INI_SOURCES.items():
         _, variable, default, _ = documented[f"verity_{name}"]
         assert variable.strip("`") == (source.variable or "")
         if default.startswith("`"):
