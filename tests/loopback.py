@@ -50,7 +50,7 @@ class Request:
 
     @property
     def is_verify(self):
-        return bool(self.messages) and "\nStatements:\n" in self.messages[-1]["content"]
+        return bool(self.messages) and "\nStatements:\n" in str(self.messages[-1].get("content"))
 
     @property
     def statements(self):

@@ -118,6 +118,9 @@ def imported(*folders):
     distributions = packages_distributions() | {
         "_pytest": ["pytest"],
         "Stemmer": ["pystemmer"],
+        "agents": ["openai-agents"],
+        "google": ["google-genai"],
+        "pydantic_ai": ["pydantic-ai-slim"],
         "botocore": ["boto3"],
         "llama_index": ["llama-index-core"],
     }

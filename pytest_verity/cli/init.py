@@ -8,6 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 
 _STARTER = Path("cases", "starter.yaml")
+# GitHub and GitLab each fold the files that have their attribute, in a pull request's diff.
+_FOLD_CASSETTES = "cassettes/** linguist-generated gitlab-generated"
 
 _NEXT_STEPS = """
 Run it with no model and no key:
@@ -45,6 +47,17 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"{path} already exists, and was left as it is.")
     else:
         print(f"Wrote {path}.")
+    _fold_cassettes(folder / ".gitattributes")
     enter = "" if folder.samefile(Path.cwd()) else f"cd {shlex.quote(str(folder))} && "
     print(_NEXT_STEPS.format(enter=enter, starter=_STARTER.as_posix()))
     return 0
+
+
+def _fold_cassettes(path: Path) -> None:
+    """Add our line to the project's Git attributes, unless they speak of cassettes already."""
+    before = path.read_bytes() if path.exists() else b""
+    if b"cassettes/" in before:
+        return
+    with path.open("ab") as file:
+        file.write(b"\n" * (before[-1:] not in b"\n") + _FOLD_CASSETTES.encode() + b"\n")
+    print(f"{'Added to' if before else 'Wrote'} {path}, so that pull requests fold cassettes.")

@@ -76,7 +76,7 @@ def test_a_reply_that_broke_the_app_is_not_kept_for_ever(recorder, app, server):
 
 
 def test_an_interrupt_costs_no_draft(recorder, server):
-    recording, asked, release = recorder("record"), threading.Event(), threading.Event()
+    recording, asked, release = recorder("record", timeout=4), threading.Event(), threading.Event()
     server.script(DRAFT, lambda request: (asked.set(), release.wait(30), failure(401))[-1])
     with ThreadPoolExecutor(1) as pool:
         pool.submit(recording.run, "shoes", INQUIRY)

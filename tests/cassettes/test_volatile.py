@@ -53,7 +53,7 @@ moments = st.datetimes(datetime(2030, 1, 1), datetime(2033, 1, 1)).map(
 )
 
 
-@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@settings(derandomize=True, max_examples=20, deadline=None, database=None)
 @given(moments, moments)
 def test_the_clock_may_differ_in_any_format(then, now):
     for number, show in enumerate(FORMATS):

@@ -50,6 +50,17 @@ def test_the_printed_command_passes_in_a_project_with_a_model(pytester, capsys):
     assert (pytester.path / "pyproject.toml").read_text() == settings.strip()
 
 
+@pytest.mark.parametrize("before", ["", "*.png binary", "*.png binary\r\n"])
+def test_init_has_pull_requests_fold_cassettes(tmp_path, before):
+    attributes = tmp_path / ".gitattributes"
+    if before:
+        attributes.write_bytes(before.encode())
+    for _ in range(2):
+        assert main(["init", str(tmp_path)]) == 0
+    ours = "cassettes/** linguist-generated gitlab-generated"
+    assert attributes.read_text().splitlines() == [*before.splitlines(), ours]
+
+
 def test_init_overwrites_nothing(tmp_path, capsys):
     starter = tmp_path / "cases" / "starter.yaml"
     starter.parent.mkdir()

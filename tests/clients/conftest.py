@@ -11,6 +11,8 @@ HERE = Path(__file__).parent
 QUIET = {
     "LANGSMITH_TRACING": "false",
     "LANGCHAIN_TRACING_V2": "false",
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    "LOGFIRE_SEND_TO_LOGFIRE": "false",
     "OTEL_SDK_DISABLED": "true",
     "AWS_EC2_METADATA_DISABLED": "true",
     "AWS_CONFIG_FILE": os.devnull,
@@ -24,10 +26,12 @@ def pytest_ignore_collect(config):
 
 
 @pytest.fixture(autouse=True)
-def _loopback_only(monkeypatch):
+def _loopback_only(monkeypatch, _no_ambient_settings):
     """No telemetry, none of the developer's keys, and no name looked up but the server's."""
     for name in list(os.environ):
-        if name.startswith(("AWS_", "ANTHROPIC_")) or name.lower().endswith("_proxy"):
+        if name.startswith(("AWS_", "ANTHROPIC_", "GOOGLE_", "GEMINI_")) or name.lower().endswith(
+            "_proxy"
+        ):
             monkeypatch.delenv(name)
     for name, value in QUIET.items():
         monkeypatch.setenv(name, value)

@@ -10,11 +10,13 @@ from pathlib import Path
 import brotli
 import pytest
 
+from pytest_verity.cassettes.app_options import AppOptions
 from pytest_verity.cassettes.format import StaleCassetteError
+from pytest_verity.cassettes.modes import MODES
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.hooks import Hooks
 from pytest_verity.settings import Settings
-from tests.cassettes.conftest import case
+from tests.cassettes.conftest import HERE, case
 from tests.loopback import DRAFT, Response, completion
 
 APPS = Path(__file__).with_name("apps")
@@ -108,7 +110,8 @@ def run(server, tmp_path, monkeypatch):
     def run(how, target, **fields):
         sys.modules.pop(target.partition(":")[0], None)
         settings = Settings(mode="mock", model="mock")
-        recorder = Recorder(settings, Hooks(), tmp_path, how, target=target)
+        app = AppOptions(target=target, recorded_hosts=HERE)
+        recorder = Recorder(settings, Hooks(), tmp_path, MODES[how], app)
         try:
             return recorder.run_case(case(**fields))
         finally:
