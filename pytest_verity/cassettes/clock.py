@@ -8,6 +8,7 @@ So "29 Dec" may become "30 Dec" overnight, but "29 days" may never become "30 da
 from __future__ import annotations
 
 import re
+import threading
 import time
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
@@ -52,6 +53,7 @@ _MAY_SHOW_IT = re.compile(
 )
 _LONGEST_PERIOD = 6 * 3600.0  # seconds
 _STARTED = time.monotonic()
+_reading_zones = threading.Lock()  # or every thread would read them
 
 
 class Period(NamedTuple):
@@ -210,7 +212,9 @@ def _zones(then: datetime, now: datetime) -> Iterator[tuple[bool, timedelta, tim
     yield True, then.utcoffset() or timedelta(), now.utcoffset() or timedelta()
     yield True, timedelta(), timedelta()
     hours = (moment.astimezone(UTC).replace(minute=0, second=0) for moment in (then, now))
-    for offset_then, offset_now in set(zip(*map(_offsets_everywhere, hours), strict=True)):
+    with _reading_zones:
+        offsets = set(zip(*map(_offsets_everywhere, hours), strict=True))
+    for offset_then, offset_now in offsets:
         yield False, offset_then, offset_now
 
 

@@ -39,7 +39,7 @@ class Ledger:
         with self.lock:
             self.spent = Spent(self.spent.calls + 1, self.spent.tokens + tokens)
 
-    def to_rehearse(self) -> set[Path]:
+    def to_confirm(self) -> set[Path]:
         """The cassettes that must replay in a fresh process before the recording counts."""
         # What belongs to no case, such as a new index, may bear on every one.
         return self.unconfirmed | (self.of_apps if self.unconfirmed - self.of_apps else set())

@@ -43,4 +43,5 @@ MODES = {
     )
 }
 REPLAY = MODES["replay"]
-REHEARSAL = Mode("replay", reads=True, drafts=False, reverifies=False, writes=False, learns=True)
+# The replay that ends a recording. It changes nothing but the notes of what it has replayed.
+CONFIRM = Mode("confirm", reads=True, drafts=False, reverifies=False, writes=False, learns=True)

@@ -146,8 +146,8 @@ class Tape:
                 self._borrowed.pop(exchange, None)
 
     def note_ids(self, exchange: Exchange, ids: dict[str, str]) -> None:
-        """Say that ids of a played exchange, which weren't known to be fresh, now differ."""
-        if ids and self.mode.learns and exchange.origin:
+        """Say which ids of a played exchange now differ, and weren't known to be fresh."""
+        if self.mode.learns and exchange.origin:
             self._ledger.fresh.setdefault(exchange.origin, set()).update(ids)
         elif ids:
             exchange.notes["unconfirmed"] = [*exchange.notes["unconfirmed"], *ids.values()]

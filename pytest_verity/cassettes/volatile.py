@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from pytest_verity.cassettes import clock
 from pytest_verity.cassettes.clock import Pair, Period
 from pytest_verity.cassettes.modes import Mode
-from pytest_verity.providers.credentials import is_plain
+from pytest_verity.providers.credentials import is_plain, is_random
 from pytest_verity.providers.keys import HIDDEN, digest_of
 
 NOTES = ("clock", "fresh", "unconfirmed")
@@ -31,6 +31,7 @@ _WORD = re.compile(r"[\w-]+", re.ASCII)  # as much as an id may be
 _TOKEN = re.compile(r"(\d+)|([^\W\d_]+)|(\s+)|(.)", re.DOTALL)
 _HIDDEN = re.compile(rf"{HIDDEN}(?!-[0-9a-f]{{8}})")
 _QUOTES = re.compile(r"""\\*["']""")
+_COMPACT_DATE = re.compile(r"20\d\d-?[01]\d-?[0-3]\d")
 _CONTEXT = 48  # characters around a difference that may belong to the same date
 
 _DATE_OR_TIME = re.compile(
@@ -132,7 +133,10 @@ class Comparison:
         return True
 
     def _past_the_clock(self, old: str, new: str, i: int, j: int) -> tuple[int, int] | None:
-        if "clock" not in self.notes:
+        word = _around(_WORD, old, i)
+        # Trying every time zone on every id would take time. A file's name may have a date in it.
+        is_an_id = word and is_random(word[0]) and not _COMPACT_DATE.search(word[0])
+        if "clock" not in self.notes or is_an_id:
             return None
         start_i, start_j = _token_start(old, new, i, j)
         before = _paired(old[:start_i][-_CONTEXT:][::-1], new[:start_j][-_CONTEXT:][::-1])

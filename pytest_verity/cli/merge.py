@@ -103,7 +103,7 @@ def _project_config(arguments: argparse.Namespace) -> pytest.Config:
         words += ["-c", arguments.ini]
     for override in arguments.overrides:
         words += ["-o", override]
-    return pytest_config(words)
+    return pytest_config(["--verity", *words])  # so that an app's import is replayed
 
 
 def _baseline(path: Path) -> Baseline | None:

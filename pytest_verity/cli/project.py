@@ -35,9 +35,15 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--base-url", help="its server (default: LLM_BASE_URL, verity_base_url)")
 
 
-def load(arguments: argparse.Namespace, paths: Sequence[Path] = ()) -> Project:
-    """Let pytest find the project of `paths`, or of the working directory. It runs no test."""
-    config = pytest_config([str(path.absolute()) for path in paths])
+def load(
+    arguments: argparse.Namespace, paths: Sequence[Path] = (), *, replay: bool = False
+) -> Project:
+    """Let pytest find the project of `paths`, or of the working directory. It runs no test.
+
+    With `replay`, an app that `conftest.py` imports starts from its cassette.
+    """
+    words = [str(path.absolute()) for path in paths]
+    config = pytest_config(["--verity", *words] if replay else words)
     options = run_options(config)
     return Project(
         root=config.rootpath,

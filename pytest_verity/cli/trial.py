@@ -46,14 +46,15 @@ def load(arguments: argparse.Namespace, flags: Mapping[str, object]) -> tuple[Ru
     `flags` are the command's own. They are repeated in the advice for a missing cassette.
     """
     # A missing path is reported by the loader, in better words than pytest's.
-    found = project.load(arguments, [path for path in arguments.paths if path.exists()])
+    paths, source = [path for path in arguments.paths if path.exists()], MODES[arguments.source]
+    found = project.load(arguments, paths, replay=not source.is_live)
     require_mode(found.settings, found.cassettes, None)
     open_recorder = partial(Recorder, app=found.app, command=_record_command(arguments, flags))
     runner = Runner(
         found.settings,
         found.hooks,
         found.cassettes,
-        MODES[arguments.source],
+        source,
         open_recorder,
         found.app.target,
         say,

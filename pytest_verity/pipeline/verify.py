@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from pytest_verity.checks import disputes, statements
@@ -67,6 +67,7 @@ def _review_call(subject: Subject, inputs: Mapping[str, Any]) -> ChatCall:
     """The call to the verifier: the whole draft for a trusted one, and else its claims alone."""
     inquiry, evidence, draft = subject.inquiry, subject.evidence, subject.draft
 
+    @cache  # a recording needs it twice
     def full() -> Prompt:
         stretches = cut(draft)
         pieces = [draft[start:end] for start, end in stretches]

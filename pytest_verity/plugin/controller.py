@@ -25,6 +25,7 @@ from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.thresholds import Threshold
 from pytest_verity.plugin import options as read
 from pytest_verity.plugin.collection import CaseItem
+from pytest_verity.plugin.garbage import LazyCollector
 from pytest_verity.plugin.imports import ENVIRONMENT
 from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.summary import Summary
@@ -40,11 +41,15 @@ def start(config: pytest.Config) -> None:
     """Turn the plugin on. A bad setting ends the run with pytest's status for one."""
     try:
         options = read.run_options(config)
+        if options.source.is_live or options.source.learns:
+            config.pluginmanager.register(LazyCollector(config), "verity-garbage")
         if options.source.learns:
-            from pytest_verity.plugin.rehearsal import Rehearsal
+            if getattr(config.option, "numprocesses", None):
+                raise SettingsError("--verity-confirm needs one process: add -n0")
+            from pytest_verity.plugin.confirming import Confirmation
 
             resources = Resources(config, options, read.model_settings(config))
-            config.pluginmanager.register(Rehearsal(resources), "verity-rehearsal")
+            config.pluginmanager.register(Confirmation(resources), "verity-confirmation")
             return
         if read.is_worker(config):
             settings, rules = _from_controller(config.workerinput["verity"])  # type: ignore[attr-defined]
@@ -102,7 +107,7 @@ class Controller:
         self._results = Results(self.rules)
         self._rerun: set[str] = set()  # ids of the cases that a plugin gave another try
         self._if_crashed: dict[str, dict[str, Any]] = {}  # by node id
-        self._to_rehearse: set[str] = set()  # the cassettes of xdist's workers
+        self._to_confirm: set[str] = set()  # the cassettes of xdist's workers
         self._bad_files: list[str] = []
         self._interrupted = False
         self._fatal: str | None = None
@@ -131,7 +136,7 @@ class Controller:
             if self._workers_error:
                 raise pytest.UsageError(self._workers_error)
         # Now, so that this run's reports are written after any that the other process writes.
-        self._rehearse(session.config)
+        self._confirm(session.config)
         return result
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
@@ -200,17 +205,17 @@ class Controller:
             self._roster = Roster(**message["roster"])
         if "usage" in message:
             self._summary.workers[worker] = message["usage"]
-        self._to_rehearse.update(message.get("to_rehearse", ()))
+        self._to_confirm.update(message.get("to_confirm", ()))
         self._resources.ledger.lent.update((Path(path), at) for path, at in message.get("lent", ()))
 
-    def _rehearse(self, config: pytest.Config) -> None:
+    def _confirm(self, config: pytest.Config) -> None:
         """See that what was recorded of an app replays in a fresh process."""
-        cassettes = self._to_rehearse | set(map(str, self._resources.ledger.to_rehearse()))
+        cassettes = self._to_confirm | set(map(str, self._resources.ledger.to_confirm()))
         if cassettes and not any(config.getoption(name, False) for name in _LISTINGS):
-            from pytest_verity.plugin.rehearsal import rehearse
+            from pytest_verity.plugin.confirming import confirm_in_fresh_process
 
             environment = config.stash.get(ENVIRONMENT, None) or os.environ
-            self._summary.unreplayable = rehearse(config, cassettes, environment)
+            self._summary.unreplayable = confirm_in_fresh_process(config, cassettes, environment)
 
     def _conclude(self, facts: RunFacts) -> Conclusion:
         files = self._resources.files

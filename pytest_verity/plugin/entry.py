@@ -24,6 +24,7 @@ _SWITCHES = {
     "--verity-record": "call the model for missing and stale cassettes only",
     "--verity-rerecord": "record the selected cases afresh",
     "--verity-reverify": "ask only the verifier again, keeping the drafts and your app's traffic",
+    "--verity-confirm": "replay new cassettes to find an app's fresh ids, as recording does",
     "--verity-live": "call the model; read and write no cassette",
     "--verity-update-baseline": "accept this run's results as the baseline",
     "--verity-prune": "after a complete run, delete the cassettes that no case uses",
@@ -82,8 +83,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     for name, metavar in _SETTING_FLAGS.items():
         flag = f"--verity-{name.replace('_', '-')}"
         group.addoption(flag, metavar=metavar, help=SOURCES[name].help)
-    # A recording run starts pytest again with this, to see that its cassettes replay.
-    parser.addoption("--verity-rehearse", help=argparse.SUPPRESS)
+    # A recording starts pytest again to confirm its cassettes, and they talk through this folder.
+    parser.addoption("--verity-handover", help=argparse.SUPPRESS)
     for name, source in INI_SOURCES.items():
         kind: Any = _NUMBER if source.is_number else "string"
         parser.addini(f"verity_{name}", source.help, kind, default="")

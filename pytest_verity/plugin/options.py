@@ -13,7 +13,7 @@ from typing import Any
 import pytest
 
 from pytest_verity.cassettes.app_options import AppOptions
-from pytest_verity.cassettes.modes import MODES, REHEARSAL, REPLAY, Mode
+from pytest_verity.cassettes.modes import CONFIRM, MODES, REPLAY, Mode
 from pytest_verity.display import one_line
 from pytest_verity.errors import SettingsError
 from pytest_verity.gate.baseline import Baseline
@@ -74,8 +74,8 @@ def run_options(config: pytest.Config) -> RunOptions:
 
 def chosen_mode(flags: argparse.Namespace) -> Mode:
     """The way to run that the flags ask for. Raises `SettingsError` if they ask for two."""
-    if flags.verity_rehearse:
-        return REHEARSAL
+    if flags.verity_confirm:  # a recording adds it to its own flags
+        return CONFIRM
     chosen = [mode for name, mode in MODES.items() if getattr(flags, f"verity_{name}", False)]
     if len(chosen) > 1:
         raise SettingsError(f"choose one of {' and '.join(f'--verity-{m.name}' for m in chosen)}")

@@ -51,7 +51,7 @@ class Message(TypedDict, total=False):
     if_crashed: dict[str, Any]  # the outcome to use if the worker dies during the case
     detail: Detail
     usage: Usage
-    to_rehearse: list[str]  # cassettes that a fresh process must replay
+    to_confirm: list[str]  # cassettes that a fresh process must replay
     lent: list[tuple[str, int]]  # exchanges that answered for another cassette
     fatal: Literal["provider", "setting"]  # what stopped the run
     error_at_start: str  # a bad setting or hook, met before any case ran
@@ -162,7 +162,7 @@ class Worker:
         ledger = self._resources.ledger
         message = Message(
             usage=self._resources.usage,
-            to_rehearse=list(map(str, ledger.to_rehearse())),
+            to_confirm=list(map(str, ledger.to_confirm())),
             lent=[(str(path), place) for path, place in ledger.lent],
         )
         if self._resources.roster and not self._roster_sent:

@@ -49,6 +49,7 @@ _STAND_IN = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def _snake_case(name: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", "_", name).lower()
     return words.rstrip("0123456789").strip("_")

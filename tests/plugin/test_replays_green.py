@@ -228,3 +228,17 @@ def test_a_fixtures_test_replays_its_apps_import_and_ids_with_no_flag(shop, api)
     shop.app(INDEXED.replace('"Be brief."', "str(random.sample(range(99), 9))"))
     result = shop.run("--verity-record", "test_it.py")
     assert (result.ret, "won't replay" in said(result)) == (1, True)
+
+
+def test_an_app_that_only_one_process_can_run_is_confirmed_afterwards(shop, api):
+    shop.app("""
+import filelock
+(lock := filelock.FileLock("index.lock", thread_local=False)).acquire(timeout=0)
+answer = lambda question: chat("Be brief.", question, key=uuid.uuid4().hex)
+""")
+    result = shop.run("--verity-record")
+    assert (result.ret, "running pytest --verity-confirm" in said(result)) == (1, True)
+    api.requests.clear()
+    shop.run("--verity-confirm").assert_outcomes(passed=3)
+    assert_replays(shop, api)
+    assert shop.run("--verity-record").ret == 0
