@@ -14,11 +14,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary, ref
+from weakref import WeakKeyDictionary, WeakSet, ref
 
 from pytest_verity.cassettes.http import Handler
 from pytest_verity.cassettes.patching import Method, patch
@@ -71,6 +71,7 @@ _of_context: ContextVar[_Worker | None] = ContextVar("worker", default=None)
 _of_thread: WeakKeyDictionary[threading.Thread, _Worker | None] = WeakKeyDictionary()
 # True while a request is really being sent. One client may be built on another.
 _sending: ContextVar[bool] = ContextVar("sending", default=False)
+_started_to_send: WeakSet[threading.Thread] = WeakSet()  # as by a provider of the user's own
 
 
 @contextmanager
@@ -113,10 +114,11 @@ def is_in_a_call() -> bool:
 
 def is_intercepted() -> bool:
     """Whether a request from here may be an app's."""
-    if _sending.get():
+    thread = threading.current_thread()
+    if _sending.get() or (thread in _started_to_send and _of_context.get() is None):
         return False
     # While other threads run the app, the main thread may be running unrelated tests.
-    is_main = threading.current_thread() is threading.main_thread()
+    is_main = thread is threading.main_thread()
     return _current_worker() is not None or (bool(_running) and not is_main)
 
 
@@ -206,8 +208,10 @@ def _name_of(function: object) -> str:
 
 def _thread_start(start: Method) -> Method:
     def replacement(thread: threading.Thread) -> None:
+        if _sending.get():
+            _started_to_send.add(thread)
         # A thread's name has its number, and by default the name of its function.
-        if worker := _new_worker(_name_of(thread) + re.sub(r"\d+", "", thread.name)):
+        elif worker := _new_worker(_name_of(thread) + re.sub(r"\d+", "", thread.name)):
             weakly = ref(thread)
             worker.is_alive = lambda: bool((each := weakly()) and each.is_alive())
             _of_thread[thread] = worker
@@ -222,10 +226,10 @@ def _pool_submit(submit: Method) -> Method:
     def replacement(pool: ThreadPoolExecutor, task: Method, /, *args: Any, **kwargs: Any) -> Any:
         if type(pool).__name__ == "InterpreterPoolExecutor":  # it has to pickle its tasks
             return submit(pool, task, *args, **kwargs)
-        worker = _new_worker(_name_of(task))
+        worker, is_sending = _new_worker(_name_of(task)), _sending.get()
 
         def run() -> Any:
-            with _working_as(worker):
+            with _working_as(worker), sending() if is_sending else nullcontext():
                 return task(*args, **kwargs)
 
         future = submit(pool, run)

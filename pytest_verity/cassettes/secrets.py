@@ -23,6 +23,8 @@ _ONLY_IN_A_QUERY = re.compile(r"(?i)(?:sig|signature|session_?id)$")
 _HANDS_OUT_A_SECRET = ("cookie", "token", "authorization", "api-key", "secret")
 _JSON_WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+")
 _NO_KEY = re.compile(r"\s|/|20\d\d\W\d\d")  # prose, a path or a date
+# What is hidden or masked already, or would need escaping to be put back into a reply.
+_NO_SUSPECT = re.compile(rf'{HIDDEN}|[<"\\]')
 _SHORTEST_PASSWORD = 6
 _SHORTEST_KEY = 8
 _SHORTEST_IN_A_PATH = 16
@@ -44,11 +46,15 @@ class AppSecrets:
         self._environment = credentials.InEnvironment(frozenset(), frozenset(), frozenset())
         self._echoes: dict[str, str] = {}
 
-    def learn_from_request(self, url: str, headers: Mapping[str, str]) -> None:
-        """Note the credentials that a request signs in with."""
+    def learn_from_environment(self) -> None:
+        """Note the credentials in the variables, to which the app may have added."""
         if (environment := credentials.in_environment()) is not self._environment:
             self._environment = environment
             self.sure.add(*environment.secrets)
+
+    def learn_from_request(self, url: str, headers: Mapping[str, str]) -> None:
+        """Note the credentials that a request signs in with."""
+        self.learn_from_environment()
         self.sure.add(*credentials.in_url(url), *credentials.in_headers(headers))
         for name, value in headers.items():
             if is_random(value) and not is_id_name(name) and self.hide(value) == value:
@@ -154,7 +160,7 @@ class AppSecrets:
         return text
 
     def _suspect(self, value: str) -> str:
-        if HIDDEN in value or "<" in value or self._is_given(value):  # "<" starts a mask
+        if _NO_SUSPECT.search(value) or self._is_given(value):
             return value
         self.suspects[digest := digest_of(value)] = value
         return digest

@@ -159,6 +159,7 @@ class Traffic:
         """Take no more requests. A credential that showed itself late goes from earlier ones."""
         with self._lock:
             self._ended = True
+            self.secrets.learn_from_environment()
             hide_in(self.recorded, self.secrets.hide)
 
     def redact_late(self, redact: Callable[[str], str]) -> None:

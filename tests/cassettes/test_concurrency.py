@@ -2,11 +2,14 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
+import requests
 
 from pytest_verity.cassettes import format
 from pytest_verity.errors import TargetError
+from pytest_verity.providers import Completion
 from tests.cassettes.conftest import case, restart
 from tests.loopback import Response
 
@@ -146,3 +149,24 @@ def test_an_async_app_that_exits_does_not_stop_the_others_loop(recorder, app):
         first, second = (pool.submit(running.run_case, each) for each in CASES[:2])
     assert isinstance(first.exception(), TargetError)
     assert second.result().verdict.draft == "Yes."
+
+
+def test_the_threads_of_a_users_provider_are_not_the_apps(recorder, app, server):
+    target = app("def answer(question):\n  if '0' in question: meet(); meet()\n  return 'Yes.'")
+    meeting = threading.Barrier(2, timeout=30)
+    __import__(target.partition(":")[0]).meet = meeting.wait
+
+    def complete(request):
+        with ThreadPoolExecutor(1) as pool:
+            return Completion(pool.submit(requests.get, server.url).result().text)
+
+    provider = SimpleNamespace(complete=complete, local=True)
+    plugins = [SimpleNamespace(verity_provider=lambda: provider)]
+    recording = recorder("record", target=target, mode="own", plugins=plugins)
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(recording.run_case, CASES[0])
+        meeting.wait()
+        recording.run_case(CASES[1])
+        meeting.wait()
+        waiting.result()
+    assert not any(each.is_apps for each in format.load(recording.path("case-0")).exchanges)

@@ -159,3 +159,9 @@ def answer(question):
     assert "41111" not in stored(folder)
     assert json.loads(server.requests[0].content) == {"card": 4111111111111111}
     assert recorder("replay", target=target, plugins=plugins).run_case(case()) == recorded
+
+
+def test_a_key_leaves_the_answer_of_an_app_that_makes_no_request(recorder, app, monkeypatch):
+    monkeypatch.setenv("ACME_API_KEY", KEY)
+    target = app(f"{HEAD}answer = lambda question: 'It is ' + env['ACME_API_KEY']")
+    assert recorder("record", target=target).run_case(case()).verdict.draft == "It is REDACTED"
