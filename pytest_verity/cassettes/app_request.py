@@ -73,8 +73,8 @@ class AppRequest:
 
     @property
     def parts(self) -> list[Any]:
-        """All of it that is compared, but for its host."""
-        return [self.target, self.content]
+        """All of it that is compared, but for its method and host."""
+        return [self.target.partition(" ")[2], self.content]
 
     @property
     def text(self) -> str:

@@ -25,6 +25,7 @@ FORM = "application/x-www-form-urlencoded"
 
 # A line of a streamed reply: a server-sent event, or bare JSON.
 EVENT = re.compile(r"^((?:data: ?)?)(\{.*\})(\r?)$", re.MULTILINE)
+JSON_TEXT = r'"(?:[^"\\]++|\\.)*+"'
 _EVENT_FIELD = re.compile(r"^(?:data: ?|(?:event|id|retry):.*)", re.MULTILINE)
 
 # Each provider's name for a reply's total, and for the parts where it gives no total.
@@ -194,6 +195,8 @@ def texts_in(body: Body) -> Iterator[str]:
         events = whole if isinstance(whole, list) else []  # Gemini may stream as one array
     elif not (events := [parsed(found[2]) for found in EVENT.finditer(body)]) or None in events:
         yield _EVENT_FIELD.sub("", body)
+        # A stream in a format of its own may still send each piece as a JSON text.
+        yield "".join(parsed(literal) or "" for literal in re.findall(JSON_TEXT, body))
     for path, holders in pieces_by_field(events).items():
         yield from _texts_of("".join(holder[path[-1]] for holder in holders))
 

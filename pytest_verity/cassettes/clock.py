@@ -3,17 +3,22 @@
 No format is listed. A number or a name may differ if it is the same field of the clock in both,
 such as the day, and stands beside the field that makes it a date or a time, such as the month.
 So "29 Dec" may become "30 Dec" overnight, but "29 days" may never become "30 days".
+
+The clock is this machine's, UTC, or that of a time zone which the app has loaded. Any other counts
+only for a date with its time, since somewhere it is always tomorrow.
 """
 
 from __future__ import annotations
 
 import re
-import threading
+import sys
 import time
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 Pair = tuple[str, str]  # a recorded token, and the one that is in its place now
 
@@ -33,27 +38,29 @@ _PARTNERS = {
     "month name": {"day", "year"},
     "year": {"month", "month name"},
     "short year": {"month", "month name"},
-    "hour": {"minute"},
+    "hour": {"minute", "meridiem"},
     "minute": {"hour"},
     "second": {"minute"},
     "fraction": {"second", "timestamp"},
-    "meridiem": {"minute"},
+    "meridiem": {"hour"},
     "zone": {"minute"},
     "compact time": {"timestamp"},
 }
 # Almost any number could be one of these, so it must also follow the right mark.
 _FOLLOWS = {"minute": ":h時时", "second": ":分", "fraction": ".,"}
 _JOINS = re.compile(r"\D\D?|the")  # as in "1st of May", "1 de mayo" and "5月1日"
-# These need no partner, on this machine's clock or UTC. Somewhere, it is always another day.
-_SELF_EVIDENT = {"weekday", "month name", "year"}
+# These need no partner.
+_SELF_EVIDENT = {"weekday", "month name", "year", "timestamp"}
 
 # Most texts have nothing of the kind, and their cassettes then need no note of the clock.
 _MAY_SHOW_IT = re.compile(
-    rf"\b(?:{NAMES})\b|(?<!\d)20\d\d|\d[:/]\d|\d[.-]\d\d?[.-]|\d ?[月時时월시h]|\d{{8}}", re.I
+    rf"\b(?:{NAMES})\b|(?<!\d)20\d\d|\d[:/]\d|\d[.-]\d\d?[.-]|\d ?(?:[月時时월시h]|[ap]m)|\d{{8}}",
+    re.I,
 )
 _LONGEST_PERIOD = 6 * 3600.0  # seconds
 _STARTED = time.monotonic()
-_reading_zones = threading.Lock()  # or every thread would read them
+_ANY_OFFSET = [timedelta(minutes=minutes) for minutes in range(-12 * 60, 14 * 60 + 1, 15)]
+_zones_in_use: set[str] = set()  # by name
 
 
 class Period(NamedTuple):
@@ -80,6 +87,19 @@ class Period(NamedTuple):
         return f"{self.start.isoformat()}/{self.end.isoformat()}"
 
 
+@cache
+def watch_time_zones() -> None:
+    """From now on, note each time zone whose file is read, by whichever library."""
+
+    def note(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and "zoneinfo" in (path := str(arguments[0])):
+            name = path.replace("\\", "/").rpartition("zoneinfo/")[2]
+            if name[:1].isupper() and "." not in name:
+                _zones_in_use.add(name)
+
+    sys.addaudithook(note)
+
+
 def may_show_in(text: str) -> bool:
     """Whether the text has anything that could be a date or a time."""
     return _MAY_SHOW_IT.search(text) is not None
@@ -89,15 +109,27 @@ def explains(pairs: Sequence[Pair], at: int, then: Period, now: Period) -> bool:
     """Whether the clock accounts for the difference between the two tokens `at` this place."""
     if pairs[at][0].isspace():  # some formats pad a single digit with a space
         return at + 1 < len(pairs) and explains(pairs, at + 1, then, now)
-    nearby = range(max(0, at - 16), min(len(pairs), at + 17))
+    nearby = range(max(0, at - 24), min(len(pairs), at + 25))
     places = [i for i in nearby if i == at or pairs[i][0].isalnum()]
     words = [_Word(*pairs[i], pairs[i - 1][0] if i else " ") for i in places]
     place = places.index(at)
-    for is_home, offset_then, offset_now in _zones(then.end, now.end):
-        fields = _fields(words, _Reading.of(then, offset_then), _Reading.of(now, offset_now))
-        if "timestamp" in fields[place] or (is_home and fields[place] & _SELF_EVIDENT):
-            return True
-        if any(_has_partner(words, fields, place, field) for field in fields[place]):
+
+    def fields_at(offset_then: timedelta, offset_now: timedelta) -> list[set[str]]:
+        return _fields(words, _Reading.of(then, offset_then), _Reading.of(now, offset_now))
+
+    def counts(fields: list[set[str]], index: int, only: str | None = None) -> bool:
+        candidates = fields[index] & {only} if only else fields[index]
+        return any(
+            field in _SELF_EVIDENT or _has_partner(words, fields, index, field)
+            for field in candidates
+        )
+
+    if any(counts(fields_at(*offsets), place) for offsets in _offsets(then.end, now.end)):
+        return True
+    has_a_time = any(word.after == ":" for word in words)
+    for fields in (fields_at(offset, offset) for offset in _ANY_OFFSET if has_a_time):
+        whole = (any(counts(fields, i, f) for i in range(len(words))) for f in ("day", "minute"))
+        if counts(fields, place) and all(whole):
             return True
     return False
 
@@ -207,24 +239,11 @@ def _values(first_minute: int, last_minute: int, offset: timedelta) -> dict[str,
     return values
 
 
-def _zones(then: datetime, now: datetime) -> Iterator[tuple[bool, timedelta, timedelta]]:
-    """Each clock that an app may have read: whether it is a usual one, and its two offsets."""
-    yield True, then.utcoffset() or timedelta(), now.utcoffset() or timedelta()
-    yield True, timedelta(), timedelta()
-    hours = (moment.astimezone(UTC).replace(minute=0, second=0) for moment in (then, now))
-    with _reading_zones:
-        offsets = set(zip(*map(_offsets_everywhere, hours), strict=True))
-    for offset_then, offset_now in offsets:
-        yield False, offset_then, offset_now
-
-
-@cache
-def _offsets_everywhere(moment: datetime) -> list[timedelta]:
-    return [moment.astimezone(zone).utcoffset() or timedelta() for zone in _every_zone()]
-
-
-@cache
-def _every_zone() -> list[tzinfo]:
-    import zoneinfo  # reading them all takes a moment, and is seldom needed
-
-    return [zoneinfo.ZoneInfo(name) for name in sorted(zoneinfo.available_timezones())]
+def _offsets(then: datetime, now: datetime) -> Iterator[tuple[timedelta, timedelta]]:
+    """Each clock that the app is known to have, as its offsets from UTC in the two runs."""
+    yield then.utcoffset() or timedelta(), now.utcoffset() or timedelta()
+    yield timedelta(), timedelta()
+    for name in sorted(_zones_in_use.copy()):
+        with suppress(LookupError, ValueError):  # a library may have zones that Python lacks
+            old, new = (each.astimezone(ZoneInfo(name)).utcoffset() for each in (then, now))
+            yield old or timedelta(), new or timedelta()

@@ -7,7 +7,8 @@ is volatile.
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -17,10 +18,11 @@ from pytest_verity.cassettes.bodies import FORM
 from pytest_verity.cassettes.format import CassetteError, Exchange, one_line
 from pytest_verity.cassettes.scrubbing import Scrubber
 from pytest_verity.cassettes.tape import Tape
-from pytest_verity.cassettes.volatile import Comparison, Learning
-from pytest_verity.providers.keys import digest_of
+from pytest_verity.cassettes.volatile import Comparison, Difference, Learning
+from pytest_verity.providers.keys import HIDDEN, digest_of
 
 _MOST_LINES_COMPARED = 40
+_HIDDEN_PARAMETER = re.compile(rf"(?<=[?&])[^=&]+={HIDDEN}(?:&|$)")
 
 
 class Found(NamedTuple):
@@ -44,8 +46,9 @@ class Finder:
         learning: Learning = Learning.NOTHING,
         *,
         ignores_quotes: bool = False,
+        ids: Mapping[str, str] = {},
     ) -> Iterator[Found]:
-        """The exchanges that match, the surest first."""
+        """The exchanges that match, the surest first. `ids` are those that have changed so far."""
         candidates = [old for old in exchanges if old.method == request.method]
         unsure = []
         # What was recorded at import, before the redaction hook was loaded, has its own digest.
@@ -55,7 +58,7 @@ class Finder:
         # Scrubbing a recorded request again takes time, and is needed only after a new mask.
         for read in (self._as_recorded, self._as_today):
             for old in candidates:
-                comparison = Comparison(old.notes, learning, ignores_quotes)
+                comparison = Comparison(old.notes, learning, ignores_quotes, dict(ids))
                 if _is_alike(read(old, request), request, comparison):
                     if comparison.new_ids:
                         unsure.append(Found(old, comparison))
@@ -94,8 +97,7 @@ class Finder:
         learning = Learning.ANY_ID if tape.mode.learns else Learning.NOTHING
         comparison = Comparison(old.notes, learning)
         _is_alike(others[old], request, comparison)
-        mask = comparison.difference and comparison.difference.mask()
-        advice = f"If that changes by itself, add this line to verity_masks: {mask}" if mask else ""
+        advice = _advice(old, comparison.difference, tape)
         now = _without_volatile(now, then, Comparison(old.notes, learning))
         return tape.miss(request.title, now, [then], advice)
 
@@ -115,9 +117,25 @@ class Finder:
 def _is_alike(old: AppRequest, new: AppRequest, comparison: Comparison) -> bool:
     if old.server != new.server and not comparison.notes.get("any_host"):
         return False
-    return (old.target, old.body) == (new.target, new.body) or comparison.alike(
-        old.parts, new.parts
-    )
+    is_same = (old.target, old.body) == (new.target, new.body)
+    if is_same or comparison.alike(old.parts, new.parts):
+        return True
+    # Where a key is unset, a client may leave its parameter out.
+    bare = _HIDDEN_PARAMETER.sub("", old.parts[0]).rstrip("?&")
+    return bare != old.parts[0] and comparison.alike([bare, old.content], new.parts)
+
+
+def _advice(old: Exchange, difference: Difference | None, tape: Tape) -> str:
+    """What else to do about a changed request than to record it."""
+    mask = difference and difference.mask()
+    if mask and "unconfirmed" in old.notes and not tape.mode.learns:
+        return "Its recording was cut off before it had found out which ids the app makes up."
+    if difference and difference.is_in_a_digest:
+        return (
+            "A value that looks like a key differs. If it is one, give it to the app in a variable "
+            "that is named like a secret, such as ACME_TOKEN, and record again."
+        )
+    return f"If that changes by itself, add this line to verity_masks: {mask}" if mask else ""
 
 
 def _without_volatile(now: list[str], then: list[str], comparison: Comparison) -> list[str]:

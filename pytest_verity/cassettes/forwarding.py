@@ -6,6 +6,7 @@ that answer for ever, whatever became of the service.
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -25,6 +26,8 @@ _LABELS = ("role", "type", "status", "cache_control")
 
 _PIECE = 12  # letters of an answer that are looked for together
 _SHORTEST_SENTENCE = 20  # letters
+_SENTENCE_ENDS = tuple(".!?。！？")
+_TAG = re.compile(r"<[^<>]*>")
 
 
 def refuse_frozen_service(
@@ -80,7 +83,11 @@ def _gave(exchange: Exchange, answer: str, inquiry: Inquiry) -> bool:
     A target may trim what it gets, or add a greeting and a disclaimer to it.
     """
     said, asked = _letters(answer), _letters(inquiry.question)
-    texts = [text for text in map(_letters, texts_in(exchange.response)) if text != asked]
+    as_sent = [text.strip() for text in texts_in(exchange.response)]
+    if any(text.endswith(_SENTENCE_ENDS) and answer.startswith(text) for text in as_sent):
+        return True
+    as_shown = [html.unescape(_TAG.sub("", text)) for text in as_sent if "<" in text]
+    texts = [text for text in map(_letters, as_sent + as_shown) if text != asked]
     if any(len(text) >= _SHORTEST_SENTENCE and text in said for text in texts):
         return True
     whole = " ".join(texts)

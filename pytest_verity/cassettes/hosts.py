@@ -34,6 +34,10 @@ class Hosts:
         port = parts.port or (443 if parts.scheme in ("https", "wss") else 80)
         return not self._addresses.isdisjoint([(parts.hostname, port), (parts.hostname, None)])
 
+    def shared_with(self, other: Hosts) -> str | None:
+        """The name in an entry that both lists have, if there is one."""
+        return min((host for host, _ in self._addresses & other._addresses), default=None)
+
     def any_under(self, domain: str) -> bool:
         """Whether the domain, or one of its subdomains, is listed."""
         return any(f".{host}".endswith(f".{domain}") for host, _ in self._addresses)

@@ -29,7 +29,8 @@ class Ledger:
     written: set[Path] = field(default_factory=set)
     of_apps: set[Path] = field(default_factory=set)  # cassettes of finished cases that ran an app
     unconfirmed: set[Path] = field(default_factory=set)  # those that a fresh process must replay
-    fresh: dict[Origin, set[str]] = field(default_factory=dict)  # ids that such a replay has found
+    # The ids that such a replay has found, each with what it was there.
+    fresh: dict[Origin, dict[str, str]] = field(default_factory=dict)
     startup_secrets: list[str] = field(default_factory=list)  # what the app got as it started
     startup_replies: dict[Path, list[Exchange]] = field(default_factory=dict)  # they may hold more
     lock: threading.Lock = field(default_factory=threading.Lock)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TypeVar
 
-from pytest_verity.cassettes import clients, format, ownership
+from pytest_verity.cassettes import clients, clock, format, ownership
 from pytest_verity.cassettes.app_options import AppOptions
 from pytest_verity.cassettes.app_request import AppRequest
 from pytest_verity.cassettes.finding import Found
@@ -19,7 +19,7 @@ from pytest_verity.cassettes.secrets import AppSecrets
 from pytest_verity.cassettes.shelf import Shelf
 from pytest_verity.cassettes.tape import Tape
 from pytest_verity.cassettes.traffic import Traffic, hide_in
-from pytest_verity.errors import FatalProviderError, VerityError
+from pytest_verity.errors import FatalProviderError, SettingsError, VerityError
 from pytest_verity.providers import Models
 
 T = TypeVar("T")
@@ -53,6 +53,9 @@ class AppNetwork:
         self._placeholders = Placeholders(self.live_hosts)
         self._turns = ownership.Turns()
         self._strays = _Strays(shelf)
+        if both := self.live_hosts.shared_with(self.recorded_hosts):
+            raise SettingsError(f"{both} is in both verity_live_hosts and verity_recorded_hosts")
+        clock.watch_time_zones()
 
     def call(
         self, app: Callable[[], T], tape: Tape, question: str, case_text: str
@@ -60,12 +63,17 @@ class AppNetwork:
         """Call the app for a case, beside other cases if their requests can be told apart."""
         while True:
             traffic = self.traffic(tape, question, case_text)
-            try:
+            with suppress(_Disturbed):
                 with self._turns.take(), self.using(traffic, may_repeat=True):
-                    return app(), traffic
-            except _Disturbed:
-                tape.give_back(traffic.exchanges)
-                tape.fault = None
+                    result = app()
+                if (miss := traffic.borrowed_in_place_of_its_own()) is None:
+                    return result, traffic
+                if not tape.mode.drafts:
+                    raise miss
+                tape.may_borrow = False
+            self._strays.add(traffic.recorded)
+            tape.give_back(traffic.exchanges)
+            tape.fault = None
 
     def traffic(self, tape: Tape, question: str = "", case_text: str = "") -> Traffic:
         """What handles the requests of one call of the app."""
@@ -101,7 +109,6 @@ class AppNetwork:
             self._hide_in_startups(traffic)
         if call.is_disturbed and may_repeat and mode.uses_cassettes:
             self._turns.one_at_a_time = True
-            self._strays.add(traffic.recorded)
             raise _Disturbed
         if fault := traffic.fault(app_failed=failure is not None):
             if isinstance(fault, FatalProviderError) and self._models:

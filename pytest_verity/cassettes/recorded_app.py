@@ -82,7 +82,9 @@ class RecordedApp:
             inputs: dict[str, Any] = old.notes.get("inputs", {})
             if old.notes["kind"] in ("verify", "entail") and {"draft", "evidence"} <= inputs.keys():
                 then = [inputs["draft"], *(inputs["evidence"] if draft.documents else ())]
-                comparison = volatile.Comparison(old.notes, learning, traffic.ignores_quotes)
+                comparison = volatile.Comparison(
+                    old.notes, learning, traffic.ignores_quotes, dict(traffic.ids)
+                )
                 if then == now or comparison.alike(list(map(mark, then)), now):
                     alike.append((old, then, comparison))
         if not alike:

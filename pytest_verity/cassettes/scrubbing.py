@@ -13,6 +13,7 @@ from pytest_verity.cassettes.bodies import (
     AWS_EVENT_STREAM,
     EVENT,
     FORM,
+    JSON_TEXT,
     Body,
     aws_events,
     encoded,
@@ -41,9 +42,8 @@ _KEPT_HEADER = re.compile(
 )
 _XML_ELEMENT = re.compile(r"<(\w+)>([^<]+)(?=</\1>)")
 _WIDE_CHARSET = re.compile(r'charset="?(utf-(?:16|32)(?:-?[lb]e)?)', re.IGNORECASE)
-_JSON_TEXT = r'"(?:[^"\\]++|\\.)*+"'
 _WHOLE_NUMBER = r"(?<![\w.-])\d{4,}+(?![.eE])"
-_JSON_VALUE = re.compile(rf'(?=["\d])(?:({_JSON_TEXT})\s*+:\s*+)?+({_JSON_TEXT}|{_WHOLE_NUMBER})?')
+_JSON_VALUE = re.compile(rf'(?=["\d])(?:({JSON_TEXT})\s*+:\s*+)?+({JSON_TEXT}|{_WHOLE_NUMBER})?')
 # An SDK insists that these are numbers, and they say nothing of anybody.
 _BOOKKEEPING = re.compile(r"(?i)tokens?|count$|^(?:created|completed|index|sequence)|duration|ms$")
 _STREAMED_FIELDS = re.compile(r"content|text|delta|response|arguments|json|reasoning|thinking")
@@ -241,8 +241,15 @@ class Scrubber:
     def _json_values(self, text: str, clean: Clean) -> str:
         """JSON with its texts and whole numbers cleaned, and its layout and names left alone."""
 
+        label = ""  # the last "name", which a list of settings gives before each "value"
+
         def member(found: re.Match[str]) -> str:
+            nonlocal label
             name, literal = (found[1] or "")[1:-1], found[2]
+            if name.lower() in ("name", "key"):
+                label = (literal or "")[1:-1]
+            elif name.lower() == "value" and is_secret_name(label):
+                name, label = label, ""
             is_number = bool(literal) and literal[0] != '"'
             if not literal or (is_number and _BOOKKEEPING.search(name)):
                 return found[0]

@@ -22,6 +22,11 @@ _ONLY_IN_A_QUERY = re.compile(r"(?i)(?:sig|signature|session_?id)$")
 # Not every `-key`: a cache's key is a page's name, which must not be cut out of the page.
 _HANDS_OUT_A_SECRET = ("cookie", "token", "authorization", "api-key", "secret")
 _JSON_WEB_TOKEN = re.compile(r"eyJ[\w-]+\.eyJ[\w-]+\.[\w-]+")
+# In JSON, a longer name such as `forgot_password` or `credentials` may be that of plain data.
+_SURE_IN_JSON = re.compile(
+    r"(?i)(?:api|private|secret|secret_?access)[-_]?key|(?:client[-_]?)?secret|authorization"
+    r"|(?:access|auth|api|bearer|id|refresh|session)[-_]?token|pass(?:word|wd|phrase)"
+)
 _NO_KEY = re.compile(r"\s|/|20\d\d\W\d\d")  # prose, a path or a date
 # What is hidden or masked already, or would need escaping to be put back into a reply.
 _NO_SUSPECT = re.compile(rf'{HIDDEN}|[<"\\]')
@@ -45,6 +50,7 @@ class AppSecrets:
         self._from_models = ""
         self._environment = credentials.InEnvironment(frozenset(), frozenset(), frozenset())
         self._echoes: dict[str, str] = {}
+        self._stand_ins: dict[str, str] = {}  # by the password that a reply gave
 
     def learn_from_environment(self) -> None:
         """Note the credentials in the variables, to which the app may have added."""
@@ -81,6 +87,9 @@ class AppSecrets:
 
     def hide(self, text: str) -> str:
         """The text without what is surely a credential."""
+        for password in sorted(self._stand_ins, key=len, reverse=True):
+            if password in self.sure:  # a plain word is hidden only where it was given
+                text = text.replace(password, self._stand_ins[password])
         return self.sure.hide(text, but_for=self._case_text).replace(PLACEHOLDER, HIDDEN)
 
     def hide_all(self, text: str) -> str:
@@ -116,8 +125,9 @@ class AppSecrets:
         if len(value) >= _SHORTEST_PASSWORD and value in self._environment.secrets:
             return self._unless_given(value, HIDDEN)  # a plain word is hidden only as a whole value
         if name.lower() in _BARE_NAMES:
-            return self._under_a_bare_name(name.lower(), value)
-        is_suspect = is_random(value) or (credentials.is_vague_name(name) and not is_plain(value))
+            return self._under_a_bare_name(name.lower(), value, in_json=in_json)
+        is_vague = credentials.is_vague_name(name) and not is_plain(value)
+        is_suspect = is_random(value) or is_vague or name.lower().endswith("password")
         is_one_token = len(value.split()) == 1
         return (
             self._suspect(value) if is_suspect and is_one_token and not is_id_name(name) else value
@@ -134,7 +144,7 @@ class AppSecrets:
         is_credential = is_token or _is_credential_field(name, value, in_json=True)
         if is_credential and value not in self._case_text:
             self.sure.add(value)
-            return HIDDEN
+            return self._stand_in_for(value) if "pass" in name.lower() else HIDDEN
         if not of_a_model:  # which knows no password but those that it was sent
             self.sure.add(*credentials.in_text(value))
             value = self._without_embedded(value)
@@ -143,9 +153,17 @@ class AppSecrets:
             value = value.replace(suspect, digest)
         return value
 
-    def _under_a_bare_name(self, name: str, value: str) -> str:
-        # A voucher's code is as random as a key, and an answer may well give it.
-        if is_random(value) and name != "code" and not self._is_given(value):
+    def _stand_in_for(self, password: str) -> str:
+        """Each password has its own, or an answer that gives the wrong one would look right."""
+        if HIDDEN in password:
+            return password
+        number = f"_{len(self._stand_ins) + 1}" if self._stand_ins else ""
+        return self._stand_ins.setdefault(password, HIDDEN + number)
+
+    def _under_a_bare_name(self, name: str, value: str, *, in_json: bool) -> str:
+        # A voucher's code and a record's key are as random as a credential.
+        may_be_data = name == "code" or (name == "key" and in_json)
+        if is_random(value) and not may_be_data and not self._is_given(value):
             self.sure.add(value)
             return HIDDEN
         if value in self._environment.values:  # so CI may have another
@@ -154,9 +172,10 @@ class AppSecrets:
         return self._suspect(value) if may_be_a_key and len(value) >= _SHORTEST_KEY else value
 
     def _without_embedded(self, text: str) -> str:
+        end = len(text)
         for found in sorted(credentials.embedded(text), key=lambda found: -found.start(1)):
-            if found[1] not in self._case_text:
-                text = text[: found.start(1)] + HIDDEN + text[found.end(1) :]
+            if found[1] not in self._case_text and found.end(1) <= end:  # two may overlap
+                text, end = text[: found.start(1)] + HIDDEN + text[found.end(1) :], found.start(1)
         return text
 
     def _suspect(self, value: str) -> str:
@@ -175,4 +194,9 @@ class AppSecrets:
 def _is_credential_field(name: str, value: str, *, in_json: bool) -> bool:
     if _JSON_WEB_TOKEN.fullmatch(value):
         return True
-    return is_secret_name(name) and not (in_json and _ONLY_IN_A_QUERY.search(name))
+    if not in_json:
+        return is_secret_name(name)
+    if _SURE_IN_JSON.fullmatch(name):
+        return True
+    is_one_odd_token = not (is_plain(value) or re.search(r"\s|://", value))
+    return is_secret_name(name) and is_one_odd_token and not _ONLY_IN_A_QUERY.search(name)

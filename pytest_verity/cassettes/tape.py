@@ -52,6 +52,7 @@ class Tape:
         self.cut_short = False  # the test failed, so what it didn't play may still be needed
         self.fault: VerityError | None = None  # of an app's request; the app may swallow it
         self.runs_an_app = False
+        self.may_borrow = True
         self.draft_notes: dict[str, Any] = {}  # what is volatile in the app's latest answer
         self._ledger = ledger
         self._lenders = lenders
@@ -105,11 +106,21 @@ class Tape:
         exchanges = self.unplayed() + self._of_other_models
         return [each for each in exchanges if each.is_apps and each not in self._kept]
 
+    def passed_over(self) -> list[Exchange]:
+        """The file's requests of this attempt that no case has made in this run."""
+        is_second = self._feedback is not None
+        return [
+            each
+            for each in self._own()
+            if each.is_apps and each not in self._kept and ("feedback" in each.notes) == is_second
+            if each.origin not in self._ledger.lent
+        ]
+
     def lendable(self) -> Iterator[Exchange]:
         """The app's requests in other cassettes, such as those of an index that it builds once."""
         # Two new cases that ask the same each get a reply of their own.
         is_new_case = self.recorded is None and not self._lenders.is_shared
-        if self.mode.reads and not (self.mode.drafts and is_new_case):
+        if self.may_borrow and self.mode.reads and not (self.mode.drafts and is_new_case):
             taken = set(self._borrowed.values())
             yield from (each for each in self._lenders.siblings() if each not in taken)
 
@@ -148,7 +159,7 @@ class Tape:
     def note_ids(self, exchange: Exchange, ids: dict[str, str]) -> None:
         """Say which ids of a played exchange now differ, and weren't known to be fresh."""
         if self.mode.learns and exchange.origin:
-            self._ledger.fresh.setdefault(exchange.origin, set()).update(ids)
+            self._ledger.fresh.setdefault(exchange.origin, {}).update(ids)
         elif ids:
             exchange.notes["unconfirmed"] = [*exchange.notes["unconfirmed"], *ids.values()]
             self._changed = True

@@ -183,4 +183,7 @@ class Target:
         if not report.stack and isinstance(error, TypeError | ValueError):
             # The app's own code didn't fail: its arguments or its result didn't fit.
             return TargetError(f"{self.name} can't be used: {type(error).__name__}: {error}")
-        return TargetError(f"{self.name} {what}:\n{''.join(report.format()).rstrip()}")
+        message = f"{self.name} {what}:\n{''.join(report.format()).rstrip()}"
+        if threading.current_thread() is not threading.main_thread():
+            message += "\nIf your app isn't safe for threads, set verity_concurrency = 1."
+        return TargetError(message)

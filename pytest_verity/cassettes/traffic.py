@@ -101,8 +101,9 @@ class Traffic:
         self._scrubber = surroundings.scrubber(secrets)
         self._finder = Finder(self._scrubber, question)
         self._ended = False
-        self._ids: dict[str, str] = {}  # each recorded id that is another in this run
+        self.ids: dict[str, str] = {}  # each recorded id that is another in this run
         self._content_types: dict[Exchange, str] = {}  # of each one's request
+        self._borrowed: list[AppRequest] = []
         self._unanswered: list[_Sent] = []
         self._refusal: _Refusal | None = None  # unless a later call of a model has succeeded
         self._background_miss: CassetteError | None = None
@@ -197,8 +198,15 @@ class Traffic:
         got = f"a {lost.failure.status}" if lost.failure else "no reply"
         return ProviderError(
             f"{lost.request.title} to {lost.request.host} got {got}, and the app carried on "
-            "without it. Failures aren't recorded, so record again"
+            "without it. Failures aren't recorded, so record again. If the case is meant to get "
+            "this one, add the host to verity_live_hosts"
         )
+
+    def borrowed_in_place_of_its_own(self) -> CassetteError | None:
+        """The error for a request that has changed into one that another case happens to make."""
+        unmade = {AppRequest.of(each).path for each in self.tape.passed_over()}
+        changed = next((request for request in self._borrowed if request.path in unmade), None)
+        return self._finder.miss(changed, self.tape) if changed else None
 
     def raise_refusal(self) -> None:
         """Raise `ProviderError` if the app's last word from a model was a 4xx."""
@@ -214,7 +222,7 @@ class Traffic:
 
         def best(exchanges: Iterable[Exchange], learning: Learning) -> Found | None:
             found = self._finder.matches(
-                request, exchanges, learning, ignores_quotes=self.ignores_quotes
+                request, exchanges, learning, ignores_quotes=self.ignores_quotes, ids=self.ids
             )
             return next((each for each in found if self._may_play(each.exchange, request)), None)
 
@@ -230,10 +238,11 @@ class Traffic:
             self.recorded.append(exchange)
         elif found := best(self._finder.shareable(request, tape.lendable()), of_others):
             exchange = tape.borrow(found.exchange)
+            self._borrowed.append(request)
         else:
             return None
         tape.note_ids(exchange, found.comparison.new_ids)
-        self._ids |= found.comparison.ids
+        self.ids |= found.comparison.ids
         return exchange
 
     def _may_play(self, old: Exchange, request: AppRequest) -> bool:
@@ -289,8 +298,10 @@ class Traffic:
     def _note_status(self, request: AppRequest, reply: Exchange, follows: _Refusal | None) -> None:
         if request.is_model_call and 400 <= reply.status < 500:
             self._refusal = _Refusal(request, HttpReply(reply.status, {}, str(reply.response)))
-        elif request.is_model_call and reply.status < 300 and follows is self._refusal:
-            self._refusal = None
+        elif request.is_model_call and reply.status < 300 and follows and follows is self._refusal:
+            # An embedding is no reply to a prompt.
+            is_made_good = request.asks_a_model or not follows.request.asks_a_model
+            self._refusal = None if is_made_good else follows
 
     def _refuse(self, request: AppRequest, background: bool) -> NoReturn:
         miss = self._finder.miss(request, self.tape)
@@ -330,7 +341,7 @@ class Traffic:
     def _response(self, exchange: Exchange) -> Response:
         """The recorded response, with this run's own ids, path and suspects in it."""
         suspects = self.secrets.suspects
-        back = suspects | {old: suspects.get(new, new) for old, new in self._ids.items()}
+        back = suspects | {old: suspects.get(new, new) for old, new in self.ids.items()}
         if root := self._surroundings.path.root:
             back[ROOT] = root.as_posix()
         body, headers = encoded(with_replacements(exchange.response, back)), dict(exchange.headers)

@@ -4,7 +4,7 @@ The two are alike if they differ only in what changes by itself: the clock, an i
 makes up afresh on each run, or a hidden secret. An exchange's notes say what is known of that:
 
     clock        when it was recorded, if anything in it may be a date or a time
-    fresh        its ids that came out otherwise in a fresh process
+    fresh        its ids that came out otherwise in a fresh process, each with what it was there
     unconfirmed  no fresh process has replayed it yet. It lists the ids that later recording runs
                  had in place of its own: one that comes twice was changed, and isn't made up
 """
@@ -32,6 +32,10 @@ _TOKEN = re.compile(r"(\d+)|([^\W\d_]+)|(\s+)|(.)", re.DOTALL)
 _HIDDEN = re.compile(rf"{HIDDEN}(?!-[0-9a-f]{{8}})")
 _QUOTES = re.compile(r"""\\*["']""")
 _COMPACT_DATE = re.compile(r"20\d\d-?[01]\d-?[0-3]\d")
+_PREFIX = re.compile(r"(?:[A-Za-z]+[-_])+")  # as in call_ and T-
+_HEXADECIMAL = re.compile(r"[0-9a-fA-F-]+")
+_SHORTEST_DIGESTED = 16
+_SLACK = 3  # characters by which a random number may come out shorter or longer
 _CONTEXT = 48  # characters around a difference that may belong to the same date
 
 _DATE_OR_TIME = re.compile(
@@ -73,6 +77,12 @@ class Difference(NamedTuple):
     old_at: int = 0
     new_at: int = 0
 
+    @property
+    def is_in_a_digest(self) -> bool:
+        """Whether the recorded value was stored as a digest, since it looked like a key."""
+        word = _around(_WORD, self.old, self.old_at)
+        return bool(word and f"{HIDDEN}-" in word[0])
+
     def mask(self) -> str | None:
         """A regular expression that would hide this difference, if it looks volatile."""
         for pattern in (_DATE_OR_TIME, _WORD):
@@ -85,8 +95,11 @@ class Difference(NamedTuple):
             shape = r"[\w-]+" if pattern is _WORD else _shape(new[0])
             if new[0] == self.new and self.name:
                 return rf'"{_literal(self.name)}": "?{shape}"?'
-            before = re.search(r"(?:[^\W\d]+\W{1,3}){0,2}$", self.new[: new.start()][-_CONTEXT:])
-            return _literal(before[0] if before else "") + shape
+            # The words before it keep the mask narrow. In a URL, masks see each part alone.
+            words = r"(?:[^\W\d]+\W{1,3}){1,2}$" if self.name else r"[^\W\d]\w*\W$"
+            if before := re.search(words, self.new[: new.start()][-_CONTEXT:]):
+                return _literal(before[0]) + shape
+            return None if pattern is _WORD else shape
         return None
 
 
@@ -155,7 +168,8 @@ class Comparison:
         was, now = _around(_WORD, old, i), _around(_WORD, new, j)
         if not (was and now) or was[0] == now[0] or (was.end() <= i and now.end() <= j):
             return None
-        is_fresh = was[0] in self.notes.get("fresh", ()) and _are_ids(was[0], now[0])
+        sample = self.notes.get("fresh", {}).get(was[0])
+        is_fresh = sample is not None and _is_like_both(now[0], was[0], sample)
         # Whether a value is stored as its digest may depend on a variable that only one run has.
         is_same = was[0] == digest_of(now[0]) or now[0] == digest_of(was[0])
         if not (is_fresh or is_same):
@@ -168,8 +182,8 @@ class Comparison:
         seen = self.notes.get("unconfirmed")
         if seen is None or new in seen or not _are_ids(old, new):
             return False
-        is_random = self.learning is Learning.RANDOM_IDS and not is_plain(f"{old} {new}")
-        return is_random or self.learning is Learning.ANY_ID
+        looks_random = self.learning is Learning.RANDOM_IDS and not is_plain(f"{old} {new}")
+        return looks_random or self.learning is Learning.ANY_ID
 
 
 def _past_a_secret(old: str, new: str, i: int, j: int) -> tuple[int, int] | None:
@@ -194,6 +208,23 @@ def _are_ids(old: str, new: str, least: int = 5) -> bool:
     if min(len(old), len(new)) < least:
         return False
     return any(map(str.isdigit, old + new)) or len(old) == len(new) >= 8
+
+
+def _is_like_both(word: str, first: str, second: str) -> bool:
+    """Whether the word is an id of the same make as two others: its prefix, alphabet and length."""
+    words = (word, first, second)
+    is_digest = [f"{HIDDEN}-" in each for each in words]
+    if any(is_digest) and not all(is_digest):  # by chance, an id may not look random
+        return all(len(each) >= _SHORTEST_DIGESTED for each in words)
+    found = _PREFIX.match(os.path.commonprefix([first, second]))  # noqa: RUF071
+    prefix = found[0] if found else ""
+    rest, *others = (each.removeprefix(prefix) for each in words)
+    if not word.startswith(prefix):
+        return False
+    if all(map(_HEXADECIMAL.fullmatch, others)) and not _HEXADECIMAL.fullmatch(rest):
+        return False
+    lengths = sorted(map(len, others))
+    return lengths[0] - _SLACK <= len(rest) <= lengths[1] + _SLACK
 
 
 def _next_difference(old: str, new: str, i: int, j: int) -> tuple[int, int]:

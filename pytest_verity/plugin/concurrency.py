@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import suppress
 from itertools import islice
@@ -90,6 +90,14 @@ class Scheduler:
         if not isinstance(item, CaseItem):
             self._pool.stop(wait=True)
 
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        except session.Failed:
+            self._pool.stop(wait=True)  # so that those cases are confirmed with the others
+            raise
+
     def pytest_keyboard_interrupt(self) -> None:
         self._interrupted = True
 
@@ -110,6 +118,9 @@ class _CasePool:
         self._waiting: deque[tuple[Case, Future[Run]]] = deque()
         self._futures: dict[str, Future[Run]] = {}
         self._threads = 0
+        self._awaited: set[Future[Run]] = (
+            set()
+        )  # one that stays here was given up, as by a time-out
         self._fatal: FatalProviderError | None = None
 
     def __contains__(self, case: Case) -> bool:
@@ -129,11 +140,13 @@ class _CasePool:
     def result(self, case: Case) -> Run:
         """Wait for a submitted case. Another case's fatal error ends the wait at once."""
         future = self._futures.pop(case.id)
+        self._awaited.add(future)
         with self._changed:
             while not (future.done() or self._fatal):
                 self._changed.wait(timeout=_POLL_SECONDS)
             if self._fatal and not future.done():
                 raise self._fatal
+        self._awaited.discard(future)
         return future.result()
 
     def stop(self, *, wait: bool) -> None:
@@ -142,8 +155,11 @@ class _CasePool:
             for case, _ in self._waiting:
                 self._futures.pop(case.id, None)
             self._waiting.clear()
-            while wait and self._threads and not self._fatal:
+            while wait and self._threads > self._given_up() and not self._fatal:
                 self._changed.wait(timeout=_POLL_SECONDS)
+
+    def _given_up(self) -> int:
+        return sum(not future.done() for future in self._awaited)
 
     def _work(self) -> None:
         while True:

@@ -11,6 +11,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Generator, Iterable, Mapping
 from pathlib import Path
 
@@ -27,16 +28,26 @@ _WANTED = "wanted.json"  # the cassettes to replay
 _FAILURES = "failures.json"  # why any didn't, by a case's id or a test's name
 
 _LAST_LINES = 30  # of a process that ended with no result
+PATIENCE_SECONDS = 120.0  # with a process that gets no further, as at a lock that this one holds
+_POLL_SECONDS = 0.05
 _IF_LOCKED = (
     "If only one process at a time can run your app, as with a locked file, finish this recording "
     "by running pytest --verity-confirm."
 )
+_IF_HIDDEN = (
+    "If it reads a credential that a reply gives, which is REDACTED in replay, add that host to "
+    "verity_live_hosts."
+)
 
 
 def confirm_in_fresh_process(
-    config: pytest.Config, cassettes: Iterable[str], environment: Mapping[str, str]
+    config: pytest.Config, cassettes: Iterable[str], environment: Mapping[str, str], seconds: float
 ) -> dict[str, str]:
-    """Have these cassettes replayed and confirmed. Says why any didn't replay."""
+    """Have these cassettes replayed and confirmed. Says why any didn't replay.
+
+    `seconds` is how long the recording took, which says how slow the app may be.
+    """
+    patience = PATIENCE_SECONDS + seconds
     with tempfile.TemporaryDirectory(prefix="verity-") as name:
         folder = Path(name)
         (folder / _WANTED).write_text(json.dumps(list(cassettes)))
@@ -49,18 +60,36 @@ def confirm_in_fresh_process(
             own += ["--numprocesses=0"]
         given = list(config.invocation_params.args)
         at = given.index("--") if "--" in given else len(given)
-        done = subprocess.run(
-            [sys.executable, "-P", "-m", "pytest", *given[:at], *own, *given[at:]],
-            cwd=config.invocation_params.dir,
-            env={**environment, "COVERAGE_FILE": str(folder / "coverage")},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
+        with (log := folder / "output").open("wb") as output:
+            process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "pytest", *given[:at], *own, *given[at:]],
+                cwd=config.invocation_params.dir,
+                env={**environment, "COVERAGE_FILE": str(folder / "coverage")},
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.STDOUT,
+            )
+            has_ended = _wait(process, log, patience)
         if (folder / _FAILURES).exists():
             return dict(json.loads((folder / _FAILURES).read_text()))
-    output = done.stdout.decode(errors="replace").splitlines()[-_LAST_LINES:]
-    return {"the app's start": "\n".join([*output, _IF_LOCKED])}
+        lines = log.read_text(errors="replace").splitlines()[-_LAST_LINES:]
+    if not has_ended:
+        lines.append(f"It got no further for {patience:.0f} s.")
+    return {"the app's start": "\n".join([*lines, _IF_LOCKED])}
+
+
+def _wait(process: subprocess.Popen[bytes], log: Path, patience: float) -> bool:
+    """Wait for as long as the process goes on writing to its log, and say if it has ended."""
+    size, polls = 0, 0  # counted, since the tests may have frozen the clock
+    try:
+        while process.poll() is None and polls * _POLL_SECONDS < patience:
+            time.sleep(_POLL_SECONDS)
+            size, before = log.stat().st_size, size
+            polls = polls + 1 if size == before else 0
+        return process.poll() is not None
+    finally:
+        process.kill()
+        process.wait()
 
 
 class Confirmation:
@@ -74,6 +103,7 @@ class Confirmation:
         self._items: dict[str, tuple[str, Path]] = {}  # each one's name and cassette, by node id
         self._replayed: set[Path] = set()
         self._failures: dict[str, str] = {}
+        self._is_half_done = False
         self._scheduler: Scheduler | None = None
         if self._handover:
             self._wanted = set(map(Path, json.loads((self._handover / _WANTED).read_text())))
@@ -101,7 +131,7 @@ class Confirmation:
         if report.when == "call" and report.passed:
             self._replayed.add(cassette)
 
-    def pytest_sessionfinish(self, exitstatus: int) -> None:
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         codes = pytest.ExitCode
         if exitstatus not in (codes.OK, codes.TESTS_FAILED, codes.NO_TESTS_COLLECTED):
             return
@@ -113,6 +143,16 @@ class Confirmation:
             self._confirm(path)
         if self._handover:
             (self._handover / _FAILURES).write_text(json.dumps(self._failures))
+        elif self._is_half_done:
+            session.exitstatus = codes.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._is_half_done:
+            terminalreporter.write_line(
+                "verity: Some ids differ from the recording's. Run pytest --verity-confirm once "
+                "more, to show that the app makes them up, and that they weren't edited.",
+                yellow=True,
+            )
 
     def _name_and_cassette(self, item: pytest.Item) -> tuple[str, Path]:
         if isinstance(item, CaseItem):
@@ -128,7 +168,7 @@ class Confirmation:
         except VerityError as error:
             why = self._resources.hooks.redact(str(error))
             if self._handover and isinstance(error, TargetError):
-                why += f"\n{_IF_LOCKED}"
+                why += f"\n{_IF_LOCKED}\n{_IF_HIDDEN}"
             raise CaseFailed("it doesn't replay", why) from None
 
     def _confirm(self, path: Path) -> None:
@@ -137,8 +177,14 @@ class Confirmation:
         exchanges = cassette.exchanges if cassette else []
         waiting = [each for each in exchanges if "unconfirmed" in each.notes]
         for exchange in waiting:
+            ids = self._resources.ledger.fresh.get(exchange.origin or (path, -1), {})
+            # Run by hand, this may follow an edit. Only a second run can tell that from a fresh id.
+            if ids and not (self._handover or exchange.notes["unconfirmed"]):
+                exchange.notes["unconfirmed"] = list(ids.values())
+                self._is_half_done = True
+                continue
             del exchange.notes["unconfirmed"]
-            if ids := exchange.origin and self._resources.ledger.fresh.get(exchange.origin):
-                exchange.notes["fresh"] = sorted({*exchange.notes.get("fresh", ()), *ids})
+            if ids:
+                exchange.notes["fresh"] = exchange.notes.get("fresh", {}) | ids
         if cassette and waiting:
             cassette_format.save(path, cassette)

@@ -127,11 +127,14 @@ class Controller:
     def pytest_testnodedown(self, node: Any) -> None:
         self._hear(take_message(getattr(node, "workeroutput", {})), node.gateway.id)
 
-    @pytest.hookimpl(wrapper=True)
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
         self._summary.session = session
         try:
             result = yield
+        except session.Failed:  # as with -x: what was recorded until then should replay too
+            self._confirm(session.config)
+            raise
         finally:
             if self._workers_error:
                 raise pytest.UsageError(self._workers_error)
@@ -215,7 +218,11 @@ class Controller:
             from pytest_verity.plugin.confirming import confirm_in_fresh_process
 
             environment = config.stash.get(ENVIRONMENT, None) or os.environ
-            self._summary.unreplayable = confirm_in_fresh_process(config, cassettes, environment)
+            seconds = self._summary.seconds
+            self._summary.say("replaying the new recordings in a fresh process")
+            self._summary.unreplayable = confirm_in_fresh_process(
+                config, cassettes, environment, seconds
+            )
 
     def _conclude(self, facts: RunFacts) -> Conclusion:
         files = self._resources.files
@@ -259,7 +266,9 @@ class Controller:
             return [Reason("the run was interrupted", _RUN_AGAIN)]
         if names := sorted(self._summary.unreplayable):
             summary = f"{counted(len(names), 'recording')} won't replay"
-            advice = "The app differs from run to run, as shown above."
+            advice = (
+                "See why above. An app that isn't safe for threads needs verity_concurrency = 1."
+            )
             cases = [name for name in names if name in self._results.outcomes]
             return [Reason(summary, advice, listed(names), cases)]
         return []

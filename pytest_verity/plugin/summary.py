@@ -34,6 +34,11 @@ class Summary:
         self._began = self._last_shown = time.monotonic()
         self._finished = 0
 
+    @property
+    def seconds(self) -> float:
+        """How long the run has taken so far."""
+        return time.monotonic() - self._began
+
     def usage(self) -> Usage:
         """The live calls of this process and of every worker, together."""
         parts = [self._resources.usage, *self.workers.values()]
@@ -50,13 +55,17 @@ class Summary:
         if time.monotonic() - self._last_shown < PROGRESS_SECONDS:
             return
         self._last_shown = time.monotonic()
-        reporter = self._config.pluginmanager.get_plugin("terminalreporter")
         total = self.session.testscollected if self.session else 0
-        if reporter and self._finished < total and (spent := self._spent()):
+        if self._finished < total and (spent := self._spent()):
+            self.say(f"{self._finished:,} of {total:,} done; {spent}")
+
+    def say(self, progress: str) -> None:
+        """Print a line among pytest's own progress."""
+        if reporter := self._config.pluginmanager.get_plugin("terminalreporter"):
             if self._config.get_terminal_writer().width_of_current_line:
                 reporter.write("\n")
             reporter.currentfspath = None  # so that pytest names the file again on its next line
-            reporter.write_line(f"verity: {self._finished:,} of {total:,} done; {spent}")
+            reporter.write_line(f"verity: {progress}")
 
     def show(self, reporter: pytest.TerminalReporter) -> None:
         """Print the summary, with the verdict as its last line."""
@@ -98,7 +107,7 @@ class Summary:
         usage = self.usage()
         if not (self._resources.calls_a_model or usage["calls"]):
             return None
-        minutes, seconds = divmod(round(time.monotonic() - self._began), 60)
+        minutes, seconds = divmod(round(self.seconds), 60)
         took = f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
         return (
             f"{counted(usage['calls'], 'call')} and {counted(usage['tokens'], 'token')} in {took}"

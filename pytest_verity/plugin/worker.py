@@ -143,6 +143,11 @@ class Worker:
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
+        if isinstance(item, CaseItem) and report.sections:
+            from pytest_verity.providers.keys import Secrets  # most cases print and log nothing
+
+            hide = Secrets.of_environment().hide  # a client may log a URL with its key
+            report.sections = [(title, hide(text)) for title, text in report.sections]
         message = self._result(item, call, report) if isinstance(item, CaseItem) else Message()
         if self._resources.roster and not self._roster_sent:
             message["roster"], self._roster_sent = vars(self._resources.roster), True

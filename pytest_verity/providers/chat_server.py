@@ -200,12 +200,14 @@ class ChatServer(ABC):
         message = f"{self._name} answered {reply.error_status}"
         if cause != KEY_REFUSED:  # then the body may quote a part of the key
             message += f": {reply.explanation}"
-        elif self._key is None:
+        elif self._key is None and not self._headers:
             cause = "a key is needed"
         if cause:
             message = f"{cause}: {message}"
         if failure.advice:
             advice = failure.advice.format(model=model, key_variables=self._key_variables)
+            if cause == KEY_REFUSED and self._headers:
+                advice += ", or check LLM_HEADERS"
             message = f"{message.rstrip('.')}. {advice}"
         if failure.action is Action.RETRY:
             return TransientProviderError(message, reply.retry_after)

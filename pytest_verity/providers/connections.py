@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import contextvars
 import threading
-import time
 from collections.abc import AsyncGenerator, Callable, Iterator
 from concurrent.futures import Future
 from contextlib import aclosing, asynccontextmanager
@@ -22,7 +21,7 @@ T = TypeVar("T")
 
 @dataclass
 class _Attempt:
-    deadline: float  # on the monotonic clock
+    is_given_up: bool = False
     response: Any = None  # the latest, as httpx gave it to the SDK
 
 
@@ -36,9 +35,10 @@ def run_within(seconds: float, attempt: Callable[[], T]) -> T:
     thread hangs up at the reply's next byte, or at the SDK's own time-out.
     """
     result: Future[T] = Future()
+    state = _Attempt()
 
     def run() -> None:
-        _attempt.set(_Attempt(time.monotonic() + seconds))
+        _attempt.set(state)
         try:
             result.set_result(attempt())
         except BaseException as error:
@@ -46,7 +46,10 @@ def run_within(seconds: float, attempt: Callable[[], T]) -> T:
 
     context = contextvars.copy_context()
     threading.Thread(target=context.run, args=[run], name="verity-request", daemon=True).start()
-    return result.result(min(seconds, threading.TIMEOUT_MAX))
+    try:
+        return result.result(min(seconds, threading.TIMEOUT_MAX))
+    finally:
+        state.is_given_up = True  # a flag and no deadline, since tests may freeze the clock
 
 
 @asynccontextmanager
@@ -54,7 +57,7 @@ async def within(seconds: float) -> AsyncGenerator[None, None]:
     """Cancel the block after `seconds`, and raise `TimeoutError`."""
     import asyncio
 
-    token = _attempt.set(_Attempt(time.monotonic() + seconds))
+    token = _attempt.set(_Attempt())
     try:
         async with asyncio.timeout(seconds):
             yield
@@ -97,7 +100,7 @@ def _limit(response: Any) -> None:
         size = 0
         for chunk in chunks(*arguments):
             check_size(size := size + len(chunk))
-            if time.monotonic() > attempt.deadline:
+            if attempt.is_given_up:
                 raise TimeoutError
             yield chunk
 

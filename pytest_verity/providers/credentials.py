@@ -41,6 +41,23 @@ _EMBEDDED = (
     re.compile(r"(?i)[;?&] ?(?:password|pwd|\w{0,20}(?:account|access)key)=([^\s;&\"'<>\\]++)"),
     re.compile(r"PRIVATE KEY-----\s++([\w+/=\s]{40,}?)\s*-----END"),
 )
+# A key that says what it is by its prefix, and the last part of a webhook's address.
+_KNOWN_SHAPES = (
+    re.compile(
+        r"\b((?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|ASIA|AIza)"
+        r"(?=[\w-]*\d)[\w-]{16,}+)"
+    ),
+    re.compile(r"https://[\w./-]{0,64}?hooks?[./][\w./-]{0,128}/([\w-]{20,}+)(?![\w/])"),
+)
+# A name and its value, as a link's query, code, escaped JSON, XML or a multipart form gives them.
+_NAMED = re.compile(
+    r"(?:pass(?:word|wd)|secret|key|token|sig(?:nature)?)(?:"
+    r"""=(?=[^"'\\])|\\*["']?\s?[:=]\s?\\*["']|>|"\r?\n\r?\n"""
+    r""")([^\s"'&<>\\]{6,}+)""",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"[(\[{]|REDACTED|^[A-Z_]+$|^[a-z_.]+[,;)]*$")  # names a secret, and is none
+_NAME_BEFORE = re.compile(r"[\w-]*$")
 # What documentation puts in a password's place.
 _STAND_IN = re.compile(
     r"(?:my|your|the|db|user|pass|word|pwd|secret|example|changeme|postgres|redacted|here|[x_.*-])++"
@@ -164,11 +181,22 @@ def without_scheme(header: str) -> list[str]:
 
 
 def in_text(text: str) -> Iterator[str]:
-    """The passwords of connection strings, and the private keys, inside a text."""
+    """The credentials inside a longer text."""
     return (found[1] for found in embedded(text))
 
 
 def embedded(text: str) -> Iterator[re.Match[str]]:
     """Where `in_text` finds them: each is the first group of its match."""
-    for pattern in _EMBEDDED:
-        yield from (found for found in pattern.finditer(text) if not _STAND_IN.fullmatch(found[1]))
+    matches = [found for pattern in _EMBEDDED for found in pattern.finditer(text)]
+    matches += [
+        found
+        for pattern in _KNOWN_SHAPES
+        for found in pattern.finditer(text)
+        if is_random(found[1])
+    ]
+    for found in _NAMED.finditer(text):
+        start = _NAME_BEFORE.findall(text, max(0, found.start() - 32), found.start())[0]
+        name = start + re.split(r"\W", found[0])[0]
+        if is_secret_name(name) and not is_plain(found[1]) and not _CODE.search(found[1]):
+            matches.append(found)
+    return (found for found in matches if not _STAND_IN.fullmatch(found[1]))

@@ -30,8 +30,13 @@ _CHARACTER = re.compile(f"{_ESCAPE.pattern}|.", re.DOTALL)
 
 
 def digest_of(value: str) -> str:
-    """What stands for a value that may be a secret. Another value gets another, so changes show."""
-    return f"{HIDDEN}-{hashlib.sha256(value.encode(errors='replace')).hexdigest()[:8]}"
+    """What stands for a value that may be a secret. Another value gets another, so changes show.
+
+    An id keeps the prefix that says what kind it is, such as `vs_`.
+    """
+    kind = re.match(r"[A-Za-z]{1,8}_", value) if credentials.is_random(value) else None
+    digest = hashlib.sha256(value.encode(errors="replace")).hexdigest()[:8]
+    return f"{kind[0] if kind else ''}{HIDDEN}-{digest}"
 
 
 def read_key(*variables: str) -> str | None:

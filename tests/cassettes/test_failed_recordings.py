@@ -108,6 +108,13 @@ def test_a_4xx_is_no_error_if_a_later_call_succeeds(recorder, app, server):
         recorder("replay", target=target).run_case(case())
 
 
+def test_an_embedding_does_not_make_up_for_a_prompts_4xx(recorder, app, server):
+    server.script(failure(400))
+    remembering = 'requests.post(URL + "/embeddings", json={})\n    return "Sorry'
+    with pytest.raises(ProviderError, match="got 400"):
+        recorder("record", target=app(APP.replace('return "Sorry', remembering))).run_case(case())
+
+
 def test_a_tools_404_is_an_answer(recorder, app, server):
     server.script(failure(404))
     source = "import requests\nanswer = lambda question: f'It is {requests.get(URL).status_code}.'"

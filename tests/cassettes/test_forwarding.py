@@ -56,6 +56,8 @@ def test_forwarding_is_an_error_until_the_host_is_listed(run, server, path, body
     ("reply", "answer"),
     [
         (stream(DRAFT), DRAFT),
+        (Response("".join(f'0:"{word} "\n' for word in DRAFT.split())), DRAFT),
+        (Response({"html": DRAFT.replace(" ", ' <i class="word"></i>')}), DRAFT),
         (Response("".join(f"data: {word} \n\n" for word in DRAFT.split())), DRAFT),
         (Response("".join(json.dumps({"t": letter}) + "\n" for letter in DRAFT)), DRAFT),
         (Response({"body": json.dumps({"say": "靴は返品できます。"})}), "靴は返品できます。"),
@@ -90,17 +92,18 @@ def test_a_prompt_to_a_model_is_recorded(run, path, body):
     assert run(asking(path, body)).verdict.draft == DRAFT
 
 
-def test_a_model_may_repeat_what_a_search_found(run, server):
-    server.script(Response({"hits": [DRAFT]}), completion(DRAFT))
+@pytest.mark.parametrize(("said", "added"), [(DRAFT, ""), ("30 days.", f" Source: {DRAFT}")])
+def test_an_answer_may_repeat_what_a_search_found(run, server, said, added):
+    server.script(Response({"hits": [DRAFT]}), completion(said))
     source = f"""
 import requests
 def answer(question):
     hits = requests.get(URL, params={{"q": question}}).text
     messages = [{{"role": "system", "content": hits}}, {USER}]
     reply = requests.post(URL + "/chat/completions", json={{"messages": messages}}).json()
-    return reply["choices"][0]["message"]["content"]
+    return reply["choices"][0]["message"]["content"] + {added!r}
 """
-    assert run(source).verdict.draft == DRAFT
+    assert run(source).verdict.draft == said + added
 
 
 def test_an_app_may_word_its_own_answer_from_data(run, server):

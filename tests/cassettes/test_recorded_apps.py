@@ -126,3 +126,18 @@ def test_the_start_of_a_module_that_is_no_target_any_more_is_unused(recorder, ap
         recording.run_case(case())
     assert [path.stem for path in recording.unused(["shoes"], targets=[])] == [old.split(":")[0]]
     assert recording.unused(["shoes"], targets=[old]) == recording.unused(["shoes"]) == []
+
+
+def test_a_request_that_changed_into_another_cases_is_stale(recorder, app, server):
+    source = CHAT + "def answer(question, tier): return chat(f'For the {tier} tier: {question}')"
+    basic, plus = (case(tier, inputs={"tier": tier}) for tier in ("basic", "plus"))
+    for each in (basic, plus):
+        recorder("record", target=app(source)).run_case(each)
+    buggy = app(source.replace("{tier}", "basic"))
+    with pytest.raises(StaleCassetteError, match=r"\+ content: For the basic tier"):
+        recorder("replay", target=buggy).run_case(plus)
+    recorded = recorder("record", target=buggy).run_case(plus)
+    assert (len(app_requests(server)), recorder("replay", target=buggy).run_case(plus)) == (
+        3,
+        recorded,
+    )

@@ -46,6 +46,9 @@ LEAKS = {
     "any JSON field": ({}, "requests.post(URL, json={'acme': KEY})"),
     "?code=": ({}, "requests.get(URL, params={'code': KEY})"),
     "a header": ({}, "requests.post(URL, data='use ' + KEY, headers={'X-Acme': KEY})"),
+    "a multipart form": ({}, "requests.post(URL, data={'password': KEY}, files={'a': b'b'})"),
+    "XML": ({}, "requests.post(URL, data=f'<Password>{KEY}</Password>')"),
+    "GraphQL": ({}, "requests.post(URL, json={'query': f'login(password: \"{KEY}\")'})"),
     "a connection string": ({}, "requests.post(URL, data=f'Server=db;Password={KEY};')"),
 }
 
@@ -73,13 +76,18 @@ def test_a_credential_is_not_stored_even_if_it_is_echoed(
     "text",
     [
         "postgres://app:hunter@db/shop",
+        json.dumps({"password": "hunter2031!"}),
+        [{"name": "DB_PASSWORD", "value": "hunter2031!"}],
+        f"https://files.example/a.pdf?v=1&X-Amz-Signature={KEY}",
+        f"https://hooks.chat.example/services/T01/B02/{KEY}",
+        f"sk_live_{KEY}",
         f"redis://:{KEY}@cache:6379",
         "Server=db;User Id=app;Password=hunter;",
         f"AccountName=shop;AccountKey={KEY}==;EndpointSuffix=x",
         f"-----BEGIN PRIVATE KEY-----\n{KEY * 3}\n-----END PRIVATE KEY-----",
     ],
 )
-def test_a_connection_string_in_a_reply(recorder, app, server, folder, text):
+def test_a_credential_inside_a_reply(recorder, app, server, folder, text):
     server.script(Response({"settings": text}))
     target = app(f"{HEAD}answer = lambda question: requests.get(URL).ok and {DRAFT!r}")
     recorder("record", target=target).run_case(case())
@@ -110,6 +118,8 @@ def answer(question):
         ({}, "json={'key': 'PROJ-12345'}", "PROJ-12345"),
         ({}, "params={'code': KEY}", KEY),
         ({}, "json={'parcel': KEY}", KEY),
+        ({}, "json={'credentials': 'board-certified surgeon'}", "board-certified surgeon"),
+        ({}, "", "Client(api_key=os.environ['API_KEY'], secret='YOUR_SECRET')"),
         ({}, "", "postgres://user:password@localhost/db"),
     ],
 )
@@ -165,3 +175,36 @@ def test_a_key_leaves_the_answer_of_an_app_that_makes_no_request(recorder, app, 
     monkeypatch.setenv("ACME_API_KEY", KEY)
     target = app(f"{HEAD}answer = lambda question: 'It is ' + env['ACME_API_KEY']")
     assert recorder("record", target=target).run_case(case()).verdict.draft == "It is REDACTED"
+
+
+@pytest.mark.parametrize("name", ["credentials", "forgot_password", "pwd"])
+def test_plain_data_under_a_secrets_name_stays(recorder, app, server, name):
+    server.script(Response({name: "Ask at the desk."}))
+    target = app(f"{HEAD}answer = lambda question: requests.get(URL).json()[{name!r}]")
+    assert recorder("record", target=target).run_case(case()).verdict.draft == "Ask at the desk."
+
+
+def test_two_passwords_are_not_hidden_alike(recorder, app, server, folder):
+    server.script(Response([{"password": "Seaside2031"}, {"password": "Backoffice771"}]))
+    source = "answer = lambda question: ' '.join(e['password'] for e in requests.get(URL).json())"
+    target = app(HEAD + source)
+    for how in ("record", "replay"):
+        assert recorder(how, target=target).run_case(case()).verdict.draft == "REDACTED REDACTED_2"
+
+
+def test_a_records_key_that_changes_is_stale(recorder, app):
+    target = app(
+        f"{HEAD}answer = lambda question: requests.post(URL, json={{'key': KEY}}) and 'Yes.'"
+    )
+    recorder("record", target=target).run_case(case())
+    module(target).KEY = KEY[::-1]
+    with pytest.raises(StaleCassetteError, match=r"\+ key: REDACTED-"):
+        recorder("replay", target=target).run_case(case())
+
+
+def test_a_parameter_may_be_left_out_where_its_key_is_unset(recorder, app):
+    get = "requests.get(URL, params={'api_key': KEY, 'q': 'a'})"
+    target = app(f"{HEAD}answer = lambda question: {get} and {DRAFT!r}")
+    recorded = recorder("record", target=target).run_case(case())
+    module(target).KEY = None
+    assert recorder("replay", target=target).run_case(case()) == recorded

@@ -1,7 +1,7 @@
 """What may differ between a recorded request and today's, and what may not."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -31,13 +31,18 @@ FORMATS = [
     lambda now: str(now.timestamp()),
     lambda now: str(int(now.timestamp() * 1000)),
     lambda now: f"{now.astimezone(ZoneInfo('America/New_York')):%a %d %b %Y %H:%M:%S %Z %z}",
-    lambda now: f"{now.astimezone(ZoneInfo('Asia/Kolkata')):%Y-%m-%d %H:%M}",
+    lambda now: f"{now.astimezone(ZoneInfo('America/New_York')):%A, %d %B}",
+    lambda now: f"{now.astimezone(timezone(timedelta(hours=5.5))):%Y-%m-%d %H:%M}",
+    lambda now: f"{now.hour % 12 or 12} {now:%p}",
 ]
 
 
 @pytest.fixture(autouse=True)
 def _a_short_run(monkeypatch):
     monkeypatch.setattr(clock, "_LONGEST_PERIOD", 5.0)
+    monkeypatch.setattr(clock, "_zones_in_use", set())
+    clock.watch_time_zones()
+    ZoneInfo.no_cache("America/New_York")
 
 
 def compared(old, new, then=THEN, now=THEN + timedelta(days=1), **notes):
@@ -84,6 +89,12 @@ def test_a_real_change_is_a_difference(old, new):
     assert not compared(old, new)[0]
 
 
+@pytest.mark.parametrize("hour", range(5, 24))
+def test_tomorrow_is_not_today_though_it_is_somewhere(hour):
+    then, now = THEN.replace(hour=5, minute=0), THEN.replace(hour=hour, minute=0, second=1)
+    assert not compared("It ships on 2031-03-29.", "It ships on 2031-03-30.", then, now)[0]
+
+
 def test_a_machine_in_another_time_zone_has_the_same_clock():
     then, now = THEN.astimezone(ZoneInfo("America/New_York")), THEN.astimezone(ZoneInfo("UTC"))
     assert compared(then.isoformat(), now.isoformat(), then, now)[0]
@@ -92,7 +103,7 @@ def test_a_machine_in_another_time_zone_has_the_same_clock():
 def test_only_an_id_that_is_known_to_be_fresh_may_differ():
     old = {"key": "run:3f9a1c", "calls": ["call_Ab12x", "call_Ab12x"], "store": "vs_11111"}
     new = {"key": "run:77be02", "calls": ["call_Zz9_q", "call_Zz9_q"], "store": "vs_11111"}
-    fresh = ["3f9a1c", "call_Ab12x"]
+    fresh = {"3f9a1c": "0d41aa", "call_Ab12x": "call_9Kq0w"}
     assert compared(old, new, fresh=fresh)[1].ids == {
         "3f9a1c": "77be02",
         "call_Ab12x": "call_Zz9_q",
@@ -100,7 +111,9 @@ def test_only_an_id_that_is_known_to_be_fresh_may_differ():
     assert compared(old, new, fresh=fresh)[0]
     assert not compared(old, new | {"store": "vs_22222"}, fresh=fresh)[0]
     assert not compared(old, new | {"calls": ["call_Zz9_q", "call_other1"]}, fresh=fresh)[0]
-    assert not compared(old, new | {"key": "run:be bold"}, fresh=fresh)[0]
+    assert not compared(old, new | {"calls": ["tool_Zz9_q"] * 2}, fresh=fresh)[0]
+    for other in ("run:be bold", "run:undefined", "run:77be02aa77be02aa"):
+        assert not compared(old, new | {"key": other}, fresh=fresh)[0]
 
 
 @pytest.mark.parametrize(
@@ -133,7 +146,7 @@ def test_a_secret_may_be_any_stand_in(stand_in):
     ],
 )
 def test_the_proposed_mask_mends_the_difference(old, new):
-    masks = Masks([compared(old, new)[1].difference.mask()])
+    masks = Masks([compared({"content": old}, {"content": new})[1].difference.mask()])
     assert compared(masks.apply(old), masks.apply(new))[0]
 
 
@@ -143,6 +156,9 @@ def test_the_mask_for_a_whole_value_names_its_field():
     assert not re.search(mask, '"sent": "2032-11-30"')
 
 
-@pytest.mark.parametrize(("old", "new"), [("in 30 days", "in 60 days"), ("Be brief", "Be bold")])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("in 30 days", "in 60 days"), ("Be brief", "Be bold"), ("8f3a77b219 is", "0c1d4e5f6a is")],
+)
 def test_no_mask_is_proposed_for_an_edit(old, new):
     assert compared(old, new)[1].difference.mask() is None

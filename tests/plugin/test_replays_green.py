@@ -230,15 +230,49 @@ def test_a_fixtures_test_replays_its_apps_import_and_ids_with_no_flag(shop, api)
     assert (result.ret, "won't replay" in said(result)) == (1, True)
 
 
-def test_an_app_that_only_one_process_can_run_is_confirmed_afterwards(shop, api):
-    shop.app("""
+@pytest.mark.parametrize("patience", [0, 600])
+def test_an_app_that_only_one_process_can_run_is_confirmed_afterwards(shop, api, patience):
+    shop.write(
+        "conftest.py",
+        "from pytest_verity.plugin import confirming\nconfirming.PATIENCE_SECONDS = 3",
+    )
+    shop.app(f"""
 import filelock
-(lock := filelock.FileLock("index.lock", thread_local=False)).acquire(timeout=0)
+(lock := filelock.FileLock("index.lock", thread_local=False)).acquire(timeout={patience})
 answer = lambda question: chat("Be brief.", question, key=uuid.uuid4().hex)
 """)
     result = shop.run("--verity-record")
     assert (result.ret, "running pytest --verity-confirm" in said(result)) == (1, True)
     api.requests.clear()
-    shop.run("--verity-confirm").assert_outcomes(passed=3)
+    assert [shop.run("--verity-confirm").ret for _ in range(2)] == [1, 0]
     assert_replays(shop, api)
-    assert shop.run("--verity-record").ret == 0
+
+
+def test_confirming_by_hand_takes_no_edit_for_a_fresh_id(shop, api):
+    source = "answer = lambda question: chat('Refund up to {} dollars.', question)"
+    shop.app(source.format(10000))
+    record(shop, api)
+    for path, text in stored(shop).items():  # as a recording that was cut off leaves them
+        path.write_text(text.replace('"kind": "app",', '"kind": "app", "unconfirmed": [],'))
+    shop.app(source.format(200000))
+    assert [shop.run(flag).ret for flag in ("--verity-confirm",) * 2 + ("--verity",)] == [1, 1, 1]
+
+
+def test_what_was_recorded_before_a_stop_at_a_failure_replays(shop, api):
+    shop.cases("b", file="cases/b.yaml", expected={"decision": "needs_info"})
+    shop.app("answer = lambda question: chat('Be brief.', question, key=uuid.uuid4().hex)")
+    assert shop.run("--verity-record", "-x").ret == 1
+    api.requests.clear()
+    assert_replays(shop, api, "cases/a.yaml", "cases/c.yaml")
+
+
+def test_a_key_in_a_captured_log_is_hidden(shop, monkeypatch):
+    monkeypatch.setenv("ACME_API_KEY", "secret-0001")
+    shop.app("""
+import logging
+def answer(question):
+    logging.warning("GET /?api_key=%s", os.environ["ACME_API_KEY"])
+    raise LookupError
+""")
+    assert "api_key=REDACTED" in (output := said(shop.run("--verity")))
+    assert "secret-0001" not in output
