@@ -32,7 +32,7 @@ _TOKEN = re.compile(r"(\d+)|([^\W\d_]+)|(\s+)|(.)", re.DOTALL)
 _HIDDEN = re.compile(rf"{HIDDEN}(?!-[0-9a-f]{{8}})")
 _QUOTES = re.compile(r"""\\*["']""")
 _COMPACT_DATE = re.compile(r"20\d\d-?[01]\d-?[0-3]\d")
-_PREFIX = re.compile(r"(?:[A-Za-z]+[-_])+")  # as in call_ and T-
+_PREFIX = re.compile(r"(?:(?:[A-Z]+|[A-Za-z][a-z]+)[-_])+")  # as in call_ and T-
 _HEXADECIMAL = re.compile(r"[0-9a-fA-F-]+")
 _SHORTEST_DIGESTED = 16
 _SLACK = 3  # characters by which a random number may come out shorter or longer
@@ -212,15 +212,15 @@ def _are_ids(old: str, new: str, least: int = 5) -> bool:
 
 def _is_like_both(word: str, first: str, second: str) -> bool:
     """Whether the word is an id of the same make as two others: its prefix, alphabet and length."""
-    words = (word, first, second)
-    is_digest = [f"{HIDDEN}-" in each for each in words]
-    if any(is_digest) and not all(is_digest):  # by chance, an id may not look random
-        return all(len(each) >= _SHORTEST_DIGESTED for each in words)
-    found = _PREFIX.match(os.path.commonprefix([first, second]))  # noqa: RUF071
+    # A digest says nothing of its value but the prefix.
+    kinds = [each.partition(f"{HIDDEN}-")[0] for each in (word, first, second)]
+    found = _PREFIX.match(os.path.commonprefix(kinds[1:]))  # noqa: RUF071
     prefix = found[0] if found else ""
-    rest, *others = (each.removeprefix(prefix) for each in words)
     if not word.startswith(prefix):
         return False
+    if kinds != [word, first, second]:  # by chance, an id may not look random enough for one
+        return kinds[0] != word or len(word) >= _SHORTEST_DIGESTED
+    rest, *others = (each.removeprefix(prefix) for each in kinds)
     if all(map(_HEXADECIMAL.fullmatch, others)) and not _HEXADECIMAL.fullmatch(rest):
         return False
     lengths = sorted(map(len, others))

@@ -34,7 +34,7 @@ def digest_of(value: str) -> str:
 
     An id keeps the prefix that says what kind it is, such as `vs_`.
     """
-    kind = re.match(r"[A-Za-z]{1,8}_", value) if credentials.is_random(value) else None
+    kind = re.match(r"[a-z]{2,8}_(?=[\w-]{16,}$)", value)
     digest = hashlib.sha256(value.encode(errors="replace")).hexdigest()[:8]
     return f"{kind[0] if kind else ''}{HIDDEN}-{digest}"
 

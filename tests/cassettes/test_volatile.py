@@ -1,6 +1,11 @@
 """What may differ between a recorded request and today's, and what may not."""
 
+import base64
+import json
+import random
 import re
+import string
+import uuid
 from datetime import UTC, datetime, timedelta, timezone
 from zoneinfo import ZoneInfo
 
@@ -10,7 +15,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_verity.cassettes import clock, volatile
-from pytest_verity.cassettes.scrubbing import Masks
+from pytest_verity.cassettes.app_request import AppRequest
+from pytest_verity.cassettes.scrubbing import Masks, ProjectPath, Scrubber
+from pytest_verity.cassettes.secrets import AppSecrets
 from pytest_verity.cassettes.volatile import Comparison, Learning
 
 THEN = datetime(2031, 3, 29, 10, 15, 7, 123456, UTC)  # a Saturday
@@ -162,3 +169,33 @@ def test_the_mask_for_a_whole_value_names_its_field():
 )
 def test_no_mask_is_proposed_for_an_edit(old, new):
     assert compared(old, new)[1].difference.mask() is None
+
+
+ID_MAKERS = {
+    "uuid": lambda chance: str(uuid.UUID(bytes=chance.randbytes(16))),
+    "short hex": lambda chance: chance.randbytes(4).hex(),
+    "hex": lambda chance: "run_" + chance.randbytes(8).hex(),
+    "url-safe": lambda chance: base64.urlsafe_b64encode(chance.randbytes(18)).decode(),
+    "letters": lambda chance: "".join(chance.choices(string.ascii_letters, k=21)),
+    "number": lambda chance: f"TCK-{chance.randint(1000, 9999999)}",
+}
+TRIES = 150
+
+
+@pytest.mark.parametrize("make", ID_MAKERS.values(), ids=ID_MAKERS)
+def test_no_id_is_stale_by_chance(make):
+    chance = random.Random(1)
+
+    def request():
+        scrubber = Scrubber(AppSecrets([]), ProjectPath(None), Masks([]), str)
+        body = {"user": make(chance), "content": f"On 1 May, ticket {make(chance)}."}
+        uri = scrubber.uri(f"http://127.0.0.1/runs/{make(chance)}")
+        return AppRequest("POST", uri, scrubber.request(json.dumps(body))).parts
+
+    for _ in range(TRIES):
+        recorded, confirmed, replayed = request(), request(), request()
+        notes = volatile.notes_for(str(recorded))
+        learning = Comparison(notes, Learning.ANY_ID)
+        assert learning.alike(recorded, confirmed), (recorded, confirmed)
+        replay = Comparison({"clock": notes["clock"], "fresh": learning.new_ids})
+        assert replay.alike(recorded, replayed), (recorded, confirmed, replayed)
