@@ -23,6 +23,11 @@ IMPORTS = "imports"  # the same, where conftest.py or a test module imports it
 SHARED = "shared"  # of requests that can't be told to be any one case's
 
 
+def is_shared(path: Path) -> bool:
+    """Whether the cassette belongs to no one case or test."""
+    return path.parent.name in (STARTUP, IMPORTS, SHARED)
+
+
 class Shelf:
     """The cassettes of `model` under `directory`. Errors name `command` as the fix."""
 
@@ -51,7 +56,7 @@ class Shelf:
         lenders = Lenders(
             other_models=partial(self._of_other_models, path),
             siblings=partial(self._siblings, path),
-            is_shared=path.parent in (self._folder / each for each in (STARTUP, IMPORTS, SHARED)),
+            is_shared=is_shared(path),
         )
         return Tape(path, self.mode, self._command, self.ledger, lenders)
 
@@ -102,7 +107,7 @@ class Shelf:
 
     def _siblings(self, path: Path) -> list[Exchange]:
         # What two modules both import was recorded with whichever of them started first.
-        at_start = path.parent.name in (STARTUP, IMPORTS) and path.parent != self._folder
+        at_start = path.parent.name in (STARTUP, IMPORTS)
         with self._lock:
             if at_start not in self._traffic:
                 folders = [self._folder / STARTUP, self._folder / IMPORTS]

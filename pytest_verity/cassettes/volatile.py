@@ -86,10 +86,8 @@ class Difference(NamedTuple):
     def mask(self) -> str | None:
         """A regular expression that would hide this difference, if it looks volatile."""
         for pattern in (_DATE_OR_TIME, _WORD):
-            old, new = (
-                _around(pattern, self.old, self.old_at),
-                _around(pattern, self.new, self.new_at),
-            )
+            old = _around(pattern, self.old, self.old_at)
+            new = _around(pattern, self.new, self.new_at)
             if not (old and new) or (pattern is _WORD and not _are_ids(old[0], new[0], least=8)):
                 continue
             shape = r"[\w-]+" if pattern is _WORD else _shape(new[0])
@@ -147,7 +145,7 @@ class Comparison:
 
     def _past_the_clock(self, old: str, new: str, i: int, j: int) -> tuple[int, int] | None:
         word = _around(_WORD, old, i)
-        # Trying every time zone on every id would take time. A file's name may have a date in it.
+        # Trying the clock on every id would take time. A file's name may have a date in it.
         is_an_id = word and is_random(word[0]) and not _COMPACT_DATE.search(word[0])
         if "clock" not in self.notes or is_an_id:
             return None
@@ -238,18 +236,17 @@ def _next_difference(old: str, new: str, i: int, j: int) -> tuple[int, int]:
 
 def _token_start(old: str, new: str, i: int, j: int) -> tuple[int, int]:
     """The start of the token in which two texts part at these places."""
-    kinds = {_kind(old[i : i + 1]), _kind(new[j : j + 1])}
     kind = _kind(old[i - 1 : i])
-    while (
-        kind in kinds - {None, 4} and min(i, j) and _kind(old[i - 1]) == _kind(new[j - 1]) == kind
-    ):
-        i, j = i - 1, j - 1
+    if kind is not None and kind in (_kind(old[i : i + 1]), _kind(new[j : j + 1])):
+        while min(i, j) and _kind(old[i - 1]) == _kind(new[j - 1]) == kind:
+            i, j = i - 1, j - 1
     return i, j
 
 
 def _kind(character: str) -> int | None:
+    """Which of the three kinds of run the character belongs to. None for a mark."""
     found = _TOKEN.match(character)
-    return found and found.lastindex
+    return found.lastindex if found and not found[4] else None
 
 
 def _paired(old: str, new: str) -> Iterator[Pair]:

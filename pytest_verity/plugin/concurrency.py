@@ -118,9 +118,8 @@ class _CasePool:
         self._waiting: deque[tuple[Case, Future[Run]]] = deque()
         self._futures: dict[str, Future[Run]] = {}
         self._threads = 0
-        self._awaited: set[Future[Run]] = (
-            set()
-        )  # one that stays here was given up, as by a time-out
+        # One that stays here was given up, as at a test's time-out.
+        self._awaited: set[Future[Run]] = set()
         self._fatal: FatalProviderError | None = None
 
     def __contains__(self, case: Case) -> bool:

@@ -18,7 +18,9 @@ from pathlib import Path
 import pytest
 
 from pytest_verity.cassettes import format as cassette_format
-from pytest_verity.errors import TargetError, VerityError
+from pytest_verity.cassettes.shelf import is_shared
+from pytest_verity.errors import SettingsError, TargetError, VerityError
+from pytest_verity.files import shown
 from pytest_verity.plugin.collection import CaseFailed, CaseItem, Collection
 from pytest_verity.plugin.concurrency import Scheduler
 from pytest_verity.plugin.resources import Resources
@@ -108,6 +110,10 @@ class Confirmation:
         if self._handover:
             self._wanted = set(map(Path, json.loads((self._handover / _WANTED).read_text())))
             config.option.usepdb = config.option.trace = False
+        elif resources.options.needs_cases:  # it would pass for a gate
+            raise SettingsError("--verity-confirm judges nothing, so give it no other verity flag")
+        elif getattr(config.option, "numprocesses", None):
+            raise SettingsError("--verity-confirm needs one process: add -n0")
         collection = Collection(config, resources.files, self._replay)
         config.pluginmanager.register(collection, "verity-collection")
 
@@ -135,11 +141,13 @@ class Confirmation:
         codes = pytest.ExitCode
         if exitstatus not in (codes.OK, codes.TESTS_FAILED, codes.NO_TESTS_COLLECTED):
             return
-        # What belongs to no case, such as an index, is confirmed once every case has replayed.
         played = {path for path, _ in self._resources.ledger.fresh}
-        of_items = {cassette for _, cassette in self._items.values()}
-        shared = set() if self._failures else (self._wanted | played) - of_items
-        for path in self._replayed | shared:
+        shared = set(filter(is_shared, self._wanted | played))
+        if not self._failures:
+            absent = self._wanted - shared - self._replayed
+            self._failures = {shown(path): "Its test didn't run there." for path in sorted(absent)}
+        # What belongs to no case, such as an index, is confirmed once every case has replayed.
+        for path in self._replayed | (set() if self._failures else shared):
             self._confirm(path)
         if self._handover:
             (self._handover / _FAILURES).write_text(json.dumps(self._failures))

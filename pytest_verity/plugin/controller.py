@@ -44,8 +44,6 @@ def start(config: pytest.Config) -> None:
         if options.source.is_live or options.source.learns:
             config.pluginmanager.register(LazyCollector(config), "verity-garbage")
         if options.source.learns:
-            if getattr(config.option, "numprocesses", None):
-                raise SettingsError("--verity-confirm needs one process: add -n0")
             from pytest_verity.plugin.confirming import Confirmation
 
             resources = Resources(config, options, read.model_settings(config))
@@ -94,11 +92,7 @@ class Controller:
                 f"another project may use the cassettes in {options.cassettes.resolve()}"
             )
         self.rules = read.gate_rules(
-            config,
-            self._stored,
-            mode=settings.mode,
-            model=settings.model,
-            source=options.source,
+            config, self._stored, mode=settings.mode, model=settings.model, source=options.source
         )
         self._keeps_text = read.switch(config, "baseline_text", default=True)
         self._overrides = read.environment_overrides(config, settings)

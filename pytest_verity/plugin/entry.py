@@ -100,12 +100,11 @@ def _is_on(flags: argparse.Namespace) -> bool:
 def _has_fixture_tests_of_an_app(config: pytest.Config) -> bool:
     """Whether tests that need no flag may import an app whose start was recorded."""
     try:
-        folder = (
-            config.rootpath / Path(config.getini("verity_cassettes") or "cassettes").expanduser()
-        )
+        folder = Path(config.getini("verity_cassettes") or "cassettes").expanduser()
     except (TypeError, ValueError):  # a run that needs the option says what is wrong with it
         return False
-    return any(each.with_name("tests").is_dir() for each in folder.glob("*/imports"))
+    imports = (config.rootpath / folder).glob("*/imports")
+    return any(each.with_name("tests").is_dir() for each in imports)
 
 
 @pytest.hookimpl(tryfirst=True)

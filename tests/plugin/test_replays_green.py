@@ -276,3 +276,17 @@ def answer(question):
 """)
     assert "api_key=REDACTED" in (output := said(shop.run("--verity")))
     assert "secret-0001" not in output
+
+
+def test_confirming_cannot_pass_for_the_gate(shop):
+    assert shop.run("--verity", "--verity-confirm").ret == pytest.ExitCode.USAGE_ERROR
+
+
+def test_a_recording_whose_case_the_fresh_process_skips_fails(shop):
+    shop.app("answer = lambda question: chat('Be brief.', question)")
+    shop.write(
+        "conftest.py",
+        "import pytest\ndef pytest_runtest_setup(item):\n"
+        "    if item.config.option.verity_confirm: pytest.skip()",
+    )
+    assert "didn't run there" in said(shop.run("--verity-record"))
