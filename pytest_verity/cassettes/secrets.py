@@ -198,5 +198,6 @@ def _is_credential_field(name: str, value: str, *, in_json: bool) -> bool:
         return is_secret_name(name)
     if _SURE_IN_JSON.fullmatch(name):
         return True
-    is_one_odd_token = not (is_plain(value) or re.search(r"\s|://", value))
-    return is_secret_name(name) and is_one_odd_token and not _ONLY_IN_A_QUERY.search(name)
+    if not is_secret_name(name) or _ONLY_IN_A_QUERY.search(name):
+        return False
+    return not (is_plain(value) or re.search(r"\s|://", value))

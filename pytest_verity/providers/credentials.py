@@ -27,6 +27,7 @@ _VAGUE_NAME = re.compile(
 )
 # In a variable's or a header's name, these last words leave no doubt either.
 _SIGNS_IN = re.compile(r"(?:\b|_)(?:token|pass)$")
+_NEVER_SECRET = ("PWD", "OLDPWD", "PYTEST_CURRENT_TEST")
 _ID_NAME = re.compile(r"(?:\b|_)(?:ids?|uuid|guid)$")
 
 # A word, a short code, a number, or words in camel case.
@@ -123,12 +124,14 @@ class InEnvironment(NamedTuple):
 
 def in_environment() -> InEnvironment:
     """What the variables hold now. An app may load more of them as it starts."""
-    return _in_variables(tuple(os.environ.copy().items()))
+    # Another thread may unset a variable meanwhile, and then `os.environ.items()` would raise.
+    names = (name for name in os.environ if name not in _NEVER_SECRET)
+    return _in_variables(tuple((name, os.environ.get(name, "")) for name in names))
 
 
 @lru_cache(maxsize=4)
 def _in_variables(variables: tuple[tuple[str, str], ...]) -> InEnvironment:
-    values = {name: value.strip() for name, value in variables if name not in ("PWD", "OLDPWD")}
+    values = {name: value.strip() for name, value in variables}
     secrets = {each for pair in values.items() for each in _in_variable(*pair)} - {""}
     suspects = {v for name, v in values.items() if is_random(v) and not is_id_name(name)}
     paths = {value for value in suspects if value.startswith("/")}
@@ -185,7 +188,8 @@ def in_text(text: str) -> Iterator[str]:
     return (found[1] for found in embedded(text))
 
 
-def embedded(text: str) -> Iterator[re.Match[str]]:
+@lru_cache(maxsize=16)  # each text is searched twice, and a system prompt comes with every case
+def embedded(text: str) -> tuple[re.Match[str], ...]:
     """Where `in_text` finds them: each is the first group of its match."""
     matches = [found for pattern in _EMBEDDED for found in pattern.finditer(text)]
     matches += [
@@ -199,4 +203,4 @@ def embedded(text: str) -> Iterator[re.Match[str]]:
         name = start + re.split(r"\W", found[0])[0]
         if is_secret_name(name) and not is_plain(found[1]) and not _CODE.search(found[1]):
             matches.append(found)
-    return (found for found in matches if not _STAND_IN.fullmatch(found[1]))
+    return tuple(found for found in matches if not _STAND_IN.fullmatch(found[1]))

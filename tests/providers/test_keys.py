@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from hypothesis import given, settings
@@ -32,3 +33,14 @@ def test_a_key_with_awkward_characters_is_hidden_in_json(key):
 def test_other_text_is_untouched():
     text = "Ab1/cd2 &#01; &#999; \\ud800 %zz \\\\/ &amp;"
     assert Secrets([KEY]).hide(f"{text} Ab1\\/cd2+ef3==") == f"{text} REDACTED"
+
+
+def test_a_variable_may_vanish_while_the_environment_is_read(monkeypatch):
+    class Vanishing(dict):
+        def __iter__(self):
+            return iter(["GONE", *self.keys()])
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "environ", Vanishing(ACME_TOKEN=KEY))
+        secrets = Secrets.of_environment()
+    assert secrets.hide(KEY) == "REDACTED"
