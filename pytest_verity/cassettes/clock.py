@@ -214,11 +214,8 @@ def _values(first_minute: int, last_minute: int, offset: timedelta) -> dict[str,
     values: dict[str, set[str]] = {"ordinal": {"st", "nd", "rd", "th"}}
     for minute in range(first_minute, last_minute + 1):
         moment = datetime.fromtimestamp(minute * 60, timezone(offset))
-        month, weekday, zone = (
-            _MONTHS[moment.month - 1],
-            _WEEKDAYS[moment.weekday()],
-            f"{moment:%z}",
-        )
+        month, weekday = _MONTHS[moment.month - 1], _WEEKDAYS[moment.weekday()]
+        zone = f"{moment:%z}"
         shown = {
             "year": f"{moment:%Y}",
             "short year": f"{moment:%y}",

@@ -166,7 +166,8 @@ class AppSecrets:
         if is_random(value) and not may_be_data and not self._is_given(value):
             self.sure.add(value)
             return HIDDEN
-        if value in self._environment.values:  # so CI may have another
+        # CI may have another value in that variable. A short one may be in any, by chance.
+        if len(value) >= _SHORTEST_PASSWORD and value in self._environment.values:
             return self._unless_given(value, HIDDEN)
         may_be_a_key = is_random(value) or not _NO_KEY.search(value)
         return self._suspect(value) if may_be_a_key and len(value) >= _SHORTEST_KEY else value

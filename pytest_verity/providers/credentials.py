@@ -27,6 +27,7 @@ _VAGUE_NAME = re.compile(
 )
 # In a variable's or a header's name, these last words leave no doubt either.
 _SIGNS_IN = re.compile(r"(?:\b|_)(?:token|pass)$")
+_MAY_BE_WORDS = re.compile(r"(?:password|passphrase|secret|authorization)$")
 _NEVER_SECRET = ("PWD", "OLDPWD", "PYTEST_CURRENT_TEST")
 _ID_NAME = re.compile(r"(?:\b|_)(?:ids?|uuid|guid)$")
 
@@ -109,6 +110,8 @@ def is_credential(name: str, value: str) -> bool:
     """Whether a variable or a header with this name and value holds a credential."""
     if value.startswith(("/", "./", "~")) and is_plain(value):
         return False  # the path of a file that holds one
+    if " " in value and is_plain(value) and not _MAY_BE_WORDS.search(_snake_case(name)):
+        return False  # prose, such as a letter's signature
     if is_secret_name(name) or _SIGNS_IN.search(_snake_case(name)):
         return True
     return is_vague_name(name) and not is_plain(value)

@@ -111,6 +111,7 @@ def answer(question):
     ("variables", "request_line", "said"),
     [
         ({"SORT_KEY": "created_at"}, "params={'sort_key': 'created_at'}", "created_at"),
+        ({"EMAIL_SIGNATURE": "The Acme team"}, "", "The Acme team"),
         ({"S3_KEY": "docs/returns-2031.pdf"}, "", "docs/returns-2031.pdf"),
         ({"PASSWORD_RESET_URL": "https://shop.example/reset"}, "", "https://shop.example/reset"),
         ({"FORM_URL": f"https://forms.example/d/{KEY}"}, "", f"https://forms.example/d/{KEY}"),
@@ -208,3 +209,11 @@ def test_a_parameter_may_be_left_out_where_its_key_is_unset(recorder, app):
     recorded = recorder("record", target=target).run_case(case())
     module(target).KEY = None
     assert recorder("replay", target=target).run_case(case()) == recorded
+
+
+def test_a_short_code_is_data_even_if_a_variable_has_it(recorder, app, monkeypatch):
+    monkeypatch.setenv("ACME_LANGUAGE", "en")
+    source = HEAD + "answer = lambda question: requests.get(URL + '?code=en') and 'Yes.'"
+    recorder("record", target=app(source)).run_case(case())
+    with pytest.raises(StaleCassetteError, match="code=de"):
+        recorder("replay", target=app(source.replace("=en", "=de"))).run_case(case())
