@@ -110,8 +110,9 @@ def test_it_is_a_verity_whose_conversations_are_recorded(project, api):
     project.write("test_it.py", WRAPPED)
     assert project.pytest("--verity-record").ret == 0
     assert (project.pytest().ret, len(api.requests)) == (0, 1)
-    project.write("test_it.py", WRAPPED.replace("bought shoes", "bought boots"))
-    assert "bought boots" in said(project.pytest())
+    # Of another length, or pytest may take the bytecode of the same second as current.
+    project.write("test_it.py", WRAPPED.replace("bought shoes", "bought sandals"))
+    assert "bought sandals" in said(project.pytest())
 
 
 def test_fixture_tests_are_no_cases(project):

@@ -74,7 +74,7 @@ def answer(question, evidence):
     before = stored(shop)
     assert "Spent 0 calls" in said(shop.run("--verity-record"))
     assert stored(shop) == before
-    shop.app(source.replace("vs_68", "vs_99"))
+    shop.app(source.replace("vs_68", "vs_99") + "\n")  # or Python may take its bytecode as current
     assert "+ store_id: vs_99a1f0c2" in said(shop.run("--verity"))
 
 
