@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 from urllib.parse import unquote, unquote_plus, urlsplit
@@ -33,6 +33,13 @@ class AppRequest:
     uri: str
     body: Body
     content_type: str = ""
+    # While it is being made: the same before scrubbing, since a mask may leave no valid JSON.
+    unscrubbed: AppRequest | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def as_sent(self) -> AppRequest:
+        """The request as the app made it, as far as that is known. Never show or store this."""
+        return self.unscrubbed or self
 
     @classmethod
     def of(cls, exchange: Exchange, content_type: str = "") -> AppRequest:
@@ -89,9 +96,10 @@ class AppRequest:
     @cached_property
     def asks_a_model(self) -> bool:
         """Whether it is in one of the formats in which a chat model is asked."""
-        fields = self.content.keys() if isinstance(self.content, dict) else set()
+        content, path = self.as_sent.content, unquote(self.as_sent.path)
+        fields = content.keys() if isinstance(content, dict) else set()
         return any(
-            needed <= fields and re.search(f"{ending}/?$", unquote(self.path))
+            needed <= fields and re.search(f"{ending}/?$", path)
             for ending, needed in _MODEL_FORMATS
         )
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from pytest_verity.cassettes.app_request import AppRequest
@@ -31,16 +31,15 @@ _TAG = re.compile(r"<[^<>]*>")
 
 
 def refuse_frozen_service(
-    answer: str, inquiry: Inquiry, exchanges: Sequence[Exchange], recorded_hosts: Hosts
+    answer: str, inquiry: Inquiry, requests: Mapping[Exchange, AppRequest], recorded_hosts: Hosts
 ) -> None:
     """Raise `CassetteError` if the answer came back in a reply that may not be a model's."""
-    requests = {exchange: AppRequest.of(exchange) for exchange in exchanges}
     allowed = [
         exchange
         for exchange, request in requests.items()
-        if exchange.uri in recorded_hosts or _prompts_a_model(request, inquiry)
+        if request.as_sent.uri in recorded_hosts or _prompts_a_model(request, inquiry)
     ]
-    others = (exchange for exchange in exchanges if exchange not in allowed)
+    others = (exchange for exchange in requests if exchange not in allowed)
     source = next((each for each in others if _gave(each, answer, inquiry)), None)
     if source is None or any(_gave(each, answer, inquiry) for each in reversed(allowed)):
         return
@@ -59,7 +58,7 @@ def _prompts_a_model(request: AppRequest, inquiry: Inquiry) -> bool:
     """Whether the request tells a model more than the question and the history."""
     if not request.asks_a_model:
         return False
-    told = "\n".join(_texts([request.content.get(name) for name in _PROMPT_FIELDS]))
+    told = "\n".join(_texts([request.as_sent.content.get(name) for name in _PROMPT_FIELDS]))
     rest = _letters(told)
     asked = [_letters(inquiry.question), *(_letters(turn.content) for turn in inquiry.history)]
     for text in sorted(asked, key=len, reverse=True):

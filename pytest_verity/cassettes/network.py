@@ -9,7 +9,6 @@ from typing import TypeVar
 
 from pytest_verity.cassettes import clients, clock, format, ownership
 from pytest_verity.cassettes.app_options import AppOptions
-from pytest_verity.cassettes.app_request import AppRequest
 from pytest_verity.cassettes.finding import Found
 from pytest_verity.cassettes.format import Cassette, Exchange
 from pytest_verity.cassettes.hosts import Hosts
@@ -85,7 +84,9 @@ class AppNetwork:
         with self.using(traffic, placeholders=placeholders):
             yield
         self.ledger.startup_secrets.extend(traffic.secrets.sure)
-        of_services = [each for each in traffic.recorded if not AppRequest.of(each).is_model_call]
+        of_services = [
+            each for each in traffic.recorded if not traffic.exchanges[each].is_model_call
+        ]
         self.ledger.startup_replies[traffic.tape.path] = of_services
 
     @contextmanager

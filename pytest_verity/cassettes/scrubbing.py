@@ -191,8 +191,8 @@ class Scrubber:
     def _field(self, name: str, value: str, *, in_json: bool = True) -> str:
         hidden = self._secrets.in_field(name, value, in_json=in_json)
         # A mask works on a value that would otherwise become a digest.
-        is_masked = hidden not in (value, HIDDEN) and self._masks.apply(value) == MASKED
-        return MASKED if is_masked else self._request_text(hidden)
+        is_masked = hidden not in (value, HIDDEN) and self._masks.apply(value) != value
+        return self._request_text(value if is_masked else hidden)
 
     def _form(self, query: str) -> str:
         pairs = sorted(parse_qsl(query, keep_blank_values=True), key=lambda pair: pair[0])

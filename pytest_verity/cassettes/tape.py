@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -149,7 +149,7 @@ class Tape:
         self.add(copy)
         return copy
 
-    def give_back(self, exchanges: Sequence[Exchange]) -> None:
+    def give_back(self, exchanges: Collection[Exchange]) -> None:
         """Take exchanges off the tape again, as if they had never been played or added."""
         with self._lock:
             self._kept = [kept for kept in self._kept if kept not in exchanges]

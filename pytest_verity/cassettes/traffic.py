@@ -92,7 +92,7 @@ class Traffic:
     ) -> None:
         self._give_away = give_away
         self.secrets = secrets
-        self.exchanges: list[Exchange] = []  # played or recorded, in this call
+        self.exchanges: dict[Exchange, AppRequest] = {}  # played or recorded, with their requests
         self.recorded: list[Exchange] = []  # those of them that no file has yet
         self.tokens = 0
         self.latency_ms = 0
@@ -102,7 +102,6 @@ class Traffic:
         self._finder = Finder(self._scrubber, question)
         self._ended = False
         self.ids: dict[str, str] = {}  # each recorded id that is another in this run
-        self._content_types: dict[Exchange, str] = {}  # of each one's request
         self._borrowed: list[AppRequest] = []
         self._unanswered: list[_Sent] = []
         self._refusal: _Refusal | None = None  # unless a later call of a model has succeeded
@@ -167,14 +166,15 @@ class Traffic:
         """Redact what was recorded before the hook was loaded."""
         scrubber = self._scrubber.redacting(redact)
         for exchange in self.recorded:
-            asked = AppRequest.of(exchange, self._content_types.get(exchange, ""))
+            made = self.exchanges[exchange]
+            asked = AppRequest.of(exchange, made.content_type)
             exchange.uri = scrubber.uri(asked.uri)
             exchange.request = scrubber.request(asked.body, asked.content_type)
             if AppRequest.of(exchange).text != asked.text:
                 exchange.notes["unredacted"] = digest_of(asked.text)
             content_type = ", ".join(exchange.headers.get("content-type", ()))
             exchange.response = scrubber.response(
-                encoded(exchange.response), content_type, of_a_model=asked.asks_a_model
+                encoded(exchange.response), content_type, of_a_model=made.asks_a_model
             )
             exchange.headers |= scrubber.response_headers(exchange.headers)
 
@@ -287,8 +287,7 @@ class Traffic:
             self._give_away(self.recorded)
 
     def _take(self, request: AppRequest, exchange: Exchange, follows: _Refusal | None) -> None:
-        self.exchanges.append(exchange)
-        self._content_types[exchange] = request.content_type
+        self.exchanges[exchange] = request
         self.tokens += exchange.notes.get("tokens", 0)
         self.latency_ms += exchange.notes.get("latency_ms", 0)
         self._note_status(request, exchange, follows)
@@ -317,7 +316,9 @@ class Traffic:
         body = raw.body
         with self._readable(AppRequest(raw.method, uri, b"").title):
             body = decompress(body, raw.headers.get("content-encoding", ""))
-        return AppRequest(raw.method, uri, self._scrubber.request(body, content_type), content_type)
+        sent = AppRequest(raw.method, raw.url, body.decode(errors="replace"))
+        stored = self._scrubber.request(body, content_type)
+        return AppRequest(raw.method, uri, stored, content_type, sent)
 
     def _exchange(self, sent: _Sent, response: Response) -> Exchange:
         request, received, scrubber = sent.request, response.headers, self._scrubber

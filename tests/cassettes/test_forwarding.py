@@ -106,6 +106,13 @@ def answer(question):
     assert run(source).verdict.draft == said + added
 
 
+def test_a_mask_that_takes_out_a_field_leaves_a_prompt_a_prompt(recorder, app):
+    body = "{'at': 1, 'messages': [{'role': 'user', 'content': 'Briefly: ' + question}]}"
+    options = {"target": app(asking("/chat/completions", body)), "masks": [r'"at": \d+']}
+    for how in ("record", "replay"):
+        assert recorder(how, recorded_hosts=(), **options).run_case(case()).verdict.draft == DRAFT
+
+
 def test_an_app_may_word_its_own_answer_from_data(run, server):
     server.script(Response({"days": 30, "goods": "Shoes"}))
     assert run(asking("/policy", "{'question': question}")).verdict.draft == DRAFT
