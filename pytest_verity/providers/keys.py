@@ -8,7 +8,7 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from urllib.parse import quote, quote_plus
+from urllib.parse import parse_qsl, quote, quote_plus, unquote, urlsplit
 
 from pytest_verity.providers import credentials
 
@@ -73,7 +73,10 @@ class Secrets:
                 self._values |= {value, in_json, quote(plain, safe=""), quote_plus(plain)}
 
     def add_url(self, url: str) -> None:
-        """Hide a URL's password and secret parameters."""
+        """Hide the credentials in a provider's base URL, even those that read as plain words."""
+        parts = urlsplit(url)
+        self.add(unquote(parts.password or parts.username or ""))
+        self.add(*(v for name, v in parse_qsl(parts.query) if credentials.is_vague_name(name)))
         self.add(*credentials.in_url(url, configured=True))
 
     def add_headers(self, headers: Mapping[str, str]) -> None:

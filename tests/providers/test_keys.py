@@ -44,3 +44,10 @@ def test_a_variable_may_vanish_while_the_environment_is_read(monkeypatch):
         patch.setattr(os, "environ", Vanishing(ACME_TOKEN=KEY))
         secrets = Secrets.of_environment()
     assert secrets.hide(KEY) == "REDACTED"
+
+
+@pytest.mark.parametrize("url", ["http://{}@127.0.0.1/v1", "http://127.0.0.1/v1?key={}"])
+def test_a_base_urls_key_is_hidden_though_it_reads_as_words(url):
+    secrets = Secrets()
+    secrets.add_url(url.format("team-blue-0001"))
+    assert secrets.hide("It is team-blue-0001.") == "It is REDACTED."
