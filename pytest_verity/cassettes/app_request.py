@@ -73,8 +73,7 @@ class AppRequest:
         if isinstance(self.body, bytes):
             return self.body.decode("latin-1")
         text = self.body
-        # urllib calls every body a form, so JSON may have been stored as one.
-        if FORM in self.content_type or text.startswith("%7B"):
+        if FORM in self.content_type:  # it may be JSON too, since urllib calls every body a form
             text = unquote_plus(text.replace("&", "\n")).removesuffix("=")
         return text if (value := parsed(text)) is None else value
 

@@ -147,14 +147,13 @@ class _Outbox:
         # After its first line a request has the form of a response, which Python can read.
         rest = bytes(self.written).partition(b"\r\n")[2]
         message = _read(_Inbox(b"HTTP/1.1 200 OK\r\n" + rest), "GET")
-        headers = {name: ", ".join(values) for name, values in message.headers.items()}
         url = self.target  # which is whole in a request to a proxy
         if not url.startswith(("http://", "https://")):
             # Through a tunnel, the connection's own host is the proxy's.
-            host = headers.get("host", f"{connection.host}:{connection.port}")
+            host = message.headers.get("host", [f"{connection.host}:{connection.port}"])[0]
             scheme = "https" if connection.default_port == HTTPS_PORT else "http"
             url = f"{scheme}://{host}{url or '/'}"
-        return Request(self.method.upper(), url, headers, message.body)
+        return _request(self.method, url, message.header_pairs(), message.body)
 
 
 class _Inbox:
@@ -372,21 +371,23 @@ async def _send_by_aiohttp(connector: Any, req: Any, request: Request, timeout: 
         return Response(live.status, live.reason or "", received, await live.read())
 
 
+class _Nowhere(asyncio.Transport):
+    """A transport that drops what is written to it."""
+
+    def is_closing(self) -> bool:
+        return False
+
+    def _ignore(self, *arguments: Any) -> None:
+        pass
+
+    write = writelines = close = abort = pause_reading = resume_reading = _ignore  # type: ignore[assignment]
+
+
 def _aiohttp_connection(connector: Any, req: Any, response: Response) -> Any:
     """A connection that leads nowhere, on which the response has arrived already."""
-
-    class Nowhere(asyncio.Transport):
-        def is_closing(self) -> bool:
-            return False
-
-        def ignore(self, *arguments: Any) -> None:
-            pass
-
-        write = writelines = close = abort = pause_reading = resume_reading = ignore  # type: ignore[assignment]
-
     loop = asyncio.get_running_loop()
     protocol = sys.modules["aiohttp.client_proto"].ResponseHandler(loop)
-    protocol.connection_made(Nowhere())
+    protocol.connection_made(_Nowhere())
     protocol.force_close()  # so that the connector doesn't keep it for another request
     protocol.data_received(_on_the_wire(response))
     connection = sys.modules["aiohttp.connector"].Connection

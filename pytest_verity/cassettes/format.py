@@ -20,6 +20,8 @@ from pytest_verity.files import LFS_POINTER, git_fault, shown, write_atomically
 
 VERSION = 3
 
+Origin = tuple[Path, int]  # a cassette, and an exchange's place in it
+
 _SAME_AS = "same_as_interaction"
 
 # What YAML forbids in a file, or reads as a line break.
@@ -75,7 +77,7 @@ class Exchange:
     status: int = 200
     reason: str = "OK"
     headers: dict[str, list[str]] = field(default_factory=dict)  # of the response
-    origin: tuple[Path, int] | None = None  # the file that it was read from, and its place there
+    origin: Origin | None = None  # None unless it was read from a file
 
     @property
     def is_apps(self) -> bool:

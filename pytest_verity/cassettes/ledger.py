@@ -7,9 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_verity.cassettes.format import Exchange
-
-Origin = tuple[Path, int]  # a cassette, and an exchange's place in it
+from pytest_verity.cassettes.format import Exchange, Origin
 
 
 class Spent(NamedTuple):

@@ -95,7 +95,7 @@ class AppNetwork:
     ) -> Iterator[None]:
         """Give `traffic` the requests that are made meanwhile, and raise their fault on leaving."""
         mode, failure = traffic.tape.mode, None
-        call = ownership.AppCall(traffic, self._for_strays)
+        call = ownership.Invocation(traffic, self._for_strays)
         clients.install()
         try:
             keys = self._placeholders.set() if placeholders and not mode.drafts else nullcontext()

@@ -28,7 +28,7 @@ _POLL_SECONDS = 0.01
 
 
 @dataclass(eq=False)
-class AppCall:
+class Invocation:
     """One call of the app, or its import, or a test that calls it."""
 
     handler: Handler
@@ -37,14 +37,14 @@ class AppCall:
     had_company: bool = False
     has_ended: bool = False
     workers: set[_Worker] = field(default_factory=set)  # its own, that made requests
-    suspects: set[_Worker] = field(default_factory=set)  # others', that did while it ran
+    foreign_workers: set[_Worker] = field(default_factory=set)  # others', that did meanwhile
 
 
 @dataclass(eq=False)
 class _Worker:
     """A thread or a task, with the one that started it. A call's own thread has none."""
 
-    call: AppCall
+    call: Invocation
     starter: _Worker | None = None
     kind: str = ""  # the name of the function that it runs
     is_alive: Callable[[], bool] = lambda: True
@@ -65,7 +65,7 @@ class Owner(NamedTuple):
 
 
 _lock = threading.Lock()
-_running: list[AppCall] = []
+_running: list[Invocation] = []
 _short_lived: set[str] = set()  # kinds of worker that have been seen to end with their call
 _of_context: ContextVar[_Worker | None] = ContextVar("worker", default=None)
 _of_thread: WeakKeyDictionary[threading.Thread, _Worker | None] = WeakKeyDictionary()
@@ -75,7 +75,7 @@ _started_to_send: WeakSet[threading.Thread] = WeakSet()  # as by a provider of t
 
 
 @contextmanager
-def running(call: AppCall) -> Iterator[None]:
+def running(call: Invocation) -> Iterator[None]:
     """Give `call` the requests of this thread, and of all that it starts."""
     with _lock:
         patch(threading.Thread, "start", _thread_start)
@@ -131,7 +131,7 @@ def claim_request() -> Owner | None:
         if worker and not worker.call.has_ended:
             lineage = set(worker.lineage())
             for call in _running:
-                (call.workers if call is worker.call else call.suspects).update(lineage)
+                (call.workers if call is worker.call else call.foreign_workers).update(lineage)
             return Owner(worker.call.handler, background=False)
         if not _running:
             return Owner(worker.call.handler, background=False) if worker else None
@@ -144,7 +144,7 @@ def claim_request() -> Owner | None:
     return Owner(handler, background=True) if handler else None
 
 
-def _end(call: AppCall) -> None:
+def _end(call: Invocation) -> None:
     """End the call, and find out whether a request of its may have gone to another's."""
     if call.had_company:
         deadline = time.monotonic() + _GRACE_SECONDS
@@ -161,9 +161,10 @@ def _end(call: AppCall) -> None:
         return worker.call.has_ended or worker.kind in _short_lived
 
     # Only the end of another call shows whether its worker was serving this one too.
-    _wait_until(lambda: all(map(is_clear, _alive(call.suspects))))
-    call.is_disturbed |= any(each.outlived_its_call for each in call.workers | call.suspects)
-    call.workers, call.suspects = set(), set()  # or each call would keep all earlier ones in memory
+    _wait_until(lambda: all(map(is_clear, _alive(call.foreign_workers))))
+    call.is_disturbed |= any(each.outlived_its_call for each in call.workers | call.foreign_workers)
+    # Or each call would keep all earlier ones in memory.
+    call.workers, call.foreign_workers = set(), set()
 
 
 def _alive(workers: set[_Worker]) -> list[_Worker]:

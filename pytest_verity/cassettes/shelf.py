@@ -72,7 +72,7 @@ class Shelf:
         finally:
             self._open.discard(tape)
         tape.save(reprompt)
-        if path.parent == self._folder and tape.has_reused:
+        if path.parent == self._folder and tape.runs_an_app and tape.has_reused:
             with self.ledger.lock:
                 self.ledger.reused += 1
 

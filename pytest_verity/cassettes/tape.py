@@ -35,9 +35,9 @@ Fits = Callable[[Exchange], bool]
 class Lenders:
     """Where an app's request may be found, if its own cassette lacks it."""
 
-    other_models: Callable[[], Sequence[Exchange]] = tuple  # the same case's
-    siblings: Callable[[], Sequence[Exchange]] = tuple  # the same model's other cassettes
-    is_shared: bool = False  # what is recorded belongs to no case, so any sibling's will do
+    other_models: Callable[[], Sequence[Exchange]]  # the same case's
+    siblings: Callable[[], Sequence[Exchange]]  # the same model's other cassettes
+    is_shared: bool  # what is recorded belongs to no case, so any sibling's will do
 
 
 class Tape:

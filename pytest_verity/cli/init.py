@@ -58,6 +58,7 @@ def _fold_cassettes(path: Path) -> None:
     before = path.read_bytes() if path.exists() else b""
     if b"cassettes/" in before:
         return
+    line_break = "\n" if before and not before.endswith(b"\n") else ""
     with path.open("ab") as file:
-        file.write(b"\n" * (before[-1:] not in b"\n") + _FOLD_CASSETTES.encode() + b"\n")
+        file.write(f"{line_break}{_FOLD_CASSETTES}\n".encode())
     print(f"{'Added to' if before else 'Wrote'} {path}, so that pull requests fold cassettes.")

@@ -1,6 +1,6 @@
 """Keeps Python's garbage collector from slowing a recording down.
 
-An SDK's import makes half a million objects that stay to the end. The collector would walk them
+An SDK's import makes a great many objects that stay to the end. The collector would walk them
 again and again as they come, and several times more as pytest exits: a second for each process.
 """
 
