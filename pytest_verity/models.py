@@ -3,24 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal, TypeVar
-
-T = TypeVar("T")
-
-
-def _unpickles_older(cls: type[T]) -> type[T]:
-    """Let a dataclass open a pickle from before it had its last fields: they get their defaults."""
-    every = fields(cls)  # type: ignore[arg-type]
-
-    def restore(self: T, state: list[object]) -> None:
-        for number, each in enumerate(every):
-            value = state[number] if number < len(state) else each.default
-            object.__setattr__(self, each.name, value)
-
-    cls.__setstate__ = restore  # type: ignore[attr-defined]
-    return cls
+from typing import Any, Literal
 
 
 class Decision(StrEnum):
@@ -72,8 +57,9 @@ class Document:
     """One piece of evidence.
 
     Args:
-        id: Names it in results. It never goes into a prompt.
+        id: Names it in results, and in a draft's citations.
         text: What it says, as prose, Markdown, JSON or text taken from a PDF.
+        title, page, url: Where it comes from. A draft may cite these too.
 
     Example:
         >>> Document("returns.md", "Shoes can be returned within 30 days.").id
@@ -82,9 +68,11 @@ class Document:
 
     id: str
     text: str
+    title: str = ""
+    page: str = ""
+    url: str = ""
 
 
-@_unpickles_older
 @dataclass(frozen=True, slots=True)
 class Span:
     """A sentence, list item, table row or JSON field of the evidence.
@@ -102,7 +90,6 @@ class Span:
     chunk: int = 0
 
 
-@_unpickles_older
 @dataclass(frozen=True, slots=True)
 class Finding:
     """A check's opinion of a claim, as the `verity_check` hook returns it.
@@ -125,7 +112,6 @@ class Finding:
     fault: str = ""
 
 
-@_unpickles_older
 @dataclass(frozen=True, slots=True)
 class Claim:
     """A statement of the draft, with who settled it and why.
@@ -195,7 +181,6 @@ class Inquiry:
     asker: str | None = None  # what is known of the asker, which the verifier takes as given
 
 
-@_unpickles_older
 @dataclass(frozen=True, slots=True)
 class Verdict:
     """One draft, verified."""

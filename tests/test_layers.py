@@ -8,7 +8,6 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "pytest_verity"
 TOP_FIRST = [
-    "suite",
     "cli",
     "plugin",
     "trials",

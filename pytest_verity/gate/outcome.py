@@ -104,13 +104,6 @@ class Outcome:
         """The calls that a reprompt added to the usual two."""
         return max(self.calls - _USUAL_CALLS, 0) if self.reprompted else 0
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # An older pickle lacks the newer fields. Those with a plain default find it on the class.
-        for each in fields(self):
-            if callable(each.default_factory):
-                setattr(self, each.name, each.default_factory())
-        vars(self).update(state)
-
 
 def pending_outcome(case: Case, path: str) -> Outcome:
     """The outcome of a case that has no result yet."""

@@ -5,7 +5,6 @@ Each cassette is a copy of one that was recorded from smollm2-1.7b.
 """
 
 import json
-import pickle
 import shutil
 from pathlib import Path
 
@@ -101,14 +100,3 @@ def test_an_audit_line_has_the_keys_that_its_readers_know(tmp_path):
     today = json.loads((tmp_path / "audit").read_text())
     assert (today["version"], today["decision"]) == (stored["version"], stored["decision"])
     assert shape(stored) <= shape(today)
-
-
-def test_a_pickled_result_and_outcome_open_whole():
-    stored = pickle.loads((V1.with_name("pickles") / "0.1.0.pickle").read_bytes())
-    result, outcome = stored["result"], stored["outcome"]
-    assert (result.decision, result.grade) == ("partial", "F")
-    assert [(claim.verified, claim.fault) for claim in result.claims] == [(True, ""), (False, "")]
-    assert result.to_dict()["claims"][0]["spans"][0]["end"] == 37
-    assert "Postage is free" in result.trace.to_markdown()
-    assert pickle.loads(pickle.dumps(result)).claims == result.claims
-    assert (outcome.id, outcome.passed, outcome.returned) == ("shoes", True, {})

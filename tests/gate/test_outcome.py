@@ -1,4 +1,3 @@
-import pickle
 from dataclasses import replace
 from pathlib import Path
 
@@ -144,9 +143,3 @@ PICKLED_BY_0_1 = (
     "63616c6c73944b008c06746f6b656e73944b008c0a6c6174656e63795f6d73944b008c0a726570726f6d70746564"
     "94898c08696d70726f76656494898c0d6f6c6465725f70726f6d70747394898c0673636f726573947d9475622e"
 )
-
-
-def test_an_outcome_that_version_0_1_pickled_opens_with_the_newer_fields():
-    outcome = pickle.loads(bytes.fromhex(PICKLED_BY_0_1))
-    assert (outcome.decision, outcome.documents, outcome.returned) == ("accept", [], {})
-    assert replace(outcome) == outcome

@@ -1,7 +1,5 @@
 import doctest
 import json
-import pickle
-from pathlib import Path
 from uuid import UUID
 
 import pytest
@@ -125,16 +123,6 @@ def test_escape_characters_are_spelt_out_in_markdown():
     markdown = result_of("", draft="Open \x1b[2J the \u202edoor\x00.").trace.to_markdown()
     assert all(line.isprintable() for line in markdown.split("\n"))
     assert "Open \\x1b[2J the \\u202edoor\\x00." in MarkdownIt().render(markdown)
-
-
-def test_a_result_that_the_first_release_pickled_opens():
-    result = pickle.loads((Path(__file__).parent / "result-0.1.0.pickle").read_bytes())
-    assert (result.decision, result.grade, result.reprompted) == ("partial", "F", False)
-    assert [(claim.fault, claim.working) for claim in result.claims] == [("", ())] * 2
-    assert [claim["text"] for claim in result.to_dict()["claims"]] == ["The fee is $5."]
-    assert result.to_dict()["trace"]["badge"] == "F: Inaccurate"
-    assert "Parking is free" in result.trace.to_markdown()
-    assert pickle.loads(pickle.dumps(result)).to_dict() == result.to_dict()
 
 
 @pytest.mark.parametrize("documented", [Result, Trace])
