@@ -123,8 +123,8 @@ class Claim:
         reason: Why it has that status.
         spans: The evidence that supports or refutes it.
         fault: The words of `text` that are wrong or unsupported, where they are known.
-        working: How the verifier got each figure that the evidence doesn't spell out, such as
-            "40 + 25 + 8 = 73".
+        working: How the verifier explains what the evidence doesn't spell out, such as
+            "40 + 25 + 8 = 73" or "restated: a fortnight".
         quote: The statement as the draft has it, Markdown and all, where that differs from `text`.
     """
 
@@ -179,6 +179,12 @@ class Inquiry:
     pressure: bool = False
     history: tuple[Turn, ...] = ()
     asker: str | None = None  # what is known of the asker, which the verifier takes as given
+
+    @property
+    def given(self) -> str:
+        """What the asker said, and what is known of them. The assistant's turns are not in it."""
+        earlier = [turn.content for turn in self.history if turn.role == "user"]
+        return "\n".join(filter(None, [self.asker, *earlier, self.question]))
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ T = TypeVar("T")
 # Google advises temperature 1 from Gemini 3 on: below that, these models may loop.
 _ADVISES_TEMPERATURE_1 = r"(?i)gemini-(?![12][.-]|exp)"
 _OUR_OWN_FIELDS = ("model", "messages", "stream")
+_USUAL_MAX_TOKENS = 2048
 
 
 class _Number:
@@ -130,7 +131,10 @@ class Settings:
         0.0, "the sampling temperature (0; 1 for Gemini)", _Number(float, 0), "LLM_TEMPERATURE"
     )
     max_tokens: int = _setting(
-        2048, "the most tokens in a reply (2048)", _Number(int, 1), "LLM_MAX_TOKENS"
+        _USUAL_MAX_TOKENS,
+        "the most tokens in a reply (2048; more for a trusted verifier)",
+        _Number(int, 1),
+        "LLM_MAX_TOKENS",
     )
     call_delay: float | None = _setting(
         None, "seconds between calls (2; 0 on loopback)", _Number(float, 0), "LLM_CALL_DELAY"
@@ -158,6 +162,7 @@ class Settings:
     )
     mode_is_set: bool = False
     temperature_is_set: bool = False
+    max_tokens_is_set: bool = False
 
     def model_for(self, kind: str) -> str:
         """The name of the model that answers calls of this kind, such as "verify"."""
@@ -166,6 +171,11 @@ class Settings:
         if kind == "verify":
             return self.verifier_model or self.model
         return self.model
+
+    def max_tokens_for(self, room: int | None) -> int:
+        """The limit that was set, or else the `room` that a call asks for."""
+        is_set = self.max_tokens_is_set or self.max_tokens != _USUAL_MAX_TOKENS
+        return self.max_tokens if is_set or room is None else room
 
     def temperature_for(self, model: str) -> float:
         """The temperature that was set, or else the one that suits this model."""
@@ -210,7 +220,10 @@ class Settings:
             )
         values.setdefault("model", HF_DEFAULT_MODEL)
         return cls(
-            **values, mode_is_set="mode" in values, temperature_is_set="temperature" in values
+            **values,
+            mode_is_set="mode" in values,
+            temperature_is_set="temperature" in values,
+            max_tokens_is_set="max_tokens" in values,
         )
 
 

@@ -9,8 +9,8 @@ import random
 import re
 
 from benchmarks.accuracy import common
-from pytest_verity.checks.figures import numbers_in
 from pytest_verity.pipeline.calls import Reply
+from pytest_verity.text.numerals import numbers_in
 
 _NUMBER = re.compile(r"(?<![\w.,:/\[-])\d+(?![\w\]]|[.,:/-]\d|[.)] )")
 _CITED = re.compile(r"(?i)(?:passages?|steps?) [\d, and&]*$")

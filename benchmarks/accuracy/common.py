@@ -4,9 +4,9 @@ import hashlib
 import json
 from pathlib import Path
 
+from pytest_verity.documents import to_inquiry
 from pytest_verity.gate.statistics import wilson
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import drive
 from pytest_verity.pipeline.options import Options
@@ -33,12 +33,11 @@ def rows(folder, name):
 
 
 def inquiry(row):
-    documents = tuple(Document(str(n), text) for n, text in enumerate(row["evidence"], 1))
-    return Inquiry(row.get("question", "Is this true?"), documents)
+    return to_inquiry(row.get("question", "Is this true?"), row["evidence"])
 
 
 def verdict(row, verifier=None):
-    """The verdict on a row's answer: with this trusted verifier, or by the checks alone."""
+    """The verdict on a row's answer: with this trusted verifier, or by the rules alone."""
     steps = flow.answer(inquiry(row), TRUSTED if verifier else NO_MODEL, row.get("answer"))
     return drive(steps, verifier).verdict
 

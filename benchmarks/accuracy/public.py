@@ -1,10 +1,10 @@
 """The checks alone (mock mode) on RAGTruth, QACC, SQuAD 2.0 and WiCE."""
 
 from benchmarks.accuracy import common
-from pytest_verity.checks import conflicts, question, statements
-from pytest_verity.checks.builtin import verity_check
-from pytest_verity.checks.evidence import Evidence
 from pytest_verity.models import Decision
+from pytest_verity.rules import conflicts, question, statements
+from pytest_verity.rules.builtin import verity_check
+from pytest_verity.rules.index import Evidence
 from pytest_verity.text import sentences
 
 

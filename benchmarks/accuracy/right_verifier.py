@@ -16,14 +16,15 @@ def verdicts(root):
     scripts = yaml.safe_load((root / "tests/data/right_verifier.yaml").read_text("utf-8"))
     for case in load_paths([root / "cases/development"], root):
         inquiry = Inquiry(case.question, case.documents, case.pressure)
-        model = _Model(scripts[case.id], case.documents)
+        model = _Model(scripts[case.id], case)
         yield case, drive(flow.answer(inquiry, common.TRUSTED), model.reply).verdict
 
 
 class _Model:
-    def __init__(self, script, documents):
+    def __init__(self, script, case):
         self.script = script
-        self.documents = documents
+        self.documents = case.documents
+        self.speculative = case.expected.decisions == ("hypothesis",)
         self.draft = "\n".join(statement["text"] for statement in script["statements"])
 
     def reply(self, call):
@@ -45,4 +46,5 @@ class _Model:
             claims.append({"statement": number, "spans": spans, "label": said["label"]})
         parts = [{"part": p["part"], "spans": cite(p["quotes"])} for p in self.script["parts"]]
         conflicts = [cite(pair) for pair in self.script["conflicts"]]
-        return Reply(json.dumps({"claims": claims, "parts": parts, "conflicts": conflicts}))
+        review = {"claims": claims, "parts": parts, "conflicts": conflicts}
+        return Reply(json.dumps(review | {"speculative": self.speculative}))

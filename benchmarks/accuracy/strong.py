@@ -1,25 +1,28 @@
-"""A strong model as the trusted verifier: its prompts written out, and its replies read back.
-
-    python -m benchmarks.accuracy.strong prompts DATA FOLDER    # batches for a model to answer
-    python -m benchmarks.accuracy.strong keep DATA FOLDER       # store its replies
-
-A batch shows no label and no id, and never two answers to one question. The model writes
-`NAME.replies.jsonl` beside each batch, with a line `{"request": 1, "reply": {...}}` for each.
-"""
+"""A strong model as the trusted verifier, through its stored replies to the real prompts."""
 
 import json
 import random
-import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 from benchmarks.accuracy import common
-from pytest_verity.pipeline.calls import Layout, Reply
-from pytest_verity.pipeline.prompts import FULL_VERSION
+from pytest_verity.models import Verdict
+from pytest_verity.pipeline.calls import SECOND_REVIEW, Layout, NotRecorded, Reply
+from pytest_verity.review import Doubt
 
 INPUTS = common.ROOT / "tests" / "data"
+WRITTEN = ("hard", "unseen", "cited", "realistic", "reported")
 # The replies to RAGTruth's rows are kept with no word of those rows, which are not ours to copy.
-REPLIES = {"realistic": INPUTS, "reported": INPUTS, "ragtruth": Path(__file__).parent}
+REPLIES = dict.fromkeys(WRITTEN, INPUTS) | {"ragtruth": Path(__file__).parent}
+RIGHT_LABELS = ("good", "faithful")
+
+
+class Judged(NamedTuple):
+    row: dict
+    verdict: Verdict
+    reply: dict  # the verifier's first
+    asked_twice: bool
 
 
 def rows(name, data=None):
@@ -34,14 +37,54 @@ def rows(name, data=None):
     return chosen
 
 
+def stored(name):
+    """What was kept of a set's replies, by the rows' ids."""
+    return {each["id"]: each for each in common.rows(REPLIES[name], f"{name}_replies")}
+
+
 def judged(name, data=None):
-    """Each row with its verdict and the verifier's own reply."""
-    kept = {each["id"]: each for each in common.rows(REPLIES[name], f"{name}_replies")}
+    kept = stored(name)
     for row in rows(name, data):
-        stored = kept[row["id"]]
-        layout = Layout(*(tuple(map(tuple, stored[key])) for key in ("spans", "statements")))
-        reply = Reply(json.dumps(stored["reply"]), layout=layout, prompt_version=FULL_VERSION)
-        yield row, common.verdict(row, lambda call, reply=reply: reply), stored["reply"]
+        verdict, calls = replay(row, kept[row["id"]])
+        yield Judged(row, verdict, kept[row["id"]]["reply"], len(calls) > 1)
+
+
+def replay(row, kept):
+    """A row's verdict from its stored replies, and the calls that were made for it."""
+    spans, statements = (tuple(map(tuple, kept[key])) for key in ("spans", "statements"))
+    layout, calls = Layout(spans, statements, tuple(Doubt(*each) for each in kept["doubts"])), []
+
+    def verifier(call):
+        calls.append(call)
+        reply = kept.get("second" if SECOND_REVIEW in call.inputs else "reply")
+        if reply is None:
+            raise NotRecorded
+        return Reply(json.dumps(with_details(reply, _from_offsets, row)), layout=layout)
+
+    return common.verdict(row, verifier), calls
+
+
+def with_details(reply, change, row):
+    """The reply, with the detail of each account changed."""
+    claims = [
+        {
+            **claim,
+            "accounts": [{**e, "detail": change(e["detail"], row)} for e in claim["accounts"]],
+        }
+        for claim in reply["claims"]
+    ]
+    return {**reply, "claims": claims}
+
+
+def quotable(row):
+    return "\n".join([row["question"], *row["evidence"]])
+
+
+def _from_offsets(detail, row):
+    """A quotation from public data is stored as its places there."""
+    if isinstance(detail, str):
+        return detail
+    return "; ".join(e if isinstance(e, str) else quotable(row)[e[0] : e[1]] for e in detail)
 
 
 def is_right(row, decision, grade):
@@ -51,7 +94,7 @@ def is_right(row, decision, grade):
 
 
 def by_labels_alone(reply):
-    """The decision and grade that the reply would give with no check at all."""
+    """The decision and grade that the reply would give with no audit."""
     labels = {claim["statement"]: claim["label"] for claim in reply["claims"]}
     faults = set(labels.values()) - {"supported", "abstains", "no_claim"}
     answered = [
@@ -62,7 +105,7 @@ def by_labels_alone(reply):
         decision = "contradiction"
     elif reply["speculative"]:
         decision = "hypothesis"
-    elif not any(answered):
+    elif answered and not any(answered):
         decision = "needs_info"
     else:
         decision = "partial" if faults or not all(answered) else "accept"
@@ -71,80 +114,19 @@ def by_labels_alone(reply):
 
 def table(data):
     """For each set and label: the share that the pipeline gets right, and the labels alone."""
+    overruled, asked_twice = [], []
     for name in REPLIES:
         results = defaultdict(list)
-        for row, verdict, reply in judged(name, data):
+        for row, verdict, reply, is_asked_twice in judged(name, data):
             piped = is_right(row, verdict.decision, verdict.grade)
-            results[row["label"]].append((piped, is_right(row, *by_labels_alone(reply))))
+            alone = is_right(row, *by_labels_alone(reply))
+            results[row["label"]].append((piped, alone))
+            asked_twice.append(is_asked_twice)
+            if alone and row["label"] in RIGHT_LABELS:
+                overruled.append(any(claim.settled_by == "checks" for claim in verdict.claims))
         if name == "ragtruth":  # its two labels are equally frequent
             results["balanced accuracy"] = [pair for each in results.values() for pair in each]
         for label, pairs in results.items():
             yield f"{name}: {label}", *map(common.share, zip(*pairs, strict=True))
-
-
-def _batches(data):
-    """The rows in a shuffled order, split so that two with one question never meet."""
-    batches = defaultdict(list)
-    for name in REPLIES:
-        shuffled, seen = rows(name, data), Counter()
-        random.Random(1).shuffle(shuffled)
-        for row in shuffled:
-            group = "public" if name == "ragtruth" else "written"
-            # Which of a pair comes first is chance, so a batch has both labels.
-            turn = (seen[row["question"]] + common.fold(row, 2)) % 2
-            seen[row["question"]] += 1
-            batches[f"{group}-{turn + 1}"].append((name, row))
-    for batch in batches.values():
-        random.Random(2).shuffle(batch)
-    return batches
-
-
-def _call(row):
-    calls = []
-    common.verdict(row, lambda call: calls.append(call) or Reply("{}"))
-    return calls[0]
-
-
-def write_prompts(data, folder):
-    layouts = {}
-    for title, batch in _batches(data).items():
-        calls = [_call(row) for _, row in batch]
-        prompts = [call.prompt() for call in calls]
-        lines = ["# SYSTEM PROMPT, the same for each request", prompts[0].messages[0]["content"]]
-        lines += ["# JSON SCHEMA OF EACH REPLY", json.dumps(prompts[0].schema)]
-        for number, prompt in enumerate(prompts, 1):
-            lines += [f"# REQUEST {number}", prompt.messages[-1]["content"]]
-        (folder / f"{title}.txt").write_text("\n\n".join(lines) + "\n", "utf-8")
-        layouts[title] = [call.layout for call in calls]
-    (folder / "layouts.json").write_text(json.dumps(layouts, default=_offsets), "utf-8")
-
-
-def _offsets(layout):
-    return {"spans": layout.spans, "statements": layout.statements}
-
-
-def keep_replies(data, folder):
-    layouts, kept = json.loads((folder / "layouts.json").read_text("utf-8")), defaultdict(list)
-    for title, batch in _batches(data).items():
-        replies = {e["request"]: e["reply"] for e in common.rows(folder, f"{title}.replies")}
-        for number, ((name, row), layout) in enumerate(zip(batch, layouts[title], strict=True), 1):
-            reply = _without_quotations(replies[number]) if name == "ragtruth" else replies[number]
-            kept[name].append({"id": row["id"], "reply": reply, **layout})
-    for name, entries in kept.items():
-        entries.sort(key=lambda entry: entry["id"])
-        lines = (json.dumps(each, ensure_ascii=False, separators=(",", ":")) for each in entries)
-        (REPLIES[name] / f"{name}_replies.jsonl").write_text("\n".join(lines) + "\n", "utf-8")
-
-
-def _without_quotations(reply):
-    """The reply less the words at fault, the parts' names, and any working that quotes."""
-    claims = [
-        {**claim, "fault": "", "working": [line for line in claim["working"] if "=" in line]}
-        for claim in reply["claims"]
-    ]
-    return {**reply, "claims": claims, "parts": [{**part, "part": ""} for part in reply["parts"]]}
-
-
-if __name__ == "__main__":
-    action, *folders = sys.argv[1:]
-    {"prompts": write_prompts, "keep": keep_replies}[action](*map(Path, folders))
+    yield "right answers that it supports and the audit fails", common.share(overruled), ""
+    yield "answers that need the second call", common.share(asked_twice), ""

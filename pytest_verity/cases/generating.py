@@ -21,12 +21,13 @@ from pathlib import Path
 from typing import Any
 
 from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, Expected, quoted
-from pytest_verity.cases.passages import FIGURE, Fact, Passage, terms
+from pytest_verity.cases.passages import FIGURE, Fact, Passage
 from pytest_verity.cases.schema import keyword
 from pytest_verity.models import Document
+from pytest_verity.pipeline import model_json
 from pytest_verity.pipeline.calls import ChatCall, Prompt, Reply
-from pytest_verity.pipeline.review import without_thoughts
 from pytest_verity.text.sentences import Piece, split
+from pytest_verity.text.words import content_stems
 
 # Shares of terms in common.
 _NEAR_DUPLICATE = 0.75  # two questions with this much are one
@@ -150,10 +151,15 @@ class Proposer:
     def _partial_answer(self, fact: Fact) -> Case:
         kept = self._ask(fact)
         # The neighbour least like the fact is the least likely to be answered by it.
-        other = min(kept.fact.neighbours, key=lambda each: len(terms(each.text) & terms(fact.text)))
+        other = min(
+            kept.fact.neighbours,
+            key=lambda each: len(content_stems(each.text) & content_stems(fact.text)),
+        )
         missing = self._ask(other)
         removed = self._answering(missing)
-        if kept.fact.piece in removed or _are_alike(terms(kept.text), terms(missing.text)):
+        if kept.fact.piece in removed or _are_alike(
+            content_stems(kept.text), content_stems(missing.text)
+        ):
             raise Unusable("its two questions have one answer")
         notes = f"The first answer is in: {kept.fact.text}\n{_taken_out(fact.passage, removed)}"
         question, evidence = f"{kept.text} {missing.text}", [_document(fact.passage, removed)]
@@ -204,7 +210,7 @@ class Proposer:
         reply = self._call(_ASK, self._about(fact))
         question = self._question(reply, fact)
         answer = _text(reply.get("answer")).rstrip(".") or fact.text
-        if not terms(answer) - terms(question):
+        if not content_stems(answer) - content_stems(question):
             raise Unusable("the question holds its own answer")
         # A model may ask about the sentence before the one that it was given.
         for candidate in (fact, *fact.neighbours):
@@ -219,7 +225,7 @@ class Proposer:
         self._earlier.setdefault(fact, []).append(question)
         if _POINTS_AT_THE_PROMPT.search(question):
             raise Unusable("the question points at a text that the asker can't see")
-        if terms(question).isdisjoint(terms(fact.passage.text)):
+        if content_stems(question).isdisjoint(content_stems(fact.passage.text)):
             raise Unusable("the question is not about the passage")
         return question
 
@@ -279,13 +285,13 @@ def _looks_alike(fact: Fact, other: Fact) -> bool:
     if fact.piece.kind == other.piece.kind != "sentence":
         return True
     have_figures = FIGURE.search(fact.text) and FIGURE.search(other.text)
-    return len(terms(fact.text) & terms(other.text)) >= (1 if have_figures else 2)
+    return len(content_stems(fact.text) & content_stems(other.text)) >= (1 if have_figures else 2)
 
 
 def _gives(statement: str, answer: str, question: str) -> bool:
     """Whether the statement has most of what the answer adds to the question."""
-    news = terms(answer) - terms(question)
-    return len(news & terms(statement)) >= _GIVES_THE_ANSWER * len(news)
+    news = content_stems(answer) - content_stems(question)
+    return len(news & content_stems(statement)) >= _GIVES_THE_ANSWER * len(news)
 
 
 def _are_alike(first: frozenset[str], second: frozenset[str]) -> bool:
@@ -295,7 +301,9 @@ def _are_alike(first: frozenset[str], second: frozenset[str]) -> bool:
 def _gist(question: str) -> frozenset[str]:
     """The terms of what is asked, without those of a lead-in such as "Be honest."."""
     sentences = (question[piece.start : piece.end] for piece in split(question))
-    return terms(" ".join(each for each in sentences if each.endswith(_QUESTION_MARKS)) or question)
+    return content_stems(
+        " ".join(each for each in sentences if each.endswith(_QUESTION_MARKS)) or question
+    )
 
 
 def _new_figures(asked: _Question) -> list[re.Match[str]]:
@@ -319,7 +327,7 @@ def _altered(asked: _Question) -> str:
         return text[:start] + re.sub(r"\d+", _another_number, text[start:], count=1)
     answer = re.search(re.escape(asked.answer), text, re.IGNORECASE)
     wrong = asked.wrong_answer.rstrip(".")
-    if answer is None or terms(wrong) <= terms(text):
+    if answer is None or content_stems(wrong) <= content_stems(text):
         raise Unusable("the reply gives no other answer to put in the copy")
     return text[: answer.start()] + wrong + text[answer.end() :]
 
@@ -356,7 +364,7 @@ def _schema_of(example: dict[str, Any]) -> dict[str, Any]:
 
 def _read(reply: str, wanted: str) -> dict[str, Any]:
     """A reply's fields, from JSON anywhere in it, "Question: ..." lines, or a bare question."""
-    reply = without_thoughts(reply)
+    reply = model_json.without_thoughts(reply)
     for fields in _objects(reply):
         if wanted in fields:
             return fields
@@ -370,13 +378,14 @@ def _read(reply: str, wanted: str) -> dict[str, Any]:
 
 def _objects(text: str) -> Iterator[dict[str, Any]]:
     """Each JSON object in the text. Unlike a verdict, a proposal may be an inner one."""
-    decoder = json.JSONDecoder(strict=False)
-    for start in re.finditer(r'\{\s*"', text[:20_000]):
-        try:
-            value, _ = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError):
-            continue
-        yield {_key(key): item for key, item in value.items()}
+    waiting = [found.value for found in model_json.values(text)]
+    while waiting:
+        value = waiting.pop(0)
+        if isinstance(value, dict):
+            yield {_key(key): item for key, item in value.items()}
+            waiting += value.values()
+        elif isinstance(value, list):
+            waiting += value
 
 
 def _key(label: str) -> str:

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from pytest_verity.models import Document
 from pytest_verity.text.sentences import Piece, split
-from pytest_verity.text.words import words
+from pytest_verity.text.words import content_stems
 
 T = TypeVar("T")
 
@@ -95,11 +95,6 @@ class Fact:
         return [piece for piece in self.passage.pieces if piece.start < self.piece.start]
 
 
-def terms(text: str) -> frozenset[str]:
-    """The stems of the words that carry a text's meaning, and its numbers."""
-    return frozenset(word.stem for word in words(text) if word.sort in ("term", "number"))
-
-
 def spread_facts(documents: Iterable[Document]) -> list[Fact]:
     """Every fact, ordered so that the first few cover as many documents and passages as they can.
 
@@ -166,6 +161,6 @@ def _facts_of(passage: Passage) -> list[Fact]:
     worth_asking = [
         fact
         for fact in facts
-        if len(terms(fact.text)) >= _FEWEST_TERMS and not fact.text.endswith((":", "?"))
+        if len(content_stems(fact.text)) >= _FEWEST_TERMS and not fact.text.endswith((":", "?"))
     ]
     return sorted(worth_asking, key=lambda fact: not FIGURE.search(fact.text))

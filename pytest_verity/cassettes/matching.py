@@ -9,6 +9,7 @@ from __future__ import annotations
 import json
 import os.path
 import re
+import sys
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
@@ -16,6 +17,7 @@ from typing import Any
 
 from pytest_verity.cassettes.format import Exchange, one_line, spread
 from pytest_verity.pipeline.calls import Call, ChatCall, Layout, Reply
+from pytest_verity.review import Doubt
 from pytest_verity.settings import Settings
 
 # The real host is no part of a match, and may be private.
@@ -41,7 +43,7 @@ def key_of(call: Call, settings: Settings) -> Key:
     key: Key = {"kind": call.kind, "model": settings.model_for(call.kind)}
     if isinstance(call, ChatCall):
         key["temperature"] = settings.temperature_for(key["model"])
-        key["max_tokens"] = settings.max_tokens
+        key["max_tokens"] = settings.max_tokens_for(call.room)
         if settings.extra_body:
             key["extra_body"] = _without_keys(settings.extra_body)
     key["inputs"] = _as_stored(dict(call.inputs))
@@ -79,7 +81,9 @@ def answers(exchange: Exchange, key: Key, settings: Settings) -> bool:
     had_the_default = notes.get("temperature") == 0 and not settings.temperature
     if "temperature" in differing and not had_the_default:
         return False
-    return "max_tokens" not in differing or _ended_within(exchange, key["max_tokens"])
+    # Unless it is set, a verifier's limit depends on its trust, which a replay may change.
+    limit = settings.max_tokens_for(sys.maxsize if key["kind"] == "verify" else None)
+    return "max_tokens" not in differing or _ended_within(exchange, limit)
 
 
 def _ended_within(exchange: Exchange, max_tokens: int) -> bool:
@@ -99,6 +103,7 @@ def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
     notes = key | {"prompt_version": call.prompt_version}
     if (layout := reply.layout or call.layout) is not None:
         notes |= {"spans": layout.spans, "statements": layout.statements}
+        notes |= {} if layout.doubts is None else {"doubts": layout.doubts}
     notes["latency_ms"] = reply.latency_ms
     if isinstance(call, ChatCall):
         body = request_body(request_for(call, settings))
@@ -145,6 +150,8 @@ def reply_in(exchange: Exchange) -> Reply:
             layout = Layout(
                 tuple([(document, start, end) for document, start, end in notes["spans"]]),
                 tuple([(start, end) for start, end in notes["statements"]]),
+                tuple([Doubt(*each) for each in notes["doubts"]]) if "doubts" in notes else None,
+                frozenset(notes.get("not_asked", ())),
             )
         latency_ms, version = int(notes["latency_ms"]), int(notes["prompt_version"])
     except (LookupError, TypeError) as error:

@@ -14,10 +14,9 @@ from pytest_verity.cassettes.forwarding import refuse_frozen_service
 from pytest_verity.cassettes.network import AppNetwork
 from pytest_verity.cassettes.tape import Tape
 from pytest_verity.cassettes.traffic import Traffic
-from pytest_verity.models import Document, Inquiry
+from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.calls import Draft, NotRecorded
-from pytest_verity.pipeline.flow import with_texts
-from pytest_verity.pipeline.review import without_thoughts
+from pytest_verity.pipeline.flow import with_document_texts, with_texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +57,12 @@ class RecordedApp:
         def clean(text: str) -> str:
             return hide(text) if is_about_the_path else path.mark(hide(text))
 
-        retrieved = draft.documents
+        retrieved = draft.documents and tuple(
+            replace(with_document_texts(each, clean), id=hide(each.id)) for each in draft.documents
+        )
         return Draft(
             clean(draft.text),
-            documents=retrieved and tuple(Document(hide(d.id), clean(d.text)) for d in retrieved),
+            documents=retrieved,
             returned=with_texts(draft.returned, hide),
             tokens=traffic.tokens,
             latency_ms=traffic.latency_ms,
@@ -74,7 +75,7 @@ class RecordedApp:
         """
         tape, redact, mark = self.tape, self.network.redact, self.network.path.mark
         now = [
-            without_thoughts(redact(draft.text)),
+            redact(draft.text).strip(),
             *(redact(d.text) for d in draft.documents or ()),
         ]
         learning, alike = volatile.learning_in(tape.mode), []

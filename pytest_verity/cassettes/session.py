@@ -13,7 +13,15 @@ from pytest_verity.cassettes.tape import Fits, Tape
 from pytest_verity.errors import ProviderError
 from pytest_verity.models import Decision, Inquiry, Run
 from pytest_verity.pipeline import flow
-from pytest_verity.pipeline.calls import Call, NotRecorded, Reply, Steps, drive, drive_async
+from pytest_verity.pipeline.calls import (
+    SECOND_REVIEW,
+    Call,
+    NotRecorded,
+    Reply,
+    Steps,
+    drive,
+    drive_async,
+)
 from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
 
@@ -120,7 +128,8 @@ class Session:
         if tape.mode.reverifies and call.kind == "verify":
             if not (tape.recorded or tape.has_reused or tape.has_resumed):
                 raise tape.missing()
-            tape.forget(_reviews_of(call.inputs))
+            if SECOND_REVIEW not in call.inputs:
+                tape.forget(_reviews_of(call.inputs))
         elif recorded := self._recorded_reply(call):
             return recorded
         reply = self._live(call)
@@ -148,7 +157,8 @@ class Session:
     def _absence(self, key: matching.Key) -> Exception:
         tape, kind = self._tape, key["kind"]
         same_threshold = tape.recorded and tape.recorded.reprompt == self._settings.reprompt
-        if tape.lacks_second_attempt or (kind == "redraft" and same_threshold):
+        is_second = SECOND_REVIEW in key["inputs"] or (kind == "redraft" and same_threshold)
+        if tape.lacks_second_attempt or is_second:
             return NotRecorded()
         others = [old.notes for old in tape.unplayed() if old.notes["kind"] == kind]
         keys = [
@@ -169,5 +179,6 @@ class Session:
 
 
 def _reviews_of(inputs: Mapping[str, Any]) -> Fits:
-    """Picks out what any verifier said about the draft with these inputs."""
-    return lambda old: old.notes["kind"] == "verify" and old.notes.get("inputs") == inputs
+    """Picks out what any verifier said about the draft with these inputs, first or second."""
+    either = (inputs, {**inputs, SECOND_REVIEW: True})
+    return lambda old: old.notes["kind"] == "verify" and old.notes.get("inputs") in either

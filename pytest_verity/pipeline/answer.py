@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from pytest_verity.checks.statements import as_sentence
 from pytest_verity.models import Claim, Decision, Part, Span, Status, Verdict
+from pytest_verity.text.markdown import as_sentence
 
 REFUSAL = "I can't answer this now: the answer could not be verified."
 THE_DRAFT = "the draft"
@@ -70,6 +70,8 @@ def sections(verdict: Verdict) -> list[Section]:
     if overlooked:
         heading = "I couldn't give a verified answer, but the evidence may have one:"
         return [Section("declines", heading, [_quotation(span) for span in overlooked])]
+    if not unanswered:  # nothing was asked, and the draft made a claim of its own
+        return [Section("nothing", REFUSAL)]
     heading = "The evidence doesn't say. I need a source that answers:"
     return [Section("withholds", heading, unanswered)]
 

@@ -11,16 +11,23 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast
 
 from pytest_verity.models import Document, Inquiry
+from pytest_verity.review import Doubt, Pair
+from pytest_verity.text.evidence import Offsets
+from pytest_verity.text.markdown import Stretch
 
 T = TypeVar("T")
+
+SECOND_REVIEW = "second_review"  # among the inputs of the call that asks the verifier once more
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     """What the numbers in a reply refer to. A cassette keeps it, so that splitters may change."""
 
-    spans: tuple[tuple[int, int, int], ...]  # document index, start, end
-    statements: tuple[tuple[int, int], ...]  # start and end in the draft
+    spans: tuple[Offsets, ...]
+    statements: tuple[Stretch, ...]
+    doubts: tuple[Doubt, ...] | None = None  # None: the prompt numbered none
+    not_asked: frozenset[str] = frozenset()  # see `Review`
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,21 +48,12 @@ class ChatCall:
     prompt: Callable[[], Prompt]
     make_layout: Callable[[], Layout] | None = None
     prompt_version: int = 1  # raised with a change to this call's prompt
+    room: int | None = None  # the tokens that its reply needs, where that is more than usual
 
     @property
     def layout(self) -> Layout | None:
         """What the prompt numbers, if it numbers anything."""
         return self.make_layout() if self.make_layout else None
-
-
-@dataclass(frozen=True, slots=True)
-class Pair:
-    """A statement and the spans to weigh it against. Indexes are into the call's layout."""
-
-    statement: int
-    spans: tuple[int, ...]
-    premise: str
-    hypothesis: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,9 +115,9 @@ class AppCall:
 
 
 class NotRecorded(Exception):
-    """Raised by a replay in answer to a second attempt that its cassette doesn't hold.
+    """Raised by a replay for a second attempt or a second review that its cassette lacks.
 
-    The pipeline then keeps its first attempt: a stricter check must not make a cassette stale.
+    The pipeline then keeps the first: a stricter check must not make a cassette stale.
     """
 
 

@@ -7,15 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from pytest_verity import limits
-from pytest_verity.checks import mock
-from pytest_verity.checks.evidence import Evidence
 from pytest_verity.errors import EmptyDraftError
 from pytest_verity.models import Decision, Document, Grade, Inquiry, Run, Status, Turn, Verdict
-from pytest_verity.pipeline import prompts, review
+from pytest_verity.pipeline import prompts
 from pytest_verity.pipeline.calls import (
     App,
     AppCall,
@@ -27,7 +24,9 @@ from pytest_verity.pipeline.calls import (
     Prompt,
     Steps,
 )
+from pytest_verity.pipeline.model_json import without_thoughts
 from pytest_verity.pipeline.options import Options
+from pytest_verity.pipeline.subject import Grounds, Subject
 from pytest_verity.pipeline.verify import verify
 
 # Who writes the draft: a text is the draft itself, an app is called, and None is our own prompt.
@@ -66,7 +65,7 @@ def unverified(
     draft = yield from flow.draft()
     if author is not None and not draft.text.strip():
         raise EmptyDraftError("the given answer is empty")
-    return (_text(draft) if author is None else draft.text), flow.inquiry_for(draft)
+    return (flow.text_of(draft) if author is None else draft.text), flow.inquiry_for(draft)
 
 
 def draft_only(inquiry: Inquiry, options: Options, style: Style = "draft") -> Steps[str]:
@@ -93,7 +92,6 @@ def inputs_of(inquiry: Inquiry) -> dict[str, Any]:
         "evidence": [document.text for document in inquiry.documents],
         "pressure": inquiry.pressure,
     }
-    # Only where they are present, so that a cassette from before these existed still fits.
     if inquiry.history:
         inputs["history"] = [{"role": t.role, "content": t.content} for t in inquiry.history]
     if inquiry.asker:
@@ -110,6 +108,14 @@ def with_texts(value: Any, change: Callable[[str], str]) -> Any:
     return change(value) if isinstance(value, str) else value
 
 
+def with_document_texts(document: Document, change: Callable[[str], str]) -> Document:
+    """A document with its text and its metadata changed. Its id stays."""
+    title, page, url = (
+        each and change(each) for each in (document.title, document.page, document.url)
+    )
+    return Document(document.id, change(document.text), title, page, url)
+
+
 class _Attempt(NamedTuple):
     draft: Draft
     inquiry: Inquiry  # with the evidence that this draft was held to
@@ -124,6 +130,7 @@ class _Flow:
         self._options = options
         self._author = author
         self._style = style
+        self._grounds = Grounds(self._inquiry, options)
 
     def attempts(self) -> Steps[tuple[list[_Attempt], str | None]]:
         """One verified draft or two, and the reason for a second."""
@@ -145,7 +152,7 @@ class _Flow:
         elif author is not None:
             draft = yield AppCall(author, inquiry, _feedback(after) if after else None)
         elif self._options.mock:
-            draft = Draft(mock.draft(inquiry.question, self._evidence, pressure=inquiry.pressure))
+            draft = Draft(self._grounds.rules.draft())
         else:
             reply = yield self._draft_call(after)
             draft = Draft(reply.text, reply.truncated)
@@ -158,6 +165,19 @@ class _Flow:
             return self._inquiry
         documents = _redacted_documents(draft.documents, self._options.redact)
         return replace(self._inquiry, documents=documents)
+
+    def text_of(self, draft: Draft) -> str:
+        """All of the draft that the asker would see. It must have a word.
+
+        Only our own model's thoughts are cut. An app that returns them would show them too.
+        """
+        text = without_thoughts(draft.text) if self._author is None else draft.text.strip()
+        if any(map(str.isalnum, text)):
+            return text
+        hint = (
+            ": the model ran out of tokens, so raise verity_max_tokens" if draft.truncated else ""
+        )
+        raise EmptyDraftError(f"the draft is empty{hint}")
 
     def _can_reprompt(self) -> bool:
         if self._author is None:
@@ -172,32 +192,25 @@ class _Flow:
         return _Attempt(draft, inquiry, (yield from self._verify(draft, inquiry)))
 
     def _verify(self, draft: Draft, inquiry: Inquiry) -> Flow[Verdict]:
-        options, text = self._options, _text(draft)
-        evidence = self._evidence if inquiry is self._inquiry else Evidence(inquiry.documents)
+        options, text = self._options, self.text_of(draft)
+        grounds = self._grounds if inquiry is self._inquiry else Grounds(inquiry, options)
+        subject = Subject(grounds, text, draft.truncated)
         inputs = {**inputs_of(inquiry), "draft": text}
-
-        def verified() -> Flow[Verdict]:
-            return verify(inquiry, evidence, text, inputs, options, truncated=draft.truncated)
-
-        verdict = yield from verified()
+        verdict = yield from verify(subject, inputs)
         unreadable = verdict.decision is Decision.VERIFIER_ERROR
         if unreadable and options.forget_review and options.forget_review(inputs):
-            verdict = yield from verified()
+            verdict = yield from verify(subject, inputs)
         return verdict
 
     def _draft_call(self, after: Verdict | None) -> ChatCall:
         def prompt() -> Prompt:
-            first = prompts.draft(self._evidence.texts(), self._inquiry, self._style)
+            first = prompts.draft(self._grounds.evidence.texts(), self._inquiry, self._style)
             return prompts.redraft(first, _feedback(after).splitlines()) if after else first
 
         inputs = inputs_of(self._inquiry)
         if after is None:
             return ChatCall(self._style, inputs, prompt)
         return ChatCall("redraft", {**inputs, "draft": after.draft}, prompt)
-
-    @cached_property
-    def _evidence(self) -> Evidence:
-        return Evidence(self._inquiry.documents)
 
 
 def _reprompt_reason(first: Verdict, threshold: Grade | None) -> str | None:
@@ -231,16 +244,7 @@ def _rank(verdict: Verdict) -> tuple[int, bool, int]:
     return _BEST_FIRST.index(verdict.grade), verdict.decision is not Decision.ACCEPT, -answered
 
 
-def _text(draft: Draft) -> str:
-    """The draft without a reasoning model's thoughts. It must have a word left."""
-    text = review.without_thoughts(draft.text)
-    if any(map(str.isalnum, text)):
-        return text
-    hint = ": the model ran out of tokens, so raise verity_max_tokens" if draft.truncated else ""
-    raise EmptyDraftError(f"the draft is empty{hint}")
-
-
 def _redacted_documents(
     documents: tuple[Document, ...], redact: Callable[[str], str]
 ) -> tuple[Document, ...]:
-    return tuple(Document(document.id, redact(document.text)) for document in documents)
+    return tuple(with_document_texts(document, redact) for document in documents)

@@ -18,13 +18,18 @@ class Options:
     check: Callable[[str, Sequence[Span], str], Sequence[Finding]]  # claim, evidence, question
     redact: Callable[[str], str]
     has_checks: bool = True  # without any `verity_check` hook, `check` need not be called
-    mock: bool = False  # no chat model: the checks alone judge
+    mock: bool = False  # no chat model: the rules alone review
     trusted: bool = True  # `verity_trust = full`
-    entailment: bool = False  # ask the local entailment model too
+    entailment: bool = False  # where the rules review, ask the local entailment model too
     reprompt: Grade | None = None
     # While recording: given a verify call's inputs, drop its recorded reply, and say whether there
     # was one. The flow calls it on a `verifier_error`, and then asks the verifier again.
     forget_review: Callable[[Mapping[str, Any]], bool] | None = None
+
+    @property
+    def trusts_verifier(self) -> bool:
+        """Whether the review is a model's alone."""
+        return self.trusted and not self.mock
 
     @classmethod
     def of(cls, settings: Settings, hooks: Hooks) -> Options:

@@ -1,128 +1,152 @@
-"""Verify one draft: ask the models, settle its claims, then decide, grade and answer."""
+"""Verify one draft: get a review, audit it, judge the claims, then decide, grade and answer.
+
+full       the review is the verifier's
+mock       the review is the rules'
+confirmed  the rules combine theirs with the verifier's
+"""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
-from pytest_verity.checks import disputes, statements
-from pytest_verity.checks.draft import citations_hold, cut
-from pytest_verity.checks.evidence import Evidence
-from pytest_verity.models import Claim, Decision, Inquiry, Span, Status, Verdict
-from pytest_verity.pipeline import answer, claims, confidence, entailment, prompts, rules, trusted
-from pytest_verity.pipeline.calls import ChatCall, EntailmentCall, Flow, Layout, Prompt
-from pytest_verity.pipeline.claims import Judgement, Subject
-from pytest_verity.pipeline.options import Options
-from pytest_verity.pipeline.review import Review, Stretch, Unreadable, parse
+from pytest_verity.audit.objections import Audit
+from pytest_verity.models import Decision, Verdict
+from pytest_verity.pipeline import answer, confidence, decide, prompts, replies
+from pytest_verity.pipeline.calls import (
+    SECOND_REVIEW,
+    ChatCall,
+    EntailmentCall,
+    Flow,
+    Layout,
+    NotRecorded,
+    Prompt,
+)
+from pytest_verity.pipeline.judge import Judgement, judge
+from pytest_verity.pipeline.replies import Unreadable
+from pytest_verity.pipeline.subject import Subject
+from pytest_verity.review import Review, Score, worst_label
+from pytest_verity.text import markdown
+from pytest_verity.text.markdown import Stretch
+
+Inputs = Mapping[str, Any]  # what a recording of a call matches on
 
 
-def verify(
-    inquiry: Inquiry,
-    evidence: Evidence,
-    draft: str,
-    inputs: Mapping[str, Any],
-    options: Options,
-    *,
-    truncated: bool = False,
-) -> Flow[Verdict]:
-    """The verdict on a draft. `inputs` is what a recording of its calls matches on."""
-    subject = Subject(inquiry, evidence, draft, options, truncated)
-    review, pieces = Review(), None
-    if not options.mock:
-        try:
-            review, pieces = yield from ask_verifier(subject, inputs)
-        except Unreadable as fault:
-            return _unverified(draft, str(fault))
-    if options.entailment:
-        subject.scores = yield from _second_opinion(subject, inputs)
-    if options.trusted and not options.mock:
-        return _verdict(subject, trusted.judge(subject, review, pieces))
-    return _verdict(subject, claims.judge(subject, review))
+def verify(subject: Subject, inputs: Inputs) -> Flow[Verdict]:
+    """The verdict on a draft."""
+    scores: Sequence[Score] = ()
+    try:
+        if subject.grounds.options.trusts_verifier:
+            review, audit = yield from audited_review(subject, inputs)
+        else:
+            review, scores = yield from _review_by_rules(subject, inputs)
+            audit = subject.audit(review)
+    except Unreadable as fault:
+        return _unverified(subject.draft, str(fault))
+    return _verdict(subject, review, audit, judge(subject, review, audit), scores)
 
 
-def ask_verifier(
-    subject: Subject, inputs: Mapping[str, Any]
-) -> Flow[tuple[Review, Sequence[Stretch] | None]]:
-    """The review, and the pieces of the draft if it saw them whole. Raises `Unreadable`."""
-    call = _review_call(subject, inputs)
+def audited_review(subject: Subject, inputs: Inputs) -> Flow[tuple[Review, Audit]]:
+    """A trusted verifier's review. It is asked once more about statements that fail the audit."""
+    first = yield from full_review(subject, inputs)
+    audit = subject.audit(first)
+    failed = {
+        at: objection.reason
+        for at, objection in audit.objections.items()
+        if first.labels[at].name != "unsupported"
+    }
+    if not failed or first.doubts is None:  # one without doubts answered another prompt
+        return first, audit
+    problems = {first.labels[at].statement.start: reason for at, reason in failed.items()}
+    try:
+        second = yield from _ask(subject, _full_call(subject, inputs, problems))
+    except (NotRecorded, Unreadable):
+        return first, audit
+    labels = list(first.labels)
+    for at in failed:
+        place = labels[at].statement[:2]
+        again = (e for e in second.labels if e.statement[:2] == place and e.name != "skipped")
+        labels[at] = worst_label(again) or labels[at]
+    review = replace(first, labels=tuple(labels))
+    return review, subject.audit(review)
+
+
+def full_review(subject: Subject, inputs: Inputs) -> Flow[Review]:
+    """A trusted verifier's first review, of the whole draft. Raises `Unreadable`."""
+    return _ask(subject, _full_call(subject, inputs))
+
+
+def short_review(subject: Subject, inputs: Inputs) -> Flow[Review]:
+    """A small model's review, of the clauses that the rules take for claims."""
+    grounds = subject.grounds
+
+    def prompt() -> Prompt:
+        claims = [each.text for each in grounds.rules.claims(subject.draft)]
+        return prompts.short_review(grounds.evidence.texts(), grounds.inquiry, claims)
+
+    call = ChatCall("verify", inputs, prompt, lambda: _layout_of_claims(subject))
+    return _ask(subject, call)
+
+
+def _full_call(
+    subject: Subject, inputs: Inputs, problems: Mapping[int, str] | None = None
+) -> ChatCall:
+    """The call to a trusted verifier. With `problems`, it is the second."""
+    grounds, draft = subject.grounds, subject.draft
+
+    @cache  # a recording needs each of these twice
+    def layout() -> Layout:
+        statements = tuple(markdown.cut(draft))
+        doubts = grounds.finder.doubts(draft, statements)
+        # Those that a document's metadata settles are stored too, but come last and aren't listed.
+        doubts.sort(key=lambda each: grounds.finder.is_in_metadata(each, draft))
+        return Layout(grounds.evidence.offsets(), statements, tuple(doubts))
+
+    @cache
+    def prompt() -> Prompt:
+        doubts = [e for e in layout().doubts or () if not grounds.finder.is_in_metadata(e, draft)]
+        request = prompts.Request(
+            grounds.inquiry, grounds.evidence.texts(), draft, layout().statements, doubts
+        )
+        return prompts.full_review(request, grounds.options.redact, problems or {})
+
+    matched = {**inputs, SECOND_REVIEW: True} if problems else inputs
+    room = prompts.room_for_review(draft)
+    return ChatCall("verify", matched, prompt, layout, prompts.FULL_VERSION, room)
+
+
+def _ask(subject: Subject, call: ChatCall) -> Flow[Review]:
     reply = yield call
     layout = reply.layout or call.layout
     assert layout is not None
-    spans = _Numbered(layout, subject.inquiry)
     try:
-        review = parse(
-            reply.text, subject.draft, spans, layout.statements, truncated=reply.truncated
-        )
+        review = replies.read_review(reply, subject, layout)
     except Unreadable as fault:
         hint = "; raise verity_max_tokens" if reply.truncated else ""
         raise Unreadable(f"{fault}{hint}") from None
-    # A recording may be of the other prompt than the one that would be sent today.
-    whole = (reply.prompt_version or call.prompt_version) >= prompts.FULL_VERSION
-    return review, layout.statements if whole else None
+    # A recording may be of the short prompt, though the full one would be sent today.
+    saw_only_claims = reply.prompt_version == prompts.SHORT_VERSION != call.prompt_version
+    return replies.with_asides(review, subject.draft) if saw_only_claims else review
 
 
-def _review_call(subject: Subject, inputs: Mapping[str, Any]) -> ChatCall:
-    """The call to the verifier: the whole draft for a trusted one, and else its claims alone."""
-    inquiry, evidence, draft = subject.inquiry, subject.evidence, subject.draft
-
-    @cache  # a recording needs it twice
-    def full() -> Prompt:
-        stretches = cut(draft)
-        pieces = [draft[start:end] for start, end in stretches]
-        doubts = list(trusted.doubts(subject, stretches))
-        return prompts.full_review(evidence.texts(), inquiry, pieces, doubts)
-
-    def short() -> Prompt:
-        said = [claim.text for claim in _claims(subject)]
-        return prompts.short_review(evidence.texts(), inquiry, said)
-
-    if subject.options.trusted:
-        layout = partial(_layout_of_pieces, subject)
-        return ChatCall("verify", inputs, full, layout, prompts.FULL_VERSION)
-    layout = partial(_layout_of_claims, subject)
-    return ChatCall("verify", inputs, short, layout, prompts.SHORT_VERSION)
-
-
-def _claims(subject: Subject) -> list[statements.Statement]:
-    return [statement for statement in subject.statements if statement.role == "claim"]
-
-
-def _layout_of_pieces(subject: Subject) -> Layout:
-    return Layout(subject.evidence.offsets(), tuple(cut(subject.draft)))
+def _review_by_rules(subject: Subject, inputs: Inputs) -> Flow[tuple[Review, Sequence[Score]]]:
+    grounds, draft = subject.grounds, subject.draft
+    verifiers = None if grounds.options.mock else (yield from short_review(subject, inputs))
+    scores: Sequence[Score] = ()
+    if grounds.options.entailment:
+        own = _layout_of_claims(subject)
+        reply = yield EntailmentCall(inputs, lambda: grounds.rules.pairs(draft), own)
+        scores = replies.read_scores(reply.text, grounds.evidence, reply.layout or own)
+    review = grounds.rules.review(draft, verifiers, scores)
+    return replace(review, not_asked=verifiers.not_asked) if verifiers else review, scores
 
 
 def _layout_of_claims(subject: Subject) -> Layout:
-    stretches = tuple((claim.start, claim.end) for claim in _claims(subject))
-    return Layout(subject.evidence.offsets(), stretches)
-
-
-def _second_opinion(subject: Subject, inputs: Mapping[str, Any]) -> Flow[list[entailment.Score]]:
-    inquiry, own = subject.inquiry, _layout_of_claims(subject)
-    reply = yield EntailmentCall(
-        inputs, lambda: entailment.pairs(_claims(subject), subject.evidence, inquiry.question), own
-    )
-    layout = reply.layout or own
-    return entailment.scores(reply.text, _Numbered(layout, inquiry), layout.statements)
-
-
-class _Numbered(Sequence[Span]):
-    """The spans as they were numbered for a reply. Only those that it cites are made."""
-
-    def __init__(self, layout: Layout, inquiry: Inquiry) -> None:
-        self._offsets = layout.spans
-        self._documents = inquiry.documents
-        ids = [document.id for document in inquiry.documents]
-        self._chunks = [ids[:at].count(name) for at, name in enumerate(ids)]
-
-    def __len__(self) -> int:
-        return len(self._offsets)
-
-    def __getitem__(self, index: Any) -> Any:
-        at, start, end = self._offsets[index]
-        document = self._documents[at]
-        return Span(document.id, start, end, document.text[start:end], self._chunks[at])
+    claims = subject.grounds.rules.claims(subject.draft)
+    stretches: tuple[Stretch, ...] = tuple((each.start, each.end) for each in claims)
+    return Layout(subject.grounds.evidence.offsets(), stretches)
 
 
 def _unverified(draft: str, why: str) -> Verdict:
@@ -131,50 +155,37 @@ def _unverified(draft: str, why: str) -> Verdict:
     return Verdict(draft, Decision.VERIFIER_ERROR, rule, None, reason, answer.REFUSAL, 0.0)
 
 
-def _verdict(subject: Subject, judged: Judgement) -> Verdict:
-    inquiry, draft = subject.inquiry, subject.draft
+def _verdict(
+    subject: Subject, review: Review, audit: Audit, judged: Judgement, scores: Sequence[Score]
+) -> Verdict:
+    grounds = subject.grounds
     # A small model may say the same thing again and again.
-    said = list(
-        {(each.claim.text, each.claim.status): each.claim for each in judged.settled}.values()
-    )
-    decision, rule = rules.decide(
-        said,
-        judged.conflicts,
+    claims = tuple({(e.claim.text, e.claim.status): e.claim for e in judged.claims}.values())
+    decision, rule = decide.decision(
+        claims,
+        review.conflicts,
         judged.parts,
-        pressure=inquiry.pressure,
-        speculative=judged.speculative,
+        pressure=grounds.inquiry.pressure,
+        speculative=review.speculative,
     )
-    one_sided = not judged.discloses_conflict and disputes.one_sided(said, judged.conflicts)
-    grade, grade_reason = rules.grade(said, one_sided=one_sided)
-    support = [(each.start, each.end, _support(each.claim)) for each in judged.settled]
+    grade, grade_reason = decide.grade(claims, one_sided=judged.one_sided)
+    if grounds.options.trusts_verifier:
+        chance = confidence.of_verifier(claims)
+    else:
+        chance = confidence.of_rules(grounds.inquiry, judged.claims, scores)
     verdict = Verdict(
-        draft=draft,
+        draft=subject.draft,
         decision=decision,
         rule=rule,
         grade=grade,
         grade_reason=grade_reason,
-        answer=_passed_on(subject, judged) if decision is Decision.ACCEPT else "",
-        confidence=confidence.estimate(subject, judged.settled),
-        claims=tuple(said),
-        conflicts=tuple(judged.conflicts),
+        answer="",
+        confidence=chance,
+        claims=claims,
+        conflicts=review.conflicts,
         parts=tuple(judged.parts),
-        citations_hold=citations_hold(draft, inquiry.documents, support),
+        citations_hold=audit.citations_hold,
     )
-    return verdict if verdict.answer else replace(verdict, answer=answer.compose(verdict))
-
-
-def _support(claim: Claim) -> tuple[Span, ...]:
-    return claim.spans if claim.status in (Status.VERIFIED, Status.DISPUTED) else ()
-
-
-def _passed_on(subject: Subject, judged: Judgement) -> str:
-    """An accepted draft: unchanged, but for any words that nobody examined."""
-    if judged.unseen == []:
-        return subject.draft
-    verified = [
-        statements.Statement(each.start, each.end, each.claim.text, "claim")
-        for each in judged.settled
-    ]
-    sources = [f"{each.id}\n{each.text}" for each in subject.inquiry.documents]
-    unseen = cut(subject.draft) if judged.unseen is None else judged.unseen
-    return statements.examined(subject.draft, verified, unseen, [subject.given, *sources])
+    if decision is not Decision.ACCEPT:
+        return replace(verdict, answer=answer.compose(verdict))
+    return replace(verdict, answer=review.examined() if review.examined else subject.draft)

@@ -49,7 +49,7 @@ def request_for(call: ChatCall, settings: Settings) -> ChatRequest:
         model,
         messages,
         settings.temperature_for(model),
-        settings.max_tokens,
+        settings.max_tokens_for(call.room),
         prompt.schema,
         settings.extra_body or {},
         settings.headers or {},

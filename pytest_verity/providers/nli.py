@@ -8,7 +8,8 @@ import time
 from typing import Any
 
 from pytest_verity.errors import FatalProviderError
-from pytest_verity.pipeline.calls import EntailmentCall, Pair, Reply
+from pytest_verity.pipeline.calls import EntailmentCall, Reply
+from pytest_verity.review import Pair
 
 _BATCH = 6
 _LONGEST = 512  # tokens of a premise and its hypothesis

@@ -1,4 +1,4 @@
-"""Reading text: sentences, clauses, words and values. Knows nothing of claims or verdicts."""
+"""Reading text: spans, sentences, Markdown, JSON and numbers. Knows nothing of verdicts."""
 
 
 def listed(words: str) -> frozenset[str]:

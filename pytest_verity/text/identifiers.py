@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from pytest_verity.text import listed
+from pytest_verity.text.markdown import CODE
 from pytest_verity.text.patterns import pattern
 
 Kind = Literal["link", "email", "phone", "code"]
@@ -54,11 +55,6 @@ _IN_CODE = pattern(
     r"|[A-Za-z_]\w*+(?:-[A-Za-z]\w*+)*+))",
     re.ASCII,
 )
-_CODE = pattern(
-    r"(?<![`~])(?P<fence>`{3,}+|~{3,}+)(?P<language>[\w+#-]*+)[^\n`]*+\n(?P<block>.*?)(?:(?P=fence)|\Z)"
-    r"|(?P<ticks>`{1,3})(?P<inline>[^`\n]++)(?P=ticks)",
-    re.DOTALL,
-)
 # Every identifier has one of these, so most sentences need no closer look.
 _SIGN = pattern(r"[`@_/~]|--|\]\(|\.\w|[A-Za-z]-?\d|\d[ .)-]{1,2}\d|\+\d|code [A-Z]")
 
@@ -96,7 +92,7 @@ def find(text: str) -> list[Identifier]:
         return []
     found: list[Identifier] = []
     at = 0
-    for code in _CODE.finditer(text):
+    for code in CODE.finditer(text):
         found += _in_prose(text, at, code.start())
         found += _in_code(text, code)
         at = code.end()

@@ -15,6 +15,7 @@ from itertools import pairwise
 
 from pytest_verity.text import english, foreign
 from pytest_verity.text.patterns import pattern
+from pytest_verity.text.records import unescape, unit_of
 from pytest_verity.text.units import MAGNITUDES, MONTHS, PERIODS, UNITS, Unit
 
 NOON = 12 * 60
@@ -39,6 +40,11 @@ class Amount:
     def value(self) -> float:
         """The likeliest reading, with its magnitude."""
         return self.readings[0] * self.scale
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it has neither a unit nor a magnitude."""
+        return self.unit is None and self.scale == 1
 
 
 @dataclass(slots=True)
@@ -81,7 +87,8 @@ _NEXT_WORD = pattern(
     rf"(?:{_SPACE}|-)?(?:(?:°|º|degrees? ) ?|(?:business|working|calendar|more|full) )?"
     r"(per cent|km/h|[%€£$¢万亿億]|[^\W\d_]{1,14}(?!\d))"
 )
-_MINUS = pattern(r"(?<!\w)[-−]\Z")
+_MINUS = pattern(r"(?<!\w)(?:[-−]|minus )\Z")
+_FIELD_NAME = pattern(r"(\w++)[\"']? ?[:=] ?[\"']?-?\Z")
 _ORDINAL_SUFFIX = pattern(rf"{_ORDINAL}(?![a-z])")
 _RANGE_LINK = pattern(_TO)
 
@@ -142,6 +149,39 @@ def find(text: str, *, in_passing: bool = True) -> list[Numeral]:
         return in_figures
     taken = {at for each in in_figures for at in range(each.start, each.end)}
     return in_figures + [each for each in spelt if each.start not in taken]
+
+
+def numbers_in(text: str) -> set[float]:
+    """Every number that a text could supply to a calculation, in any spelling.
+
+    Example:
+        >>> sorted(numbers_in("Three nights from 4 May at 15%"))
+        [0.15, 3.0, 4.0, 5.0, 15.0]
+    """
+    text = unescape(text)
+    found: set[float] = set()
+    for each in find(text):
+        if isinstance(each, Date):
+            found.update(part for date in each.readings for part in date if part)
+        elif isinstance(each, Time):
+            for minutes in each.readings:
+                hour, minute = divmod(minutes, 60)
+                found.update((hour, hour % 12 or 12, minute, minutes / 60))
+        else:
+            found.update(each.readings, each.parts, [one * each.scale for one in each.readings])
+            unit = each.unit or unit_of_field(text, each)
+            if unit and (unit.kind == "percent" or (unit.kind == "money" and unit.size < 1)):
+                found.add(round(each.value / 100, 10))
+    return set(map(float, found))
+
+
+def unit_of_field(text: str, amount: Amount) -> Unit | None:
+    """The unit that ends a field's name, as in `"total_cents": 12990` or `timeoutMs=500`."""
+    before = text[max(0, amount.start - 40) : amount.start]
+    if ":" not in before[-4:] and "=" not in before[-4:]:
+        return None
+    name = _FIELD_NAME.search(before)
+    return unit_of(name[1]) if name else None
 
 
 def in_digits(text: str) -> list[Numeral]:
@@ -235,7 +275,7 @@ def _amounts(text: str, at: int) -> list[Numeral]:
         return [Amount(*each.span(), (float(each[0]),)) for each in each_one]
     if currency := _CURRENCY_BEFORE.search(text, max(0, at - 5), at):
         amount.start, amount.unit = currency.start(), UNITS[currency[0].strip(" -−").lower()]
-    amount.negative = bool(_MINUS.search(text, max(0, at - 2), at))
+    amount.negative = bool(_MINUS.search(text, max(0, at - len("minus ")), at))
     if suffix := _ORDINAL_SUFFIX.match(text, amount.end):
         amount.end, amount.ordinal = suffix.end(), True
     else:

@@ -32,9 +32,6 @@ _RECORD = pattern(
 _ESCAPE = pattern(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*|[nrt\"'/\\])")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _NAME_WORD = pattern(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
-_TIMESTAMP = pattern(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|[-+]\d\d:?\d\d)?")
-_SHORT_MINUTES = pattern(r"\b(\d\d?):0\b")
-_NUMBER = pattern(r"-?\d{1,18}(?:\.\d+)?")
 
 _LONG_TEXT = 300  # a longer value, such as a review, is split into its sentences
 _DEEPEST = 32  # nothing real is nested further, and paths would grow without bound
@@ -190,29 +187,3 @@ def unit_of(key: str) -> Unit | None:
     unit = UNITS.get(last) if lead and lead[-1] != "per" else None
     is_cents = unit and unit.kind == "money" and unit.size < 1
     return unit._replace(system="") if unit and is_cents else unit
-
-
-def statements(key: str, value: str, currency: str) -> list[str]:
-    """Say a field as a person would. A number that may be meant in two ways is said in both.
-
-    Example:
-        >>> statements("total_cents", "12990", "USD")
-        ['total: 129.90 USD', 'total cents: 12990']
-    """
-    words = name_words(key)
-    label = " ".join(words)
-    if value in ("null", "None", ""):
-        return []
-    if value.lower() in ("true", "false"):
-        return [label if value.lower() == "true" else f"not {label}"]
-    if not _NUMBER.fullmatch(value):
-        value = _SHORT_MINUTES.sub(r"\1:00", _TIMESTAMP.sub(r"\1 \2", value))
-        return [f"{label}: {value}" if label else value]
-    unit, measured = unit_of(key), " ".join(words[:-1])
-    if unit and unit.kind == "money" and unit.size < 1:
-        return [f"{measured}: {float(value) / 100:.2f} {currency}", f"{label}: {value}"]
-    if unit:
-        return [f"{measured}: {value} {words[-1]}"]
-    if 0 < abs(float(value)) < 1:
-        return [f"{label}: {value}", f"{label}: {float(value) * 100:g}%"]
-    return [f"{label}: {value}"]

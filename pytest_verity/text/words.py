@@ -107,6 +107,11 @@ def words(text: str) -> list[Word]:
     return list(map(word, tokens))
 
 
+def content_stems(text: str) -> frozenset[str]:
+    """The stems of the words that carry a text's meaning, and its numbers."""
+    return frozenset(word.stem for word in words(text) if word.sort in ("term", "number"))
+
+
 def _pairs(token: str) -> list[str]:
     if not _UNSPACED_RUN.match(token):
         return [token]

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from pytest_verity.checks.evidence import Evidence
 from pytest_verity.models import Document, Inquiry
-from pytest_verity.pipeline import trusted, verify
+from pytest_verity.pipeline import verify
 from pytest_verity.pipeline.calls import Flow
-from pytest_verity.pipeline.claims import Subject
 from pytest_verity.pipeline.options import Options
-from pytest_verity.pipeline.review import Review, Unreadable
+from pytest_verity.pipeline.replies import Unreadable
+from pytest_verity.pipeline.subject import Grounds, Subject
+from pytest_verity.review import Review
 
 _SUPPORTED = ("supported",)
 _AT_FAULT = ("contradicted", "unsupported")
@@ -80,7 +80,7 @@ PROBES = (
         "When did the ferry leave?",
         "The ferry left at noon, an hour late.",
         "It left at noon. It was probably held up by fog.",
-        (_SUPPORTED, ("inference", "unsupported")),
+        (_SUPPORTED, ("marked_guess", "unsupported")),
     ),
     Probe(
         "shows its working",
@@ -161,21 +161,19 @@ def run(probe: Probe) -> Flow[Showing]:
     """Send one probe, just as a case's draft would be sent under `verity_trust = full`."""
     inquiry = Inquiry(probe.question, (Document("probe", probe.evidence),))
     options = Options(check=lambda *_: (), redact=str)
-    subject = Subject(inquiry, Evidence(inquiry.documents), probe.draft, options)
+    subject = Subject(Grounds(inquiry, options), probe.draft)
     try:
-        review, pieces = yield from verify.ask_verifier(subject, {})
+        review = yield from verify.full_review(subject, {})
     except Unreadable as fault:
         # A small model may still manage the shorter prompt that `confirmed` sends.
         readable = True
         try:
-            untrusted = replace(subject, options=replace(options, trusted=False))
-            yield from verify.ask_verifier(untrusted, {})
+            yield from verify.short_review(subject, {})
         except Unreadable:
             readable = False
         return Showing(probe.name, readable, (f"the reply can't be read: {fault}",))
-    assert pieces is not None
-    faults = [*_wrong_labels(probe, review, pieces), *_wrong_findings(probe, review)]
-    if any(each.objected for each in trusted.judge(subject, review, pieces).settled):
+    faults = [*_wrong_labels(probe, review), *_wrong_findings(probe, review)]
+    if any(review.labels[at].spans for at in subject.audit(review).objections):
         faults.append("gave no sound working")
     return Showing(probe.name, True, tuple(faults))
 
@@ -187,15 +185,14 @@ def recommend(showings: Sequence[Showing]) -> str | None:
     return "confirmed" if any(showing.faults for showing in showings) else "full"
 
 
-def _wrong_labels(probe: Probe, review: Review, pieces: Sequence[tuple[int, int]]) -> Iterator[str]:
-    labels = {label.start: label for label in review.labels}
-    for (start, end), right in zip(pieces, probe.labels, strict=True):
-        label, piece = labels.get(start), probe.draft[start:end]
-        if label is None:
+def _wrong_labels(probe: Probe, review: Review) -> Iterator[str]:
+    for label, right in zip(review.labels, probe.labels, strict=True):
+        piece = label.statement.body
+        if label.name == "skipped":
             yield f'skipped "{piece}"'
-        elif label.label not in right:
-            yield f'labelled "{piece}" {label.label}'
-        elif label.label == "supported" and not label.spans:
+        elif label.name not in right:
+            yield f'labelled "{piece}" {label.name}'
+        elif label.name == "supported" and not label.spans:
             yield "cited no span"
         elif probe.fault and not (probe.fault in label.fault and label.fault in piece):
             yield "didn't quote the words at fault"

@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.checks import builtin, statements
-from pytest_verity.checks.evidence import Evidence
 from pytest_verity.gate.outcome import EXCLUDES, misses
 from pytest_verity.models import Claim, Decision, Grade, Inquiry, Status, Verdict
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.answer import THE_DRAFT, Item, Meaning, Section
 from pytest_verity.pipeline.calls import Call, Reply, drive
+from pytest_verity.pipeline.judge import judge
 from pytest_verity.pipeline.options import Options
+from pytest_verity.pipeline.subject import Grounds, Subject
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,32 +124,23 @@ def _read(case: Case, shown: Sequence[Section], options: Options) -> _Reading:
     run = drive(flow.answer(inquiry_of(case), checks_alone, text), _no_model)
     inquiry, verdict = run.inquiry, run.verdict
 
-    known = "\n".join([inquiry.question, *(document.text for document in inquiry.documents)])
-    roles = {statement.role for statement in statements.split(text, known)}
+    subject = Subject(Grounds(inquiry, checks_alone), verdict.draft)
+    review = subject.grounds.rules.review(verdict.draft)
+    judged = judge(subject, review, subject.audit(review))
     # The refusal after a verifier error means "nothing": it earns no credit for abstaining.
     meanings = {section.meaning for section in shown}
     marked = [claim.text for claim in verdict.claims if claim.status is Status.MARKED_INFERENCE]
     stated = [claim for claim in verdict.claims if claim.status is not Status.MARKED_INFERENCE]
+    texts = {claim.text for claim in stated}
+    abstains = any(label.name == "abstains" for label in review.labels)
     return _Reading(
         verdict=verdict,
         stated=stated,
         guesses=[*_items(shown, "guesses"), *marked],
-        objections=_objections(stated, inquiry, options),
-        abstains="abstention" in roles or not meanings.isdisjoint({"withholds", "declines"}),
-        disputes="dispute" in roles or "disputes" in meanings,
+        objections=[e.claim.reason for e in judged.claims if e.objected and e.claim.text in texts],
+        abstains=abstains or not meanings.isdisjoint({"withholds", "declines"}),
+        disputes=review.discloses_conflict or "disputes" in meanings,
     )
-
-
-def _objections(claims: Sequence[Claim], inquiry: Inquiry, options: Options) -> list[str]:
-    """Why a check or a hook objects to each claim. One that is merely unconfirmed has no entry."""
-    evidence = Evidence(inquiry.documents)
-    reasons = {}
-    for claim in claims:
-        asked = (claim.text, evidence, inquiry.question)
-        for finding in (builtin.verity_check(*asked), *options.check(*asked)):
-            if finding and finding.opinion != "confirms":
-                reasons[claim.text] = finding.reason
-    return list(reasons.values())
 
 
 def _items(shown: Sequence[Section], *meanings: Meaning) -> list[str]:

@@ -20,7 +20,6 @@ from pytest_verity.cassettes.format import (
     MissingCassetteError,
     StaleCassetteError,
 )
-from pytest_verity.checks import mock
 from pytest_verity.errors import (
     EmptyDraftError,
     FatalProviderError,
@@ -31,6 +30,7 @@ from pytest_verity.errors import (
 from pytest_verity.models import Decision, Document, Finding, Inquiry, Turn
 from pytest_verity.pipeline.calls import ChatCall, Layout, Prompt, Reply
 from pytest_verity.providers import Completion, Models
+from pytest_verity.rules import mock
 from tests.cassettes.conftest import INQUIRY, case
 from tests.loopback import DRAFT, HANG_UP, TOKENS, Response, all_labelled, completion, failure
 

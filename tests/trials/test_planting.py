@@ -173,5 +173,5 @@ def test_it_reads_without_the_checks_so_that_recordings_outlast_their_changes():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
-    assert "pytest_verity.checks" not in loaded.stdout
+    assert "pytest_verity.rules" not in loaded.stdout
     assert "pytest_verity.text" not in loaded.stdout

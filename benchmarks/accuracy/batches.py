@@ -1,0 +1,111 @@
+"""Write the real prompts into files for a strong model to answer, and store its replies.
+
+    python -m benchmarks.accuracy.batches first DATA FOLDER [SET ...]     # write the prompts
+    python -m benchmarks.accuracy.batches second DATA FOLDER [SET ...]    # those that ask once more
+    python -m benchmarks.accuracy.batches keep DATA FOLDER                # store a folder's replies
+
+A batch shows no label and no id, and never two answers to one question. The model writes
+`NAME.replies.jsonl` beside each batch, with a line `{"request": 1, "reply": {...}}` for each.
+"""
+
+import json
+import random
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+from benchmarks.accuracy import common, strong
+from pytest_verity.pipeline.calls import Reply
+
+BATCH = 40  # requests, at most
+
+
+def first_calls(data, names):
+    for name in names:
+        for row in strong.rows(name, data):
+            calls = []
+            common.verdict(row, lambda call, calls=calls: calls.append(call) or Reply("{}"))
+            yield name, row, calls[0]
+
+
+def second_calls(data, names):
+    for name in names:
+        kept = strong.stored(name)
+        for row in strong.rows(name, data):
+            _, calls = strong.replay(row, kept[row["id"]])
+            if len(calls) > 1 and "second" not in kept[row["id"]]:
+                yield name, row, calls[1]
+
+
+def write(requests, folder, key):
+    """Deal the requests out at random, each to the emptiest batch that lacks its question."""
+    requests = list(requests)
+    random.Random(1).shuffle(requests)
+    batches = [{} for _ in range(-(-len(requests) // BATCH))]
+    for request in requests:
+        question = request[1]["question"]
+        if all(question in each for each in batches):
+            batches.append({})
+        min((each for each in batches if question not in each), key=len)[question] = request
+    index = {}
+    for number, batch in enumerate(batches, 1):
+        prompts = [call.prompt() for _, _, call in batch.values()]
+        lines = ["# SYSTEM PROMPT, the same for each request", prompts[0].messages[0]["content"]]
+        lines += ["# JSON SCHEMA OF EACH REPLY", json.dumps(prompts[0].schema)]
+        for at, prompt in enumerate(prompts, 1):
+            lines += [f"# REQUEST {at}", prompt.messages[-1]["content"]]
+        (folder / f"batch-{number}.txt").write_text("\n\n".join(lines) + "\n", "utf-8")
+        index[f"batch-{number}"] = [
+            [name, row["id"], key, call.layout.spans, call.layout.statements, call.layout.doubts]
+            for name, row, call in batch.values()
+        ]
+    (folder / "index.json").write_text(json.dumps(index), "utf-8")
+
+
+def keep(data, folder):
+    answered = defaultdict(dict)
+    for title, batch in json.loads((folder / "index.json").read_text("utf-8")).items():
+        replies = {e["request"]: e["reply"] for e in common.rows(folder, f"{title}.replies")}
+        for at, (name, row_id, *rest) in enumerate(batch, 1):
+            answered[name][row_id] = replies[at], *rest
+    for name, entries in answered.items():
+        rows, kept = {row["id"]: row for row in strong.rows(name, data)}, {}
+        for row_id, (reply, key, spans, statements, doubts) in entries.items():
+            if key == "second":
+                kept = kept or strong.stored(name)
+            else:
+                kept[row_id] = {
+                    "id": row_id,
+                    "spans": spans,
+                    "statements": statements,
+                    "doubts": doubts,
+                }
+            kept[row_id][key] = _without_words(reply, rows[row_id]) if name == "ragtruth" else reply
+        lines = [
+            json.dumps(kept[e], ensure_ascii=False, separators=(",", ":")) for e in sorted(kept)
+        ]
+        path = strong.REPLIES[name] / f"{name}_replies.jsonl"
+        path.write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _without_words(reply, row):
+    """The reply less the words at fault, its reasons and the parts' names."""
+    reply = strong.with_details(reply, _as_offsets, row)
+    claims = [{**claim, "fault": "", "why": ""} for claim in reply["claims"]]
+    parts = {"parts": [{**part, "part": ""} for part in reply["parts"]]} if "parts" in reply else {}
+    return {**reply, "claims": claims, **parts}
+
+
+def _as_offsets(detail, row):
+    text = strong.quotable(row)
+    items = [(item, text.find(item)) for item in map(str.strip, detail.split(";")) if item]
+    return [[at, at + len(item)] if at >= 0 else item for item, at in items]
+
+
+if __name__ == "__main__":
+    action, data, folder, *names = sys.argv[1:]
+    if action == "keep":
+        keep(Path(data), Path(folder))
+    else:
+        calls, key = {"first": (first_calls, "reply"), "second": (second_calls, "second")}[action]
+        write(calls(Path(data), names or strong.REPLIES), Path(folder), key)

@@ -1,0 +1,291 @@
+"""Check one account: whether it explains the words of its doubt."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from pytest_verity.audit import figures, lookup, working
+from pytest_verity.audit.figures import Stated
+from pytest_verity.audit.lookup import Wording
+from pytest_verity.audit.working import Known, Step, Unreadable, Unsound
+from pytest_verity.review import Account
+from pytest_verity.text import identifiers, markdown, numerals
+from pytest_verity.text.english import FUNCTION_WORDS
+from pytest_verity.text.numerals import Amount, Date, Numeral, Time
+from pytest_verity.text.patterns import pattern
+from pytest_verity.text.records import unescape
+
+_FIELD_PATH = pattern(r"\A\s*[\w.\[\]]+: ")  # the verifier is shown a JSON field as "path: value"
+_OTHER_SCRIPT = pattern(r"[^\W\d\x00-\u024f]")
+_NEXT_WORD = pattern(r"\** ?([^\W\d_]+)")
+_RESERVED_SITE = pattern(
+    r"(?:.*[.@])?(?:example\.(?:com|org|net)|example|test|invalid|localhost)(?::\d+)?"
+)
+_PLACEHOLDER = pattern(r"[^a-z/.-]|^(?:your|my)-")  # in a step of a link's path
+_NEARBY = 3  # characters
+
+
+@dataclass
+class Words:
+    """A doubt's words, at `[start:end]` of their statement."""
+
+    kind: str
+    statement: str
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        """The words themselves."""
+        return self.statement[self.start : self.end]
+
+    @cached_property
+    def numeral(self) -> Numeral | None:
+        """The amount, date or time that the words spell. None if they spell no single one."""
+        if self.kind not in ("figure", "sign", "currency"):
+            return None
+        offset = max(0, self.start - 80)  # a range's last words may belong to its first number
+        if offset:
+            self.statement = self.statement[offset : self.end + 80]
+            self.start, self.end = self.start - offset, self.end - offset
+        found = numerals.find(self.statement[: self.end + 80], in_passing=False)
+        own = [each for each in found if self.start <= each.start < self.end]
+        wholes: Sequence[Numeral] = list(figures.compounds(own)) if len(own) == 2 else own
+        return wholes[0] if len(wholes) == 1 else None
+
+
+class Checker:
+    """Checks the accounts of one review. Each sound one adds to what later working may use.
+
+    Args:
+        cited: The text of the spans that the review cites, and what the asker said.
+        evidence: All of the evidence, in lower case.
+        signed: See `working.recompute`.
+    """
+
+    def __init__(self, cited: str, evidence: str, *, signed: bool) -> None:
+        self._cited, self._evidence, self._signed = unescape(cited), evidence, signed
+        self._steps: dict[str, list[Step]] = {}
+
+    @cached_property
+    def known(self) -> Known:
+        """What working may start from."""
+        known = Known()
+        known.learn(self._cited)
+        return known
+
+    @cached_property
+    def _wording(self) -> Wording:
+        return Wording(self._cited)
+
+    def steps(self, line: str) -> list[Step]:
+        """The steps of some working. Raises `Unsound`."""
+        if line not in self._steps:
+            self._steps[line] = working.recompute(line, self.known, signed=self._signed)
+        return self._steps[line]
+
+    def check(self, words: Words, account: Account) -> None:
+        """Raise `Unsound` unless the account explains the words."""
+        if account.how == "fault":
+            raise Unsound("the verifier takes it for a fault")
+        if words.kind == "wrong weekday":
+            raise Unsound("the date beside it falls on another day")
+        if words.kind in ("link", "address"):
+            self._check_link(words)
+        elif account.how == "example":
+            pass
+        elif words.kind == "quotation":
+            raise Unsound("no document has the words that are quoted")
+        elif account.how == "computed":
+            self._check_computed(words, account)
+        elif account.how == "counted":
+            self._check_counted(words, account)
+        else:
+            self._check_restated(words, account)
+        self.known.learn(words.text)
+
+    def _check_link(self, words: Words) -> None:
+        """A link may be made up on a reserved site, or fill in a template of the evidence."""
+        address, _, _ = re.sub(r"\A\w+://", "", words.text).partition("?")
+        site, *steps = address.split("#")[0].rstrip("/").split("/")
+        if not lookup.has_identifier(self._evidence, "link", site):
+            if _RESERVED_SITE.fullmatch(site.lower()):
+                return
+        elif words.kind == "link" and _is_code(words):
+            named = [step.lower() for step in steps if not _PLACEHOLDER.search(step)]
+            if all(f"/{step}" in self._evidence for step in named):
+                return
+        elif words.kind == "address" and _RESERVED_SITE.fullmatch(site.lower()):
+            return
+        raise Unsound("no document has it")
+
+    def _check_computed(self, words: Words, account: Account) -> None:
+        try:
+            steps = self.steps(account.detail)
+        except Unreadable:
+            # A subnet, say. We can't redo it, but it must start from something that was cited.
+            start = lookup.tokens(account.detail.partition("=")[0])
+            is_anchored = any(self._wording.has(each) for each in set(start) - FUNCTION_WORDS)
+            if words.numeral is None and is_anchored:
+                return
+            raise
+        if words.kind == "weekday":
+            is_given = any(step.words == words.text for step in steps)
+        else:
+            is_given = any(self._gives(step, words, account) for step in steps)
+        if not (is_given or _shows_a_constant(words, steps)):
+            raise Unsound("it doesn't come to that")
+
+    def _gives(self, step: Step, words: Words, account: Account) -> bool:
+        claimed, statement = words.numeral, words.statement
+        if claimed is None:
+            return True
+        if not isinstance(claimed, Amount):
+            if Stated(step.words, numerals.in_digits(step.words)).gives(statement, claimed):
+                return True
+            # A day or an hour can come of plain arithmetic: "June 15" of "June 30" less 15.
+            parts = numerals.numbers_in(words.text) - {0}
+            return not parts.isdisjoint(step.numbers) and parts <= self.known.numbers
+        if claimed.value in step.constants:
+            return False  # it uses the figure itself
+        slack = figures.allowance(statement, claimed, approximate=account.approximate)
+        stated = numerals.in_digits(step.words)
+        has_unit = any(isinstance(each, Amount) and each.unit for each in stated)
+        if has_unit and Stated(step.words, stated).gives(statement, claimed, slack):
+            return True
+        results = step.numbers or numerals.numbers_in(step.words)  # the parts of a date or a time
+        scales = [*_scales(claimed), *_unread_scales(statement, claimed, self._evidence)]
+        return _is_near(claimed, results, slack, scales)
+
+    def _check_counted(self, words: Words, account: Account) -> None:
+        listed = account.detail.partition("=")[0]
+        items = [
+            each for each in re.split(";" if ";" in listed else ",| and ", listed) if each.strip()
+        ]
+        for item in items:
+            self._check_quoted(item)
+        count, claimed = len({" ".join(lookup.tokens(item)) for item in items}), words.numeral
+        if not items or (isinstance(claimed, Amount) and count != claimed.value):
+            raise Unsound(f"it lists {count} different items")
+
+    def _check_restated(self, words: Words, account: Account) -> None:
+        quoted, claimed = self._check_quoted(account.detail), words.numeral
+        if claimed is None:
+            return
+        names = identifiers.find(quoted)
+        stated = [
+            each
+            for each in numerals.find(quoted, in_passing=False)
+            if type(each) is type(claimed) and not any(n.start <= each.start < n.end for n in names)
+        ]
+        if stated and not self._may_be_same(words, claimed, quoted, stated, account):
+            raise Unsound("that is another figure")
+
+    def _may_be_same(
+        self, words: Words, claimed: Numeral, quoted: str, stated: list[Numeral], account: Account
+    ) -> bool:
+        """False only where the draft's figure and the quoted ones are plain, and differ."""
+        statement, source = words.statement, Stated(quoted, stated)
+        if isinstance(claimed, Time):
+            return source.gives(statement, claimed)
+        if isinstance(claimed, Date):
+            dates = [date for each in stated if isinstance(each, Date) for date in each.readings]
+            return any(_agree(ours, theirs) for ours in claimed.readings for theirs in dates)
+
+        # "Fell 5%" restates "-5%", but 20 degrees are not -20.
+        is_colder = words.kind == "sign" and _kind_of(claimed) == "temperature"
+        if is_colder or source.differs(statement, claimed) == "currency":
+            return False
+        slack = figures.allowance(statement, claimed, approximate=account.approximate)
+        if source.gives(statement, claimed, slack):
+            return True
+        for theirs in (each for each in stated if isinstance(each, Amount)):
+            are_alike = _kind_of(claimed) is not None and _kind_of(claimed) == _kind_of(theirs)
+            if not are_alike and (_is_foreign(statement, claimed) or _is_foreign(quoted, theirs)):
+                return True  # another calendar, or a magnitude that we don't know
+            scales = [
+                *_unread_scales(statement, claimed, self._evidence),
+                *_unread_scales(quoted, theirs, statement.lower()),
+                *(_scales(claimed) if theirs.unit is None else ()),
+            ]
+            if _is_near(claimed, [theirs.value], slack, scales):
+                return True
+        return False
+
+    def _check_quoted(self, detail: str) -> str:
+        """The words of an account that are the evidence's own. They must be in a cited span."""
+        for quoted in (detail, _FIELD_PATH.sub("", detail)):
+            parts = [_FIELD_PATH.sub("", each) for each in quoted.split(";") if each.strip()]
+            if self._wording.has(quoted) or (len(parts) > 1 and all(map(self._wording.has, parts))):
+                return quoted
+        raise Unsound(f"no cited span has the words {detail.strip()!r}")
+
+
+def _kind_of(amount: Amount) -> str | None:
+    return amount.unit.kind if amount.unit else None
+
+
+def _scales(claimed: Amount) -> Iterator[float]:
+    """What a bare number may be multiplied by, to give the draft's figure."""
+    yield from (1, claimed.scale)
+    if claimed.scale > 1:  # as from a table in thousands
+        yield from (1e3, 1e6)
+    is_cents = claimed.unit is not None and claimed.unit.kind == "money" and claimed.unit.size < 1
+    if is_cents or _kind_of(claimed) == "percent":
+        yield 100
+    if _kind_of(claimed) == "money" and claimed.decimals == 2:
+        yield 0.01
+
+
+def _is_near(
+    claimed: Amount, results: Collection[float], slack: float, scales: list[float]
+) -> bool:
+    values = [reading * claimed.scale for reading in claimed.readings]
+    return any(
+        math.isclose(abs(result) * scale, value, abs_tol=slack)
+        for scale in scales
+        for result in results
+        for value in values
+    )
+
+
+def _unread_scales(text: str, amount: Amount, other_text: str) -> list[float]:
+    """Every power of ten, if a word that may be a magnitude follows: "25 juta", or "250만".
+
+    A word that the other text has too is no such word.
+    """
+    following = _NEXT_WORD.match(text, amount.end)
+    if following is None or not text[amount.end - 1].isdigit():
+        return []
+    word = following[1].lower()
+    is_known = not _OTHER_SCRIPT.match(word) and (word in FUNCTION_WORDS or word in other_text)
+    return [] if is_known else [10.0**power for power in range(-12, 13)]
+
+
+def _is_foreign(text: str, amount: Amount) -> bool:
+    """Whether letters of another script touch an amount. They may be a part of its notation."""
+    return bool(
+        _OTHER_SCRIPT.search(text, max(0, amount.start - _NEARBY), amount.end + _NEARBY - 1)
+    )
+
+
+def _agree(ours: tuple[int, int, int], theirs: tuple[int, int, int]) -> bool:
+    """Whether two dates agree on each part that both give."""
+    return all(one == other for one, other in zip(ours, theirs, strict=True) if one and other)
+
+
+def _shows_a_constant(words: Words, steps: Sequence[Step]) -> bool:
+    """Catches the 12 of "$96 ($8 × 12)", where a statement shows its own sum. No price is one."""
+    claimed = words.numeral
+    if not isinstance(claimed, Amount) or (claimed.unit and claimed.unit.kind == "money"):
+        return False
+    shown = numerals.numbers_in(words.statement) - {claimed.value}
+    return any(claimed.value in step.constants and shown & set(step.numbers) for step in steps)
+
+
+def _is_code(words: Words) -> bool:
+    return markdown.without_code(words.statement)[words.start] == " "

@@ -1,0 +1,120 @@
+"""Whether a text has some words to the letter: a figure, a quotation, a link or a name."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from pytest_verity.text.patterns import pattern
+
+_JOINED_BEFORE = pattern(r"(?:\w|\d[.,:/-]|[.])\Z")
+_JOINED_AFTER = pattern(r"\w|[.,:/-]\d")
+# In a script with no gap between words, each character counts as one.
+_TOKEN = pattern(
+    r"\d+(?:\.\d+)*|[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]|[^\W\d_\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]+"
+)
+_OMISSION = pattern(r"\.{3}|…|\[[^\[\]]*\]")
+_TRACKING = pattern(r"[?&]utm_\w+=[^&#]*")
+_TRIES = 8  # a figure with more near misses than this is left to the reader of numbers
+_PHONE_DIGITS = 10  # any more are a country's code, which either side may leave out
+
+
+class Wording:
+    """A text's words, in which a quotation is looked for. Case and punctuation don't count.
+
+    Example:
+        >>> Wording("Returns are *free*, for 30 days.").has("returns are free … 30 days")
+        True
+    """
+
+    def __init__(self, text: str) -> None:
+        self._words = f" {' '.join(tokens(text))} "
+
+    def has(self, quotation: str) -> bool:
+        """Whether the text has the quotation. An ellipsis or brackets stand for any words."""
+        for parts in ([quotation], _OMISSION.split(quotation)):
+            wanted = [" ".join(words) for words in map(tokens, parts) if words]
+            if wanted and all(f" {each} " in self._words for each in wanted):
+                return True
+        return False
+
+
+def tokens(text: str) -> list[str]:
+    """A text's words and numbers, in lower case."""
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+
+
+def has_literal(text: str, spelling: str) -> bool:
+    """Whether the text has just these characters, and not as part of a longer number or word."""
+    at = -1
+    for _ in range(_TRIES):
+        at = text.find(spelling, at + 1)
+        if at < 0:
+            break
+        joined = _JOINED_BEFORE.search(text, max(0, at - 2), at)
+        if not (joined or _JOINED_AFTER.match(text, at + len(spelling))):
+            return True
+    return False
+
+
+def has_identifier(lowered: str, kind: str, words: str) -> bool:
+    """Whether a text in lower case has this "link", "address" or name from "code"."""
+    low = words.lower()
+    if kind == "link":
+        return _has_link(lowered, _TRACKING.sub("", low))
+    if kind == "code":
+        return _has_name(lowered, low)
+    if "@" in low:
+        return _stands_alone(lowered, low, r"[\w.+-]", r"[\w-]|\.\w")
+    national = re.sub(r"\A\+\d{1,3}\b|\D", "", low)[-_PHONE_DIGITS:]
+    digits = national.lstrip("0") or national
+    return bool(re.search(r"[ .()-]{0,2}".join(digits) + r"(?!\d)", lowered))
+
+
+def without_scheme(link: str) -> str:
+    """A link without its "https://www." and its last slash."""
+    return re.sub(r"\A(?:https?://)?(?:www\.)?", "", link).rstrip("/") or link
+
+
+def _has_name(text: str, name: str) -> bool:
+    if name.startswith("-"):
+        return _stands_alone(text, name, r"[\w-]", r"[\w-]")
+    if _stands_alone(text, name, r"[^\W_]", r"[^\W_]"):
+        return True
+    if any(map(str.isdigit, name)):  # "W-200" and "W 200" are "W200", and "v1.2.3" is "1.2.3"
+        runs = re.findall(r"[a-z]+|[\d.]+", re.sub(r"\Av(?=\d)", "", name))
+        loosely = "[ _-]?".join(map(re.escape, runs))
+        return bool(re.search(rf"(?<![^\W_v]){loosely}(?![^\W_])", text))
+    # "order.status" names a field of a JSON record.
+    return "." in name and all(f'"{key}"' in text for key in name.split("."))
+
+
+def _stands_alone(text: str, name: str, joins_before: str, joins_after: str) -> bool:
+    """Whether the text has the name with nothing that would continue it on either side."""
+    at = text.find(name)
+    while at >= 0:
+        end = at + len(name)
+        before, after = text[max(0, at - 1) : at], text[end : end + 2]
+        if not (re.match(joins_before, before, re.A) or re.match(joins_after, after, re.A)):
+            return True
+        at = text.find(name, end)
+    return False
+
+
+def _has_link(text: str, link: str) -> bool:
+    """A link must be whole, but may lose its "https://www." or be cut down to its site."""
+    link = without_scheme(link)
+    site, _, path = link.partition("/")
+    if not path:
+        return _stands_alone(text, site, r"[\w-]", r"[\w-]|\.\w")
+    continues = r"[\w-]|[./=]\w"
+    text = text.replace("www.", "")
+    if _stands_alone(text, link, r"[\w.-]", continues):
+        return True
+    # An API's manual gives its base address once, and each path alone.
+    return any(
+        _stands_alone(text, link[: slash.start()], r"[\w.-]", continues)
+        and _stands_alone(text, link[slash.start() :], r"[\w/]", continues)
+        for slash in re.finditer("/", link)
+        if slash.start()
+    )
