@@ -13,7 +13,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum
-from numbers import Number
+from numbers import Integral, Number
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -30,6 +30,13 @@ _FORMS = (
 _FILE_NAME_KEYS = ("file_name", "filename", "file_path")
 _DOCUMENT_KEYS = frozenset({"content", "id", "source", "score", *_FILE_NAME_KEYS})
 _PASSAGE_KEYS = _DOCUMENT_KEYS | {"text", "title", "url", "page", "rank", "distance"}
+# The metadata that a `Document` keeps, and the keys that each is read from, best first.
+# A page's label is the number printed on it, while LangChain's `page` counts from 0.
+_METADATA_KEYS = {
+    "title": ("title", "document_title"),
+    "page": ("page_label", "page_number", "page"),
+    "url": ("url", "URL", "source_url", "link"),
+}
 _ROLES: dict[str, Literal["user", "assistant"]] = {
     "user": "user",
     "human": "user",
@@ -44,6 +51,14 @@ class Piece(NamedTuple):
     id: str | None  # the one that its owner chose
     file: str | None  # the path of the file that it was read from
     text: str
+    title: str = ""
+    page: str = ""
+    url: str = ""
+
+    @property
+    def size(self) -> int:
+        """The characters that count towards the limit on evidence."""
+        return len(self.text) + len(self.title) + len(self.page) + len(self.url)
 
 
 def to_inquiry(
@@ -80,7 +95,7 @@ def to_documents(evidence: GivenEvidence, *, from_app: bool = False) -> tuple[Do
     pieces, size = [], 0
     for given in _listed(evidence):
         for piece in _pieces(given, from_app):
-            size += len(piece.text)
+            size += piece.size
             limits.check("evidence", size)
             pieces.append(piece)
     # Ids are shown to askers as sources, so a file's folders stay out.
@@ -98,7 +113,8 @@ def of_case(pieces: Sequence[Piece]) -> tuple[Document, ...]:
             # Files of one name are told apart by the path as typed, unless that is this machine's.
             by_path = uses[name] > 1 and piece.file and not Path(piece.file).is_absolute()
             kept_names.append(piece.file if by_path and piece.file else name)
-            kept.append(Piece(piece.id or None, piece.file, files.with_plain_newlines(piece.text)))
+            text = files.with_plain_newlines(piece.text)
+            kept.append(piece._replace(id=piece.id or None, text=text))
     return _identified(kept, kept_names, lambda name, position, tries: f"{name} ({tries + 1})")
 
 
@@ -123,7 +139,8 @@ def framework_piece(given: object) -> Piece | None:
     if not isinstance(text, str):
         return None
     own_id = field(given, "id", "id_", "node_id")
-    return Piece(_source(metadata) or (None if own_id is None else str(own_id)), None, text)
+    chosen = _source(metadata) or (None if own_id is None else str(own_id))
+    return Piece(chosen, None, text, **_kept_metadata(metadata))
 
 
 def field(value: object, *names: str) -> Any:
@@ -188,14 +205,11 @@ def _pieces(given: object, from_app: bool) -> Iterator[Piece]:
         yield Piece(None, None, given)
     elif isinstance(given, os.PathLike):
         yield Piece(None, os.fspath(given), read_text(Path(given)))
-    elif isinstance(given, Document | Mapping) and isinstance(field(given, "text"), str):
-        if from_app and isinstance(given, Mapping) and not _is_passage(given):
-            yield _tool_result(given, from_app)
-            return
-        chosen = field(given, "id")
-        metadata = field(given, "metadata", "meta") or (given if from_app else None)
-        source = _source(metadata) if chosen is None else str(chosen)
-        yield Piece(source, None, field(given, "text"))
+    elif isinstance(given, Document) and isinstance(given.text, str):
+        yield _passage(dataclasses.asdict(given), from_app)
+    elif isinstance(given, Mapping) and isinstance(given.get("text"), str):
+        is_tool_result = from_app and not _is_passage(given)
+        yield _tool_result(given, from_app) if is_tool_result else _passage(given, from_app)
     elif piece := framework_piece(given):
         yield piece
     elif isinstance(given, list | tuple) and given and all(map(framework_piece, given)):
@@ -203,6 +217,16 @@ def _pieces(given: object, from_app: bool) -> Iterator[Piece]:
             yield from _pieces(document, from_app)
     else:
         yield _tool_result(given, from_app)
+
+
+def _passage(given: Mapping[str, Any], from_app: bool) -> Piece:
+    """A dict with a `text`. Its metadata may be beside the text, or under `metadata`."""
+    metadata = field(given, "metadata", "meta")
+    if given.get("id") is None:
+        chosen = _source(metadata or (given if from_app else None))
+    else:
+        chosen = str(given["id"])
+    return Piece(chosen, None, given["text"], **_kept_metadata(given, metadata))
 
 
 def _tool_result(given: object, from_app: bool) -> Piece:
@@ -249,6 +273,29 @@ def _source(metadata: object) -> str | None:
     return PureWindowsPath(str(file)).name if file else None  # it takes either kind of slash
 
 
+def _kept_metadata(*places: object) -> dict[str, str]:
+    """The title, page and link that these dicts give. An earlier dict wins."""
+    dicts = [place for place in places if isinstance(place, Mapping)]
+
+    def first(*keys: str) -> str:
+        texts = (_metadata_text(each.get(key)) for each in dicts for key in keys)
+        return next(filter(None, texts), "")
+
+    kept = {name: first(*keys) for name, keys in _METADATA_KEYS.items()}
+    if not kept["url"] and first("source").lower().startswith(("http://", "https://")):
+        kept["url"] = first("source")
+    return kept
+
+
+def _metadata_text(value: object) -> str:
+    """A text or a whole number, on one line. Any other value gives an empty text."""
+    if isinstance(value, float) and value.is_integer():  # some vector stores return page 3 as 3.0
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, str | Integral):
+        return ""
+    return " ".join(str(value).split())
+
+
 def _default_ids(pieces: Sequence[Piece], name_of: Callable[[str], str]) -> list[str]:
     return [
         name_of(piece.file) if piece.file else default_id(position, len(pieces))
@@ -274,7 +321,7 @@ def _identified(
                 tries += 1
                 chosen = renamed(name, position, tries)
             taken.add(chosen)
-        documents.append(Document(chosen, piece.text))
+        documents.append(Document(chosen, piece.text, piece.title, piece.page, piece.url))
     return tuple(documents)
 
 

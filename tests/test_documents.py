@@ -62,6 +62,38 @@ def test_a_frameworks_document(document, wanted):
     assert to_documents(document) == to_documents([document]) == (Document(wanted, "x"),)
 
 
+LINK = "https://club.example/hours"
+
+
+@pytest.mark.parametrize("from_app", [False, True])
+@pytest.mark.parametrize(
+    ("given", "wanted"),
+    [
+        (Document("a", "x", "Hours", "27", LINK), ("Hours", "27", LINK)),
+        ({"text": "x", "title": "Hours", "url": LINK}, ("Hours", "", LINK)),
+        ({"text": "x", "title": "A", "meta": {"title": "B", "page": 2}}, ("A", "2", "")),
+        ({"text": "x", "source": LINK}, ("", "", LINK)),
+        ({"content": "x", "source": LINK}, ("", "", LINK)),
+        ({"page_content": "x", "metadata": {"source": "rules.pdf", "page": 27}}, ("", "27", "")),
+        (Page(page_content="x", metadata={"page": 3, "page_label": "iv"}), ("", "iv", "")),
+        (Page(page_content="x", metadata={"page": 0, "author": "Ann"}), ("", "0", "")),
+        (Page(page_content="x", metadata={"source": LINK, "title": " A\nB"}), ("A B", "", LINK)),
+        (Page(page_content="x", metadata={"source": "http://a", "url": LINK}), ("", "", LINK)),
+        (Object(content="x", meta={"page_number": 3.0, "link": LINK}), ("", "3", LINK)),
+        (Object(node=Object(text="x", metadata={"document_title": "A"})), ("A", "", "")),
+        ({"text": "x", "title": ["A"], "page": float("nan"), "url": True}, ("", "", "")),
+    ],
+)
+def test_a_documents_title_page_and_link_are_kept(given, wanted, from_app):
+    [document] = to_documents([given], from_app=from_app)
+    assert (document.text, document.title, document.page, document.url) == ("x", *wanted)
+
+
+def test_metadata_counts_towards_the_limit():
+    with pytest.raises(ValueError, match="the evidence is too large"):
+        to_documents({"text": "x", "title": "x" * 5_000_000})
+
+
 def test_chunks_of_one_page_share_its_id():
     chunks = [Page(page_content=text, metadata={"source": "a.md"}) for text in "xy"]
     wanted = (Document("a.md", "x"), Document("a.md", "y"))

@@ -360,7 +360,12 @@ def _with_defaults(entry: Map, defaults: Map) -> Map:
 
 def _to_case(name: str, path: Path, entry: Map, valid: CaseSchema) -> Case:
     expected = valid.expected
-    pieces = [Piece(each.id, each.file, each.text or "") for each in valid.evidence]
+    pieces = [
+        Piece(
+            each.id, each.file, each.text or "", each.title or "", each.page or "", each.url or ""
+        )
+        for each in valid.evidence
+    ]
     decisions = [each for each in dict.fromkeys(expected.decision) if each != UNCONFIRMED]
     return Case(
         id=name,

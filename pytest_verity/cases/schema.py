@@ -126,6 +126,9 @@ class DocumentSchema(_Strict):
     id: Label | None = Field(None, description="Names the document in results.")
     text: str | None = Field(None, description="The document's text.")
     file: Label | None = Field(None, description="A text file, relative to this case file.")
+    title: Label | None = Field(None, description="The document's title, which a draft may cite.")
+    page: Label | None = Field(None, description="The page that the text is on, such as 27 or iv.")
+    url: Label | None = Field(None, description="A link to the document.")
 
     @model_validator(mode="after")
     def _read(self, info: ValidationInfo) -> Self:
@@ -142,7 +145,7 @@ class DocumentSchema(_Strict):
 
 
 def _check_evidence(pieces: list[DocumentSchema]) -> list[DocumentSchema]:
-    size = sum(len(piece.text or "") for piece in pieces)
+    size = sum(len(text or "") for p in pieces for text in (p.text, p.title, p.page, p.url))
     if size > limits.EVIDENCE_CHARACTERS:
         raise ValueError(
             f"the evidence is too large: {size:,} characters, "

@@ -115,10 +115,22 @@ def _one_or_more(values: Sequence[object]) -> str | _Inline | None:
 
 
 def _evidence(documents: Sequence[Document]) -> object:
-    pieces = [
-        document.text
-        if document.id == default_id(position, len(documents)) and document.text.strip()
-        else {"id": document.id, "text": document.text}
+    entries = [
+        _document(document, default_id(position, len(documents)))
         for position, document in enumerate(documents, 1)
     ]
-    return pieces[0] if len(pieces) == 1 and isinstance(pieces[0], str) else pieces or ""
+    is_one_text = len(entries) == 1 and isinstance(entries[0], str)
+    return entries[0] if is_one_text else entries or ""
+
+
+def _document(document: Document, default: str) -> str | dict[str, Any]:
+    """The document's bare text where that loads back the same, and otherwise a mapping."""
+    if document == Document(default, document.text) and document.text.strip():
+        return document.text
+    return _present(
+        id=document.id,
+        title=document.title or None,
+        page=document.page or None,
+        url=document.url or None,
+        text=document.text,
+    )

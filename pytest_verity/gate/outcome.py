@@ -176,6 +176,11 @@ def fingerprint(case: Case) -> str:
         "history": [[turn.role, turn.content] for turn in case.history],
         "inputs": dict(case.inputs),
         "asker": case.asker,
+        "metadata": {
+            position: [each.title, each.page, each.url]
+            for position, each in enumerate(case.documents or ())
+            if each.title or each.page or each.url
+        },
         "retrieved": sorted(expected.retrieved),
         "says": sorted(expected.says),
         "custom": dict(expected.custom),

@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from pytest_verity.gate.outcome import fingerprint
 from pytest_verity.models import Document
 
 HEAD = "question: Why?\nexpected: {decision: accept}\n"
@@ -17,6 +18,11 @@ TEXT = "Café hours\n\nOpen at 9.\n"
         ("evidence: []", ()),
         ("evidence: [One.]", (Document("evidence", "One."),)),
         ("evidence: {id: 012, text: One.}", (Document("012", "One."),)),
+        (
+            "evidence: {text: One., title: Rules, page: 027, url: 'https://a.example/#b'}",
+            (Document("evidence", "One.", "Rules", "027", "https://a.example/#b"),),
+        ),
+        ("evidence: {text: One., title: , page: ''}", (Document("evidence", "One."),)),
         ('evidence: "One.\\r\\nTwo."', (Document("evidence", "One.\nTwo."),)),
         (
             "evidence: [One., {id: evidence-1, text: Two.}]",
@@ -48,6 +54,14 @@ def test_files_of_one_name_get_distinct_ids(cases, root):
         "fees.md",
         "old",
     ]
+
+
+def test_only_metadata_that_is_given_changes_the_fingerprint(cases):
+    def of(evidence):
+        return fingerprint(cases(f"{HEAD}evidence: {evidence}")[0])
+
+    assert of("One.") == of("{text: One., page: }") == "889079ca025d1687"
+    assert len({of("One."), of("{text: One., page: 1}"), of("{text: One., page: 2}")}) == 3
 
 
 def test_an_edited_file_is_read_again(cases, root):
@@ -86,6 +100,8 @@ def test_a_link_inside_the_root_is_followed(cases, root):
         ("{file: paper.pdf}", "is not a text file"),
         ("{file: a.md, text: B}", "not both"),
         ("{id: a}", "needs 'text' or 'file'"),
+        ("{text: A, page: [1, 2]}", "'page' must be"),
+        ('{text: A, title: "B\\nC"}', "'title' must be one line"),
         ("{fiel: a.md}", "did you mean 'file'?"),
         ("[[a]]", "'evidence' must be a text"),
         ("[{id: a, text: A}, {id: a, text: B}]", "duplicate document id 'a'"),

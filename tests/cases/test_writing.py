@@ -50,13 +50,15 @@ json_values = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(labels, inner, max_size=2),
     max_leaves=4,
 )
+metadata = st.just("") | labels
+documents = st.builds(Document, labels, texts, metadata, metadata, metadata)
 cases = st.builds(
     Case,
     id=labels,
     path=st.just(PATH),
     line=st.just(1),
     question=filled,
-    documents=st.none() | tuples(st.builds(Document, labels, texts), unique_by=lambda d: d.id),
+    documents=st.none() | tuples(documents, unique_by=lambda d: d.id),
     expected=st.builds(
         Expected,
         tuples(st.sampled_from(Decision), 1, unique=True),

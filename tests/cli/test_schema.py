@@ -25,6 +25,8 @@ def validator(capsys):
         (f"{{{CASE}}}", True),
         (f"[{{id: 1.10, pressure: 1, tags: no, notes: , {CASE}}}]", True),
         (f"{{evidence: [A, {{id: b, text: B}}], {CASE}}}", True),
+        (f"{{evidence: {{text: B, title: T, page: 27, url: U}}, {CASE}}}", True),
+        (f"{{evidence: {{text: B, author: A}}, {CASE}}}", False),
         ("{question: Q, expected: {decision: [Needs-Info], grade: a, contains: [30]}}", True),
         ("{defaults: {expected: {decision: accept}}, x-a: 1, cases: [{question: Q}]}", True),
         (f"{{target: 'a.b:c', asker: A, inputs: {{n: [1]}}, confirmed: yes, {CASE}}}", True),
