@@ -249,11 +249,13 @@ def _groups(statement: str, prose: str, shown: Sequence[Numeral]) -> list[list[N
 
     def are_one(first: Numeral, second: Numeral) -> bool:
         gap = statement[first.end : second.start]
-        is_code = prose[first.start] == " "
+        is_code = prose[first.start] == " " and statement[second.start].isdigit()
         if not gap or (is_code and "\n" not in gap and _SYMBOLS.fullmatch(gap)):
             return True
+        if gap in (" ", " and "):
+            return any(compounds([first, second]))
         is_bare = isinstance(first, Amount) and first.is_bare and isinstance(second, Amount)
-        return bool(is_bare and _MAGNITUDE_SIGN.fullmatch(gap)) or any(compounds([first, second]))
+        return is_bare and bool(_MAGNITUDE_SIGN.fullmatch(gap))
 
     groups: list[list[Numeral]] = []
     for numeral in shown:

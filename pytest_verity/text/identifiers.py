@@ -38,7 +38,7 @@ _ADDRESSES = (
 _FLAG = r"--[A-Za-z][\w-]*+"
 _VERSION = r"v?\d++(?:\.\d++){2,}+(?<!\.\d{3})(?<!\.\d{4})"  # but not "1.250.000" or "3.4.2025"
 # These are numbers with a prefix, not codes: "Q3", "v8", "FY2024", "USD40", "2x4", "14h30".
-_NUMBER_WITH_LETTERS = r"(?:[QHvVx]|FY|USD|EUR|GBP|No|Rs)\d++\b|\d++(?:x|h|ft|m)\d|\d\dT\d\d:"
+_NUMBER_WITH_LETTERS = r"(?:[QHvVx]|FY|USD|EUR|GBP|No|Rs)\d++\b|(?!0x)\d++(?:x|h|ft|m)\d|\d\dT\d\d:"
 _IN_PROSE = pattern(
     rf"(?<![A-Za-z\d_])(?:{_ADDRESSES}|(?P<code>(?<!-){_FLAG}|{_VERSION}"
     r"|(?<![^\s(])/[A-Za-z][\w.{}-]*+(?:/[\w.{}-]++)+(?<!\.)"  # a path
