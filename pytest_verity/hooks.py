@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import importlib.metadata
 import inspect
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from types import SimpleNamespace
 from typing import Any
 
 import pluggy
@@ -20,6 +22,7 @@ hookspec = pluggy.HookspecMarker("verity")
 hookimpl = pluggy.HookimplMarker("verity")
 
 _MISSPELT = 0.75  # how alike two names must be, from 0 to 1, for one to be a slip for the other
+_IS_ASYNC = "is async: write it as a plain function"
 
 
 class Specs:
@@ -33,7 +36,7 @@ class Specs:
     def verity_provider(self, mode: str, settings: Settings) -> object:
         """Return the provider for `mode`, or None if the mode isn't yours."""
 
-    @hookspec(firstresult=True)
+    @hookspec
     def verity_redact(self, text: str) -> object:
         """Return `text` as a provider or a cassette may see it."""
 
@@ -54,7 +57,10 @@ _ARGUMENTS = {
 
 
 class Hooks:
-    """The hooks of installed entry points and of `plugins`. Each fault in one is a `HookError`."""
+    """The hooks of installed entry points and of `plugins`. Each fault in one is a `HookError`.
+
+    Where only one hook's answer counts, the one that was registered last is asked first.
+    """
 
     def __init__(self, plugins: Iterable[object] = ()) -> None:
         self._manager = pluggy.PluginManager("verity")
@@ -74,8 +80,11 @@ class Hooks:
         for plugin in plugins:
             self.register(plugin)
 
-    def register(self, plugin: object, *, required: bool = False) -> None:
-        """Add a module's or an object's hooks. With `required`, it must have one."""
+    def register(self, plugin: object, *, required: bool = False, trylast: bool = False) -> None:
+        """Add a module's or an object's hooks.
+
+        With `required`, it must have one. With `trylast`, they are asked after all others.
+        """
         found = [(name, getattr(plugin, name)) for name in dir(plugin) if _is_hook(plugin, name)]
         if required and not found:
             raise HookError(
@@ -85,7 +94,8 @@ class Hooks:
         for name, function in found:
             # A conftest.py may import a hook that an entry point has too.
             if (name, function) not in self._registered:
-                self._manager.register(_ADAPTERS[name](name, function))
+                guarded = hookimpl(trylast=trylast)(_guarded(name, function))
+                self._manager.register(SimpleNamespace(**{name: guarded}))
                 self._registered.append((name, function))
 
     @property
@@ -94,21 +104,23 @@ class Hooks:
         return bool(self._hook.verity_check.get_hookimpls())
 
     def check(self, claim: str, evidence: Sequence[Span], question: str) -> list[Finding]:
-        """Each hook's opinion of the claim. The built-in checks are not among them."""
-        return list(self._hook.verity_check(claim=claim, evidence=evidence, question=question))
+        """Each hook's opinion of the claim, in the order of registration."""
+        findings = self._hook.verity_check(claim=claim, evidence=evidence, question=question)
+        return [replace(finding, spans=tuple(finding.spans)) for finding in reversed(findings)]
 
     def redact(self, text: str) -> str:
-        """The text after each redaction hook in turn."""
-        redacted: str | None = self._hook.verity_redact(text=text)
-        return text if redacted is None else redacted
+        """The text after each redaction hook in turn, in the order of registration."""
+        for redaction in self._hook.verity_redact.get_hookimpls():
+            text = str(redaction.function(text))
+        return text
 
     def provider(self, settings: Settings) -> object:
         """The provider that a hook has for the settings' mode, or None."""
         return self._hook.verity_provider(mode=settings.mode, settings=settings)
 
     def metrics(self) -> list[object]:
-        """What each `verity_metrics` hook returns."""
-        return list(self._hook.verity_metrics())
+        """What each `verity_metrics` hook returns, in the order of registration."""
+        return list(reversed(self._hook.verity_metrics()))
 
     def expect(self, name: str, value: object, outcome: object) -> str | bool | None:
         """Judge an `x-` key: a miss's message, True for met, or None if no hook takes the key."""
@@ -118,120 +130,82 @@ class Hooks:
         return result
 
 
-class _Adapter:
-    """Stands between pluggy and a user's function, so that every error names that function."""
+def _guarded(hook: str, function: Callable[..., object]) -> Callable[..., object]:
+    """A user's function, wrapped so that each of its faults is a `HookError` that names it."""
+    author = f"the {hook} hook{_place(function)}"
+    if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
+        raise HookError(f"{author} {_IS_ASYNC}")
+    if not _is_plain(function):
+        kind = type(function).__name__
+        raise HookError(f"{author} is a {kind}: write a plain function to call it")
+    wanted = _wanted_arguments(function, _ARGUMENTS[hook], author)
 
-    def __init__(self, hook: str, function: Callable[..., object]) -> None:
-        self._hook, self._function = hook, function
-        self._author = f"the {hook} hook{_place(function)}"
-        if inspect.iscoroutinefunction(function) or inspect.isasyncgenfunction(function):
-            raise self._error("is async: write it as a plain function")
-        if not _is_plain(function):
-            raise self._error(f"is a {type(function).__name__}: write a plain function to call it")
-        self._wanted = self._wanted_arguments()
-
-    def _wanted_arguments(self) -> Sequence[str]:
-        # Not left to pluggy, which overlooks keyword-only arguments and those with a default.
-        offered = _ARGUMENTS[self._hook]
-        wanted = []
-        for name, parameter in inspect.signature(self._function).parameters.items():
-            if parameter.kind is parameter.VAR_KEYWORD:
-                return offered
-            by_name = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
-            meant = closest(name, offered, cutoff=_MISSPELT)
-            if by_name and name in offered:
-                wanted.append(name)
-            elif meant or parameter.default is parameter.empty:
-                hint = f"did you mean {meant!r}? " if meant and by_name else ""
-                raise self._error(
-                    f"can't be given the argument {name!r}: {hint}"
-                    f"It may take, by name: {', '.join(offered) or 'nothing'}"
-                )
-        return wanted
-
-    def _call(self, **arguments: object) -> Any:
+    @functools.wraps(getattr(Specs, hook))  # so pluggy passes all of the hook's arguments
+    def guarded(*values: object) -> object:
+        arguments = dict(zip(_ARGUMENTS[hook], values, strict=True))
         try:
-            returned = self._function(**{name: arguments[name] for name in self._wanted})
+            returned = function(**{name: arguments[name] for name in wanted})
         except KeyboardInterrupt:
             raise
         # `pytest.skip` and `sys.exit` raise no Exception, and would end a case without failing it.
         except BaseException as error:
-            if isinstance(error, VerityError) and self._hook == "verity_provider":
+            if isinstance(error, VerityError) and hook == "verity_provider":
                 raise
             # A redaction hook's message may quote the very text that it was to hide.
-            detail = "" if self._hook == "verity_redact" else f": {error}"
-            raise self._error(f"raised {type(error).__name__}{detail}") from error
+            detail = "" if hook == "verity_redact" else f": {error}"
+            raise HookError(f"{author} raised {type(error).__name__}{detail}") from error
         if inspect.iscoroutine(returned):
             returned.close()
-            raise self._error("is async: write it as a plain function")
+            raise HookError(f"{author} {_IS_ASYNC}")
+        if problem := _result_problem(hook, returned, arguments):
+            raise HookError(f"{author} returned {problem}")
         return returned
 
-    def _error(self, problem: str) -> HookError:
-        return HookError(f"{self._author} {problem}")
+    return guarded
 
 
-# pluggy calls the newest hook first. With `trylast`, results come in the order of registration.
-class _Check(_Adapter):
-    @hookimpl(trylast=True)
-    def verity_check(self, claim: str, evidence: Sequence[Span], question: str) -> Finding | None:
-        finding: Finding | None = self._call(claim=claim, evidence=evidence, question=question)
-        if finding is None:
-            return None
-        if problem := _unsound(finding, evidence):
-            raise self._error(f"returned {problem}")
-        return replace(finding, spans=tuple(finding.spans))
-
-
-class _Metrics(_Adapter):
-    @hookimpl(trylast=True)
-    def verity_metrics(self) -> object:
-        return self._call()
-
-
-class _Provider(_Adapter):
-    @hookimpl
-    def verity_provider(self, mode: str, settings: Settings) -> object:
-        return self._call(mode=mode, settings=settings)
-
-
-class _Redact(_Adapter):
-    # As a wrapper, it gets the text that the earlier redactions have left.
-    @hookimpl(wrapper=True)
-    def verity_redact(self, text: str) -> Generator[None, str | None, str]:
-        earlier = yield
-        redacted = self._call(text=text if earlier is None else earlier)
-        if not isinstance(redacted, str):
-            raise self._error(
-                f"returned {type(redacted).__name__}: it must return the text, "
-                "even where it changes nothing"
+def _wanted_arguments(
+    function: Callable[..., object], offered: Sequence[str], author: str
+) -> Sequence[str]:
+    """The arguments to pass. pluggy would overlook keyword-only ones and those with a default."""
+    wanted = []
+    for name, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            return offered
+        by_name = parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+        meant = closest(name, offered, cutoff=_MISSPELT)
+        if by_name and name in offered:
+            wanted.append(name)
+        elif meant or parameter.default is parameter.empty:
+            hint = f"did you mean {meant!r}? " if meant and by_name else ""
+            raise HookError(
+                f"{author} can't be given the argument {name!r}: {hint}"
+                f"It may take, by name: {', '.join(offered) or 'nothing'}"
             )
-        return redacted
+    return wanted
 
 
-class _Expect(_Adapter):
-    @hookimpl
-    def verity_expect(self, name: str, value: object, outcome: object) -> object:
-        result = self._call(name=name, value=value, outcome=outcome)
-        is_message = isinstance(result, str) and result.strip()
-        if is_message or result is True or result is None:
-            return result
-        raise self._error(
-            f"returned {result!r:.80} for {name}: return a message for a miss, True if it is met, "
-            "or None if the key isn't yours"
+def _result_problem(hook: str, returned: object, arguments: dict[str, Any]) -> str | None:
+    """What is wrong with a hook's result, worded to follow "returned". None if nothing is."""
+    kind = type(returned).__name__
+    if hook == "verity_redact" and not isinstance(returned, str):
+        return f"{kind}: it must return the text, even where it changes nothing"
+    if returned is None:
+        return None
+    if hook == "verity_check":
+        return _finding_problem(returned, arguments["evidence"])
+    if hook == "verity_provider" and not callable(getattr(returned, "complete", None)):
+        return f"a {kind}, which has no complete(request) method"
+    is_message = isinstance(returned, str) and returned.strip()
+    if hook == "verity_expect" and not (is_message or returned is True):
+        return (
+            f"{returned!r:.80} for {arguments['name']}: return a message for a miss, "
+            "True if it is met, or None if the key isn't yours"
         )
+    return None
 
 
-_ADAPTERS = {
-    "verity_check": _Check,
-    "verity_provider": _Provider,
-    "verity_redact": _Redact,
-    "verity_metrics": _Metrics,
-    "verity_expect": _Expect,
-}
-
-
-def _unsound(finding: object, evidence: Sequence[Span]) -> str | None:
-    """What is wrong with a check's result, if anything."""
+def _finding_problem(finding: object, evidence: Sequence[Span]) -> str | None:
     if not isinstance(finding, Finding):
         return f"{type(finding).__name__}, not a Finding or None"
     if finding.opinion not in ("confirms", "objects", "refutes"):
@@ -259,7 +233,7 @@ def _is_hook(plugin: object, name: str) -> bool:
     function = getattr(plugin, name, None)
     if not callable(function) or _is_fixture(function):
         return False
-    if name not in _ARGUMENTS and _is_plain(function) and (meant := _meant(name, function)):
+    if name not in _ARGUMENTS and _is_plain(function) and (meant := _hook_meant_by(name)):
         raise HookError(
             f"{name}{_place(function)} is no hook: did you mean {meant}? "
             "If it is a function of your own, give it another name"
@@ -267,20 +241,13 @@ def _is_hook(plugin: object, name: str) -> bool:
     return name in _ARGUMENTS
 
 
-def _meant(name: str, function: Callable[..., object]) -> str | None:
-    """The hook that a function resembles, in its name or its arguments."""
-    parameters = set(inspect.signature(function).parameters)
-    fitting = [hook for hook, given in _ARGUMENTS.items() if parameters and parameters <= {*given}]
-    if name.startswith("verify_"):  # a common slip, but a common name for a helper too
-        meant = name.replace("verify_", "verity_", 1)
-        return meant if meant in fitting else None
-    stems = [hook.removeprefix("verity_") for hook in _ARGUMENTS]
-    stem = closest(name.removeprefix("verity").strip("_"), stems, cutoff=_MISSPELT)
-    resembled = [f"verity_{stem}", *fitting] if stem else fitting
-    # Helpers are often called "expected", or take a `name`, so this hook needs both likenesses.
-    if resembled.count("verity_expect") == 1:
-        resembled.remove("verity_expect")
-    return resembled[0] if resembled else None
+def _hook_meant_by(name: str) -> str | None:
+    """The hook whose name this is a slip for, as `verity_chek` and `verify_check` are."""
+    # Helpers are often called "expected", and a key that no hook takes is an error anyway.
+    stems = [hook.removeprefix("verity_") for hook in _ARGUMENTS if hook != "verity_expect"]
+    cutoff = 1 if name.startswith("verify_") else _MISSPELT  # many helpers are called verify_...
+    stem = closest(name[len("verity") :].strip("_"), stems, cutoff=cutoff)
+    return f"verity_{stem}" if stem else None
 
 
 def _is_plain(function: object) -> bool:

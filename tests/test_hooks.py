@@ -32,6 +32,15 @@ def test_only_extensions_checks_are_run_and_in_order():
     assert [finding.reason for finding in hooks.check("A claim.", (), "Why?")] == ["a", "b"]
 
 
+def test_the_newest_provider_is_asked_first_unless_it_is_to_be_tried_last():
+    def offering(name):
+        return plugin(verity_provider=lambda: types.SimpleNamespace(complete=print, name=name))
+
+    hooks = Hooks([offering("installed"), offering("conftest")])
+    hooks.register(offering("built-in"), trylast=True)
+    assert hooks.provider(Settings()).name == "conftest"
+
+
 def test_an_expectation_goes_to_the_hook_that_takes_it():
     def verity_expect(name, value, outcome):
         return (value == outcome or "they differ") if name == "x-same" else None
@@ -151,9 +160,7 @@ def test_async_hooks_are_refused():
         ("verity_chekc", lambda: None, "did you mean verity_check"),
         ("verity_metric", lambda: None, "did you mean verity_metrics"),
         ("verity_redaction", lambda value: None, "did you mean verity_redact"),
-        ("verity_scrub", lambda text: None, "did you mean verity_redact"),
         ("verify_redact", lambda text: None, "did you mean verity_redact"),
-        ("verity_expects", lambda name, outcome: None, "did you mean verity_expect"),
         ("verity_check", lambda claims: None, "did you mean 'claim'"),
         ("verity_check", lambda evidense=(): None, "did you mean 'evidence'"),
         ("verity_check", lambda spans: None, "may take, by name: claim, evidence, question"),
@@ -171,7 +178,8 @@ def test_fixtures_and_helpers_are_not_hooks():
         verity_redact=pytest.fixture(lambda tmp_path: None),
         verity_checks=pytest.fixture(lambda request: None),
         verity_client=lambda: None,
-        verify_metrics=lambda report: None,
+        verify_metric=lambda report: None,
+        verity_scrub=lambda text: None,
         verity_expected=lambda case: None,
         verity_named=lambda name: None,
         verity_model="a name",

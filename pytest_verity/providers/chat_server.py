@@ -75,6 +75,8 @@ def is_loopback(url: str | None) -> bool:
 class ChatServer(ABC):
     """A server that speaks chat completions. It learns which changes each model needs."""
 
+    enforces_timeout = True  # it hangs up on a late reply, so the call can be tried again
+
     def __init__(self, url: str | None, settings: Settings, *key_variables: str) -> None:
         self.local = False
         self._name = "the provider"
@@ -111,7 +113,7 @@ class ChatServer(ABC):
         """Like `_post`, on the running event loop."""
 
     @property
-    def changes(self) -> tuple[str, ...]:
+    def request_changes(self) -> tuple[str, ...]:
         """A sentence for each way that requests had to be changed."""
         with self._lock:
             return tuple(

@@ -10,13 +10,11 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
-from pytest_verity.errors import HookError, ProviderError, SettingsError, VerityError
+from pytest_verity.errors import ProviderError, SettingsError, VerityError
 from pytest_verity.pipeline.calls import Call, ChatCall, EntailmentCall, Reply
-from pytest_verity.providers.chat_server import ChatServer
+from pytest_verity.providers import built_in
 from pytest_verity.providers.connections import check_size, run_within, within
-from pytest_verity.providers.hf_api import HuggingFaceProvider
 from pytest_verity.providers.keys import Secrets
-from pytest_verity.providers.openai_api import OpenAIProvider
 from pytest_verity.providers.pacing import Pacer, backoff
 from pytest_verity.providers.protocol import (
     ChatRequest,
@@ -30,16 +28,13 @@ if TYPE_CHECKING:
     from pytest_verity.hooks import Hooks
     from pytest_verity.providers.nli import Entailer
 
-# Neither imports its SDK before its first call.
-_BUILT_IN = {"api": OpenAIProvider, "hf_api": HuggingFaceProvider}
-
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def request_for(call: ChatCall, settings: Settings) -> ChatRequest:
     """What a provider is asked for this call."""
     prompt = call.prompt()
-    # A lone surrogate has no UTF-8 form, so no SDK could send it.
+    # No SDK can send a lone surrogate, which a prompt may quote from a model's earlier reply.
     messages = [
         {**message, "content": _SURROGATE.sub("\ufffd", message["content"])}
         for message in prompt.messages
@@ -65,6 +60,7 @@ class Models:
         if settings.mode != "mock":
             self._provider = _provider(settings, hooks)
         self._pacer = Pacer.under(settings, local=getattr(self._provider, "local", False))
+        self._enforces_timeout = getattr(self._provider, "enforces_timeout", False)
         self._entailer: Entailer | None = None
         self._lock = threading.Lock()
         self._stopped = threading.Event()
@@ -73,7 +69,7 @@ class Models:
     @property
     def changes(self) -> tuple[str, ...]:
         """A sentence for each way that requests had to be changed before a server took them."""
-        return self._provider.changes if isinstance(self._provider, ChatServer) else ()
+        return tuple(getattr(self._provider, "request_changes", ()))
 
     def reply(self, call: Call) -> Reply:
         """The model's reply. Raises `ProviderError` where there is none."""
@@ -151,7 +147,7 @@ class Models:
             with self._as_provider_errors():
                 return self._checked(self._provider.complete(request), request, started)
 
-        if isinstance(self._provider, ChatServer):  # it keeps to the time-out by itself
+        if self._enforces_timeout:
             return attempt()
         try:
             return run_within(self._settings.timeout, attempt)
@@ -159,10 +155,9 @@ class Models:
             raise self._timed_out() from None
 
     async def _attempt_async(self, request: ChatRequest) -> Reply:
-        is_built_in = isinstance(self._provider, ChatServer)
         started = time.perf_counter()
         try:
-            async with nullcontext() if is_built_in else within(self._settings.timeout):
+            async with nullcontext() if self._enforces_timeout else within(self._settings.timeout):
                 with self._as_provider_errors():
                     completion = await self._provider.complete_async(request)
                     return self._checked(completion, request, started)
@@ -177,7 +172,7 @@ class Models:
         )
 
     def _checked(self, completion: object, request: ChatRequest, started: float) -> Reply:
-        """The reply in what the provider returned."""
+        """What the provider returned, checked and with no key in it, as a `Reply`."""
         latency_ms = round((time.perf_counter() - started) * 1000)
         if not isinstance(completion, Completion) or not isinstance(completion.text, str):
             raise ProviderError(
@@ -190,8 +185,7 @@ class Models:
                 f"{request.model} used up its {request.max_tokens} tokens before it answered. "
                 "Raise verity_max_tokens"
             )
-        if not isinstance(self._provider, ChatServer):  # that knows its own key, and has hidden it
-            text = self._secrets().hide(text, but_for=prompt_text(request))
+        text = self._secrets().hide(text, but_for=prompt_text(request))
         return Reply(text, bool(completion.truncated), int(completion.tokens), latency_ms)
 
     def _entail(self, call: EntailmentCall) -> Reply:
@@ -204,7 +198,7 @@ class Models:
             return self._entailer.reply(call)
 
     def _secrets(self) -> Secrets:
-        """All that a provider of the user's own may have been given as a key."""
+        """The values that a provider may use as a key: secret variables, and the headers."""
         secrets = Secrets.of_environment()
         secrets.add_headers(self._settings.headers or {})
         return secrets
@@ -226,17 +220,12 @@ class Models:
 
 
 def _provider(settings: Settings, hooks: Hooks) -> object:
+    # Registered here and not with the others, so that a replay imports no provider.
+    hooks.register(built_in, trylast=True)
     provider = hooks.provider(settings)
-    if provider is None and settings.mode in _BUILT_IN:
-        return _BUILT_IN[settings.mode](settings)
     if provider is None:
         raise SettingsError(
             f"unknown mode {settings.mode!r}: use mock, api or hf_api, "
             "or add it with a verity_provider hook"
-        )
-    if not callable(getattr(provider, "complete", None)):
-        raise HookError(
-            f"the verity_provider hook returned a {type(provider).__name__}, "
-            "which has no complete(request) method"
         )
     return provider

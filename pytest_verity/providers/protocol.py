@@ -60,8 +60,14 @@ class Provider(Protocol):
     """What the `verity_provider` hook returns. Pacing, retries and cassettes are done for it.
 
     It may be built in replay too, so import an SDK and read a key only inside `complete`.
-    It may also have `async complete_async(request)`, `close()`, `async aclose()`, an untimed
-    `prepare()` that runs before each `complete`, and `local = True` for no default rate limit.
+    It may also have any of these:
+
+    - `async complete_async(request)`, for async callers.
+    - `close()` and `async aclose()`, to release connections.
+    - `prepare()`, which runs untimed before a synchronous caller's `complete`.
+    - `local = True`, for no default rate limit.
+    - `enforces_timeout = True`, if it ends its own calls after `settings.timeout`.
+    - `request_changes`, a sentence for each way that it had to change requests, for the summary.
 
     Example:
         class Acme:
@@ -75,7 +81,8 @@ class Provider(Protocol):
     def complete(self, request: ChatRequest, /) -> Completion:
         """Call the model once. Several threads may be in here at once.
 
-        After `settings.timeout` the caller gets a `ProviderError`, and this call is left to end.
+        Unless the provider `enforces_timeout`, the caller gets a `ProviderError` after
+        `settings.timeout`, and this call is left to end.
 
         Raises:
             TransientProviderError: To have the call made again. Any other exception reaches the

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -57,7 +58,7 @@ def test_it_must_return_a_completion(returned):
 
 
 def test_the_hook_must_return_a_provider():
-    with pytest.raises(HookError, match="no complete"):
+    with pytest.raises(HookError, match=r"test_own_provider.py:\d+\) returned a str.* no complete"):
         Models(OWN, hooks_with("provider"))
 
 
@@ -70,6 +71,16 @@ def test_it_is_asked_before_the_built_in_one(server):
     mine = SimpleNamespace(complete=lambda request: Completion("mine"))
     hooks = Hooks([SimpleNamespace(verity_provider=lambda: mine)])
     assert reply_once(Models(Settings("api", "tiny", server.url), hooks), chat()).text == "mine"
+
+
+def test_it_may_enforce_the_time_out_itself_and_report_changed_requests():
+    def complete(request):
+        time.sleep(0.05)
+        return Completion("late")
+
+    provider = SimpleNamespace(complete=complete, enforces_timeout=True, request_changes=["Cut."])
+    models = Models(replace(OWN, timeout=0.001), hooks_with(provider))
+    assert (reply_once(models, chat()).text, models.changes) == ("late", ("Cut.",))
 
 
 def test_its_empty_or_huge_reply_is_an_error_too():
