@@ -1,4 +1,4 @@
-"""Users' and models' text, made safe to show, and the small phrases that reports share."""
+"""Makes text from users and models safe to show. Also has the phrases that reports share."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def one_line(text: str, limit: int | None = None) -> str:
 
 
 def printable(text: str) -> str:
-    """Lines that can neither drive a terminal nor pose as a CI runner's commands."""
+    """The text with control characters spelt out, and with CI workflow commands disarmed."""
     lines = (_spell_out(line.expandtabs()) for line in text.splitlines())
     return _WORKFLOW_COMMAND.sub(r"\1\2 ", "\n".join(lines))
 
@@ -46,12 +46,11 @@ def escape_markdown(text: str, limit: int | None = None) -> str:
     return _LIST_NUMBER.sub(r"\1\\\2", escaped)
 
 
-def markdown_with_fault(text: str, fault: str, limit: int | None = None) -> str:
-    """A claim as escaped Markdown, with the words at fault in bold and between » and «.
+def markdown_with_fault(before: str, words: str, after: str) -> str:
+    """The parts of `split_at_fault` as escaped Markdown, with the `words` at fault in bold.
 
-    The signs show where bold doesn't. `limit` is as for `split_at_fault`.
+    They also stand between » and «, which show where bold doesn't.
     """
-    before, words, after = split_at_fault(text, fault, limit)
     if not words:
         return escape_markdown(before)
     # Bold must open after a space or a sign, so it goes inside the marks.
@@ -106,7 +105,7 @@ def wrapped(label: str, text: str, width: int) -> list[str]:
 
 
 def counted(number: int, noun: str) -> str:
-    """Such as "1 case" or "2,000 cases"."""
+    """A number with its noun, such as "1 case" or "2,000 cases"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -36,7 +36,7 @@ def test_escaped_text_shows_as_itself_even_at_the_start_of_a_line(text):
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(MARKUP, MARKUP.filter(str.strip), MARKUP)
 def test_the_fault_is_bold_whatever_surrounds_it(before, fault, after):
-    tokens = inline("Claim " + markdown_with_fault(before + fault + after, fault))
+    tokens = inline("Claim " + markdown_with_fault(*split_at_fault(before + fault + after, fault)))
     assert [each.type for each in tokens] == ["text", "strong_open", "text", "strong_close", "text"]
     assert tokens[2].content == one_line(fault)
 

@@ -26,6 +26,7 @@ TOP_FIRST = [
     "hooks",
     "settings",
     "files",
+    "explaining",
     "display",
     "limits",
     "models",

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from pytest_verity.display import counted, one_line
+from pytest_verity.explaining import document_name
 from pytest_verity.text import sentences, words
 
 Report = Mapping[str, Any]  # as `--verity-json` writes it
@@ -105,11 +106,6 @@ def problems(case: Entry) -> list[str]:
     if case["error"]:
         return [case["error"]]
     return list(case["misses"]) or [change(case)]
-
-
-def document_name(document: str, chunk: int, ids: Iterable[str]) -> str:
-    """A document's id, and which chunk it is where several of `ids` are the same."""
-    return f"{document} (chunk {chunk + 1})" if list(ids).count(document) > 1 else document
 
 
 def document_names(ids: list[str]) -> list[str]:

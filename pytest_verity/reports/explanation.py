@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeVar
 
-from pytest_verity.display import columns, counted, one_line, printable, split_at_fault, wrapped
+from pytest_verity.display import columns, counted, one_line, printable, wrapped
+from pytest_verity.explaining import Explanation, source
 from pytest_verity.gate.judge import Standing, faults
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.models import Claim, Decision, Inquiry, Run, Span, Verdict
 from pytest_verity.reports.changes import documents
-from pytest_verity.reports.contents import document_name, document_names, excerpt
+from pytest_verity.reports.contents import document_names, excerpt
 from pytest_verity.runtime.trace import badge
+
+T = TypeVar("T")
 
 _MARGIN = 11  # the width of the labels' column
 
 # What fits on one screen. With -v, nothing is left out.
 _MOST_CLAIMS = 4
 _MOST_SPANS = 2
+_MOST_WORKING = 4
 _MOST_TURNS = 2
 _MOST_DOCUMENTS = 4
 
@@ -63,7 +68,7 @@ def verdict_text(run: Run, width: int, *, retrieved: bool = False) -> str:
 
 
 def _baseline(outcome: Outcome, stands: Standing) -> Iterator[str]:
-    """The case's accepted result, with its draft and its documents if they were other ones."""
+    """The case's result in the baseline, with its draft and its documents where those differ."""
     entry = stands.entry
     if stands.edited is not None:
         yield f"none, since the case was edited. Before that: {stands.edited}"
@@ -128,16 +133,14 @@ class _Sheet:
         if not inquiry.documents:
             self.add(label, "no documents")
             return
-        quoted = len(inquiry.documents)
-        if self._must_cut(quoted, _MOST_DOCUMENTS):
-            quoted = _MOST_DOCUMENTS
+        quoted = self._first(inquiry.documents, _MOST_DOCUMENTS)
         entries = []
         names = document_names(self._ids)
-        for name, document in zip(names[:quoted], inquiry.documents, strict=False):
+        for name, document in zip(names, quoted, strict=False):
             # Even with -v, a whole handbook would bury the rest.
             room = (self._width - _MARGIN) * (8 if self._in_full else 2) - len(name) - 16
             entries.append(f'{name}: "{excerpt(document.text, inquiry.question, max(room, 40))}"')
-        if rest := self._ids[quoted:]:
+        if rest := self._ids[len(quoted) :]:
             entries.append(f"and {len(rest):,} more: {', '.join(dict.fromkeys(rest))}")
         self.add_each(label, entries, rows=3)
 
@@ -168,19 +171,21 @@ class _Sheet:
             # What wasn't verified is the likelier cause, so it is the last to be left out.
             shown = sorted(sorted(shown, key=lambda each: each[1].verified)[:_MOST_CLAIMS])
         for number, claim in shown:
-            self._add_marked(f"Claim {number}", claim)
-            self.add("", f"{claim.status.replace('_', ' ')} ({claim.settled_by}): {claim.reason}")
-            for line in claim.working:
-                self.add("", f"working: {line}")
-            self._cite(claim.spans)
+            self._add_claim(f"Claim {number}", claim)
         if len(shown) < len(claims):
             self.add("", f"and {counted(len(claims) - len(shown), 'more claim')}")
 
-    def _add_marked(self, label: str, claim: Claim) -> None:
+    def _add_claim(self, label: str, claim: Claim) -> None:
+        told = Explanation.of(claim, limit=self._room(3))
+        self._cut |= "".join(told.marked) != one_line(claim.text)
+        self._add_marked(label, *told.marked)
+        self.add("", f"{told.status} ({claim.settled_by}): {told.reason}")
+        self.add_each("", (f"working: {line}" for line in self._first(told.working, _MOST_WORKING)))
+        self._cite(claim.spans)
+
+    def _add_marked(self, label: str, before: str, fault: str, after: str) -> None:
         """Add a claim, with carets under the words at fault."""
-        before, fault, after = split_at_fault(claim.text, claim.fault, self._room(3))
         whole = before + fault + after
-        self._cut |= whole != one_line(claim.text)
         margin = label.ljust(_MARGIN)
         position = 0  # of the line, in `whole`
         for line in wrapped(margin, whole, self._width):
@@ -194,11 +199,12 @@ class _Sheet:
                 self.lines.append(" " * indent + "^" * columns(marked))
             position += len(words)
 
-    def _cite(self, spans: tuple[Span, ...]) -> None:
-        if self._must_cut(len(spans), _MOST_SPANS):
-            spans = spans[:_MOST_SPANS]
-        for span in spans:
-            self.add("", f'{document_name(span.document, span.chunk, self._ids)}: "{span.text}"')
+    def _cite(self, spans: Sequence[Span]) -> None:
+        self.add_each("", (source(span, self._ids) for span in self._first(spans, _MOST_SPANS)))
+
+    def _first(self, items: Sequence[T], most: int) -> Sequence[T]:
+        """As many of the items as the sheet has room for."""
+        return items[:most] if self._must_cut(len(items), most) else items
 
     def _room(self, rows: int) -> int | None:
         """About how many characters fit in so many rows, allowing for their ragged ends."""

@@ -6,13 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_verity.display import one_line, printable, split_at_fault
+from pytest_verity.display import printable
+from pytest_verity.explaining import Explanation
 from pytest_verity.reports import changes, contents
 from pytest_verity.reports.contents import Entry, Report
+from pytest_verity.runtime.trace import claim_from_data
 
 _MOST_SHOWN = 10  # GitHub shows this many annotations of each level for one step
-_MOST_CLAIMS = 3
-_LONGEST_LINE = 300
+_MOST_ITEMS = 3  # a case's claims, and a claim's spans or lines of working
+_LONGEST_TEXT = 300
 
 
 def commands(report: Report, root: Path, workspace: Path) -> Iterator[str]:
@@ -41,17 +43,11 @@ def commands(report: Report, root: Path, workspace: Path) -> Iterator[str]:
 def _message(case: Entry) -> Iterator[str]:
     """What the case missed, and the claims that were not verified, with their evidence."""
     yield from contents.problems(case)
+    ids = [document["id"] for document in case["documents"]]
     unverified = [claim for claim in case["claims"] if not claim["verified"]]
-    for claim in unverified[:_MOST_CLAIMS]:
-        before, fault, after = split_at_fault(claim["text"], claim["fault"], _LONGEST_LINE)
-        text = f"{before}»{fault}«{after}" if fault else before
+    for claim in map(claim_from_data, unverified[:_MOST_ITEMS]):
         yield ""
-        yield f"{claim['status'].replace('_', ' ').capitalize()}: {text}"
-        yield one_line(f"Why: {claim['reason']}", _LONGEST_LINE)
-        for line in claim["working"][:_MOST_CLAIMS]:
-            yield one_line(f"Working: {line}", _LONGEST_LINE)
-        for span in claim["spans"][:1]:
-            yield one_line(f'From {span["document"]}: "{span["text"]}"', _LONGEST_LINE)
+        yield from Explanation.of(claim, ids, limit=_LONGEST_TEXT, most=_MOST_ITEMS).as_text()
     if case["retrieved"] is not None and not case["error"]:
         yield ""
         yield f"Retrieved: {changes.documents(case['retrieved'])}"

@@ -5,15 +5,17 @@ A reviewer reads it from the top, so it gives what got worse, then what changed,
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
-from pytest_verity.display import counted, listed, markdown_with_fault, one_line
+from pytest_verity.display import counted, listed, one_line
 from pytest_verity.display import escape_markdown as escape
+from pytest_verity.explaining import Explanation, nested_item, source
+from pytest_verity.models import Span
 from pytest_verity.reports import changes, contents, tables
 from pytest_verity.reports.changes import Change
 from pytest_verity.reports.contents import Entry, Report
 from pytest_verity.reports.tables import Rows
+from pytest_verity.runtime.trace import claim_from_data
 
 # GitHub drops a job summary of more than 1 MB. These limits, in bytes, add up to less: there are
 # two long sections, and eight short lists and tables.
@@ -72,7 +74,7 @@ def table(title: str, rows: Rows, *, numbers: bool = False) -> str:
 def changes_table(
     found: Sequence[Change], before: str, after: str, room: int = _LONG_SECTION
 ) -> str:
-    """Each old answer beside the new one, under these headings. Those that don't fit are named."""
+    """A table of old and new answers, headed `before` and `after`, that fits in `room` bytes."""
     rows = (_row([escape(each.id, _LONGEST_TEXT), *_sides(each)]) for each in found)
     shown = _fitting(rows, room)
     lines = [_row(["case", escape(before), escape(after)]), "|---|---|---|", *shown]
@@ -143,29 +145,20 @@ def _conversation(case: Entry) -> Iterator[str]:
 
 def _findings(case: Entry) -> Iterator[str]:
     """The unverified claims, the conflicts and the unanswered parts."""
+    ids = [document["id"] for document in case["documents"]]
     unverified = [claim for claim in case["claims"] if not claim["verified"]]
-    for claim in unverified[:_MOST_ITEMS]:
-        status = escape(claim["status"].replace("_", " ").capitalize())
-        yield f"- **{status}:** {markdown_with_fault(claim['text'], claim['fault'], _LONGEST_TEXT)}"
-        yield f"  - Why: {escape(claim['reason'], _LONGEST_TEXT)}"
-        for line in claim["working"][:_MOST_ITEMS]:
-            yield f"  - Working: {escape(line, _LONGEST_TEXT)}"
-        yield from (_source(case, span) for span in claim["spans"][:_MOST_ITEMS])
+    for claim in map(claim_from_data, unverified[:_MOST_ITEMS]):
+        yield from Explanation.of(claim, ids, limit=_LONGEST_TEXT, most=_MOST_ITEMS).as_markdown()
     if len(unverified) > _MOST_ITEMS:
         yield f"- And {counted(len(unverified) - _MOST_ITEMS, 'more unverified claim')}."
     for conflict in case["conflicts"][:_MOST_ITEMS]:
         yield _fact("Conflict", conflict["reason"])
-        yield from (_source(case, conflict[side]) for side in ("first", "second"))
+        for side in ("first", "second"):
+            yield nested_item(f"From {source(Span(**conflict[side]), ids, _LONGEST_TEXT)}")
     if case["decision"] != "contradiction":  # of which an unanswered part is only a consequence
         unanswered = [part for part in case["parts"] if not part["answered"]]
         for part in unanswered[:_MOST_ITEMS]:
             yield _fact("Unanswered", f"{part['text']} ({part['reason']})")
-
-
-def _source(case: Entry, span: Mapping[str, Any]) -> str:
-    ids = (document["id"] for document in case["documents"])
-    name = contents.document_name(span["document"], span.get("chunk", 0), ids)
-    return f"  - From {escape(name, _LONGEST_TEXT)}: “{escape(span['text'], _LONGEST_TEXT)}”"
 
 
 def _retrieved(case: Entry) -> Iterator[str]:
@@ -175,7 +168,7 @@ def _retrieved(case: Entry) -> Iterator[str]:
     names = contents.document_names([document["id"] for document in case["documents"]])
     for name, document in zip(names, case["documents"][:_MOST_ITEMS], strict=False):
         passage = contents.excerpt(document["text"], case["question"], _LONGEST_TEXT // 2)
-        yield f"  - {escape(name, _LONGEST_TEXT)}: “{escape(passage)}”"
+        yield nested_item(f'{one_line(name, _LONGEST_TEXT)}: "{passage}"')
 
 
 def _errors(report: Report) -> Rows:
@@ -213,7 +206,7 @@ def _fixed(report: Report) -> Iterator[str]:
 
 
 def _sides(change: Change) -> list[str]:
-    """Two table cells: the old answer with what went struck out, and the new with what came."""
+    """Two table cells: the old answer with deletions marked, and the new one with insertions."""
     stretches = change.stretches()
     old = new = ""
     for stretch in changes.abridged(stretches, _LONGEST_ANSWER):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pytest_verity.display import escape_markdown, markdown_with_fault
-from pytest_verity.models import Claim, Conflict, Grade, Run, Span, Verdict
+from pytest_verity.display import escape_markdown
+from pytest_verity.explaining import LONGEST_REASON, Explanation, nested_item, source
+from pytest_verity.models import Claim, Conflict, Grade, Run, Span, Status, Verdict
 
 NO_MODEL = "No model was used: only the deterministic checks judged this answer."
 
@@ -63,13 +64,13 @@ class Trace:
     def to_markdown(self) -> str:
         """The trace as Markdown, with the words at fault marked.
 
-        Drafts and evidence are escaped, so they can't add a link, an image or HTML to your page.
+        Drafts, reasons and evidence are escaped, so they can't add a link, an image or HTML.
         """
-        blocks = [f"**{self.badge}**: {escape_markdown(self.explanation)}"]
+        blocks = [f"**{self.badge}**: {_reason(self.explanation)}"]
         if self.model_notice:
             blocks.append(self.model_notice)
         if self.reprompt_notice:
-            reason = escape_markdown(self.reprompt_reason or "")
+            reason = _reason(self.reprompt_reason or "")
             blocks.append(f"{self.reprompt_notice} Reason: {reason}")
         for index, attempt in enumerate(self.attempts):
             title = "Draft"
@@ -77,7 +78,7 @@ class Trace:
                 kept = ", kept" if index == self.kept else ""
                 title = f"Attempt {index + 1} ({badge(attempt.grade)}{kept})"
             blocks.append(f"{title}: {escape_markdown(attempt.draft)}")
-            blocks.append(f"Decision `{attempt.decision}`: {escape_markdown(attempt.rule)}")
+            blocks.append(f"Decision `{attempt.decision}`: {_reason(attempt.rule)}")
             if findings := "\n".join(_findings(attempt)):
                 blocks.append(findings)
         return "\n\n".join(blocks) + "\n"
@@ -148,6 +149,19 @@ def _claim_data(claim: Claim) -> dict[str, Any]:
     }
 
 
+def claim_from_data(data: Mapping[str, Any]) -> Claim:
+    """A claim as `verdict_data` wrote it, read back."""
+    return Claim(
+        text=data["text"],
+        status=Status(data["status"]),
+        settled_by=data["settled_by"],
+        reason=data["reason"],
+        spans=tuple(Span(**span) for span in data["spans"]),
+        fault=data["fault"],
+        working=tuple(data["working"]),
+    )
+
+
 def _conflict_data(conflict: Conflict) -> dict[str, Any]:
     return {
         "first": span_data(conflict.first),
@@ -159,15 +173,12 @@ def _conflict_data(conflict: Conflict) -> dict[str, Any]:
 def _findings(attempt: Verdict) -> Iterator[str]:
     """A Markdown list of the claims and the conflicts, each with its evidence."""
     for claim in attempt.claims:
-        status = claim.status.replace("_", " ")
-        text = markdown_with_fault(claim.text, claim.fault)
-        yield f"- **{status}**: {text} ({escape_markdown(claim.reason)})"
-        yield from (f"  - Working: {escape_markdown(line)}" for line in claim.working)
-        yield from map(_source, claim.spans)
+        yield from Explanation.of(claim).as_markdown()
     for conflict in attempt.conflicts:
-        yield f"- **conflict**: {escape_markdown(conflict.reason)}"
-        yield from map(_source, (conflict.first, conflict.second))
+        yield f"- **Conflict:** {_reason(conflict.reason)}"
+        yield from (nested_item(f"From {source(s)}") for s in (conflict.first, conflict.second))
 
 
-def _source(span: Span) -> str:
-    return f"  - From {escape_markdown(span.document)}: {escape_markdown(span.text)}"
+def _reason(text: str) -> str:
+    """A reason as Markdown. It may quote the verifier, so its length is limited."""
+    return escape_markdown(text, LONGEST_REASON)

@@ -125,6 +125,14 @@ def test_an_unanswered_part_is_shown_with_what_the_draft_overlooked():
     assert "Unanswered how long: the draft leaves it out\n           returns.md (chunk 2)" in text
 
 
+def test_a_verifiers_reason_and_working_cannot_flood_or_drive_the_terminal():
+    claim = replace(REFUTED, reason="No.\n::error::\x1b[2J " * 9_000, working=("1 + 1 = 2",) * 50)
+    short, full = failure(run_of(claim)), failure(run_of(claim), in_full=True)
+    assert (short.count("working:"), full.count("working:")) == (4, 50)
+    assert len(full) < 4_000
+    assert not any(line.lstrip().startswith("::") or "\x1b" in line for line in full.splitlines())
+
+
 def test_an_empty_retrieval_is_said():
     assert "Retrieved  no documents" in failure(run_of(documents=()))
 
