@@ -1,13 +1,14 @@
-"""Reading users' files and our own, and writing files that are whole if the process dies."""
+"""Reads text and JSON files, and writes files atomically."""
 
 from __future__ import annotations
 
+import codecs
 import hashlib
 import json
-import math
 import os
 import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,13 @@ LFS_POINTER = "is a Git LFS pointer; run `git lfs pull`"
 MERGE_MARKERS = "has merge conflict markers"
 _NOT_TEXT = "is not a text file; save its text as UTF-8"
 _NOT_UTF8 = "is not valid UTF-8 text; save it as UTF-8"
+
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",  # first, since it starts with UTF-16's mark
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+}
 
 _PLAIN = re.compile(r"[a-z0-9](?:[a-z0-9._-]{0,78}[a-z0-9_])?")
 _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")
@@ -38,7 +46,7 @@ def safe_name(name: str) -> str:
 
 
 def shown(path: Path) -> str:
-    """The path as a message gives it: from the working directory, if it lies under that."""
+    """The path for a message: relative to the working directory, if it lies under that."""
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
@@ -65,7 +73,7 @@ def write_atomically(path: Path, content: str | bytes) -> None:
 
 
 class Unreadable(ValueError):
-    """A fault past which a file can't be read."""
+    """A file that can't be read. The message is worded to follow the file's name."""
 
     def __init__(self, message: str, line: int = 1) -> None:
         super().__init__(message)
@@ -109,44 +117,33 @@ def read_text(path: Path) -> str:
 
 
 def with_plain_newlines(text: str) -> str:
-    """The same text on every checkout, so that one cassette matches on all of them."""
+    """The text with `\\n` for every line ending, so that a cassette matches on every checkout."""
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _decode(data: bytes) -> str:
-    line = 1
-    if b"\0" not in data:  # UTF-16 can be valid UTF-8 too, but for its zero bytes
-        try:
-            return data.decode("utf-8")  # nearly every file, and a hot path
-        except UnicodeDecodeError as error:
-            line += data.count(b"\n", 0, error.start)
-    from charset_normalizer import from_bytes
+    """The text in UTF-8, in Windows-1252, or in the encoding that a byte order mark names.
 
-    # With no threshold, since it takes a short text that is rich in symbols ("£30") for noise.
-    best = from_bytes(data, cp_isolation=_plausible_encodings(data), threshold=math.inf).best()
-    if best is None:
-        raise Unreadable(_NOT_TEXT if b"\0" in data else _NOT_UTF8, line)
-    return str(best)
-
-
-def _plausible_encodings(data: bytes) -> list[str]:
-    """The encodings to choose from. Offered others, the library turns "Café" into Chinese.
-
-    Almost any bytes are valid UTF-16 or Windows-1252, so each is offered only on a sign of it.
+    No library's detector is used: on short texts they misread even UTF-8, as "Â£30" for "£30".
     """
-    marked = ["utf_16", "utf_32"]  # the library takes these only with a byte order mark
-    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return marked
-    start = data[:200]
-    # In UTF-16, every ASCII character has a zero byte on the same side.
-    zeros = {"utf_16_be": start[::2].count(0), "utf_16_le": start[1::2].count(0)}
-    if any(zeros.values()):
-        one_sided = not all(zeros.values())
-        return marked + [name for name, n in zeros.items() if one_sided and n > len(start) / 4]
+    marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark))
+    encoding = next(marked, "utf-8")
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = 1 + data[: error.start].decode(encoding).count("\n")
+    if encoding == "utf-8" and _looks_like_windows_1252(data):
+        with suppress(UnicodeDecodeError):
+            return data.decode("cp1252")
+    raise Unreadable(_NOT_TEXT if b"\0" in data else _NOT_UTF8, line)
+
+
+def _looks_like_windows_1252(data: bytes) -> bool:
+    """Whether to try that encoding, in which almost any bytes are valid."""
     # Accents stand singly among ASCII. Cyrillic or Japanese in a legacy encoding comes in runs.
     has_runs = re.search(rb"[\x80-\xff]{4}", data)
     is_partly_utf8 = not data.decode("utf-8", "ignore").isascii()
-    return marked if has_runs or is_partly_utf8 else [*marked, "cp1252"]
+    return not (has_runs or is_partly_utf8)
 
 
 def read_json(path: Path, kind: str, version: int, remedy: str) -> dict[str, Any]:
@@ -171,7 +168,7 @@ def read_json(path: Path, kind: str, version: int, remedy: str) -> dict[str, Any
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """The pairs as a dict. Raises `ValueError` where a parser would keep a repeated key's last."""
+    """The pairs as a dict. Raises `ValueError` for a repeated key, which parsers let pass."""
     data = dict(pairs)
     if len(data) < len(pairs):
         seen = set()

@@ -82,13 +82,22 @@ def test_a_link_and_a_mode_are_kept(tmp_path):
     )
 
 
-@pytest.mark.parametrize("text", ["£30", "Café", "Price: £30", "“Größe” – 5 m² ± 3 °C…", "© ® ™"])
+@pytest.mark.parametrize("text", ["£30", "Café", "§ 4", "3×4", "“Größe” – 5 m² ± 3 °C…", "© ® ™"])
 @pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+    ("mark", "encoding"),
+    [("", "utf-8"), ("", "cp1252")]
+    + [("\ufeff", name) for name in ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")],
 )
-def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
-    (tmp_path / "a.txt").write_bytes(f"{text}\r\nShoes".encode(encoding))
-    assert read_text(tmp_path / "a.txt") == f"{text}\nShoes"
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, mark, encoding):
+    (tmp_path / "a.txt").write_bytes(f"{mark}{text}\r\n".encode(encoding))
+    assert read_text(tmp_path / "a.txt") == f"{text}\n"
+
+
+def test_the_line_of_the_first_bad_byte_is_given(tmp_path):
+    (tmp_path / "a.txt").write_bytes("Café\n\n".encode() + b"it\x92s")
+    with pytest.raises(Unreadable) as caught:
+        read_text(tmp_path / "a.txt")
+    assert caught.value.line == 3
 
 
 @pytest.mark.parametrize(
@@ -100,6 +109,9 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, text, encoding):
         "Café costs £30 ".encode() + b"\x92",
         b"\xef\xbb\xbfCaf\xe9",
         "Возврат".encode("utf-16")[:-1],
+        "Café".encode("utf-16-le"),
+        "Shoes".encode("utf-16-be"),
+        b"Caf\xe9 \x81",
         b"a stray\0 zero byte",
         b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
     ],

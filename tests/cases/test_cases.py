@@ -59,7 +59,6 @@ def test_every_field(cases, root):
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", "\r\n").encode("utf-16"),
         codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
-        CLEAN.encode("utf-16-le"),
         CLEAN.encode("utf-32"),
         CLEAN.encode("cp1252"),
         CLEAN.replace("needs_info", "Needs-Info").replace("A, B", "a, b"),
@@ -71,7 +70,7 @@ def test_every_field(cases, root):
         "---\n---\n# nothing\n---\n" + CLEAN + "---\n...\n",
         CLEAN.replace("Within 30 days.", "Within 30 days.  # a comment"),
     ],
-    ids=range(16),
+    ids=range(15),
 )
 def test_other_ways_to_save_it(cases, saved):
     assert [replace(case, line=1) for case in cases(saved)] == cases(CLEAN)
