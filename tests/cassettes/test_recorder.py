@@ -80,6 +80,7 @@ def test_replay_imports_no_sdk(recorder, server, folder):
     loaded = subprocess.check_output(script(server, folder, "replay"), text=True).split()
     assert "pytest_verity.cassettes.format" in loaded
     assert not {"openai", "huggingface_hub", "vcr", "httpx2", "asyncio"} & set(loaded)
+    assert "pytest_verity.providers" not in loaded
 
 
 def test_plain_vcrpy_replays_a_cassette(recorder, go_offline):
