@@ -1,4 +1,4 @@
-"""While a model is being called, run cases on threads ahead of their turn.
+"""Runs cases on threads ahead of their turn, so that calls to a live model overlap.
 
 pytest still reports them one by one, in order.
 """
@@ -22,13 +22,13 @@ from pytest_verity.plugin.collection import CaseItem
 from pytest_verity.plugin.options import is_worker
 from pytest_verity.plugin.resources import Resources
 
-_MAY_NOT_RUN = frozenset({"skip", "skipif", "xfail"})  # the marks of a case not to pay for early
+_MAY_NOT_RUN = frozenset({"skip", "skipif", "xfail"})  # such a case is never started early
 _POLL_SECONDS = 0.2  # waits are short, because on Windows Ctrl-C can't break into one
 _QUEUED_PER_THREAD = 4  # enough to keep a thread busy while pytest waits for a slow case
 
 
 class Scheduler:
-    """Runs a case, and keeps the cases that follow it under way."""
+    """Runs the case that pytest asks for, and starts the following ones in the background."""
 
     def __init__(self, resources: Resources) -> None:
         self._config = config = resources.config
@@ -52,7 +52,7 @@ class Scheduler:
         return self._pool.result(item.case)
 
     def _following(self, item: CaseItem) -> Iterator[Case]:
-        """The cases up to the next ordinary test, beside which no recording may be running."""
+        """The cases to start early. They end at the next ordinary test, which must run alone."""
         for later in self._queue(item):
             if not isinstance(later, CaseItem):
                 return
@@ -60,6 +60,7 @@ class Scheduler:
                 yield later.case
 
     def _queue(self, item: CaseItem) -> Iterator[pytest.Item]:
+        """The items that this process is known to run after this one."""
         items = item.session.items
         if not is_worker(self._config):
             self._places = self._places or {each: place for place, each in enumerate(items)}
@@ -69,11 +70,11 @@ class Scheduler:
             yield from (items[place] for place in self._assigned())
 
     def _assigned(self) -> list[int]:
-        """What xdist has sent this worker beyond the next item.
+        """The indexes of the items that xdist has sent this worker, beyond the next one.
 
-        It has no public way to ask. Without its queue, a worker has at most two cases under way,
-        so `-n 2` with a concurrency of 16 would record at a quarter of that. If xdist changes,
-        that slower pace is all that follows.
+        xdist has no public way to ask. Without its queue, a worker has at most two cases under
+        way, so `-n 2` with a concurrency of 16 would record at a quarter of that. If xdist
+        changes, recording only gets slower.
         """
         if self._config.getoption("dist", None) == "worksteal":
             return []  # another worker may yet take them, and both would pay
@@ -103,7 +104,7 @@ class Scheduler:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionfinish(self) -> None:
-        with suppress(KeyboardInterrupt):  # whoever won't wait still gets the summary
+        with suppress(KeyboardInterrupt):  # Ctrl-C ends the wait, and the summary still shows
             self._pool.stop(wait=not self._interrupted)
         self._recorder.stop()
 
@@ -118,7 +119,7 @@ class _CasePool:
         self._waiting: deque[tuple[Case, Future[Run]]] = deque()
         self._futures: dict[str, Future[Run]] = {}
         self._threads = 0
-        # One that stays here was given up, as at a test's time-out.
+        # The cases that `result` waits for. One stays here if a test's time-out ends the wait.
         self._awaited: set[Future[Run]] = set()
         self._fatal: FatalProviderError | None = None
 
@@ -154,11 +155,13 @@ class _CasePool:
             for case, _ in self._waiting:
                 self._futures.pop(case.id, None)
             self._waiting.clear()
-            while wait and self._threads > self._given_up() and not self._fatal:
+            while wait and self._is_busy():
                 self._changed.wait(timeout=_POLL_SECONDS)
 
-    def _given_up(self) -> int:
-        return sum(not future.done() for future in self._awaited)
+    def _is_busy(self) -> bool:
+        """Whether any thread is running a case whose result is still wanted."""
+        given_up = sum(not future.done() for future in self._awaited)
+        return self._threads > given_up and not self._fatal
 
     def _work(self) -> None:
         while True:

@@ -1,4 +1,4 @@
-"""What the two SDKs' providers share: the request's body, and the steps of one attempt."""
+"""The base class of the built-in providers: the request's body, and the steps of one attempt."""
 
 from __future__ import annotations
 
@@ -98,7 +98,7 @@ class ChatServer(ABC):
 
     @abstractmethod
     def prepare(self) -> None:
-        """Import the SDK, which must not count as the server's time."""
+        """Import the SDK ahead of a call, so that the import doesn't count as latency."""
 
     @abstractmethod
     def _make_async_client(self) -> Any:
@@ -155,7 +155,11 @@ class ChatServer(ABC):
         await self._async_clients.aclose()
 
     def _exchange(self, request: ChatRequest) -> Generator[Body | Completion, HttpReply, None]:
-        """Yield bodies until the server takes one, and then its completion."""
+        """The steps of one attempt, with no I/O, so that sync and async calls share them.
+
+        It yields a body to post and is sent the reply, until the server takes one. Then it yields
+        the completion.
+        """
         self._check_key()
         model, prompt = request.model, prompt_text(request)
         if not self.local:
@@ -240,6 +244,6 @@ def _host_and_port(url: str) -> str:
 
 
 def _sentences(model: str, changes: frozenset[Change]) -> list[str]:
-    if Change.SCHEMA in changes:  # which says all there is to say about the schema
+    if Change.SCHEMA in changes:  # the whole schema was dropped, its limits included
         changes -= {Change.ARRAY_LIMITS}
     return [f"{model} refused {change.value}." for change in Change if change in changes]

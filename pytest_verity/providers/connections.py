@@ -1,4 +1,4 @@
-"""What the SDKs' HTTP clients lack: a deadline, a limit on a reply's size, and a client per loop.
+"""A deadline, a limit on a reply's size, and a client for each event loop, for the SDKs.
 
 An SDK's own time-out starts again at every byte, so a server that trickles never meets it.
 """

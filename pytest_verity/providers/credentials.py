@@ -75,12 +75,12 @@ def _snake_case(name: str) -> str:
 
 
 def is_secret_name(name: str) -> bool:
-    """Whether whatever has this name is a secret, as with `password` or `OPENAI_API_KEY_2`."""
+    """Whether the name alone marks a secret, as with `password` or `OPENAI_API_KEY_2`."""
     return _SECRET_NAME.search(_snake_case(name)) is not None
 
 
 def is_vague_name(name: str) -> bool:
-    """Whether the name is one of a secret or of data, as `STRIPE_KEY` and `SORT_KEY` are."""
+    """Whether the name may mark a secret (`STRIPE_KEY`) or plain data (`SORT_KEY`)."""
     return _VAGUE_NAME.search(_snake_case(name)) is not None
 
 
@@ -118,7 +118,7 @@ def is_credential(name: str, value: str) -> bool:
 
 
 class InEnvironment(NamedTuple):
-    """What the environment's variables hold."""
+    """The values of the environment's variables, sorted by whether they are secret."""
 
     secrets: frozenset[str]
     suspects: frozenset[str]  # they look like keys, under names that don't say
@@ -126,7 +126,7 @@ class InEnvironment(NamedTuple):
 
 
 def in_environment() -> InEnvironment:
-    """What the variables hold now. An app may load more of them as it starts."""
+    """The secrets in the environment now, since an app may set more variables as it starts."""
     # Another thread may unset a variable meanwhile, and then `os.environ.items()` would raise.
     names = (name for name in os.environ if name not in _NEVER_SECRET)
     return _in_variables(tuple((name, os.environ.get(name, "")) for name in names))
@@ -193,7 +193,7 @@ def in_text(text: str) -> Iterator[str]:
 
 @lru_cache(maxsize=16)  # each text is searched twice, and a system prompt comes with every case
 def embedded(text: str) -> tuple[re.Match[str], ...]:
-    """Where `in_text` finds them: each is the first group of its match."""
+    """A match for each credential inside the text. The credential is its first group."""
     matches = [found for pattern in _EMBEDDED for found in pattern.finditer(text)]
     matches += [
         found
@@ -204,6 +204,7 @@ def embedded(text: str) -> tuple[re.Match[str], ...]:
     for found in _NAMED.finditer(text):
         start = _NAME_BEFORE.findall(text, max(0, found.start() - 32), found.start())[0]
         name = start + re.split(r"\W", found[0])[0]
-        if is_secret_name(name) and not is_plain(found[1]) and not _CODE.search(found[1]):
+        is_words_or_code = is_plain(found[1]) or _CODE.search(found[1])
+        if is_secret_name(name) and not is_words_or_code:
             matches.append(found)
     return tuple(found for found in matches if not _STAND_IN.fullmatch(found[1]))

@@ -132,9 +132,8 @@ def classify(reply: HttpReply, possible: Collection[Change] = (), *, guess: bool
     A row that changes the request fits only if its change is one of those that are `possible`.
     """
     for row in TABLE:
-        if reply.error_status not in row.statuses or (row.is_guess and not guess):
-            continue
-        if (row.change is None or row.change in possible) and reply.mentions(row.words):
+        is_allowed = (guess or not row.is_guess) and (row.change is None or row.change in possible)
+        if is_allowed and reply.error_status in row.statuses and reply.mentions(row.words):
             return row
     return _OTHERWISE
 

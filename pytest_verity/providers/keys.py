@@ -30,7 +30,7 @@ _CHARACTER = re.compile(f"{_ESCAPE.pattern}|.", re.DOTALL)
 
 
 def digest_of(value: str) -> str:
-    """What stands for a value that may be a secret. Another value gets another, so changes show.
+    """A placeholder for a value that may be a secret. It holds a digest, so a change shows.
 
     An id keeps the prefix that says what kind it is, such as `vs_`.
     """
@@ -66,7 +66,8 @@ class Secrets:
         """Hide these values too."""
         for given in values:
             value = (given or "").strip()
-            if not _WORD.fullmatch(value) and value != PLACEHOLDER and HIDDEN not in value:
+            is_stand_in = _WORD.fullmatch(value) or value == PLACEHOLDER or HIDDEN in value
+            if not is_stand_in:
                 plain = value.encode(errors="replace")
                 # `hide` decodes escapes itself, but not these of spaces, quotes and accents.
                 in_json = json.dumps(value)[1:-1]
@@ -96,7 +97,8 @@ class Secrets:
             return text
         decoded = _ESCAPE.sub(lambda escape: _unescaped(escape[0]), text)
         for value in sorted(self._values, key=len, reverse=True):
-            if not (value in text or value in decoded) or value in but_for:
+            is_present = value in text or value in decoded
+            if not is_present or value in but_for:
                 continue
             text = text.replace(value, HIDDEN)
             if value in decoded:

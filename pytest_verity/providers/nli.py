@@ -61,7 +61,7 @@ class Entailer:
         encoded = [
             (tokenizer(pair.premise, pair.hypothesis, verbose=False), pair) for pair in pairs
         ]
-        # It has no opinion of what it could read only in part. Like lengths make quick batches.
+        # A pair that is too long gets no score. Sorting by length keeps a batch's padding short.
         encoded = [entry for entry in encoded if len(entry[0]["input_ids"]) <= _LONGEST]
         encoded.sort(key=lambda entry: len(entry[0]["input_ids"]))
         scores = []

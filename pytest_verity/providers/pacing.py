@@ -30,7 +30,7 @@ class Pacer:
     """Makes calls keep to a delay between them, and to a limit per minute.
 
     xdist workers share no memory, and perhaps no machine. So they cut the clock into slots, one
-    call long, and take them in turn: the limit holds without their exchanging a word.
+    call long, and take them in turn: the limit holds with no messages between them.
     """
 
     def __init__(self, delay: float, per_minute: int, worker: int = 0, workers: int = 1) -> None:

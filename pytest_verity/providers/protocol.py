@@ -1,4 +1,4 @@
-"""What a provider is asked, and what it answers."""
+"""The `Provider` protocol, with its request, its completion and its error."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ class ChatRequest:
 
 
 def prompt_text(request: ChatRequest) -> str:
-    """All that the request's messages say."""
+    """The text of the request's messages, joined."""
     return " ".join(message["content"] for message in request.messages)
 
 

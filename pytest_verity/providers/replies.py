@@ -100,7 +100,8 @@ def read_completion(reply: HttpReply, request: ChatRequest) -> Completion:
     text = _text(_field(choice, "message", "content"))
     if text is None and finish == "length":
         text = ""
-    if text is None or _error_in(body) or finish == "error":
+    reports_an_error = _error_in(body) or finish == "error"
+    if text is None or reports_an_error:
         raise ProviderError(f"the reply of {model} is no completion: {reply.explanation}")
     prompt_tokens = _count(body, "prompt_tokens")
     is_ollama = body.get("system_fingerprint") == "fp_ollama"

@@ -29,7 +29,7 @@ def metrics(report: Report) -> Rows:
     rows = []
     for name, metric in report["metrics"].items():
         if metric["value"] is None and not metric["thresholds"]:
-            continue  # no case has anything to do with it
+            continue  # it applies to no case
         if metric["kind"] == "rate":
             cells = _rate(name, metric)
         else:
@@ -63,7 +63,7 @@ def categories(report: Report) -> Rows:
 
 
 def confusion(report: Report) -> Rows:
-    """Expected decisions against those that were made."""
+    """The confusion matrix: a row for each expected decision, and a column for each one made."""
     matrix = report["confusion"]
     seen = {name for expected, got in matrix.items() for name in (*expected.split(" or "), *got)}
     columns = [name for name in _DECISIONS if name in seen]
@@ -80,6 +80,7 @@ def signed(change: float) -> str:
 
 
 def _worse_by_error(metric: Mapping[str, Any]) -> bool:
+    """Whether the metric got worse only because a case had an error."""
     # A broken threshold has the verdict "failed", which stands whatever broke it.
     return bool(metric["verdict"] == "worse" and metric["moved_by_errors"])
 

@@ -69,7 +69,7 @@ def paragraph(text: str, width: int, colour: str | None = None) -> Iterator[Line
 
 
 def failure(reasons: Sequence[Reason], width: int) -> Iterator[Line]:
-    """Every reason, and a last line with the first of them and what to do about it."""
+    """Why the gate failed: each reason, then a last line with the first one and its advice."""
     if len(reasons) > 1 or reasons[0].detail:
         entries = [str(reason) for reason in reasons]
         yield from section("Why the gate failed:", entries, width, None, everything=True)
@@ -109,7 +109,7 @@ def _table(rows: Rows, width: int, *, last_is_verdict: bool = False) -> Iterator
 
 
 def _aligned(rows: Rows, gap: int) -> list[str]:
-    """Labels to the left and numbers to the right. Importing tabulate would slow every run."""
+    """The rows as aligned lines. tabulate could do it, but importing it would slow every run."""
     widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
     lines = []
     for label, *cells in rows:

@@ -1,4 +1,4 @@
-"""What a caller gets back, and how much of it each reader may be sent."""
+"""`Result`: an answer with its verdict, and the parts of it that each viewer may see."""
 
 from __future__ import annotations
 
@@ -25,13 +25,13 @@ class Audience(NamedTuple):
     def admits(self, viewer: User | None) -> bool:
         """Whether `viewer` may see the trace of the asker's answer."""
         access = self.policy.resolve(viewer, app=self.app)
-        # Two users who have no id are strangers, however alike.
-        own = viewer is self.asker or bool(viewer and viewer.id and viewer.id == self.asker.id)
-        return access.traces if own else access.others_traces
+        # Two users with no id count as different people, even if they are equal.
+        has_askers_id = viewer is not None and bool(viewer.id) and viewer.id == self.asker.id
+        return access.traces if viewer is self.asker or has_askers_id else access.others_traces
 
 
 class Unchecked(NamedTuple):
-    """A draft that the policy kept from the verifier."""
+    """A draft that was not verified because the policy says to skip it, and why."""
 
     draft: str
     reason: str

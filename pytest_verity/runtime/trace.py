@@ -103,7 +103,7 @@ def trace_of(run: Run, *, mock: bool) -> Trace:
 
 
 def unchecked_trace(reason: str) -> Trace:
-    """The trace of an answer that the policy kept from the verifier."""
+    """The trace of an answer that was not verified because the policy says to skip it."""
     return Trace(badge=badge(None), grade=None, explanation=reason)
 
 

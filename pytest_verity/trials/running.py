@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Share(NamedTuple):
-    """So many out of so many. It prints with its 95% interval: "9/10, 90% (60% to 98%)"."""
+    """A count out of a total. It prints with its 95% interval: "9/10, 90% (60% to 98%)"."""
 
     part: int
     whole: int
@@ -49,7 +49,7 @@ class Job(Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class Runner:
-    """A project's settings, and where replies come from in this run."""
+    """Runs jobs with a project's settings. `source` says whether replies are live or replayed."""
 
     settings: Settings
     hooks: Hooks
@@ -70,11 +70,11 @@ class Runner:
         return replace(self, settings=replace(self.settings, **changes))
 
     def replay(self, folder: Path, jobs: Sequence[Job[T]]) -> list[T | VerityError]:
-        """What the cassettes in `folder` already hold, whatever this run's source is."""
+        """Run the jobs from the cassettes in `folder` alone, even in a live run."""
         return replace(self, source=REPLAY).run("", folder, jobs)
 
     def run(self, label: str, folder: Path, jobs: Sequence[Job[T]]) -> list[T | VerityError]:
-        """Each job's result or error, in order. An error that all jobs would share is raised."""
+        """Each job's result or error, in order. A fatal error, such as a bad key, is raised."""
         results: list[T | VerityError] = []
         recorder = self.open_recorder(self.settings, self.hooks, folder, self.source)
         with closing(recorder), closing(self._results(recorder, jobs)) as finished:
