@@ -11,10 +11,10 @@ import datetime
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from numbers import Integral, Number
-from pathlib import Path, PurePosixPath, PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from pytest_verity import files, limits
@@ -45,8 +45,8 @@ _ROLES: dict[str, Literal["user", "assistant"]] = {
 }
 
 
-class Piece(NamedTuple):
-    """One piece of evidence that has no final id yet."""
+class RawDocument(NamedTuple):
+    """A document as it was given, before its id is settled."""
 
     id: str | None  # the one that its owner chose
     file: str | None  # the path of the file that it was read from
@@ -92,30 +92,27 @@ def to_documents(evidence: GivenEvidence, *, from_app: bool = False) -> tuple[Do
     `from_app`, so does a bare number or None, which from a caller is more likely to be a mistake,
     and a record that merely has a `text` among its fields.
     """
-    pieces, size = [], 0
+    raw, size = [], 0
     for given in _listed(evidence):
-        for piece in _pieces(given, from_app):
-            size += piece.size
+        for each in _read(given, from_app):
+            size += each.size
             limits.check("evidence", size)
-            pieces.append(piece)
-    # Ids are shown to askers as sources, so a file's folders stay out.
-    names = _default_ids(pieces, lambda file: Path(file).name)
-    return _identified(pieces, names, lambda name, position, tries: name + f"-{position}" * tries)
+            raw.append(each)
+    return _with_ids(raw, _default_ids(raw))
 
 
-def of_case(pieces: Sequence[Piece]) -> tuple[Document, ...]:
+def of_case(raw: Sequence[RawDocument]) -> tuple[Document, ...]:
     """The documents of a case file, with ids and line ends that are the same on every machine."""
-    names = _default_ids(pieces, lambda file: PurePosixPath(file).name)
+    names = _default_ids(raw)
     uses = Counter(names)
-    kept, kept_names = [], []
-    for piece, name in zip(pieces, names, strict=True):
-        if piece.id or piece.file or piece.text.strip():
+    kept, defaults = [], []
+    for each, name in zip(raw, names, strict=True):
+        if each.id or each.file or each.text.strip():
             # Files of one name are told apart by the path as typed, unless that is this machine's.
-            by_path = uses[name] > 1 and piece.file and not Path(piece.file).is_absolute()
-            kept_names.append(piece.file if by_path and piece.file else name)
-            text = files.with_plain_newlines(piece.text)
-            kept.append(piece._replace(id=piece.id or None, text=text))
-    return _identified(kept, kept_names, lambda name, position, tries: f"{name} ({tries + 1})")
+            shared = each.file if uses[name] > 1 else None
+            defaults.append(shared if shared and not Path(shared).is_absolute() else name)
+            kept.append(each._replace(text=files.with_plain_newlines(each.text)))
+    return _with_ids(kept, defaults)
 
 
 def default_id(position: int, count: int) -> str:
@@ -123,7 +120,7 @@ def default_id(position: int, count: int) -> str:
     return "evidence" if count == 1 else f"evidence-{position}"
 
 
-def framework_piece(given: object) -> Piece | None:
+def framework_piece(given: object) -> RawDocument | None:
     """A document of LangChain, Haystack or LlamaIndex, as an object or as its JSON; else None."""
     if isinstance(given, str):
         return None
@@ -140,7 +137,7 @@ def framework_piece(given: object) -> Piece | None:
         return None
     own_id = field(given, "id", "id_", "node_id")
     chosen = _source(metadata) or (None if own_id is None else str(own_id))
-    return Piece(chosen, None, text, **_kept_metadata(metadata))
+    return RawDocument(chosen, None, text, **_kept_metadata(metadata))
 
 
 def field(value: object, *names: str) -> Any:
@@ -194,42 +191,44 @@ def _is_passage(given: Mapping[str, object]) -> bool:
 
 
 def _listed(evidence: object) -> Iterable[object]:
-    """The evidence as a list, where it was given as one piece."""
+    """The items of the evidence, whether it was given as one item or as several."""
     # A pydantic model, such as LangChain's Document, can be iterated too.
     is_one = isinstance(evidence, str | bytes | Mapping) or hasattr(evidence, "model_dump")
     return [evidence] if is_one or not isinstance(evidence, Iterable) else evidence
 
 
-def _pieces(given: object, from_app: bool) -> Iterator[Piece]:
+def _read(given: object, from_app: bool) -> Iterator[RawDocument]:
+    """The documents in one item of the evidence."""
     if isinstance(given, str):
-        yield Piece(None, None, given)
+        yield RawDocument(None, None, given)
     elif isinstance(given, os.PathLike):
-        yield Piece(None, os.fspath(given), read_text(Path(given)))
+        yield RawDocument(None, os.fspath(given), read_text(Path(given)))
     elif isinstance(given, Document) and isinstance(given.text, str):
         yield _passage(dataclasses.asdict(given), from_app)
     elif isinstance(given, Mapping) and isinstance(given.get("text"), str):
         is_tool_result = from_app and not _is_passage(given)
         yield _tool_result(given, from_app) if is_tool_result else _passage(given, from_app)
-    elif piece := framework_piece(given):
-        yield piece
+    elif document := framework_piece(given):
+        yield document
     elif isinstance(given, list | tuple) and given and all(map(framework_piece, given)):
-        for document in given:  # the results of one search among several
-            yield from _pieces(document, from_app)
+        for each in given:  # the results of one search among several
+            yield from _read(each, from_app)
     else:
         yield _tool_result(given, from_app)
 
 
-def _passage(given: Mapping[str, Any], from_app: bool) -> Piece:
+def _passage(given: Mapping[str, Any], from_app: bool) -> RawDocument:
     """A dict with a `text`. Its metadata may be beside the text, or under `metadata`."""
     metadata = field(given, "metadata", "meta")
     if given.get("id") is None:
         chosen = _source(metadata or (given if from_app else None))
     else:
         chosen = str(given["id"])
-    return Piece(chosen, None, given["text"], **_kept_metadata(given, metadata))
+    return RawDocument(chosen, None, given["text"], **_kept_metadata(given, metadata))
 
 
-def _tool_result(given: object, from_app: bool) -> Piece:
+def _tool_result(given: object, from_app: bool) -> RawDocument:
+    """Any other value, as a document that holds its JSON."""
     chosen = None
     if isinstance(given, Mapping) and given.keys() == {"id", "text"}:  # a result with a name
         chosen, given = str(given["id"]), given["text"]
@@ -239,7 +238,7 @@ def _tool_result(given: object, from_app: bool) -> Piece:
         if given is None or isinstance(given, Number):
             raise TypeError(f"evidence must be {_FORMS}, not {type(given).__name__}")
     try:
-        return Piece(chosen, None, json.dumps(given, ensure_ascii=False, default=_as_json))
+        return RawDocument(chosen, None, json.dumps(given, ensure_ascii=False, default=_as_json))
     except RecursionError:
         raise ValueError("a piece of evidence is nested too deeply") from None
 
@@ -264,7 +263,7 @@ def _as_json(value: Any) -> object:
 
 
 def _source(metadata: object) -> str | None:
-    """The page that a document's metadata says it came from."""
+    """The id that a document's metadata gives: its `source`, or else its file's name."""
     if not isinstance(metadata, Mapping):
         return None
     if source := metadata.get("source"):
@@ -296,32 +295,31 @@ def _metadata_text(value: object) -> str:
     return " ".join(str(value).split())
 
 
-def _default_ids(pieces: Sequence[Piece], name_of: Callable[[str], str]) -> list[str]:
+def _default_ids(raw: Sequence[RawDocument]) -> list[str]:
+    """Each document's id if it has no other. Askers see it, so a file's folders stay out."""
     return [
-        name_of(piece.file) if piece.file else default_id(position, len(pieces))
-        for position, piece in enumerate(pieces, 1)
+        Path(each.file).name if each.file else default_id(position, len(raw))
+        for position, each in enumerate(raw, 1)
     ]
 
 
-def _identified(
-    pieces: Sequence[Piece], names: Sequence[str], renamed: Callable[[str, int, int], str]
-) -> tuple[Document, ...]:
-    """The documents. Chunks of one page may share a chosen id, but a default id is never shared.
+def _with_ids(raw: Sequence[RawDocument], defaults: Sequence[str]) -> tuple[Document, ...]:
+    """The finished documents.
 
-    `renamed` gives another name for one that is taken. Stored results hold these ids, so callers
-    and case files each keep their own spelling of it.
+    Chunks of one page may share a chosen id, but a default id is never shared: one that is taken
+    gets the document's position, as in `faq.md-2`. Baselines store the ids that an app retrieved,
+    so this spelling is part of their format.
     """
-    taken = {piece.id for piece in pieces}
+    taken = {each.id for each in raw}
     documents = []
-    for position, (piece, name) in enumerate(zip(pieces, names, strict=True), 1):
-        chosen = piece.id
-        if chosen is None:
-            chosen, tries = name, 0
-            while chosen in taken:
-                tries += 1
-                chosen = renamed(name, position, tries)
-            taken.add(chosen)
-        documents.append(Document(chosen, piece.text, piece.title, piece.page, piece.url))
+    for position, (each, default) in enumerate(zip(raw, defaults, strict=True), 1):
+        name = each.id
+        if name is None:
+            name = default
+            while name in taken:
+                name += f"-{position}"
+            taken.add(name)
+        documents.append(Document(name, each.text, each.title, each.page, each.url))
     return tuple(documents)
 
 

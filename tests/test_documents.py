@@ -9,7 +9,7 @@ from types import SimpleNamespace as Object
 import pytest
 from pydantic import BaseModel
 
-from pytest_verity.documents import Piece, of_case, to_documents, to_inquiry
+from pytest_verity.documents import RawDocument, of_case, to_documents, to_inquiry
 from pytest_verity.models import Document, Turn
 
 
@@ -117,12 +117,12 @@ def test_a_tools_result_may_have_a_name_and_common_python_values():
 
 
 def test_a_cases_documents():
-    files = [Piece(None, name, "x\r\n") for name in ("en/a.md", "de/a.md", "b.md", "b.md")]
-    assert of_case([*files, Piece(None, None, " "), Piece(None, None, "y")]) == (
+    files = [RawDocument(None, name, "x\r\n") for name in ("en/a.md", "de/a.md", "b.md", "b.md")]
+    assert of_case([*files, RawDocument(None, None, " "), RawDocument(None, None, "y")]) == (
         Document("en/a.md", "x\n"),
         Document("de/a.md", "x\n"),
         Document("b.md", "x\n"),
-        Document("b.md (2)", "x\n"),
+        Document("b.md-4", "x\n"),
         Document("evidence-6", "y"),
     )
 

@@ -22,7 +22,7 @@ from pytest_verity.cases.schema import (
     unknown_key,
 )
 from pytest_verity.cases.yaml_tree import Map, Seq, parse, typed
-from pytest_verity.documents import Piece, of_case
+from pytest_verity.documents import RawDocument, of_case
 from pytest_verity.files import Unreadable, read_text, shown, with_plain_newlines
 from pytest_verity.models import Decision, Grade, Turn
 
@@ -361,7 +361,7 @@ def _with_defaults(entry: Map, defaults: Map) -> Map:
 def _to_case(name: str, path: Path, entry: Map, valid: CaseSchema) -> Case:
     expected = valid.expected
     pieces = [
-        Piece(
+        RawDocument(
             each.id, each.file, each.text or "", each.title or "", each.page or "", each.url or ""
         )
         for each in valid.evidence

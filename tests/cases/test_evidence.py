@@ -26,7 +26,7 @@ TEXT = "Café hours\n\nOpen at 9.\n"
         ('evidence: "One.\\r\\nTwo."', (Document("evidence", "One.\nTwo."),)),
         (
             "evidence: [One., {id: evidence-1, text: Two.}]",
-            (Document("evidence-1 (2)", "One."), Document("evidence-1", "Two.")),
+            (Document("evidence-1-1", "One."), Document("evidence-1", "Two.")),
         ),
     ],
 )
