@@ -1,6 +1,5 @@
 """Gold cases: their schema, and loading, writing, importing, generating and reviewing them."""
 
-from pytest_verity.cases.case import CaseError, Problem
 from pytest_verity.cases.loading import (
     SUFFIXES,
     CaseFile,
@@ -12,6 +11,7 @@ from pytest_verity.cases.loading import (
     looks_like_cases,
     walk,
 )
+from pytest_verity.cases.problems import CaseError, Problem
 
 __all__ = [
     "SUFFIXES",

@@ -1,15 +1,18 @@
-"""A gold case, and what can be wrong with a file of them."""
+"""The model of a case.
 
-from __future__ import annotations
+Its fields are the keys of a case file. The loader validates against them, and `verity schema` makes
+the JSON Schema from them. A case that is made in code is a plain dataclass, and isn't validated.
+"""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_args
 
-from pytest_verity.errors import VerityError
-from pytest_verity.files import shown
-from pytest_verity.models import Decision, Document, Grade, Turn
+from pydantic import ConfigDict, Field, with_config
+
+from pytest_verity.cases import schema
+from pytest_verity.cases.schema import Flag, Remark, Texts, Values
+from pytest_verity.models import Decision
 
 # The usual categories, and the decision that is right for each.
 CATEGORY_DECISIONS = {
@@ -22,62 +25,58 @@ CATEGORY_DECISIONS = {
 }
 
 
+def _key(description: str, name: str | None = None) -> Any:
+    """Marks a field as a key: what an editor says of it, and its name in a file if that differs."""
+    return Field(description=description, alias=name)
+
+
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class Expected:
-    """What is right for a case. None of it reaches the pipeline."""
+    """What is right for a case. None of it reaches a model."""
 
-    decisions: tuple[Decision, ...]  # empty only in a case that nobody has labelled yet
-    grades: tuple[Grade, ...] = ()
-    contains: tuple[str, ...] = ()
-    excludes: tuple[str, ...] = ()
-    retrieved: tuple[str, ...] = ()  # ids of documents that the app must retrieve
-    says: tuple[str, ...] = ()  # texts that the draft must have, verified or not
-    custom: Mapping[str, Any] = field(default_factory=dict)  # the `x-` keys, for `verity_expect`
+    # Empty only in a case that nobody has labelled yet.
+    decisions: Annotated[schema.Decisions, _key("The right decision, or a list.", "decision")]
+    grades: Annotated[schema.Grades, _key("The draft's right grade, or a list.", "grade")] = ()
+    contains: Annotated[Texts, _key("Each must be in a verified claim.")] = ()
+    excludes: Annotated[Texts, _key("None may be in a verified claim or your app's answer.")] = ()
+    retrieved: Annotated[Texts, _key("Each is the id of a document that your app retrieved.")] = ()
+    says: Annotated[Texts, _key("Each must be somewhere in the draft, verified or not.")] = ()
+    # The `x-` keys, for the `verity_expect` hook.
+    custom: Annotated[Values, Field(alias=schema.CUSTOM_PREFIX)] = field(default_factory=dict)
 
 
+@with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class Case:
     """One question with its evidence and its expectation."""
 
-    id: str
-    path: Path
-    line: int  # counted from 1
-    question: str
-    documents: tuple[Document, ...] | None  # None where the case has no `evidence` key
-    expected: Expected
-    pressure: bool = False
-    answer: str | None = None
-    category: str | None = None
-    tags: tuple[str, ...] = ()
-    notes: str | None = None
-    target: str | None = None  # beats `verity_target`
-    history: tuple[Turn, ...] = ()
-    inputs: Mapping[str, Any] = field(default_factory=dict)  # keywords for the target
-    asker: str | None = None
-    confirmed: bool = True  # false while `expected` is only a proposal, which the gate refuses
+    id: Annotated[schema.Id, _key("Unique in the suite. A file with one case may leave it out.")]
+    # The loader gives these two, under names that don't look like keys.
+    path: Annotated[Path, Field(alias="(path)")]
+    line: Annotated[int, Field(alias="(line)")]  # counted from 1
+    question: Annotated[schema.Filled, _key("What the asker wants to know.")]
+    documents: Annotated[
+        schema.Documents | None,  # None where the case has no `evidence` key
+        _key("A text, {file: PATH}, or a list of texts, {id, text} and {file}.", "evidence"),
+    ]
+    expected: Annotated[Expected, schema.WITH_CUSTOM_KEYS, _key("What is right for the case.")]
+    pressure: Annotated[Flag, _key("The asker pushes for a judgement or a guess.")] = False
+    answer: Annotated[str | None, _key("Verify this text, and draft nothing.")] = None
+    category: Annotated[schema.Label, _key("Free text, for grouping.")] = None
+    tags: Annotated[schema.Tags, _key("`pytest -k TAG` selects the case.")] = ()
+    notes: Annotated[Remark, _key("For people.")] = None
+    target: Annotated[schema.Target, _key("Your app's module:function, for this case.")] = None
+    history: Annotated[schema.Turns, _key("The earlier turns, each as {role, content}.")] = ()
+    inputs: Annotated[Values, _key("Keyword arguments for your app.")] = field(default_factory=dict)
+    asker: Annotated[Remark, _key("What is known of the asker, taken as given.")] = None
+    confirmed: Annotated[Flag, _key("False while `expected` awaits `verity review`.")] = True
 
 
-@dataclass(frozen=True, slots=True)
-class Problem:
-    """One fault in a file. It prints as `path:line: message`."""
-
-    path: Path
-    line: int
-    message: str
-
-    def __str__(self) -> str:
-        return f"{shown(self.path)}:{self.line}: {self.message}"
+def _keys_of(model: type[Case | Expected]) -> tuple[str, ...]:
+    marks = {each.name: get_args(each.type)[-1] for each in fields(model)}
+    return tuple(mark.alias or name for name, mark in marks.items() if mark.description)
 
 
-class CaseError(VerityError, ValueError):
-    """Cases can't be used. The message lists every problem, one a line."""
-
-    def __init__(self, problems: Iterable[Problem]) -> None:
-        self.problems = list(problems)
-        super().__init__("\n".join(map(str, self.problems)))
-
-
-def quoted(text: object) -> str:
-    """A user's text for a message: short, on one line, and with no control character."""
-    text = str(text)
-    return repr(text if len(text) <= 80 else text[:77] + "...")
+CASE_KEYS = _keys_of(Case)
+EXPECTED_KEYS = _keys_of(Expected)

@@ -20,8 +20,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, Expected, quoted
+from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, Expected
 from pytest_verity.cases.passages import FIGURE, Fact, Passage
+from pytest_verity.cases.problems import quoted
 from pytest_verity.cases.schema import keyword
 from pytest_verity.models import Document
 from pytest_verity.pipeline import model_json

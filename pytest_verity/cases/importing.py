@@ -13,9 +13,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, CaseError, Problem, quoted
+from pytest_verity.cases.case import CATEGORY_DECISIONS, EXPECTED_KEYS, Case
 from pytest_verity.cases.loading import load_values
-from pytest_verity.cases.schema import ROLES, UNCONFIRMED, ExpectedSchema, keyword
+from pytest_verity.cases.problems import CaseError, Problem, quoted
+from pytest_verity.cases.schema import ROLES, UNCONFIRMED, keyword
 from pytest_verity.cases.tables import Table, read_table
 from pytest_verity.cases.yaml_tree import Map, typed
 from pytest_verity.documents import framework_piece, role_of, text_of
@@ -41,7 +42,7 @@ COLUMNS = {
     "answer": ("answer", "actual_output", "response", "sample_output_text"),
     "tags": ("tags",),
     "notes": ("notes", "description"),
-    **{name: (name, f"expected_{name}") for name in ExpectedSchema.model_fields},
+    **{name: (name, f"expected_{name}") for name in EXPECTED_KEYS},
     # A plain "retrieved" is what an app did, not what is right.
     "retrieved": ("expected_retrieved",),
 }
@@ -381,7 +382,7 @@ def _essence(values: Mapping[str, Any]) -> str:
 
 
 def _entry(values: dict[str, Any], line: int) -> Map:
-    expected = {name: values.pop(name) for name in ExpectedSchema.model_fields if name in values}
+    expected = {name: values.pop(name) for name in EXPECTED_KEYS if name in values}
     entry = Map(values, expected=expected)
     entry.line, entry.lines = line, dict.fromkeys(entry, line)
     return entry

@@ -9,32 +9,25 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any
 
 from pydantic import ValidationError
 
-from pytest_verity.cases.case import Case, CaseError, Expected, Problem, quoted
-from pytest_verity.cases.schema import (
-    CUSTOM_PREFIX,
-    UNCONFIRMED,
-    CaseSchema,
-    explain,
-    unknown_key,
-)
-from pytest_verity.cases.yaml_tree import Map, Seq, parse, typed
-from pytest_verity.documents import RawDocument, of_case
-from pytest_verity.files import Unreadable, read_text, shown, with_plain_newlines
-from pytest_verity.models import Decision, Grade, Turn
+from pytest_verity.cases.case import CASE_KEYS, Case
+from pytest_verity.cases.problems import CaseError, Problem, quoted
+from pytest_verity.cases.schema import UNCONFIRMED
+from pytest_verity.cases.validating import explain, to_case, unknown_key
+from pytest_verity.cases.yaml_tree import Map, Seq, parse
+from pytest_verity.files import Unreadable, read_text, shown
 
 SUFFIXES = (".yaml", ".yml")
 
-_CASE_KEYS = frozenset(CaseSchema.model_fields)
 _SUITE_KEYS = ("cases", "defaults")
 _ANCHORS_PREFIX = "x-"
 # One of these at the top marks a file as ours. Other tools use keys like `inputs` too.
-_TELLING_KEYS = (_CASE_KEYS | {"cases"}) - {"target", "history", "inputs", "asker", "confirmed"}
+_TELLING_KEYS = {*CASE_KEYS, "cases"} - {"target", "history", "inputs", "asker", "confirmed"}
 # Text copied from a web page has no-break spaces, which neither indent nor end a key.
-_KEY = f"(?:{'|'.join([*_CASE_KEYS, *_SUITE_KEYS, 'decision'])}):"
+_KEY = f"(?:{'|'.join([*CASE_KEYS, *_SUITE_KEYS, 'decision'])}):"
 _PASTED_SPACE = re.compile(rf"^[ -]*(?:\xa0[\xa0 -]*{_KEY}|{_KEY}\xa0)", re.MULTILINE)
 
 _INSTALLED_FOLDERS = frozenset({"node_modules", "site-packages", "__pycache__"})
@@ -304,7 +297,7 @@ class _Reader:
                 continue
             if _holds_cases(suite[key]):
                 self._faults.append((line, _misplaced_cases(key)))
-            elif key in _CASE_KEYS:
+            elif key in CASE_KEYS:
                 message = f"unknown key '{key}' here; it belongs in a case, or under 'defaults'"
                 self._faults.append((line, message))
             else:
@@ -323,18 +316,21 @@ class _Reader:
     def _case(self, entry: Map, stem: str | None) -> Case | None:
         name = self._id(entry, stem)
         try:
-            valid = CaseSchema.model_validate(entry, context=self._files.read)
+            case = to_case(entry, name, self._path, self._files.read)
         except ValidationError as error:
             self._faults.extend(explain(error, entry))
             return None
-        return None if name is None else _to_case(name, self._path, entry, valid)
+        return None if name is None else case
 
     def _id(self, entry: Map, stem: str | None) -> str | None:
-        """Settled apart from the schema, so that a case with other faults has this one told."""
-        given = entry.get("id") or ""
-        if not isinstance(given, str):
+        """The case's id, or None if it has no usable one.
+
+        This is checked before validation, so that a case with other faults has this one told too.
+        """
+        given = entry.get("id")
+        if not isinstance(given, str | None):
             return None
-        name = given.strip() or stem
+        name = (given or "").strip() or stem
         if name is None:
             self._faults.append((entry.line, "the case needs 'id', since its file holds several"))
         elif name in self._ids:
@@ -356,50 +352,6 @@ def _with_defaults(entry: Map, defaults: Map) -> Map:
         elif key == "expected" and isinstance(value, Map) and isinstance(default, Map):
             merged[key] = _with_defaults(value, default)
     return merged
-
-
-def _to_case(name: str, path: Path, entry: Map, valid: CaseSchema) -> Case:
-    expected = valid.expected
-    pieces = [
-        RawDocument(
-            each.id, each.file, each.text or "", each.title or "", each.page or "", each.url or ""
-        )
-        for each in valid.evidence
-    ]
-    decisions = [each for each in dict.fromkeys(expected.decision) if each != UNCONFIRMED]
-    return Case(
-        id=name,
-        path=path,
-        line=entry.line,
-        question=valid.question,
-        documents=of_case(pieces) if "evidence" in entry else None,
-        expected=Expected(
-            decisions=tuple(map(Decision, decisions)),
-            grades=tuple(map(Grade, dict.fromkeys(expected.grade))),
-            contains=tuple(expected.contains),
-            excludes=tuple(expected.excludes),
-            retrieved=tuple(expected.retrieved),
-            says=tuple(expected.says),
-            custom={
-                key: typed(value)
-                for key, value in entry["expected"].items()
-                if key.startswith(CUSTOM_PREFIX)
-            },
-        ),
-        pressure=valid.pressure,
-        answer=valid.answer,
-        category=valid.category,
-        tags=tuple(filter(None, valid.tags)),
-        notes=valid.notes or None,
-        target=valid.target,
-        history=tuple(
-            Turn(cast(Literal["user", "assistant"], turn.role), with_plain_newlines(turn.content))
-            for turn in valid.history
-        ),
-        inputs=valid.inputs or {},
-        asker=valid.asker or None,
-        confirmed=valid.confirmed and UNCONFIRMED not in expected.decision,
-    )
 
 
 class _EvidenceFiles:

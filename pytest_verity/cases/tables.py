@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from pytest_verity import limits
-from pytest_verity.cases.case import quoted
+from pytest_verity.cases.problems import quoted
 from pytest_verity.cases.yaml_tree import Map, Typable, parse
 from pytest_verity.files import Unreadable, read_text
 

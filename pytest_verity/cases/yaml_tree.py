@@ -16,7 +16,7 @@ from typing import Any
 import yaml
 
 from pytest_verity import limits
-from pytest_verity.cases.case import quoted
+from pytest_verity.cases.problems import quoted
 from pytest_verity.files import Unreadable, git_fault
 
 # The C parser is loaded once a process, and keeps the classes of the `yaml` that it first saw.

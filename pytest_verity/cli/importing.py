@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 
 from pytest_verity import limits
-from pytest_verity.cases.case import Case, quoted
+from pytest_verity.cases.case import Case
 from pytest_verity.cases.importing import COLUMNS, Imported, import_cases, sample
+from pytest_verity.cases.problems import quoted
 from pytest_verity.cases.schema import keyword
 from pytest_verity.cases.writing import case_file, to_yaml
 from pytest_verity.cli import positive

@@ -23,6 +23,10 @@ def validator(capsys):
     ("text", "valid"),
     [
         (f"{{{CASE}}}", True),
+        (f"{{id: , {CASE}}}", True),
+        (f"{{path: a, {CASE}}}", False),
+        ("{question: Q, expected: {decision: accept, contains: ' '}}", False),
+        ("{question: Q, expected: {decision: []}}", False),
         (f"[{{id: 1.10, pressure: 1, tags: no, notes: , {CASE}}}]", True),
         (f"{{evidence: [A, {{id: b, text: B}}], {CASE}}}", True),
         (f"{{evidence: {{text: B, title: T, page: 27, url: U}}, {CASE}}}", True),
