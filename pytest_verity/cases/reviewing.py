@@ -1,7 +1,8 @@
 """Record a person's verdict on an unconfirmed case, changing nothing else in its file.
 
-Loading a file and dumping it again would lose its comments and layout. So each change is a cut in
-the file's own text, at places that the YAML parser reports, and is checked by loading the result.
+Each change is a cut in the file's own text, at places that the YAML parser reports, and is checked
+by loading the result. Loading and dumping would change more, even with a round-trip library: that
+refolds wrapped texts, respells `+4930` and `True`, and drops some comments.
 """
 
 from __future__ import annotations
@@ -53,7 +54,8 @@ def confirm(case: Case, root: Path, decision: Decision | None = None) -> Saved:
     expected = case.expected
     if decision is not None and expected.decisions != (decision,):
         file.set_decision(decision)
-        if expected.decisions and expected.contains and decision not in _ANSWERED:
+        has_proposed_texts = expected.decisions and expected.contains
+        if has_proposed_texts and decision not in _ANSWERED:
             file.clear_contains()
             expected = replace(expected, contains=())
         expected = replace(expected, decisions=(decision,))
@@ -75,7 +77,10 @@ def _write(path: Path, content: bytes, *, in_place_of: bytes) -> None:
 
 
 class _OpenFile:
-    """A case's file as it is now, since someone may have edited it during the review."""
+    """The text of a case's file, and edits to it.
+
+    The file is read afresh for each change, since someone may have edited it during the review.
+    """
 
     def __init__(self, case: Case, root: Path) -> None:
         self._case, self._root = replace(case, line=1), root
@@ -90,7 +95,7 @@ class _OpenFile:
         self._newline = found[0] if (found := re.search(r"\r\n?|\n", self._text)) else "\n"
         self._cases = self._load()
         if self._cases is None or self._cases.get(case.id) != self._case:
-            raise NotSaved(f"{shown(case.path)} was edited meanwhile; review this case again")
+            raise self._edited_meanwhile()
         self._parse()
 
     def set_decision(self, decision: Decision) -> None:
@@ -133,7 +138,7 @@ class _OpenFile:
             self._text += f"cases: []{self._newline}"  # the gate refuses a file of only comments
 
     def save(self, wanted: Case | None) -> Saved:
-        """Write the file, if it now holds `wanted` in place of the case, and the rest as before."""
+        """Write the file, after checking that the case is now `wanted` and no other has changed."""
         cases = dict(self._cases or {})
         del cases[self._case.id]
         if wanted is not None:
@@ -150,6 +155,9 @@ class _OpenFile:
             raise self._by_hand()
         return case
 
+    def _edited_meanwhile(self) -> NotSaved:
+        return NotSaved(f"{shown(self._case.path)} was edited meanwhile; review this case again")
+
     def _by_hand(self) -> NotSaved:
         return NotSaved(
             f"this change would affect more of {shown(self._case.path)} than the one case, "
@@ -162,7 +170,7 @@ class _OpenFile:
             text = self._original.decode(encoding, "replace")
             if with_plain_newlines(text.lstrip(_MARK)) == plain:
                 return encoding, text
-        raise NotSaved(f"{shown(self._case.path)} was edited meanwhile; review this case again")
+        raise self._edited_meanwhile()
 
     def _load(self) -> dict[str, Case] | None:
         """The cases of the text by id, with no line numbers; None if it has a fault."""
@@ -186,9 +194,11 @@ class _OpenFile:
         raise self._by_hand()
 
     def _own_mapping(self, key: str) -> Node | None:
+        """The mapping that is written out under the case's `key`, and isn't an alias."""
         pair = _pair(self._entry, key)
-        is_own = pair and pair[1].id == "mapping" and not self._alias_under(key)
-        return pair[1] if pair and is_own else None
+        if pair is None or self._alias_under(key):
+            return None
+        return pair[1] if pair[1].id == "mapping" else None
 
     def _alias_under(self, key: str) -> str | None:
         pair = _pair(self._entry, key)
@@ -196,6 +206,7 @@ class _OpenFile:
         return text if text.startswith("*") else None
 
     def _set(self, mapping: Node, key: str, value: str) -> None:
+        """Replace a key's value with one line of YAML, or add the key."""
         if pair := _pair(mapping, key):
             self._cut(*self._value_span(*pair), f" {value}")
         elif mapping.flow_style:
@@ -208,6 +219,7 @@ class _OpenFile:
             self._cut(end, end, f"{opening}{indent}{key}: {value}{self._newline}")
 
     def _remove(self, mapping: Node, key: str) -> None:
+        """Remove a key and its value. A comment after it stays."""
         pair = _pair(mapping, key)
         assert pair is not None
         start, end = self._offset(pair[0].start_mark), self._value_span(*pair)[1]
@@ -216,10 +228,10 @@ class _OpenFile:
             self._parse()
             return
         line_start, next_line = self._line_start(start), self._next_line(end)
-        if self._text[end:next_line].strip():  # a comment follows, and stays
-            self._cut(start, self._text.index("#", end), "")
-        elif self._text[line_start:start].strip():  # the line starts with the case's dash
-            self._cut(start, next_line + pair[0].start_mark.column, "")
+        has_comment = self._text[end:next_line].strip()
+        follows_a_dash = self._text[line_start:start].strip()
+        if has_comment or follows_a_dash:  # what comes next moves into the key's place
+            self._cut(start, len(self._text) - len(self._text[end:].lstrip()), "")
         else:
             self._cut(line_start, next_line, "")
 
@@ -236,7 +248,7 @@ class _OpenFile:
         self._parse()
 
     def _value_span(self, key: Node, value: Node) -> tuple[int, int]:
-        """From just after the key's colon to the end of its value."""
+        """The offsets of a value, with the space after its key's colon."""
         start = self._text.index(":", self._offset(key.end_mark)) + 1
         # An alias has no node of its own: `value` is then the anchored one, somewhere above.
         if alias := re.compile(r"\s*\*[^\s,\]}]+").match(self._text, start):

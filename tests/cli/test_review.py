@@ -131,11 +131,47 @@ Q, OPEN = "question: Q", "expected: {decision: UNCONFIRMED}"
             "defaults: {expected: {contains: a}}\ncases:\n"
             f"- {Q}\n  expected: {{contains: [], decision: needs_info}}\n",
         ),
+        (
+            f"- {Q}\n  confirmed: no  # ask Ann\n  expected: {{decision: accept}}\n",
+            "y",
+            f"- {Q}\n  # ask Ann\n  expected: {{decision: accept}}\n",
+        ),
+        (
+            f"- confirmed: no\n\n  {Q}\n  expected: {{decision: accept}}\n",
+            "y",
+            f"- {Q}\n  expected: {{decision: accept}}\n",
+        ),
+        (f"cases:\n- # to-do\n  {Q}\n  {OPEN}\n", "d", "cases:\n"),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_every_layout(review, before, keys, after):
     assert review(before, keys) == after
+
+
+UNUSUAL = """\
+# yaml-language-server: $schema=verity.schema.json
+---
+x-unused: &unused {a: b}
+cases:
+-   id:       a
+    question: Is the pool
+      heated?
+    evidence: "Caf\\u00e9 and
+      pool."
+    answer: True
+    notes: 2025-13-45
+    asker: ~
+    inputs: { phone: +4930 }
+    tags: [
+      pool,  # why
+    ]
+    expected: { decision: UNCONFIRMED }
+"""
+
+
+def test_what_a_yaml_writer_would_respell_stays(review):
+    assert review(UNUSUAL, "1") == UNUSUAL.replace("UNCONFIRMED", "accept")
 
 
 def test_a_change_that_would_reach_another_case_is_refused(review, capsys):
