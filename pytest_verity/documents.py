@@ -15,7 +15,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
 from numbers import Integral, Number
 from pathlib import Path, PureWindowsPath
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeGuard
 
 from pytest_verity import files, limits
 from pytest_verity.models import Document, Inquiry, Turn
@@ -88,9 +88,10 @@ def to_documents(evidence: GivenEvidence, *, from_app: bool = False) -> tuple[Do
     """The documents in what a caller passed, or an app returned, as its evidence.
 
     Only a `Path` is read as a file. A text or a dict never is, since it may come from a request.
-    A dict or a list that is no document is a tool's result, and becomes its JSON. In evidence
-    `from_app`, so does a bare number or None, which from a caller is more likely to be a mistake,
-    and a record that merely has a `text` among its fields.
+    A dict or a list that is no document is a tool's result, and becomes its JSON.
+
+    With `from_app`, two more things are a tool's result: a bare number or None (an error from a
+    caller), and a record that merely has a `text` among its fields (a passage from a caller).
     """
     raw, size = [], 0
     for given in _listed(evidence):
@@ -166,7 +167,7 @@ def text_of(message: object) -> str | None:
 
 
 def read_text(path: Path) -> str:
-    """A file's text, just as a gold case would read it. Raises `ValueError`."""
+    """The text of an evidence file. Raises a `ValueError` that names the file."""
     try:
         return files.read_text(path)
     except ValueError as error:
@@ -190,6 +191,11 @@ def _is_passage(given: Mapping[str, object]) -> bool:
     return has_origin or _source(given) is not None or given.keys() <= _PASSAGE_KEYS
 
 
+def _is_search_result(given: object) -> TypeGuard[Sequence[object]]:
+    """Whether an item of the evidence is itself a list of a framework's documents."""
+    return isinstance(given, list | tuple) and bool(given) and all(map(framework_piece, given))
+
+
 def _listed(evidence: object) -> Iterable[object]:
     """The items of the evidence, whether it was given as one item or as several."""
     # A pydantic model, such as LangChain's Document, can be iterated too.
@@ -210,8 +216,8 @@ def _read(given: object, from_app: bool) -> Iterator[RawDocument]:
         yield _tool_result(given, from_app) if is_tool_result else _passage(given, from_app)
     elif document := framework_piece(given):
         yield document
-    elif isinstance(given, list | tuple) and given and all(map(framework_piece, given)):
-        for each in given:  # the results of one search among several
+    elif _is_search_result(given):
+        for each in given:
             yield from _read(each, from_app)
     else:
         yield _tool_result(given, from_app)
@@ -233,7 +239,9 @@ def _tool_result(given: object, from_app: bool) -> RawDocument:
     if isinstance(given, Mapping) and given.keys() == {"id", "text"}:  # a result with a name
         chosen, given = str(given["id"]), given["text"]
     if not from_app:
-        if isinstance(given, Mapping) and given and given.keys() <= {"id", "text", "file"}:
+        keys = set(given) if isinstance(given, Mapping) else set()
+        is_meant_as_a_document = keys and keys <= {"id", "text", "file"}
+        if is_meant_as_a_document:
             raise TypeError(f'a piece of evidence has no text under "text": give {_FORMS}')
         if given is None or isinstance(given, Number):
             raise TypeError(f"evidence must be {_FORMS}, not {type(given).__name__}")

@@ -121,7 +121,7 @@ def walk(folder: Path, skip: Iterable[Path] = ()) -> Iterator[Path]:
 
 
 def is_skipped_folder(folder: Path) -> bool:
-    """Whether it is hidden, or holds installed packages. `cases/build/` is neither."""
+    """Whether a search leaves the folder out: it is hidden, or holds installed packages."""
     if folder.name.startswith(".") or folder.name in _INSTALLED_FOLDERS:
         return True
     return any(os.access(folder / sign, os.F_OK) for sign in _SIGNS_OF_AN_ENVIRONMENT)
@@ -175,7 +175,8 @@ def load_file(path: Path, root: Path, *, explicit: bool) -> CaseFile:
 def load_text(text: str, path: Path, root: Path, *, explicit: bool = True) -> CaseFile:
     """Read cases as if `text` were saved at `path`."""
     loaded = _load_yaml(text, path, root, explicit)
-    if (loaded.faults or loaded.ignored) and (found := _PASTED_SPACE.search(text)):
+    has_failed = loaded.faults or loaded.ignored
+    if has_failed and (found := _PASTED_SPACE.search(text)):
         message = "YAML takes the no-break space on this line for text; type a plain space"
         loaded.faults.insert(0, Problem(path, text.count("\n", 0, found.start()) + 1, message))
         loaded.ignored = False
@@ -197,7 +198,10 @@ def _load_yaml(text: str, path: Path, root: Path, explicit: bool) -> CaseFile:
 def load_values(
     values: list[tuple[int, Any]], faults: list[tuple[int, str]], path: Path, root: Path
 ) -> CaseFile:
-    """Read cases from parsed documents. Each, like each fault so far, comes with its line."""
+    """Read cases from parsed YAML documents, or from the rows of a table.
+
+    `values` are (line, document) pairs, and `faults` the (line, message) pairs found in parsing.
+    """
     cases = _Reader(path, root, faults).cases(values)
     # A fault in the defaults or under an anchor is met once for each case that uses it.
     distinct = sorted(dict.fromkeys(faults), key=lambda fault: fault[0])
@@ -244,7 +248,13 @@ def _holds_cases(value: Any) -> bool:
     return has_question and has_default_expectation
 
 
+def _is_suite(document: Map) -> bool:
+    """Whether a YAML document is meant to have its cases under `cases:`."""
+    return "cases" in document or ("defaults" in document and "question" not in document)
+
+
 def _key_over_cases(document: Map) -> str | None:
+    """The first key that has cases somewhere under it."""
     return next((key for key, value in document.items() if _holds_cases(value)), None)
 
 
@@ -272,12 +282,13 @@ class _Reader:
         return [case for entry in entries if (case := self._case(entry, stem))]
 
     def _entries(self, line: int, document: Any) -> Iterator[Map]:
+        """The mapping of each case in one YAML document, whichever layout it has."""
         if isinstance(document, Seq):
             yield from self._mappings(document)
         elif not isinstance(document, Map):
             if document:
                 self._faults.append((line, "expected a case, a list of cases, or 'cases:'"))
-        elif "cases" in document or ("defaults" in document and "question" not in document):
+        elif _is_suite(document):
             yield from self._suite(document)
         elif "question" not in document and (key := _key_over_cases(document)):
             self._faults.append((document.lines[key], _misplaced_cases(key)))
@@ -343,7 +354,10 @@ class _Reader:
 
 
 def _with_defaults(entry: Map, defaults: Map) -> Map:
-    """`expected` is filled in key by key. A key with no value counts as left out."""
+    """A case's mapping, with a default for each key that is missing or has no value.
+
+    `expected` is filled in key by key.
+    """
     merged = defaults.under(entry)
     for key, default in defaults.items():
         value = merged[key]

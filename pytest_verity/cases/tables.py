@@ -72,7 +72,11 @@ def read_table(path: Path, is_known: Callable[[str], bool]) -> Table:
 
 
 def _read_csv(text: str, is_known: Callable[[str], bool]) -> Table:
-    """The header is the early row, under any usual delimiter, that names most known columns."""
+    """The rows of a CSV text.
+
+    Its header and delimiter are guessed: the early row, split at any usual delimiter, that names
+    the most known columns.
+    """
     csv.field_size_limit(limits.FILE_BYTES)
     if declared := _EXCEL_DELIMITER_LINE.match(text):
         text = text[declared.end() - 1 :]
@@ -95,7 +99,7 @@ def _read_csv(text: str, is_known: Callable[[str], bool]) -> Table:
                 for name in table.columns
                 if is_known(name) and header.count(name) > 1
             ]
-        elif any(cell.strip() for cell in cells[len(header) :]) and header:
+        elif header and any(cell.strip() for cell in cells[len(header) :]):
             message = (
                 f"the row has {len(cells)} cells, and the header {len(header)}; "
                 f'put "quotes" around a cell that holds {delimiter!r}'

@@ -69,7 +69,7 @@ def unknown_key(key: str, known: Collection[str]) -> str:
 
 
 def explain(error: ValidationError, case: Map) -> Iterator[tuple[int, str]]:
-    """Each fault that pydantic found, with its line, in the words of someone who writes cases."""
+    """The line and the message of each fault that pydantic found in a case."""
     details = error.errors(include_url=False, include_input=False)
     misspelt = set()  # a misspelt key is told once, and not as a missing one too
     for detail in sorted(details, key=lambda detail: detail["type"] == "missing"):
@@ -95,6 +95,7 @@ def explain(error: ValidationError, case: Map) -> Iterator[tuple[int, str]]:
 
 
 def _misplaced(key: str, parent: str | None) -> str | None:
+    """The message for a known key at the wrong level, or None for any other key."""
     if parent is None and (key in EXPECTED_KEYS or key.startswith(CUSTOM_PREFIX)):
         return f"unknown key '{key}' here; it belongs under 'expected'"
     if parent is not None and key in CASE_KEYS:

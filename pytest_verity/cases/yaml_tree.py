@@ -149,7 +149,8 @@ class Tree:
 
     def _scalar(self, event: Any, key: str) -> str | None:
         text: str = event.value
-        if self._lines and not event.style and key in _PROSE_KEYS:
+        is_unquoted_prose = not event.style and key in _PROSE_KEYS
+        if self._lines and is_unquoted_prose:
             self._check_comment(event, self._lines)
         has_type = event.tag.endswith(_TYPE_TAGS) if event.tag else not event.style
         if not has_type:
@@ -220,6 +221,7 @@ class Tree:
         return value
 
     def _check_comment(self, event: Any, lines: list[str]) -> None:
+        """Report a text such as `Order #123`, of which YAML keeps only `Order`."""
         rest = lines[event.end_mark.line][event.end_mark.column :]
         if _TIGHT_COMMENT.match(rest):
             message = (
@@ -233,7 +235,10 @@ class Tree:
 
 
 def parse(text: str) -> Tree:
-    """Parse YAML, or JSON: that writes an emoji as two escapes, which libyaml refuses."""
+    """The tree of a YAML or JSON text. Raises `Unreadable`.
+
+    JSON writes an emoji as two escapes, which libyaml refuses, so those are joined.
+    """
     try:
         return Tree(text)
     except Unreadable as error:

@@ -62,7 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    """Exit 1 if a change could not be saved. Stopping early is no failure."""
+    """Run the review. The status is 1 if a change could not be saved, and 0 on stopping early."""
     found = project.load(arguments, [path for path in arguments.paths if path.exists()])
     files = load_files(arguments.paths, found.root, skip=[found.cassettes])
     if faults := [fault for file in files for fault in file.faults]:
@@ -88,6 +88,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 class _Review:
+    """A pass through the unconfirmed cases, with the changes that can still be undone."""
+
     def __init__(self, cases: list[Case], root: Path) -> None:
         self._cases, self._root = cases, root
         self._position = 0
@@ -148,7 +150,10 @@ class _Review:
 
 
 def _described(case: Case, *, whole: bool = False) -> str:
-    """The evidence comes first, so that the question and the proposal are next to the prompt."""
+    """A case as the reviewer sees it. Without `whole`, long documents are cut short.
+
+    The evidence comes first, so that the question and the proposal are next to the prompt.
+    """
     width = min(max(shutil.get_terminal_size().columns, 40), 120)
     lines: list[str] = []
 
