@@ -10,6 +10,7 @@ import dataclasses
 import datetime
 import json
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import Enum
@@ -37,6 +38,8 @@ _METADATA_KEYS = {
     "page": ("page_label", "page_number", "page"),
     "url": ("url", "URL", "source_url", "link"),
 }
+# A PDF's title often has line breaks or a NUL in it, which a case file refuses.
+_GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
 _ROLES: dict[str, Literal["user", "assistant"]] = {
     "user": "user",
     "human": "user",
@@ -300,7 +303,7 @@ def _metadata_text(value: object) -> str:
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, str | Integral):
         return ""
-    return " ".join(str(value).split())
+    return _GAPS.sub(" ", str(value)).strip()
 
 
 def _default_ids(raw: Sequence[RawDocument]) -> list[str]:

@@ -77,7 +77,7 @@ LINK = "https://club.example/hours"
         ({"page_content": "x", "metadata": {"source": "rules.pdf", "page": 27}}, ("", "27", "")),
         (Page(page_content="x", metadata={"page": 3, "page_label": "iv"}), ("", "iv", "")),
         (Page(page_content="x", metadata={"page": 0, "author": "Ann"}), ("", "0", "")),
-        (Page(page_content="x", metadata={"source": LINK, "title": " A\nB"}), ("A B", "", LINK)),
+        (Page(page_content="x", metadata={"source": LINK, "title": "A\nB\0"}), ("A B", "", LINK)),
         (Page(page_content="x", metadata={"source": "http://a", "url": LINK}), ("", "", LINK)),
         (Object(content="x", meta={"page_number": 3.0, "link": LINK}), ("", "3", LINK)),
         (Object(node=Object(text="x", metadata={"document_title": "A"})), ("A", "", "")),

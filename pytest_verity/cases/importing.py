@@ -357,7 +357,7 @@ def _documents(evidence: Any) -> list[Any]:
         document = given
         if isinstance(given, dict) and not given.keys() <= {"id", "text", "file"}:
             piece = framework_piece(given)
-            document = {"id": piece.id, "text": piece.text} if piece else _as_text(given)
+            document = piece._asdict() if piece else _as_text(given)
         if isinstance(document, dict) and isinstance(name := document.get("id"), str):
             uses[name] += 1
             document = {**document, "id": f"{name} ({uses[name]})" if uses[name] > 1 else name}

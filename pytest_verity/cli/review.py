@@ -167,7 +167,9 @@ def _described(case: Case, *, whole: bool = False) -> str:
         text, hidden = document.text, len(document.text) - _SHOWN_CHARACTERS
         if hidden > 0 and not whole:
             text = f"{text[:_SHOWN_CHARACTERS]}\n({hidden:,} more characters: press e to see all)"
-        add("Evidence", f"[{document.id}]\n{text}")
+        page = document.page and f"page {document.page}"
+        origin = ", ".join(filter(None, [document.title, page, document.url]))
+        add("Evidence", f"[{document.id}] {origin}".rstrip() + f"\n{text}")
     if not case.documents:
         add("Evidence", "(your app retrieves it)" if case.documents is None else "(none)")
     for turn in case.history:

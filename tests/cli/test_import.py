@@ -245,6 +245,12 @@ def test_a_frameworks_documents(text):
     assert case.documents == (Document("hours.md", POOL), Document("hours.md (2)", GYM))
 
 
+def test_a_frameworks_document_keeps_its_title_and_page():
+    chunk = {"page_content": POOL, "metadata": {"source": "a.pdf", "title": "Rules", "page": 27}}
+    (case,) = imported(json.dumps({"input": "Q", "context": [chunk]}))
+    assert case.documents == (Document("a.pdf", POOL, "Rules", "27"),)
+
+
 def test_a_column_that_loses_to_another_is_named(capsys):
     imported("input,retrieval_context,context\nQ,A,B\nR,,C\n")
     assert "Not imported: 'context', in 1 row" in capsys.readouterr().out

@@ -87,6 +87,11 @@ def test_a_dropped_case_leaves_the_comments_around_it(review):
     assert review(SUITE, "s d") == SUITE[:start] + SUITE[end:]
 
 
+def test_a_documents_metadata_is_shown(review, capsys):
+    review(SUITE.replace("The pool opens at 7 am.", "{text: Open., title: Rules, page: 2}"), "q")
+    assert "Evidence   [evidence] Rules, page 2\n" in capsys.readouterr().out
+
+
 def test_undo_and_unknown_keys(review):
     assert review(SUITE, "u x d u y q") == CONFIRMED
 
