@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+import sentencex
+
 from pytest_verity.text import english, listed, tables
 from pytest_verity.text.patterns import pattern
 
@@ -16,26 +18,7 @@ LONGEST = 1200
 # A line this long was probably wrapped. So was a shorter one, if the next starts in lower case.
 _FULL_LINE = 60
 _NARROW_LINE = 25
-_LONGEST_ABBREVIATION = 6
 
-# A full stop after these never ends a sentence.
-_TITLES = listed(
-    "mr mrs ms mx dr prof sr sra st mt ft gen gov sen rep rev hon capt lt col sgt messrs mme mlle "
-    "e.g i.e vs v cf viz approx ca incl excl esp z.b bzw ggf"
-)
-_ALSO_UNITS = listed("ms ft v st")  # "It takes 5 ms. The…"
-# These don't end a sentence before a number.
-_BEFORE_NUMBERS = listed(
-    "no nos nr fig figs art sec sect ch vol p pp para ext tel ref est max min op rs jan feb mar "
-    "apr jun jul aug sep sept oct nov dec"
-)
-# These end a sentence only before a word that plainly starts one.
-_SHORT_FORMS = listed("inc ltd co corp bros jr dept ave rd blvd etc al assn univ")
-_OPENERS = listed(
-    "a an the it its this that these those they their there he she his her we our you your i in "
-    "on at for if but however all each no some after before when as by to please"
-)
-_LETTERED = ("line ", "plan ", "type ", "grade ", "zone ", "block ", "vitamin ", "schedule ")
 # No sentence ends with one of these, so a line that does was wrapped.
 _UNFINISHED = english.BE | listed(
     "the a an of to in on by at for from with within than and or per your our their its"
@@ -51,18 +34,12 @@ _FENCE = pattern(
     r"^[ \t>\ufeff]*+(?:(?:[-*+]|\d\d?[.)]) +)?(?P<fence>`{3,}+|~{3,}+)(?P<language>[^`\n]*+)$",
     re.MULTILINE,
 )
-# It starts with one class of characters, which lets the search skip ahead quickly.
-_END = pattern(
-    r"[.!?…。！？؟।`\[](?:(?<=`)[^`\n]{1,300}+`|(?<=\[)[^\[\]\n]{1,300}+\]\([^\s()]*+\)"
-    r"|(?<=[。！？؟।])[。！？]*+[」』”’）)*]*+"
-    r"|(?<=[.!?…])(?<![.!?…]{2})[.!?…]*+[\"'”’)\]*_]*+"
-    r"(?: ?\[\^?\d{1,3}(?:, ?\d{1,3})*\](?:\([^\s()]*+\))?)*(?=\s)"
-    r"|(?<=[a-z]{3}\.)(?=[A-Z][a-z]+ ))"
-)
-_WORD_BEFORE = pattern(r"[\w.]*\Z")
-_WORD_AFTER = pattern(r"\s*+[\"'“‘(\[*_¿¡]*+(\w*)(\.?)")
-_DOTTED = pattern(r"(?:[a-z]{1,2}\.)+[a-z]|[a-z]")
-_STEP_NUMBER = pattern(r"[\s*_]*+(?:step )?\d\d?", re.IGNORECASE)
+# Markdown that closes a sentence: emphasis, and the address of a citation's link.
+_CLOSING = pattern(r"(?<=\S)[*_]*+(?:(?<=\])\([^\s()]*+\))?")
+# A sentence ends at a gap, or where text from a PDF has lost one. "quill.Client(" goes on.
+_GAP = pattern(r"(?<=\s)|\s|(?<![\x00-\x7f])|(?<=[a-z]{3}\.)[A-Z][a-z]+ ")
+_UNREADABLE = pattern(r"[\n\r\ud800-\udfff]")  # a wrapped line's end, or half of a character
+_STEP_NUMBER = pattern(r"[\s*_]*+(?:step )?\d\d?\.[\s*_]*", re.IGNORECASE)
 _LABELLED = pattern(r"[^:]{1,40}:\**\s")
 _ALPHANUMERIC = pattern(r"[^\W_]")
 
@@ -174,49 +151,18 @@ def _stretches(text: str, block: Piece) -> Iterator[tuple[int, int]]:
         return
     start = block.start
     if block.kind in ("sentence", "item"):
-        for stop in _END.finditer(text, start, block.end):
-            if _ends_sentence(text, start, stop):
-                yield from bounded(text, start, stop.end())
-                start = stop.end()
+        sentences = _UNREADABLE.sub(" ", text[start : block.end])
+        for each in sentencex.get_sentence_boundaries("en", sentences)[:-1]:
+            end = block.start + each["end_index"]
+            end = closing.end() if (closing := _CLOSING.match(text, end, block.end)) else end
+            if (
+                start < end
+                and _GAP.match(text, end)
+                and not _STEP_NUMBER.fullmatch(text, start, end)
+            ):
+                yield from bounded(text, start, end)
+                start = end
     yield from bounded(text, start, block.end)
-
-
-def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
-    mark = stop[0]
-    if mark[0] in "`[":
-        return False  # inline code or a link, which is passed over whole
-    last = text[max(start, stop.start() - 8) : stop.start()].rpartition(" ")[2]
-    if mark == "." and len(last) > _LONGEST_ABBREVIATION and last.isalpha():
-        return True
-    after = _WORD_AFTER.match(text, stop.end(), stop.end() + 40)
-    assert after is not None
-    following = after[1]
-    if len(mark) > 1 and following[:1].islower():
-        return False  # 'Click "Forgot it?" on the page', or "Wait... what?"
-    if mark[0] != ".":
-        return True
-    before = _WORD_BEFORE.search(text, max(start, stop.start() - 12), stop.start())
-    assert before is not None
-    word, opens = before[0].lower(), following.lower() in _OPENERS
-    if word in _TITLES and not (word in _ALSO_UNITS and opens):
-        return False
-    if word in _BEFORE_NUMBERS and following[:1].isdigit():
-        return False
-    if word in _SHORT_FORMS or _DOTTED.fullmatch(word):
-        initial_follows = len(following) == 1 and after[2]
-        if initial_follows or not following[:1].isupper():
-            return False
-        return opens or _is_no_initial(text, start, before)
-    return not _STEP_NUMBER.fullmatch(text, start, stop.start())
-
-
-def _is_no_initial(text: str, start: int, word: re.Match[str]) -> bool:
-    """Tell "at 5 p.m. Doors…", "4 °C. Buffer…" and "line B. Both…" from "J. Smith"."""
-    if word[0].lower() in ("a.m", "p.m", "etc"):
-        return True
-    lead = text[max(start, word.start() - 12) : word.start()].lower()
-    is_unit = lead.rstrip().endswith(tuple("°0123456789"))
-    return len(word[0]) == 1 and (is_unit or lead.endswith(_LETTERED))
 
 
 def bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
