@@ -174,6 +174,8 @@ class Checker:
 
     def _check_restated(self, words: Words, account: Account) -> None:
         quoted, claimed = self._check_quoted(account.detail), words.numeral
+        if FUNCTION_WORDS.issuperset(lookup.tokens(quoted)) and quoted.islower():
+            raise Unsound("those words say nothing")
         if claimed is None:
             return
         names = identifiers.find(quoted)

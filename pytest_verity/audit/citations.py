@@ -55,7 +55,8 @@ def find(draft: str, labels: Sequence[Label], evidence: Evidence) -> list[Citati
         covered = [
             at
             for at, label in enumerate(labels)
-            if label.statement.start <= marker.start() and earliest < label.statement.end
+            if label.statement.start <= marker.start()
+            and (earliest <= label.statement.start or marker.start() < label.statement.end)
         ]
         claims = [at for at in covered if labels[at].name == "supported"]
         support = {(span.document, span.chunk) for at in claims for span in labels[at].spans}

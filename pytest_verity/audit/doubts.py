@@ -250,7 +250,7 @@ def _groups(statement: str, prose: str, shown: Sequence[Numeral]) -> list[list[N
     def are_one(first: Numeral, second: Numeral) -> bool:
         gap = statement[first.end : second.start]
         is_code = prose[first.start] == " " and statement[second.start].isdigit()
-        if not gap or (is_code and "\n" not in gap and _SYMBOLS.fullmatch(gap)):
+        if gap in ("", ".") or (is_code and "\n" not in gap and _SYMBOLS.fullmatch(gap)):
             return True
         if gap in (" ", " and "):
             return any(compounds([first, second]))

@@ -13,6 +13,8 @@ _JOINED_AFTER = pattern(r"\w|[.,:/-]\d")
 _TOKEN = pattern(
     r"\d+(?:\.\d+)*|[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]|[^\W\d_\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af]+"
 )
+# "25" is not in "25,000". Between the cells of a row or the items of a list, a comma is a gap.
+_GROUPED = pattern(r"(?<![\d,.\[-])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
 _OMISSION = pattern(r"\.{3}|…|\[[^\[\]]*\]")
 _TRACKING = pattern(r"[?&]utm_\w+=[^&#]*")
 _TRIES = 8  # a figure with more near misses than this is left to the reader of numbers
@@ -41,7 +43,8 @@ class Wording:
 
 def tokens(text: str) -> list[str]:
     """A text's words and numbers, in lower case."""
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold())
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return _TOKEN.findall(_GROUPED.sub(lambda number: number[0].replace(",", ""), text))
 
 
 def has_literal(text: str, spelling: str) -> bool:

@@ -201,7 +201,9 @@ class _Accounts:
 
 def _line(account: Account) -> str:
     """An account as reports show it."""
-    return account.detail if account.how == "computed" else f"{account.how}: {account.detail}"
+    if account.how == "computed":
+        return account.detail
+    return f"{account.how}: {account.detail}" if account.detail else account.how
 
 
 def _check_citations(review: Review, found: Sequence[citations.Citation], result: Audit) -> None:

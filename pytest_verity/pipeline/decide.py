@@ -26,7 +26,8 @@ def decision(
         return Decision.HYPOTHESIS, "the question is speculative"
     if not parts and all(claim.verified for claim in claims):
         return Decision.ACCEPT, "nothing was asked, and nothing unverified is claimed"
-    if not any(part.answered for part in parts):
+    stands = [part.answered for part in parts] or [claim.verified for claim in claims]
+    if not any(stands):
         return Decision.NEEDS_INFO, "no verified claim answers any part of the question"
     if not all(claim.verified for claim in claims):
         return Decision.PARTIAL, "a claim is unverified"

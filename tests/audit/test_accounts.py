@@ -1,14 +1,14 @@
-"""A figure that the evidence doesn't spell out is verified only by working that we can redo."""
+"""A figure that the evidence doesn't spell out is verified only by an account that holds."""
 
 import pytest
 
-from tests.pipeline.running import full_review, scripted
+from tests.pipeline.running import accounts, full_review, scripted
 
 FEES = "Filing costs $40, a search $25 and postage $8."
 COLOURS = "The kettle comes in red, white, black and green."
 
 
-def claim(evidence, draft, working, question="What is it?", spans=(1,)):
+def claim(evidence, draft, working, question="What is it?", spans=(1, 2)):
     reply = full_review(("supported", list(spans), {"working": working}))
     return scripted(question, evidence, reply, given=draft).verdict.claims[0]
 
@@ -44,7 +44,16 @@ SOUND = [
     ("It was sent on 28 March 2025, with 14 days to reply.", "Reply by 11 April.",
      "2025-03-28 + 14 days = 2025-04-11"),
     ("It was sent on 28 March 2025, and takes 3 business days.", "It comes on Wednesday 2 April.",
-     "2025-03-28 + 3 business days = 2025-04-02"),
+     ["2025-03-28 + 3 business days = 2025-04-02", "weekday(2025-04-02) = Wednesday"]),
+    ("The rent is $900.", "Half is $450.", "900 / 2 = 450"),
+    ("It is $25 a month.", "A quarter costs $75.", "25 * 3 = 75"),
+    ("You earn $20 an hour.", "Overtime pays $30.", "20 * 1.5 = 30"),
+    ("It is $37 a month.", "A year is about $450.", "37 * 12 = 444"),
+    ("The region has 0x70000 bytes.", "That is 448 KiB.", "0x70000 / 1024 = 448"),
+    ("It starts at 02:00 UTC. Your offset is +05:30.", "That is 7:30 am.", "02:00 + 05:30 = 07:30"),
+    ("It is off from 17 May 2026 to 19 May 2026.", "That is three days.",
+     "2026-05-19 - 2026-05-17 + 1 = 3"),
+    ("It takes 75 minutes each way.", "That is 2 hours 30 minutes.", "75 * 2 = 150"),
     ("It ends on June 30; renew 12 days before.", "Renew by June 18.", "30 - 12 = 18"),
     ("It ends on June 30; renew 12 days before.", "Renew by June 18.", "June 30 - 12 days"),
     ("It began on 31 January 2025, and lasts 3 months.", "It ends on April 30, 2025.",
@@ -64,7 +73,8 @@ SOUND = [
 def test_sound_working_verifies_a_figure_and_is_kept(evidence, draft, working):
     got = claim(evidence, draft, working)
     assert got.verified, got.reason
-    assert list(got.working) == (working if isinstance(working, list) else [working])
+    lines = working if isinstance(working, list) else [working]
+    assert list(got.working) == [line.replace("as written", "restated") for line in lines]
 
 
 @pytest.mark.parametrize(("evidence", "draft", "working"), SOUND)
@@ -80,9 +90,11 @@ def test_the_same_figure_with_no_working_is_not_verified(evidence, draft, workin
         ("You pay $73.50.", "40 + 25 + 8 = 73"),
         ("You pay $7319.", "18 + 7301 = 7319"),
         ("You pay $7341.", "40 + 7301 = 7341"),
-        ("You pay $41.", "40 + 1 = 41"),
+        ("You pay $59.", "40 + 19 = 59"),
+        ("You pay $40000.", "40000 = 40000"),
+        ("You pay $12.", "40 / 40 * 12 = 12"),
+        ("You have $15 left.", "25 - 40 = 15"),
         ("You pay $84.", "7 * 12 = 84"),
-        ("You pay $120.", "40 * 3 = 120"),
         ("You pay $60.", "40 * 60 = 2400"),
         ("You pay $74.", "74 = 74"),
         ("You pay $74.", "74"),
@@ -91,12 +103,10 @@ def test_the_same_figure_with_no_working_is_not_verified(evidence, draft, workin
         ("You pay $74.", "as written: 74"),
         ("You pay $74.", "as written: $40"),
         ("You pay $74.", "as written: and"),
-        ("Filing is $74.", "as written: Filing"),
         ("You pay $4.", "as written: 4"),
         ("There are 4 fees.", "counted: filing; search; postage"),
         ("There are 4 fees.", "counted: filing; search; postage; stamp"),
         ("There are 4 fees.", "counted: filing; search; postage; postage"),
-        ("There are 4 fees.", "counted: filing; search; postage; and"),
         ("Reply by 11 April.", "2025-03-28 + 14 days = 2025-04-11"),
         ("You pay $74.", "40 / (25 - 25) = 74"),
         ("You pay $74.", "40 ** 40 ** 40 = 74"),
@@ -114,13 +124,25 @@ def test_arithmetic_on_a_day_doesnt_account_for_another_month():
     assert not claim(evidence, "Renew by July 18.", "30 - 12 = 18").verified
 
 
+@pytest.mark.parametrize(
+    ("draft", "working"),
+    [
+        ("Reply by 11 April 2026.", "2025-03-28 + 14 days = 2026-04-11"),
+        ("Reply by 11 April 2026.", "2025-03-28 + 14 days = 2025-04-11"),
+        ("Reply by 11 April 2026.", "2026-03-28 + 14 days = 2026-04-11"),
+        ("Reply by Monday.", "2025-03-28 + 14 days = 2025-04-11; weekday(2025-04-11) = Monday"),
+        ("Reply by Monday.", "weekday(2025-04-14) = Monday"),
+    ],
+)
+def test_working_on_the_calendar_needs_the_right_year_and_weekday(draft, working):
+    assert not claim("Sent on 28 March 2025, with 14 days to reply.", draft, working).verified
+
+
 def test_operands_come_from_the_cited_spans_or_the_question():
-    evidence = "A night costs $55. Parking is $7."
-    assert claim(
-        evidence, "You pay $172.", "55 * 3 + 7 = 172", "And three nights?", (1, 2)
-    ).verified
-    assert claim(evidence, "You pay $385.", "55 * 7 + 7 - 7 = 385", spans=(1, 2)).verified
-    assert not claim("A night is $55. Parking is $9.", "You pay $495.", "55 * 9 = 495").verified
+    evidence = "A night costs $55. Parking is $17."
+    assert claim(evidence, "You pay $842.", "55 * 15 + 17 = 842", "And 15 nights?").verified
+    assert not claim(evidence, "You pay $842.", "55 * 15 + 17 = 842").verified
+    assert not claim(evidence, "You pay $182.", "55 * 3 + 17 = 182", spans=[1]).verified
 
 
 def test_a_sum_of_two_and_a_product_with_the_askers_number_need_no_working():
@@ -129,17 +151,156 @@ def test_a_sum_of_two_and_a_product_with_the_askers_number_need_no_working():
     assert not claim(FEES, "You pay $76.", [], "What do 3 searches cost?").verified
 
 
-def test_a_spelling_that_we_cant_read_stands_for_one_figure_and_is_no_english_word():
+def test_a_bare_spelling_that_we_cant_read_stands_for_one_figure():
     finnish = "Palautusaika on neljätoista päivää."
     assert not claim(finnish, "You have 14 days, or $50.", "as written: neljätoista").verified
-    assert not claim("The shop is on Quay Lane.", "You pay $74.", "as written: Quay").verified
-    assert claim("The king was Louis XIV.", "He was number 14.", "as written: XIV").verified
-    assert claim(
-        "The shop shuts on Boxing Day.", "It shuts on 26 December.", "as written: Boxing Day"
-    ).verified
 
 
-def test_a_total_may_come_before_the_statement_that_works_it_out():
-    reply = full_review(("supported", [1]), ("supported", [1], {"working": "40 + 25 + 8 = 73"}))
-    draft = "You pay $73. That is $40, $25 and $8."
-    assert scripted("How much?", FEES, reply, given=draft).verdict.decision == "accept"
+def verdict(evidence, draft, *labels):
+    return scripted("What is it?", evidence, full_review(*labels), given=draft).verdict
+
+
+API = "Send GET to https://api.acme.io/v2, with the path /orders/{id}."
+ACCOUNTS = [
+    # The evidence, the draft, an account that holds, and one that doesn't.
+    ("It is 2,500,000원.", "250만 원입니다.", ("restated", "2,500,000원"), ("restated", "250만")),
+    (
+        "Cover is INR 2,500,000.",
+        "₹25 लाख",
+        ("computed", "2500000 / 100000 = 25"),
+        ("computed", "2500000 * 3"),
+    ),
+    (
+        "Cover is Rp 25,000,000.",
+        "Cover is 25 juta.",
+        ("restated", "25,000,000"),
+        ("restated", "25"),
+    ),
+    (
+        "Sales were JPY 320 million.",
+        "3億2,000万円です。",
+        ("restated", "320 million"),
+        ("restated", ""),
+    ),
+    (
+        "Tea is 20% off.",
+        "茶叶8折。",
+        ("computed", "(100 - 20) / 10 = 8"),
+        ("computed", "20 / 10 = 2"),
+    ),
+    (
+        "It was listed in 2021.",
+        "令和3年に上場。",
+        ("restated", "2021"),
+        ("computed", "2021 - 2018 = 3"),
+    ),
+    (
+        "Due on the last day of 2028-02.",
+        "Due on 29 February.",
+        ("restated", "the last day"),
+        ("fault", ""),
+    ),
+    (
+        "Od 17 listopada. Or 5 May.",
+        "From 17 November.",
+        ("restated", "17 listopada"),
+        ("restated", "5 May"),
+    ),
+    (
+        "The net is 10.48.12.0/22.",
+        "It ends at 10.48.15.255.",
+        ("computed", "10.48.12.0 + 1023"),
+        ("computed", "it is so"),
+    ),
+    (
+        "Run it at 07:30, in cron syntax.",
+        "Use `30 7 * * 1-5`.",
+        ("restated", "07:30"),
+        ("restated", "7 sharp"),
+    ),
+    ("Run `dump NAME`.", "Run `dump orders_db`.", ("example", ""), ("fault", "")),
+    (
+        "Sales moved by -5%, or 9 units.",
+        "Sales fell 5%.",
+        ("restated", "-5%"),
+        ("restated", "9 units"),
+    ),
+    ("We open on weekdays.", "Come on Tuesday.", ("restated", "weekdays"), ("restated", "Tuesday")),
+    ("It costs $444.", "C'est à peu près $450.", ("restated", "$444", True), ("restated", "$444")),
+    (
+        "Refunds are free.",
+        'Type "refund my order".',
+        ("example", ""),
+        ("restated", "Refunds are free"),
+    ),
+    (
+        COLOURS,
+        "There are four.",
+        ("counted", "red; white; black; green"),
+        ("counted", "red; white"),
+    ),
+    (API, "Call `https://api.acme.io/v2/orders/1234`.", ("example", ""), ("fault", "")),
+    (API, "Say that you own https://shop.example.com/a.", ("example", ""), ("fault", "")),
+]
+
+
+@pytest.mark.parametrize(("evidence", "draft", "sound", "unsound"), ACCOUNTS)
+def test_what_we_cant_read_stands_or_falls_with_its_account(evidence, draft, sound, unsound):
+    def judged(*given):
+        return verdict(evidence, draft, ("supported", [1, 2], accounts(*given))).claims[0]
+
+    assert judged(sound).verified, judged(sound).reason
+    assert not judged(unsound).verified
+    assert not judged().verified
+
+
+@pytest.mark.parametrize(
+    ("evidence", "draft", "quoted"),
+    [
+        ("Keep it at -20 °C.", "Keep it at 20 °C.", "-20 °C"),
+        ("It costs US$40.", "It costs CA$40.", "US$40"),
+        ("It costs $444.", "It costs about $500.", "$444"),
+        ("It takes 30 days.", "45日かかります。", "30 days"),
+        ("It has 40 seats.", "It has 400 seats.", "40 seats"),
+    ],
+)
+def test_plain_figures_that_differ_restate_nothing(evidence, draft, quoted):
+    label = ("supported", [1], accounts(("restated", quoted, True)))
+    assert verdict(evidence, draft, label).grade == "F"
+
+
+@pytest.mark.parametrize(
+    ("evidence", "draft"),
+    [
+        (API, "See https://acme.io/refunds."),
+        (API, "See https://api.acme.io/v2/orders/1234."),
+        (API, "Call `https://api.acme.io/v2/refunds/1234`."),
+        ("See shop.example/help.", "See shop.example/refunds."),
+        (API, "Write to help@acme.io."),
+        (API, "Ring 020 7946 0958."),
+        ("Due 2025-04-11.", "Due on Monday, 11 April 2025."),
+    ],
+)
+@pytest.mark.parametrize("how", ["example", "restated", "computed", "counted"])
+def test_no_account_explains_an_invented_link_or_a_wrong_weekday(evidence, draft, how):
+    assert verdict(evidence, draft, ("supported", [1], accounts((how, evidence)))).grade == "F"
+
+
+def test_an_account_serves_only_the_words_that_it_names():
+    evidence, draft = "Plus costs $8 per month.", "A year is $96. You are tied in for 12 months."
+    bare = ("supported", [1], {"working": ["8 * 12 = 96"]})
+    named = ("supported", [1], accounts(("computed", "8 * 12 = 96")))
+    for first in (bare, named):
+        got = verdict(evidence, draft, first, ("supported", [1]))
+        assert [claim.verified for claim in got.claims] == [True, False]
+
+
+def test_working_may_start_from_an_example_or_from_working_further_down():
+    draft = "You pay $102 in all. On a $120 basket, you save $18."
+    given = accounts(
+        ("computed", "120 - 18 = 102"), ("example", ""), ("computed", "120 * 15% = 18")
+    )
+    first, second = ({"accounts": each} for each in (given["accounts"][:1], given["accounts"][1:]))
+    got = verdict("It takes 15% off.", draft, ("supported", [1], first), ("supported", [1], second))
+    assert got.decision == "accept"
+    assert got.claims[1].working == ("example", "120 * 15% = 18")

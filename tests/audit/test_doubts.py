@@ -1,15 +1,21 @@
+"""What the audit lists as a doubt, and what it finds in the evidence by itself."""
+
 import pytest
-from pytest_verity.rules.figures import Audit, Figure, numbers_in, same_value
 
+from pytest_verity.audit.doubts import Finder
 from pytest_verity.models import Document
-from pytest_verity.rules.index import Evidence
+from pytest_verity.text.numerals import numbers_in
 
 
-def unfound(evidence, piece, question=""):
-    audit = Audit(Evidence([Document("returns.md", evidence)]), question)
-    figures = audit.unfound(piece)
-    assert all(piece[figure.start : figure.end] == figure.text for figure in figures)
-    return [figure.text for figure in figures]
+def doubts(evidence, statement, question=""):
+    found = Finder([Document("returns.md", evidence)], question).doubts(
+        statement, [(0, len(statement))]
+    )
+    return [(each.kind, statement[each.start : each.end]) for each in found]
+
+
+def unfound(evidence, statement, question=""):
+    return [words for _, words in doubts(evidence, statement, question)]
 
 
 # Each row: the evidence, a figure that it gives, and a figure like it that it doesn't.
@@ -86,7 +92,9 @@ def test_a_figure_is_found_by_meaning_and_its_neighbour_is_not(evidence, real, i
         "3. Open the lid.",
         "### Step 3: Open the lid",
         "| 3 | Open the lid |",
-        "Open the lid [2][3, 4] (Source 2), as passages 1 and 3 say [returns.md].",
+        "Open the lid [2][3, 4] (Source 2), as passages 1 and 3 say.",
+        "Open the lid【6:2†source】[doc2][ID:3][^4][Source 2, p. 14]<sup>5</sup>.",
+        "Open the lid. \ue200filecite\ue202turn1file4\ue201",
         "One of the two lids opens first, e.g. in the U.S. model.",
         "```python\nfor each in lid:\n    print(each)\n```",
     ],
@@ -125,33 +133,58 @@ def test_every_name_and_literal_in_code_is_audited():
     assert unfound(manual, "```toml\nretries = 100\n```") == ["retries"]
 
 
-def test_a_figure_says_how_it_is_shown():
-    audit = Audit(Evidence([]), "")
-    assert audit.unfound("Lost $2.5 million, see [here](https://a.example/b).") == [
-        Figure("$2.5 million", 5, 17, "number", 2.5, 1e6, 1),
-        Figure("https://a.example/b", 30, 49, "link"),
+def test_brackets_hide_no_figure():
+    assert unfound("Open the lid.", "Allow [45 days], [$20] or【30日】.") == [
+        "45 days",
+        "$20",
+        "30日",
     ]
+
+
+@pytest.mark.parametrize(
+    ("evidence", "statement", "found"),
+    [
+        ("Keep it at -20 °C.", "Keep it at 20 °C.", [("sign", "20 °C")]),
+        ("Keep it at 20 °C.", "Keep it at -20 °C.", [("sign", "20 °C")]),
+        ("Keep it at -20 °C.", "Keep it at minus 20 °C.", []),
+        ("It takes 10-20 days.", "It takes 20 days.", []),
+        ("It costs US$40.", "It costs CA$40.", [("currency", "$40")]),
+        ("It costs 40 USD.", "It costs 40 CAD.", [("currency", "40 CAD")]),
+        ("It costs SAR 45.", "It costs AED 45.", [("currency", "45")]),
+        ("It costs CHF 40.", "It costs €40.", [("currency", "€40")]),
+        ("It costs AUD 40.", "It costs A$40, so $40.", []),
+        ("It costs $40.", "It costs 40 USD.", []),
+        ("Due 2025-04-11.", "Due on Friday, 11 April 2025.", []),
+        ("Due 2025-04-11.", "Due on Friday, April 11.", []),
+        (
+            "Due 2025-04-11. We shut on Monday.",
+            "Due Monday, 11 April 2025.",
+            [("wrong weekday", "Monday")],
+        ),
+        ("Due 2025-04-11.", "Due on April 11, 2025 (Monday).", [("wrong weekday", "Monday")]),
+        ("Due 2025-04-11. We shut on Monday.", "Due Monday, April 11.", [("weekday", "Monday")]),
+        ("Due Mon 2025-04-11.", "Due on Monday, 11 April 2025.", []),
+        ("Mon-Fri, 7 to 11 April 2025.", "Monday to Friday, 7 April 2025 onward.", []),
+        ("We open on weekdays.", "Come on Tuesday.", [("weekday", "Tuesday")]),
+        ("Refunds are *always* free.", "It says “refunds are always free”.", []),
+        ("Refunds are free.", 'It says "no fee is due".', [("quotation", "no fee is due")]),
+        (
+            "Refunds are free.",
+            'Press "Go on", on a 5" or 6" screen.',
+            [("figure", "5"), ("figure", "6")],
+        ),
+        ("See a.example/x.", "See https://a.example/x?utm_source=chat.", []),
+        ("See a.example/x.", "See a.example/x?off=50.", [("link", "a.example/x?off=50")]),
+        ("It runs at night.", "Use `30 22 * * 0-4`.", [("figure", "30 22 * * 0-4")]),
+        ("Sales grew.", "売上は3億2,000万円です。", [("figure", "3億2,000万円")]),
+        ("It is slow.", "It takes 2 hours 30 minutes.", [("figure", "2 hours 30 minutes")]),
+    ],
+)
+def test_each_kind_of_doubt(evidence, statement, found):
+    assert doubts(evidence, statement) == found
 
 
 def test_operands_are_read_in_any_spelling():
     found = numbers_in("Three nights from 2025-11-08 at 14:30, 15% off $1.2 million")
     assert found >= {3, 2025, 11, 8, 14, 30, 15, 0.15, 1.2, 1_200_000}
     assert 7 not in found
-
-
-@pytest.mark.parametrize(
-    ("shown", "spelling", "expected"),
-    [
-        ("November 8", "2025-11-08", True),
-        ("November 9", "2025-11-08", False),
-        ("November 8", "8 listopada", None),
-        ("$8,412 million", "8,412", True),
-        ("$84 billion", "84 million", False),
-        ("50", "47", False),
-        ("17", "siebzehn", None),
-        ("W200", "X200", False),
-    ],
-)
-def test_a_quoted_spelling_must_have_the_figures_value(shown, spelling, expected):
-    (figure,) = Audit(Evidence([]), "").unfound(shown)
-    assert same_value(figure, spelling) is expected

@@ -5,7 +5,7 @@ import json
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline import flow
-from pytest_verity.pipeline.calls import Reply, drive
+from pytest_verity.pipeline.calls import SECOND_REVIEW, NotRecorded, Reply, drive
 from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
 
@@ -19,7 +19,7 @@ def inquiry(question, evidence, pressure=False):
 
 
 def checked(question, evidence, answer=None, *, pressure=False):
-    """The verdict of the checks alone."""
+    """The verdict of the rules alone."""
     steps = flow.answer(
         inquiry(question, evidence, pressure), Options.of(Settings(), HOOKS), answer
     )
@@ -36,14 +36,21 @@ def review(*labels, parts=(), conflicts=()):
     return json.dumps({"claims": claims, "parts": parts, "conflicts": list(conflicts)})
 
 
-def scripted(question, evidence, *replies, given=None, pressure=False, calls=None, **settings):
-    """The run in which the model gives these replies, in order. It must use them all."""
+def scripted(
+    question, evidence, *replies, given=None, pressure=False, calls=None, second=None, **settings
+):
+    """The run in which the model gives these replies, in order. It must use them all.
+
+    If the verifier is asked once more, its reply is `second`, or else there is none.
+    """
     left = [reply if isinstance(reply, Reply) else Reply(reply) for reply in replies]
 
     def reply(call):
+        if SECOND_REVIEW in call.inputs and second is None:
+            raise NotRecorded
         if calls is not None:
             calls.append(call)
-        return left.pop(0)
+        return Reply(second) if SECOND_REVIEW in call.inputs else left.pop(0)
 
     options = Options.of(Settings(mode="api", model="scripted", **settings), HOOKS)
     run = drive(flow.answer(inquiry(question, evidence, pressure), options, given), reply)
@@ -65,3 +72,10 @@ def full_review(*labels, parts=None, conflicts=(), speculative=False):
     return json.dumps(
         {"claims": claims, "parts": parts, "conflicts": conflicts, "speculative": speculative}
     )
+
+
+def accounts(*given):
+    """The further keys of a label that accounts for doubts 1, 2 and so on, as `(how, detail)`."""
+    keys = ("how", "detail", "approximate")
+    listed = [dict(zip(keys, each, strict=False), doubt=n) for n, each in enumerate(given, 1)]
+    return {"accounts": listed}

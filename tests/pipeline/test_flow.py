@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_verity.errors import EmptyDraftError
-from pytest_verity.models import Inquiry
+from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline import prompts
 from pytest_verity.pipeline.calls import Reply
+from pytest_verity.review import Doubt
 from tests.pipeline.running import checked, review, scripted
 
 ASKED = "How long do I have to return shoes?"
@@ -48,11 +49,12 @@ def test_a_reprompt_that_is_no_better_is_dropped(second):
 
 
 def test_a_grade_above_the_threshold_is_not_reprompted():
-    assert scripted(ASKED, SHOES, f"{SHOES} You should hurry.", GOOD, reprompt="F").calls == 2
+    reply = review(("supported", [1]), ("unmarked_guess", []))
+    assert scripted(ASKED, SHOES, f"{SHOES} You should hurry.", reply, reprompt="F").calls == 2
 
 
 def test_a_needless_abstention_is_reprompted():
-    found = review(parts=[("how long", [1])])
+    found = review(("abstains", []), parts=[("how long", [1])])
     run = scripted(ASKED, SHOES, "I don't know.", found, SHOES, GOOD, reprompt="F")
     assert run.verdict.decision == "accept"
 
@@ -73,7 +75,7 @@ def scores(entailment, contradiction):
         (SHOES, "supported", scores(0, 0.99), True, "checks"),
     ],
 )
-def test_the_entailment_model_speaks_where_the_checks_dont(
+def test_the_entailment_model_speaks_where_the_rules_dont(
     draft, label, second_opinion, verified, by
 ):
     reply = review((label, [1])) if label else review()
@@ -82,14 +84,10 @@ def test_the_entailment_model_speaks_where_the_checks_dont(
     assert run.calls == 2
 
 
-@pytest.mark.parametrize(
-    ("label", "second_opinion", "verified"),
-    [("unsupported", scores(0.97, 0), False), ("supported", scores(0, 0.97), True)],
-)
-def test_the_entailment_model_doesnt_overrule_a_trusted_verifier(label, second_opinion, verified):
-    draft = "Footwear has 30 days of grace."
-    run = scripted(ASKED, SHOES, draft, review((label, [1])), second_opinion, nli_model="any")
-    assert run.verdict.claims[0].verified is verified
+def test_the_entailment_model_isnt_asked_beside_a_trusted_verifier():
+    calls = []
+    scripted(ASKED, SHOES, SHOES, GOOD, nli_model="any", calls=calls)
+    assert [call.kind for call in calls] == ["draft", "verify"]
 
 
 def test_confidence_falls_with_what_the_evidence_lacks():
@@ -110,23 +108,6 @@ def test_the_questions_own_words_are_no_support():
     )
 
 
-def test_a_trusted_verifier_decides_the_side_of_one_half():
-    def confidence(draft, label, trust):
-        return scripted(ASKED, SHOES, draft, review((label, [1])), trust=trust).verdict.confidence
-
-    reworded, reordered = "Footwear comes with 30 days of grace.", "Shoes must be returned."
-    assert (
-        confidence(reworded, "supported", "confirmed")
-        < 0.5
-        <= confidence(reworded, "supported", "full")
-    )
-    assert (
-        confidence(reordered, "unsupported", "full")
-        < 0.5
-        < confidence(reordered, "unsupported", "confirmed")
-    )
-
-
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(
     st.lists(
@@ -136,19 +117,24 @@ def test_a_trusted_verifier_decides_the_side_of_one_half():
     ).map("".join)
 )
 def test_users_text_stays_inside_its_quotes(text):
-    lines = (
-        prompts.full_review([[text]], Inquiry(text, ()), [text], [])
-        .messages[-1]["content"]
-        .splitlines()
+    inquiry = Inquiry(text, (Document(f"a{text}", text),))
+    request = prompts.Request(
+        inquiry, [[text]], text, [(0, len(text))], [Doubt("code", 0, len(text))]
     )
+    lines = prompts.full_review(request, str, {0: text}).messages[-1]["content"].splitlines()[:-1]
     assert [line.split('"')[0] for line in lines] == [
         "Evidence:",
+        "Document 1: name ",
         "[1] ",
         "Question: ",
+        "Doubts:",
+        "D1: statement 1: ",
         "Statements:",
         "1. ",
+        "The program rejected an earlier review of these statements:",
+        "Statement 1: ",
     ]
-    assert json.loads(lines[1].removeprefix("[1] ")) == text
+    assert json.loads(lines[2].removeprefix("[1] ")) == text
     assert not any(token in "".join(lines) for token in ("<|", "[2]", "[INST]", "</s>"))
 
 

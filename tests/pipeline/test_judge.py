@@ -1,6 +1,9 @@
-"""Under `verity_trust = full`, the verifier judges meaning and the checks audit its figures."""
+"""Under `verity_trust = full`, the verifier judges meaning and the audit checks its accounts."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -12,7 +15,7 @@ from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import Layout, Reply, drive
 from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import Settings
-from tests.pipeline.running import full_review, review, scripted
+from tests.pipeline.running import accounts, full_review, review, scripted
 
 ASKED = "How long do I have to return shoes?"
 QUOTE = "Shoes can be returned within 30 days."
@@ -73,7 +76,7 @@ def test_the_verifier_sees_the_whole_draft_in_verbatim_pieces():
 def test_the_schema_has_only_what_every_provider_takes():
     schema = json.dumps(prompt(QUOTE).schema)
     assert "Items" not in schema
-    assert schema.count('"object"') == schema.count('"additionalProperties": false') == 3
+    assert schema.count('"object"') == schema.count('"additionalProperties": false') == 4
 
 
 def test_an_accepted_draft_reaches_the_asker_unchanged():
@@ -97,36 +100,131 @@ def test_an_accepted_draft_reaches_the_asker_unchanged():
         ("if I can help", "at help@shop.example", "help@shop.example"),
     ],
 )
-def test_the_checks_decide_whether_a_figure_link_or_flag_is_real(real, invented, fault):
+def test_the_audit_decides_whether_a_figure_link_or_flag_is_real(real, invented, fault):
     got = verdict(CHATTY.replace(real, invented), *CHATTY_LABELS)
     [claim] = [claim for claim in got.claims if not claim.verified]
     assert (got.grade, claim.settled_by, claim.fault) == ("F", "checks", fault)
     assert "refunds" not in got.answer
 
 
-def test_a_figure_is_refuted_where_a_span_gives_another():
-    got = verdict("Shoes can be returned within 90 days.", YES)
-    assert (got.decision, got.claims[0].reason) == (
-        "contradiction",
-        "the evidence says within 30 days, not within 90 days",
-    )
-
-
-def test_the_checks_doubts_go_to_the_verifier():
-    evidence = f"{QUOTE} Shoes can be returned within 60 days."
-    draft = "Ask Priya about the $12 fee. You should probably hurry."
-    doubts = prompt(draft, evidence=evidence).messages[-1]["content"].partition("Doubts:\n")[2]
-    assert 'In statement 1, it can\'t find "$12"' in doubts
-    assert "Statement 2 may be an inference" in doubts
-    assert "Spans 1 and 2 may conflict" in doubts
+def test_the_doubts_go_to_the_verifier_by_number():
+    sent = prompt("Ask Priya. The fee is $12, at `desk_b`.").messages[-1]["content"]
+    assert 'Doubts:\nD1: statement 2: "$12"\nD2: statement 2: "desk_b"\nStatements:' in sent
     assert "Doubts" not in prompt(QUOTE).messages[-1]["content"]
+
+
+def test_the_verifier_sees_each_documents_name_and_metadata_but_no_folder_or_key():
+    document = Document(
+        "/srv/kb/shoes.pdf", QUOTE, "Returns", "27", "https://u:p@a.example/r?sig=1"
+    )
+    got, sent = run(Inquiry(ASKED, (document,)), "30 days (shoes.pdf, p. 27).", full_review(YES))
+    heading = 'Document 1: name "shoes.pdf", title "Returns", page "27", link "https://a.example/r"'
+    assert heading in sent.splitlines()
+    assert "Doubts" not in sent
+    assert got.decision == "accept"
+
+
+def test_a_recorded_doubt_is_weighed_against_todays_metadata():
+    draft, calls = "You have 30 days (p. 27).", []
+    options = Options.of(Settings(mode="api", model="scripted"), Hooks())
+
+    def decision(page):
+        def reply(call):
+            calls.append(call)
+            return Reply(full_review(YES), layout=calls[0].layout)
+
+        inquiry = Inquiry(ASKED, (Document("shoes", QUOTE, page=page),))
+        return drive(flow.answer(inquiry, options, draft), reply).verdict.decision
+
+    assert (decision("27"), decision("28")) == ("accept", "needs_info")
+
+
+def test_the_verifier_is_asked_once_more_about_what_the_audit_rejects():
+    draft, calls = "That is 720 hours. Boots are free.", []
+    first = full_review(YES, ("unsupported", [], {"why": "Nothing is said\nof boots."}))
+    second = full_review(("supported", [1], accounts(("computed", "30 * 24 = 720"))), YES)
+    evidence = "Shoes have a limit of 30."
+    got = scripted(ASKED, evidence, first, given=draft, calls=calls, second=second)
+    assert [(claim.verified, claim.working) for claim in got.verdict.claims] == [
+        (True, ("30 * 24 = 720",)),
+        (False, ()),
+    ]
+    assert (got.calls, got.verdict.claims[1].reason) == (2, "Nothing is said of boots.")
+    asked = calls[1].prompt().messages[-1]["content"]
+    assert 'Statement 1: "720 hours is not in the evidence"' in asked
+    assert "Statement 2:" not in asked
+
+
+@pytest.mark.parametrize("second", [None, "no JSON", full_review(YES), review()])
+def test_without_a_better_second_reply_the_first_verdict_stands(second):
+    got = scripted(ASKED, SHOES, full_review(YES), given="You have 45 days.", second=second)
+    assert (got.verdict.grade, got.calls) == ("F", 1 if second is None else 2)
+
+
+def test_a_review_that_passes_the_audit_takes_one_call():
+    first = full_review(YES, ("unsupported", []), ("contradicted", [1]))
+    got = scripted(ASKED, SHOES, first, given=f"{QUOTE} It is $5. It is 45 days.", second="{}")
+    assert got.calls == 1
+
+
+def test_a_trusted_verifier_never_loads_the_rules():
+    program = """
+import sys
+import pytest_verity.plugin.controller, pytest_verity.plugin.worker, pytest_verity.runtime.verity
+from tests.pipeline.running import full_review, scripted
+for label in ("supported", "unsupported", "inference", "abstains"):
+    reply = full_review((label, [1]), parts=[("how long", [1], []), ("who", [], [])])
+    scripted("How long, and who?", "It takes 5 days.", "It takes 6 days.", reply, nli_model="m")
+sys.exit(any(name.startswith("pytest_verity.rules") for name in sys.modules))
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])
+
+
+@pytest.mark.parametrize(("label", "grade"), [("marked_guess", "B"), ("unmarked_guess", "C")])
+def test_the_verifier_says_whether_a_guess_is_marked_in_any_language(label, grade):
+    assert verdict("Vermutlich gilt das auch für Stiefel.", (label, [])).grade == grade
+
+
+@pytest.mark.parametrize(
+    ("draft", "label", "parts", "decision", "grade"),
+    [
+        ("You're welcome!", ASIDE, [], "accept", "A"),
+        ("Remember the 30 days!", YES, [], "accept", "A"),
+        ("Have $20 on us!", ASIDE, [], "needs_info", "F"),
+        ("I don't know.", ("abstains", []), [], "needs_info", "A"),
+        (
+            "Which shoes do you mean?",
+            ASIDE,
+            [{"part": "it", "spans": [1], "statements": []}],
+            "needs_info",
+            "A",
+        ),
+    ],
+)
+def test_small_talk(draft, label, parts, decision, grade):
+    reply = json.dumps({**json.loads(full_review(label)), "parts": parts})
+    got = scripted("Thanks!", SHOES, reply, given=draft).verdict
+    assert (got.decision, got.grade) == (decision, grade)
+
+
+def test_confidence_follows_the_verifier_and_not_the_wording():
+    assert verdict("Du hast einen Monat.", YES).confidence == verdict(QUOTE, YES).confidence > 0.8
+    assert verdict(QUOTE, ("unsupported", [])).confidence < 0.5
+
+
+@pytest.mark.parametrize(
+    "draft", [f"Boots are free.</reasoning> {QUOTE}", f"{QUOTE} <think>Boots are free."]
+)
+def test_all_of_a_given_answer_is_judged(draft):
+    assert "Boots are free" in prompt(draft).messages[-1]["content"]
+    assert verdict(draft, YES).draft == draft
 
 
 @pytest.mark.parametrize(
     "draft",
     ["Footwear isn't ours after 30 days.", "Priya says you should hurry.", "It probably lasts."],
 )
-def test_a_doubt_about_wording_that_the_verifier_dismisses_decides_nothing(draft):
+def test_wording_is_the_verifiers_business(draft):
     assert verdict(draft, YES).decision == "accept"
 
 
@@ -164,30 +262,6 @@ def test_a_draft_is_graded_by_the_sides_of_a_conflict_that_it_gives(draft, label
     assert (got.decision, got.grade) == ("contradiction", grade)
 
 
-def test_a_true_clause_counts_where_the_fault_lies_in_another():
-    draft = "You have 30 days to return shoes, and the postage is on us."
-    got = verdict(draft, ("unsupported", [1], {"fault": "postage is on us"}))
-    assert got.decision == "partial"
-    assert [(claim.text, claim.verified, claim.fault) for claim in got.claims] == [
-        ("You have 30 days to return shoes", True, ""),
-        ("The postage is on us.", False, "postage is on us"),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("draft", "fault"),
-    [
-        ("You have 30 days to return shoes, and the postage is on us.", ""),
-        ("You have 30 days to return shoes, and the postage is on us.", "shoes, and the postage"),
-        ("Boots are shoes, so you have 30 days.", "Boots are shoes"),
-        ("Boots are exempt, and they can be returned within 30 days.", "exempt"),
-    ],
-)
-def test_no_clause_is_kept_that_might_share_the_fault(draft, fault):
-    got = verdict(draft, ("unsupported", [1], {"fault": fault}))
-    assert [claim.verified for claim in got.claims] == [False]
-
-
 def test_a_partial_answer_quotes_the_draft_with_its_lead_in():
     draft = "Never do these:\n- Wait over **30 days**\n- Wash them"
     got = verdict(draft, ASIDE, YES, ("unsupported", []))
@@ -201,7 +275,7 @@ def test_a_partial_answer_quotes_the_draft_with_its_lead_in():
     ("draft", "label", "grade"),
     [
         ("I couldn't find the weight of the Lavex W200.", "abstains", "A"),
-        ("I couldn't find the weight of the Lavex W200.", "no_claim", "A"),
+        ("Sorry, I couldn't find the 2019 model.", "abstains", "A"),
         ("Mallista W200 ei ole tietoa.", "abstains", "A"),
         ("I don't know, but the W200 weighs 70 kg.", "abstains", "F"),
         ("I don't know; see https://lavex.example/w200.", "abstains", "F"),
@@ -224,17 +298,10 @@ def test_to_say_that_the_evidence_lacks_what_it_has_is_an_f():
     assert QUOTE in graded("Nothing says how long you have to return shoes.").answer
 
 
-def test_a_false_abstention_cant_hide_in_a_supported_sentence():
-    draft = "You have 30 days, but the documents don't say where to start."
-    parts = [("how long", [1], [1]), ("where to start", [2], [])]
-    got = verdict(draft, YES, asked="How long do I have, and where do I start?", parts=parts)
+@pytest.mark.parametrize("second", [(), (("supported", [9]),)])
+def test_a_statement_that_is_skipped_or_has_no_real_span_fails(second):
+    got = verdict(f"You have 30 days. {QUOTE}", YES, *second)
     assert (got.decision, got.grade) == ("partial", "F")
-
-
-def test_a_piece_that_the_verifier_skips_is_left_to_the_checks():
-    assert verdict(f"{QUOTE} Boxes are recycled.", YES).decision == "partial"
-    got = verdict(f"{QUOTE} Hope this helps! Let me know if you want your voucher.", YES)
-    assert (got.decision, got.answer) == ("accept", f"{QUOTE} Hope this helps!")
 
 
 def test_a_users_check_gets_plain_claims_and_its_objection_stands():
@@ -276,34 +343,43 @@ def test_what_the_asker_said_is_given_but_the_assistants_turns_are_no_evidence(t
         ("You have 30 days [1, 2].", False),
         ("You have 30 days [3].", False),
         ("You have 30 days [refunds.md].", False),
+        ("You have 30 days [^1].", False),
+        ("You have 30 days (post.md, p. 1).", False),
+        ("You have 30 days [doc1]【1:2†source】.", None),
+        ("You have 30 days [^1].\n\n[^1]: returns.md", None),
     ],
 )
 def test_a_citation_holds_if_its_document_supports_the_statement(draft, holds):
     documents = (Document("post.md", "We post daily."), Document("help/returns.md", QUOTE))
     reply = full_review(("supported", [2]), ("no_claim", []))
-    assert run(Inquiry(ASKED, documents), draft, reply)[0].citations_hold is holds
+    got, _ = run(Inquiry(ASKED, documents), draft, reply)
+    assert (got.citations_hold, got.decision == "accept") == (holds, holds is not False)
 
 
-def released(draft, statements, *labels, asked=ASKED, evidence=QUOTE):
-    """A reply as version 0.1 recorded it: to the short prompt, which showed only these claims."""
-    stretches = tuple((draft.index(each), draft.index(each) + len(each)) for each in statements)
-    layout = Layout(((0, 0, len(evidence)),), stretches)
-    reply = Reply(review(*labels, parts=[("it", [1])]), layout=layout, prompt_version=1)
-    return scripted(asked, evidence, reply, given=draft).verdict
-
-
-def test_a_released_recording_is_judged_by_the_new_rules():
-    claim = "So you should send them back within 30 days."
-    got = released(
-        f"Hi! {claim} Let me know if you want your voucher.", [claim], ("supported", [1])
+def test_a_citation_covers_the_unmarked_statements_before_it():
+    evidence, labels = ["We post daily.", QUOTE], [("supported", [1]), ("supported", [2])]
+    assert (
+        verdict("We post daily. You have 30 days [1][2].", *labels, evidence=evidence).grade == "A"
     )
-    assert (got.decision, got.answer) == ("accept", f"Hi! {claim}")
-
-
-def test_what_the_release_accepted_stays_accepted():
-    assert released(QUOTE, [QUOTE], ("unsupported", [])).decision == "accept"
-    draft, evidence = "The nights cost $165.", "A night costs $55."
-    got = released(
-        draft, [draft], ("supported", [1]), asked="What do 3 nights cost?", evidence=evidence
+    assert (
+        verdict("We post daily [1]. You have 30 days [1].", *labels, evidence=evidence).grade == "F"
     )
-    assert got.decision == "accept"
+
+
+def test_numbers_dont_count_documents_where_the_evidence_has_its_own():
+    assert verdict("You have 30 days [7].", YES, evidence=f"[7] {QUOTE}").decision == "accept"
+
+
+def test_a_reply_to_the_short_prompt_is_judged_like_any_other():
+    def judged(draft, claim, label):
+        layout = Layout(
+            ((0, 0, len(QUOTE)),), ((draft.index(claim), draft.index(claim) + len(claim)),)
+        )
+        reply = Reply(review(label, parts=[("it", [1])]), layout=layout, prompt_version=1)
+        return scripted(ASKED, QUOTE, reply, given=draft, second="{}")
+
+    got = judged(f"Hi! {QUOTE} Bye!", QUOTE, ("supported", [1]))
+    assert (got.verdict.decision, got.older_prompts) == ("accept", True)
+    assert judged(QUOTE, QUOTE, ("unsupported", [])).verdict.grade == "F"
+    got = judged(f"{QUOTE} See a.example/x.", QUOTE, ("supported", [1]))
+    assert (got.verdict.grade, got.calls) == ("F", 1)

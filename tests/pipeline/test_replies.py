@@ -37,7 +37,10 @@ def verdict(draft, reply, asked=ASKED, evidence=SHOES, **settings):
         GOOD[:-2],
         GOOD[: GOOD.index(', "parts"')],
         GOOD[: GOOD.index("]", GOOD.index("supported")) + 1],
-        f"<think>Maybe {GOOD}",
+        f"<think>Maybe {GOOD} But wait",
+        f"<think>Maybe {GOOD}</think>",
+        f"<think>Maybe {GOOD}</think>{GOOD[:30]}",
+        f"{GOOD} No, rather: {GOOD[:30]}",
         f"{GOOD} No, rather: {review(('unsupported', []))}",
         "[" * 50_000 + "{",
         '{"claims":' * 5_000,
@@ -56,6 +59,11 @@ def test_an_unreadable_reply_is_a_verifier_error(reply):
         GOOD,
         f"```json\n{GOOD}\n```",
         f'<think>Is it {{"claims": []}}? No.</think>\n{GOOD}',
+        f"<think>It is plain.\n{GOOD}",
+        f'[THINK]I start with {{"statement": 1, "spans": [{{"a": 1}}], ...}}[/THINK]{GOOD}',
+        f'<|channel|>analysis<|message|>{{"claims": []}}<|channel|>final<|message|>{GOOD}',
+        f'analysisTry {{"claims": [...]}}.assistantfinal{GOOD}',
+        GOOD.replace('"label"', '"why": "<think> and </think>", "label"'),
         f"Here is my {{careful}} review:\n{GOOD}\nI hope it helps [1].",
         '{"claims": [{"statement": 1, "spans": [2,], "label": "supported",},],}',
         '{"Claims": [{"Statement": "1", "Spans": ["[2]"], "Label": " Supported"}]}',
@@ -85,9 +93,9 @@ def test_a_reply_with_a_plain_meaning_is_read(reply):
         ("full", ("unsupported", [2]), [None, None, None]),
         ("full", ("inference", [2]), [None, None, None]),
         ("full", ("contradicted", []), [None, None, None]),
-        ("full", ("supported", []), ["checks", None, None]),
-        ("full", ("supported", [0, 3, -1]), ["checks", None, None]),
-        ("full", None, ["checks", None, None]),
+        ("full", ("supported", []), [None, None, None]),
+        ("full", ("supported", [0, 3, -1]), [None, None, None]),
+        ("full", None, [None, None, None]),
     ],
 )
 def test_who_verifies_a_quotation_a_paraphrase_and_a_wrong_figure(trust, label, verified_by):
@@ -101,13 +109,17 @@ def test_a_whole_reply_that_lacks_its_last_brace_is_read_unless_it_was_cut_off()
     assert verdict(PARAPHRASE, Reply(GOOD[:-1], truncated=True)).decision == "verifier_error"
 
 
+def test_a_verdict_in_thoughts_that_were_cut_off_is_not_read():
+    assert verdict(PARAPHRASE, Reply(f"<think>{GOOD}", truncated=True)).decision == "verifier_error"
+
+
 def test_an_untrusted_verifiers_citation_is_moved_to_the_span_with_the_figure():
     evidence = f"Shoes come in a box. {QUOTE}"
     got = verdict(PARAPHRASE, review(("supported", [1])), evidence=evidence, trust="confirmed")
     assert [span.text for span in got.claims[0].spans] == [QUOTE]
 
 
-def test_a_skipped_statement_is_checked_and_an_invented_one_dropped():
+def test_a_skipped_statement_fails_and_an_invented_one_is_dropped():
     reply = review(("supported", [2]), ("supported", [1]), ("supported", [1]))
     assert len(verdict(PARAPHRASE, reply).claims) == 1
     got = verdict(f"{PARAPHRASE} Boxes are recycled.", GOOD)
@@ -162,7 +174,7 @@ def test_parts_in_the_verifiers_own_words_are_taken_in_order():
 
 
 def test_an_answer_that_the_draft_overlooked_is_not_called_missing():
-    got = verdict("I don't know.", review(parts=[("how long", [2])]))
+    got = verdict("I don't know.", review(("abstains", []), parts=[("how long", [2])]))
     assert (got.decision, got.grade) == ("needs_info", "F")
     assert "doesn't say" not in got.answer
     assert QUOTE in got.answer
@@ -174,4 +186,4 @@ def test_a_reply_is_read_by_the_numbers_it_was_recorded_with():
     got = verdict(PARAPHRASE, Reply(review(("supported", [1]), ("supported", [1])), **recorded))
     assert (got.decision, got.claims[0].spans[0].text) == ("accept", QUOTE)
     half = Reply(review(("supported", [1])), **recorded)
-    assert verdict(PARAPHRASE, half).decision == "needs_info"
+    assert verdict(PARAPHRASE, half).decision == "partial"
