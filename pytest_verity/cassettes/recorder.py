@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import replace
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from pytest_verity.cases.case import Case
 from pytest_verity.cassettes.app_options import AppOptions
-from pytest_verity.cassettes.format import StaleCassetteError
 from pytest_verity.cassettes.ledger import Ledger, Spent
 from pytest_verity.cassettes.modes import Mode
 from pytest_verity.cassettes.session import Session
@@ -29,7 +27,7 @@ from pytest_verity.errors import (
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Decision, Inquiry, Run
 from pytest_verity.pipeline.calls import Call, ChatCall, Reply, Steps
-from pytest_verity.pipeline.flow import Author, Style
+from pytest_verity.pipeline.flow import Style
 from pytest_verity.pipeline.options import Options
 from pytest_verity.settings import BUILT_IN_MODES, Settings
 
@@ -38,7 +36,6 @@ if TYPE_CHECKING:
     from pytest_verity.cassettes.network import AppNetwork
     from pytest_verity.cassettes.target import AppLoop, Target
     from pytest_verity.providers import Models
-    from pytest_verity.runtime.own_app import OwnApp
 
 T = TypeVar("T")
 
@@ -189,24 +186,11 @@ class Recorder:
         session = self._session(tape, expects_verifier_error=expected)
         if target is None:
             return session.run(inquiry, case.answer)
-        app = target.app_for(case)
-        try:
-            return session.run(inquiry, self._author(target, app, case, tape))
-        except StaleCassetteError:
-            # Version 0.1.0 passed no `pressure`, and read less of what an app returns. If
-            # that is all that has changed, its cassette still holds.
-            is_old = not tape.mode.is_live and tape.recorded and tape.recorded.version == 1
-            requests_may_fit = tape.fault is None or (case.pressure and app.names("pressure"))
-            if is_old and requests_may_fit:
-                with suppress(VerityError), self._tape(tape.path) as again:
-                    old = self._author(target, replace(app, as_in_0_1=True), case, again)
-                    return self._session(again).run(inquiry, old)
-            raise
-
-    def _author(self, target: Target, app: OwnApp, case: Case, tape: Tape) -> Author:
         from pytest_verity.cassettes.recorded_app import RecordedApp
 
-        return RecordedApp(partial(target.ask, app), app.takes_feedback, case, self._network, tape)
+        app = target.app_for(case)
+        ask = partial(target.ask, app)
+        return session.run(inquiry, RecordedApp(ask, app.takes_feedback, case, self._network, tape))
 
     def _new_target(self, name: str, *, of_a_case: bool = False) -> Target:
         from pytest_verity.cassettes.target import AppLoop, Target

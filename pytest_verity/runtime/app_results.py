@@ -81,14 +81,6 @@ def unpack(returned: object, *, given_evidence: bool = False) -> AppResult:
     return AppResult(answer, evidence, others)
 
 
-def unpack_as_in_0_1(returned: object) -> AppResult:
-    """Like `unpack`, for replaying a cassette of version 0.1.0, which knew fewer shapes."""
-    result = unpack(returned)
-    is_pair = isinstance(returned, tuple | list)
-    evidence = result.evidence if is_pair else field(returned, "evidence")
-    return result._replace(evidence=None if evidence is None else to_documents(evidence))
-
-
 def needs_awaiting(value: object) -> bool:
     """Whether the value is an awaitable or an async stream."""
     return inspect.isawaitable(value) or isinstance(value, AsyncIterator)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.calls import Draft
-from pytest_verity.runtime.app_results import awaited, unpack, unpack_as_in_0_1
+from pytest_verity.runtime.app_results import awaited, unpack
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,6 @@ class OwnApp:
     keywords: Mapping[str, object] = field(default_factory=dict)  # always passed
     has_evidence: bool = True  # False for a case with no `evidence` key
     forwards_conversation: bool = False  # `**keywords` gets `history` and `asker` too
-    as_in_0_1: bool = False  # call it, and read its result, as version 0.1.0's gate did
 
     @property
     def is_async(self) -> bool:
@@ -63,10 +62,7 @@ class OwnApp:
     ) -> Draft:
         """The function's draft. `wait` turns an awaitable or an async stream into its value."""
         returned = wait(self._call(inquiry, feedback))
-        if self.as_in_0_1:
-            result = unpack_as_in_0_1(returned)
-        else:
-            result = unpack(returned, given_evidence=bool(inquiry.documents))
+        result = unpack(returned, given_evidence=bool(inquiry.documents))
         return result.draft(wait(result.answer), has_evidence=self.has_evidence)
 
     async def _ask_async(self, inquiry: Inquiry, feedback: str | None) -> Draft:
@@ -78,8 +74,6 @@ class OwnApp:
         """Pass the question and the evidence by name, or failing that in order."""
         question, evidence = inquiry.question, [each.text for each in inquiry.documents]
         offered = _offered(inquiry, feedback)
-        if self.as_in_0_1:
-            del offered["pressure"]
         keywords = {name: value for name, value in offered.items() if self._wants(name, value)}
         keywords |= self.keywords
         if feedback is not None:

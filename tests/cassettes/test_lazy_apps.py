@@ -1,8 +1,5 @@
-"""Apps that were recorded by version 0.1.0, that start lazily, or that sign in."""
+"""Apps that start lazily, or that sign in."""
 
-import pytest
-
-from pytest_verity.cassettes.format import StaleCassetteError
 from tests.cassettes.conftest import case
 from tests.loopback import DRAFT, Response
 
@@ -13,29 +10,6 @@ def post(text, **headers):
     return urllib.request.urlopen(request).read().decode()
 DRAFT = {DRAFT!r}
 """
-
-
-@pytest.mark.parametrize(
-    ("then", "now"),
-    [
-        ("return DRAFT", "return {'answer': DRAFT, 'context': ['a tag']}"),
-        ("return DRAFT, [DRAFT]", "return DRAFT, [{'text': DRAFT, 'language': 'en'}]"),
-        ("post('False'); return DRAFT", "post(str(pressure)); return DRAFT"),
-    ],
-)
-def test_what_0_1_did_not_pass_or_read_does_not_make_its_cassette_stale(recorder, app, then, now):
-    """`then` does what version 0.1.0 made of `now`."""
-    source, pushy = ASK + "def answer(question, pressure=False):\n    ", case(pressure=True)
-    recorder("record", target=app(source + then)).run_case(pushy)
-    replay = recorder("replay", target=app(source + now))
-    with pytest.raises(StaleCassetteError):
-        replay.run_case(pushy)
-    path = replay.path("shoes")
-    path.write_text(path.read_text().replace("verity: 3\n", "verity: 1\n", 1))
-    assert replay.run_case(pushy).verdict.grade == "A"
-    changed = recorder("replay", target=app(source + now.replace("DRAFT", "'No.'")))
-    with pytest.raises(StaleCassetteError):
-        changed.run_case(pushy)
 
 
 def test_an_app_that_is_built_on_first_access_is_recorded(recorder, app, server):
