@@ -95,8 +95,8 @@ DERIVED = (
 )
 DERIVED_NAMES = frozenset(metric.name for metric in DERIVED)
 
-# A project may have a metric of its own by one of these names, which then takes its place.
-_REPLACEABLE = (
+BUILT_IN = (
+    *DERIVED,
     Metric(
         "retrieval_recall",
         lambda case: not any(miss.startswith(RETRIEVED) for miss in case.misses),
@@ -108,11 +108,11 @@ _REPLACEABLE = (
         among=lambda case: case.citations_hold is not None,
     ),
 )
-BUILT_IN = (*DERIVED, *_REPLACEABLE)
 
 
 def gather_metrics(results: Iterable[object]) -> list[Metric]:
     """The built-in metrics, then by name those that the `verity_metrics` hooks returned."""
+    reserved = {*AMOUNTS, *(metric.name for metric in BUILT_IN)}
     theirs: dict[str, Metric] = {}
     for result in results:
         for metric in result if isinstance(result, Iterable) else [result]:
@@ -120,11 +120,10 @@ def gather_metrics(results: Iterable[object]) -> list[Metric]:
                 raise HookError(f"verity_metrics must return Metric objects, not {metric!r}")
             if not re.fullmatch(r"[a-z][a-z0-9_]*", str(metric.name)):
                 raise HookError(f"name the metric {metric.name!r} with a-z, 0-9 and _ only")
-            if metric.name in {*theirs, *DERIVED_NAMES, *AMOUNTS}:
+            if metric.name in reserved or metric.name in theirs:
                 raise HookError(f"two metrics are named {metric.name}: rename yours")
             theirs[metric.name] = metric
-    ours = [metric for metric in BUILT_IN if metric.name not in theirs]
-    return ours + [theirs[name] for name in sorted(theirs)]
+    return [*BUILT_IN, *(theirs[name] for name in sorted(theirs))]
 
 
 def score(metrics: Iterable[Metric], outcome: Outcome) -> dict[str, bool]:

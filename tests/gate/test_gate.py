@@ -199,11 +199,6 @@ def test_citations_are_compared_only_with_a_baseline_that_scored_them():
     assert (judgement.reasons, judgement.metrics["citation_accuracy"]["baseline"]) == ([], None)
 
 
-def test_a_projects_own_metric_replaces_a_newer_built_in_one():
-    own = Metric("citation_accuracy", bool)
-    assert [each for each in metrics.gather_metrics([own]) if each.name == own.name] == [own]
-
-
 def test_new_cases_neither_make_nor_mask_a_drop():
     assert not reasons(judged([case("a"), case("new", grade="F")], baseline(case("a"))))
     judgement = judged([case("a", got="partial"), case("b"), case("c")], baseline(case("a")))
@@ -276,7 +271,13 @@ def test_a_bound_that_checks_nothing_is_refused(bound):
 
 @pytest.mark.parametrize(
     "extra",
-    ["pass_rate", [Metric("pass_rate", bool)], [Metric("tokens", bool)], Metric("A b", bool)],
+    [
+        "pass_rate",
+        [Metric("pass_rate", bool)],
+        [Metric("citation_accuracy", bool)],
+        [Metric("tokens", bool)],
+        Metric("A b", bool),
+    ],
 )
 def test_a_bad_metric_is_refused(extra):
     with pytest.raises(HookError):
