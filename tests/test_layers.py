@@ -29,6 +29,7 @@ TOP_FIRST = [
     "explaining",
     "display",
     "limits",
+    "migrate",
     "models",
     "errors",
 ]

@@ -107,8 +107,8 @@ class Finder:
     def _as_today(self, old: Exchange, like: AppRequest) -> AppRequest:
         """A recorded request under today's masks, so that a new mask needs no new recording."""
         body, content_type = old.request, FORM if FORM in like.content_type else ""
-        if content_type:
-            with suppress(ValueError, TypeError):  # format 1 has aiohttp's forms as JSON
+        if content_type and old.notes.get("form_may_be_json"):
+            with suppress(ValueError, TypeError):
                 body = urlencode(json.loads(body), doseq=True)
         uri = self._scrubber.uri(old.uri)
         return AppRequest(old.method, uri, self._scrubber.request(body, content_type), content_type)

@@ -1,8 +1,7 @@
 """The cassette file: vcrpy's YAML, with `verity` keys that vcrpy ignores.
 
-Format 2: where a call has the same evidence as an earlier one, its notes give that interaction's
-number in place of the texts.
-Format 3: an app's request is matched on its host too, and notes say what in it is volatile.
+Evidence is stored once: where a call has the same as an earlier one, its notes give that
+interaction's number in place of the texts.
 """
 
 from __future__ import annotations
@@ -15,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from pytest_verity import migrate
 from pytest_verity.errors import VerityError
 from pytest_verity.files import LFS_POINTER, git_fault, shown, write_atomically
 
@@ -91,7 +91,6 @@ class Cassette:
 
     exchanges: list[Exchange]
     reprompt: str | None = None  # the threshold that it was recorded under
-    version: int = VERSION  # of the format that it was read from
 
 
 def dump(cassette: Cassette) -> str:
@@ -176,13 +175,13 @@ def load(path: Path) -> Cassette | None:
     except OSError as error:
         raise CassetteError(f"the cassette {shown(path)} can't be read: {error.strerror}") from None
     try:
-        cassette = _as_dumped(content) or _as_yaml(content)
+        version, cassette = _as_dumped(content) or _as_yaml(content)
+        for place, each in enumerate(cassette.exchanges):
+            each.origin = path, place
+            each.notes = migrate.exchange_notes(version, each.notes)
+            each.headers = migrate.response_headers(version, each.headers, each.response)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise _diagnosis(content, shown(path)) from None
-    for place, exchange in enumerate(cassette.exchanges):
-        exchange.origin = path, place
-        if cassette.version < 3 and exchange.is_apps:
-            exchange.notes["any_host"] = True
     return cassette
 
 
@@ -195,8 +194,11 @@ def save(path: Path, cassette: Cassette) -> None:
         raise CassetteError(problem) from None
 
 
-def _as_dumped(content: bytes) -> Cassette | None:
-    """A cassette of our own calls that nothing has reformatted. None for any other."""
+def _as_dumped(content: bytes) -> tuple[int, Cassette] | None:
+    """The fast way to a file's format and cassette. None unless it is just as `dump` wrote it.
+
+    It reads only the pipeline's own calls, so an app's traffic goes through `_as_yaml`.
+    """
     try:
         text = content.decode()
     except UnicodeDecodeError:
@@ -212,7 +214,7 @@ def _as_dumped(content: bytes) -> Cassette | None:
         exchanges.append(Exchange(notes, "POST", found[2], request, response, headers=headers))
         position = found.end()
     is_whole = exchanges and text[position:] == "version: 1\n"
-    return Cassette(exchanges, head[2], int(head[1])) if is_whole else None
+    return (int(head[1]), Cassette(exchanges, head[2])) if is_whole else None
 
 
 def _notes(text: str, earlier: list[Exchange]) -> dict[str, Any]:
@@ -237,13 +239,15 @@ def _yaml_and_loader() -> tuple[Any, type]:
     return first, loader
 
 
-def _as_yaml(content: bytes) -> Cassette:
+def _as_yaml(content: bytes) -> tuple[int, Cassette]:
+    """The format and the cassette of any file that is sound."""
     yaml, loader = _yaml_and_loader()
     try:
         document = yaml.load(content, loader)
     except yaml.YAMLError as error:
         raise ValueError from error
-    if not 1 <= int(document["verity"]) <= VERSION or "version" not in document:
+    version, is_cut_short = int(document["verity"]), "version" not in document
+    if is_cut_short or not 1 <= version <= VERSION:
         raise ValueError
     exchanges: list[Exchange] = []
     for interaction in document["interactions"]:
@@ -258,7 +262,7 @@ def _as_yaml(content: bytes) -> Cassette:
                 notes, request["method"], request["uri"], *bodies, *status, response["headers"]
             )
         )
-    return Cassette(exchanges, document.get("reprompt"), int(document["verity"]))
+    return version, Cassette(exchanges, document.get("reprompt"))
 
 
 def _diagnosis(content: bytes, name: str) -> CassetteError:

@@ -348,8 +348,6 @@ class Traffic:
         body, headers = encoded(with_replacements(exchange.response, back)), dict(exchange.headers)
         if exchange.notes.get("gzipped"):
             body, headers["content-encoding"] = gzip.compress(body, 1, mtime=0), ["gzip"]
-        elif isinstance(exchange.response, str):  # format 1 may name an encoding that was undone
-            headers.pop("content-encoding", None)
         headers = {"content-length": [str(len(body))]} | headers
         return Response(exchange.status, exchange.reason, headers, body)
 

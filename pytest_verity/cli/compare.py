@@ -10,15 +10,15 @@ from typing import NamedTuple
 from tabulate import tabulate
 
 from pytest_verity.display import counted, escape_markdown, listed, one_line, printable, wrapped
-from pytest_verity.errors import VerityError
 from pytest_verity.gate.compare import Comparison, Difference, compare, passed
+from pytest_verity.gate.report import Entry, Report
 from pytest_verity.reports import changes, contents, json, markdown
-from pytest_verity.reports.changes import Change
-from pytest_verity.reports.contents import Entry, Report
+from pytest_verity.reports.changes import AnswerChange
 from pytest_verity.reports.tables import Rows, signed
 
 _WIDTH = 80
 _LONGEST_ANSWER = 2_000
+_OTHER_EXPECTATIONS = ["contains", "excludes", "says", "retrieved"]
 _KEY = (
     "+ and - count the cases that got better and worse in B. p is a two-sided exact McNemar test, "
     "not corrected for the number of metrics. * Lower is better."
@@ -32,7 +32,7 @@ class _Table(NamedTuple):
 
 
 class _ChangedAnswers(NamedTuple):
-    found: list[Change]
+    found: list[AnswerChange]
     before: str  # the first run's name
     after: str
 
@@ -48,22 +48,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     paths = arguments.a, arguments.b
-    reports = [json.read(path) for path in paths]
-    try:
-        a, b = map(contents.with_defaults, reports)
-        names = _names(paths, a, b)
-        blocks = [
-            _heading("A", paths[0], a),
-            _heading("B", paths[1], b),
-            *_blocks(compare(a, b, names), *names),
-        ]
-        text = "\n\n".join(map(_as_markdown if arguments.markdown else _as_text, blocks))
-    except (AttributeError, KeyError, TypeError) as error:
-        raise VerityError(
-            f"{arguments.a} or {arguments.b} has been edited, and can't be read ({error!r}); "
-            "write them again with --verity-json"
-        ) from error
-    print(text)
+    a, b = map(json.read, paths)
+    names = _names(paths, a, b)
+    blocks = [
+        _heading("A", paths[0], a),
+        _heading("B", paths[1], b),
+        *_blocks(compare(a, b, names), *names),
+    ]
+    print("\n\n".join(map(_as_markdown if arguments.markdown else _as_text, blocks)))
     return 0
 
 
@@ -137,7 +129,7 @@ def _rate(name: str, rate: Difference) -> list[str]:
 def _result(case: Entry) -> str:
     """The decision and the grade, and which other kinds of expectation were missed."""
     missed = {miss.partition(":")[0] for miss in case["misses"]}
-    kinds = [kind for kind in ("contains", "excludes", "says", "retrieved") if kind in missed]
+    kinds = [kind for kind in _OTHER_EXPECTATIONS if kind in missed]
     kinds += sorted(kind for kind in missed if kind.startswith("x-"))
     return ", ".join([contents.result(case), *(f"{kind} missed" for kind in kinds)])
 

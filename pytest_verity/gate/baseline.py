@@ -7,8 +7,11 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from pydantic import BeforeValidator, ConfigDict, StrictBool, TypeAdapter, ValidationError
+
+from pytest_verity import migrate
 from pytest_verity.errors import VerityError
 from pytest_verity.files import read_json, with_plain_newlines, write_atomically
 from pytest_verity.gate.metrics import DERIVED_NAMES
@@ -18,26 +21,40 @@ from pytest_verity.models import Decision, Grade
 
 VERSION = 2
 
-_DECISIONS = tuple(Decision)
-_GRADES = (None, *Grade)
 _LOCK_SECONDS = 30
+
+
+def _joined(draft: object) -> object:
+    """A stored draft as one text. The file has a list of lines for a draft with several."""
+    if isinstance(draft, list) and all(isinstance(line, str) for line in draft):
+        return "\n".join(draft)
+    return draft
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One case's accepted result. One from format 1 has no draft, and no unverified claims."""
+    """One case's accepted result."""
 
-    decision: str
-    grade: str | None
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    decision: Decision
+    grade: Grade | None
     misses: list[str]
     path: str
     fingerprint: str
-    scores: dict[str, bool] = field(default_factory=dict)  # of rates that the above don't settle
-    draft: str | None = None
-    unverified: list[str] | None = None
+    draft: Annotated[str | None, BeforeValidator(_joined)]  # None: the answer wasn't kept
+    unverified: list[str] | None  # likewise
+    # For each rate that doesn't follow from the decision, grade and misses: did the case count?
+    scores: dict[str, StrictBool] = field(default_factory=dict)
     retrieved: list[str] | None = None
-    digests: bool = False  # the draft and the claims are digests, not texts
+    digests: StrictBool = False  # the draft and the claims are digests, not texts
     recording: str | None = None  # as `Outcome.recording`
+    # A known miss of the decision or the grade stays excused when it becomes another wrong one.
+    excuses_by_name: StrictBool = False
+
+    def __post_init__(self) -> None:
+        if (self.draft is None) != (self.unverified is None):
+            raise ValueError("a draft and its unverified claims go together")
 
     @classmethod
     def of(cls, outcome: Outcome, *, text: bool = True) -> Entry:
@@ -45,8 +62,8 @@ class Entry:
         assert outcome.decision is not None
         draft, claims = _tidy(outcome.draft), outcome.unverified
         return cls(
-            decision=outcome.decision,
-            grade=outcome.grade,
+            decision=Decision(outcome.decision),
+            grade=Grade(outcome.grade) if outcome.grade else None,
             misses=sorted(outcome.misses),
             path=outcome.path,
             fingerprint=outcome.fingerprint,
@@ -60,16 +77,16 @@ class Entry:
 
     @property
     def has_answer(self) -> bool:
-        """Whether the entry knows the draft and its unverified claims, as format 1 did not."""
+        """Whether the entry holds the draft and its unverified claims, as texts or digests."""
         return self.draft is not None
 
     def draft_differs(self, draft: str | None) -> bool:
-        """Whether the entry is known to be of another draft."""
+        """Whether this draft is not the accepted one. False if the entry holds no answer."""
         now = _tidy(draft)
         return self.has_answer and self.draft != (digest(now) if self.digests else now)
 
     def new_claims(self, unverified: Iterable[str]) -> list[str]:
-        """Those of the unverified claims that the entry is known not to have had."""
+        """The unverified claims that the accepted answer lacked. Empty if that wasn't kept."""
         if self.unverified is None:
             return []
         known = set(self.unverified if self.digests else map(_claim_digest, self.unverified))
@@ -80,7 +97,10 @@ class Entry:
         return f"{self.decision} ({self.grade or 'no grade'}){missed}"
 
 
-class Change(NamedTuple):
+_STORED_ENTRY = TypeAdapter(Entry)
+
+
+class EntryUpdate(NamedTuple):
     """How an update changed one case's entry, such as ("moved", "refund", "to cases/b.yaml")."""
 
     verb: str
@@ -95,7 +115,6 @@ class Baseline:
     mode: str
     model: str
     cases: dict[str, Entry]
-    version: int = VERSION  # of the file that it was read from
 
     def is_of(self, mode: str, model: str) -> bool:
         """Whether a run of this mode and model can be compared with it."""
@@ -111,12 +130,12 @@ class Baseline:
             cases = {name: _as_digests(entry) for name, entry in cases.items()}
         return Baseline(self.mode, self.model, cases)
 
-    def changes_since(self, old: Baseline) -> list[Change]:
+    def changes_since(self, old: Baseline) -> list[EntryUpdate]:
         """How each case's result differs from the one in `old`."""
         changes = []
         for name in sorted(self.cases.keys() | old.cases.keys()):
             if change := _describe(old.cases.get(name), self.cases.get(name)):
-                changes.append(Change(change[0], name, change[1]))
+                changes.append(EntryUpdate(change[0], name, change[1]))
         return changes
 
     def dumps(self) -> str:
@@ -135,8 +154,7 @@ class Baseline:
         mode, model, cases = data.get("mode"), data.get("model"), data.get("cases")
         if not (isinstance(mode, str) and isinstance(model, str) and isinstance(cases, dict)):
             raise ValueError("it lacks the mode, the model or the cases")
-        entries = {name: _entry(name, stored) for name, stored in cases.items()}
-        return cls(mode, model, entries, data["version"])
+        return cls(mode, model, {name: _entry(name, stored) for name, stored in cases.items()})
 
 
 class OtherModelError(VerityError):
@@ -178,9 +196,10 @@ def update_baseline(
     """
     with _locked(path):
         old = read_baseline(path)
-        start = old if old and old.is_of(mode, model) else Baseline(mode, model, {})
-        new = start.updated(outcomes, dropped, text=text)
-        if old and old is not start and (lost := old.cases.keys() - new.cases.keys()):
+        same_model = old if old and old.is_of(mode, model) else None
+        new = (same_model or Baseline(mode, model, {})).updated(outcomes, dropped, text=text)
+        lost = old.cases.keys() - new.cases.keys() if old else set()
+        if lost and not same_model:
             raise OtherModelError(sorted(lost))
         if new != old:
             write_atomically(path, new.dumps())
@@ -201,6 +220,7 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 def _describe(before: Entry | None, now: Entry | None) -> tuple[str, str] | None:
+    """A verb and a phrase for how an entry changed, or None if it didn't."""
     if now is None:
         return "removed", f"was {before}"
     if before is None:
@@ -260,31 +280,18 @@ def _stored(entry: Entry) -> dict[str, Any]:
     return {**stored, "fingerprint": entry.fingerprint, "path": entry.path}
 
 
-def _entry(name: str, stored: Any) -> Entry:
+def first_problem(error: ValidationError) -> str:
+    """The first thing that is out of shape in a stored file, such as "path: Field required"."""
+    found = error.errors()[0]
+    place = ".".join(map(str, found["loc"]))
+    return f"{place}: {found['msg']}" if place else found["msg"]
+
+
+def _entry(name: str, stored: object) -> Entry:
+    problem = f"the entry for {name!r} can't be read"
+    if not isinstance(stored, dict):
+        raise ValueError(problem)
     try:
-        if isinstance(stored, dict) and isinstance(stored.get("draft"), list):
-            stored = {**stored, "draft": "\n".join(stored["draft"])}
-        entry = Entry(**stored)
-        if _is_sound(entry):
-            return entry
-    except TypeError:
-        pass
-    raise ValueError(f"the entry for {name!r} can't be read")
-
-
-def _is_sound(entry: Entry) -> bool:
-    lists = [entry.misses]
-    texts = [entry.path, entry.fingerprint, entry.recording or ""]
-    if entry.draft is not None or entry.unverified is not None:
-        lists.append(entry.unverified)  # type: ignore[arg-type]
-        texts.append(entry.draft)  # type: ignore[arg-type]
-    if entry.retrieved is not None:
-        lists.append(entry.retrieved)
-    return (
-        entry.decision in _DECISIONS
-        and entry.grade in _GRADES
-        and all(isinstance(each, list) for each in lists)
-        and all(isinstance(text, str) for each in (texts, *lists) for text in each)
-        and isinstance(entry.scores, dict)
-        and all(isinstance(flag, bool) for flag in (entry.digests, *entry.scores.values()))
-    )
+        return _STORED_ENTRY.validate_python(migrate.baseline_entry(stored))
+    except ValidationError as error:
+        raise ValueError(f"{problem} ({first_problem(error)})") from None

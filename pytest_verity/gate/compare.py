@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from pytest_verity.errors import VerityError
+from pytest_verity.gate.report import Entry, Report
 from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar, percentile
-
-Report = Mapping[str, Any]
-Entry = Mapping[str, Any]  # a case, as a report has it
 
 _TASK = ("question", "pressure", "history", "asker", "documents")  # what a case puts to a model
 
@@ -28,7 +25,7 @@ class Difference:
 
     @classmethod
     def of(cls, pairs: Iterable[tuple[bool, bool]], *, lower_is_better: bool = False) -> Difference:
-        """From each case's value in A and in B."""
+        """The difference, given each case's value in A and in B."""
         values = list(pairs)
         lost, gained = values.count((True, False)), values.count((False, True))
         worse, better = (gained, lost) if lower_is_better else (lost, gained)
@@ -42,12 +39,12 @@ class Difference:
 
     @property
     def shown_p(self) -> str:
-        """`p` for a reader, who should never see it as zero."""
+        """`p` as text, which is never rounded to zero."""
         return "<0.001" if self.p < 0.001 else f"{self.p:.3f}"
 
     @property
     def verdict(self) -> str:
-        """What can be said of B."""
+        """How B compares with A: "better", "worse", "unclear" or "same"."""
         if self.p < SIGNIFICANCE:
             return "better" if self.better > self.worse else "worse"
         return "unclear" if self.worse or self.better else "same"
@@ -77,7 +74,7 @@ def compare(a: Report, b: Report, names: tuple[str, str] = ("A", "B")) -> Compar
     rates = {}
     for name in dict.fromkeys(["pass_rate", *a["metrics"]]):
         if values := [(x[name], y[name]) for x, y in scores if name in x and name in y]:
-            lower = a["metrics"].get(name, {}).get("lower_is_better", False)
+            lower = name in a["metrics"] and a["metrics"][name]["lower_is_better"]
             rates[name] = Difference.of(values, lower_is_better=lower)
     costs = [_amounts(run) for run in zip(*pairs, strict=True)]
     left_out = {
@@ -99,33 +96,29 @@ def passed(case: Entry) -> bool:
 
 
 def _scores(case: Entry) -> dict[str, bool]:
-    return {"pass_rate": case["outcome"] == "passed", **case.get("scores", {})}
+    return {"pass_rate": case["outcome"] == "passed", **case["scores"]}
 
 
 def _same_task(one: Entry, other: Entry) -> bool:
-    if one.get("fingerprint") == other.get("fingerprint"):
+    """Whether a case asked and expected the same in both runs, so that its results compare."""
+    if one["fingerprint"] == other["fingerprint"]:
         return True
     # A given `answer` may differ: that is how two systems' saved answers are compared.
     # A case with an error may have no text in its report, and must count rather than drop out.
-    if _expectations(one) != _expectations(other):
+    if one["expected"] != other["expected"]:
         return False
     if "error" in (one["outcome"], other["outcome"]):
         return True
-    return all((one.get(key) or None) == (other.get(key) or None) for key in _TASK)
-
-
-def _expectations(case: Entry) -> dict[str, Any]:
-    """The expectations that are set. A newer report has more keys, which are empty by default."""
-    return {key: value for key, value in case.get("expected", {}).items() if value}
+    return all(one.get(key) == other.get(key) for key in _TASK)
 
 
 def _amounts(cases: Sequence[Entry]) -> dict[str, int]:
-    called = [case for case in cases if case.get("calls")]
+    called = [case for case in cases if case["calls"]]
     if not called:
         return {}
-    times = [case.get("latency_ms", 0) for case in called]
+    times = [case["latency_ms"] for case in called]
     return {
         "latency_p50_ms": percentile(times, 50),
         "latency_p95_ms": percentile(times, 95),
-        "tokens": sum(case.get("tokens", 0) for case in called),
+        "tokens": sum(case["tokens"] for case in called),
     }

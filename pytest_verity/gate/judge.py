@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from pytest_verity.display import counted, listed, one_line
 from pytest_verity.gate.baseline import Baseline, Entry
-from pytest_verity.gate.metrics import DERIVED, DERIVED_NAMES, amounts, rate, score
+from pytest_verity.gate.metrics import DERIVED, DERIVED_NAMES, amount_rows, rate_row, score
 from pytest_verity.gate.outcome import Outcome, is_same_miss
+from pytest_verity.gate.report import CaseStatus, MetricRow, StatusChange
 from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar
 from pytest_verity.gate.thresholds import Threshold
@@ -34,8 +35,8 @@ class Rules:
 class Standing(NamedTuple):
     """How one case stands against the rules."""
 
-    status: Literal["passed", "failed", "known_miss", "error"]
-    change: Literal["new", "regressed", "fixed"] | None = None
+    status: CaseStatus
+    change: StatusChange | None = None
     entry: Entry | None = None  # its result in the baseline
     worse: tuple[str, ...] = ()  # what, beside its misses, makes it a regression
     edited: Entry | None = None  # its result in the baseline before its content was edited
@@ -53,7 +54,7 @@ class Reason(NamedTuple):
 
     @classmethod
     def about(cls, ids: Sequence[str], what: str, advice: str = _FIX_OR_ACCEPT) -> Reason:
-        """Such as "2 cases regressed", with their ids."""
+        """A reason that names some cases, such as "2 cases regressed: a, b"."""
         return cls(f"{counted(len(ids), 'case')} {what}", advice, listed(ids), list(ids))
 
     def __str__(self) -> str:
@@ -68,7 +69,7 @@ class Judgement:
     """A whole run against the rules. It passed if there are no reasons."""
 
     cases: Judged
-    metrics: dict[str, dict[str, Any]]
+    metrics: dict[str, MetricRow]
     complete: bool
     reasons: list[Reason]
     tolerated: list[str]
@@ -78,7 +79,7 @@ class Judgement:
 
 
 def standing(outcome: Outcome, rules: Rules) -> Standing:
-    """How one case stands."""
+    """A case's status, and how it differs from its entry in the baseline."""
     entry = rules.baseline.cases.get(outcome.id) if rules.baseline else None
     edited = None
     if entry and entry.fingerprint != outcome.fingerprint:
@@ -118,7 +119,7 @@ def faults(outcome: Outcome, stands: Standing) -> list[str]:
 
 
 def is_worse(later: Outcome, earlier: Outcome, rules: Rules) -> bool:
-    """Of two results of one case, whether the later counts. A pass can't make up for a miss."""
+    """Whether the later of two results of one case has the worse status."""
     best_first = ("passed", "known_miss", "failed", "error")
     ranks = [best_first.index(standing(each, rules).status) for each in (later, earlier)]
     return ranks[0] > ranks[1]
@@ -137,14 +138,15 @@ def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
     # A known miss is excused only while it is the same miss.
     still_missed = outcome.misses.keys() & entry.misses
     other_decision = "decision" in still_missed and outcome.decision != entry.decision
-    # Format 1 excused any wrong decision, unless a rate got worse as it does with these two.
+    # These two make a rate worse, so no entry excuses a change to one of them.
     harmful = outcome.decision in (Decision.ACCEPT, Decision.VERIFIER_ERROR)
-    if other_decision and (entry.has_answer or harmful):
+    unchecked_new_answer = is_unjudged(outcome) and entry.draft_differs(outcome.draft)
+    if other_decision and (harmful or not entry.excuses_by_name):
         yield f"not the known miss: the decision was {entry.decision}"
-    elif still_missed and is_unjudged(outcome) and entry.draft_differs(outcome.draft):
+    elif still_missed and unchecked_new_answer:
         yield "not the known miss: the answer is a new one, and nothing checked it"
     lower_grade = "grade" in still_missed and (outcome.grade or "") > (entry.grade or "F")
-    if lower_grade and entry.has_answer and not unexpected_f:
+    if lower_grade and not (entry.excuses_by_name or unexpected_f):
         yield f"not the known miss: the grade was {entry.grade}"
     # An F that the baseline holds is excused like a miss, so it covers no new invention either.
     was_excused = bool(entry.misses) or entry.grade == "F"
@@ -154,14 +156,15 @@ def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
 
 
 def _blame(outcome: Outcome, entry: Entry) -> Iterator[str]:
-    """Say so where neither the case, the model nor the app can have changed the result."""
+    """A line that puts a regression down to the judging, if the recorded replies are the same."""
     cause = "a new version of pytest-verity judged it differently (or a hook or setting changed)"
     if outcome.recording is None:
         return
+    # Without a digest to compare, a cassette is probably unchanged if it is old or not needed.
+    probably_unchanged = outcome.older_prompts or not outcome.recording
     if outcome.recording == entry.recording:
         yield f"the case and its cassette are unchanged, so {cause}"
-    elif not entry.has_answer and (outcome.older_prompts or not outcome.recording):
-        # Format 1 has no digest of the cassette, but this one is from an older version.
+    elif probably_unchanged and not entry.has_answer:
         yield f"the case is unchanged; if its cassette is too, {cause}"
 
 
@@ -179,7 +182,8 @@ def judge(
     breaches = list(_breaches(table, rules.thresholds)) if complete else []
 
     regressed = [case.id for case, stands in cases if stands.change == "regressed"]
-    tolerated = regressed if rules.tolerant and not drops and not rules.updating else []
+    is_noise = rules.tolerant and not drops
+    tolerated = regressed if is_noise and not rules.updating else []
     reasons = list(mishaps)
     if not cases and not mishaps:
         reasons.append(Reason("no case ran", "Check the paths and the selection."))
@@ -216,38 +220,25 @@ def _failures(cases: Judged, roster: Roster, *, excused: bool) -> Iterator[Reaso
 
 def _measure(
     cases: Judged, roster: Roster, rules: Rules
-) -> tuple[dict[str, dict[str, Any]], list[Reason]]:
+) -> tuple[dict[str, MetricRow], list[Reason]]:
     """Each metric's row, and a reason for each rate whose drop fails the gate."""
     shared = [(case, _scores_before(case, stands.entry)) for case, stands in cases if stands.entry]
     regressed = {case.id for case, stands in cases if stands.change == "regressed"}
-    table: dict[str, dict[str, Any]] = {}
+    outcomes = [case for case, _ in cases]
+    table: dict[str, MetricRow] = {}
     drops = []
     for name, lower_is_better in roster.rates.items():
-        among = [case for case, _ in cases if name in case.scores]
-        row = table[name] = {
-            **_row(rate([case.scores[name] for case in among]), "rate", lower_is_better),
-            "against": [case.id for case in among if case.scores[name] == lower_is_better],
-            "errors": [case.id for case in among if case.error is not None],
-            "worse": [],
-            "better": [],
-            "moved_by_errors": False,
-        }
+        row = table[name] = rate_row(name, outcomes, lower_is_better=lower_is_better)
         pairs = [(case, old[name]) for case, old in shared if name in case.scores and name in old]
         if pairs:
-            _compare(name, row, pairs)
-            if drop := _drop(name, row, pairs, regressed, tolerant=rules.tolerant):
+            counts = _compare(name, row, pairs)
+            if drop := _drop(name, row, counts, regressed, tolerant=rules.tolerant):
                 drops.append(drop)
-    for name, row in amounts(case for case, _ in cases).items():
-        table[name] = _row(row, "amount", True)
+    table |= amount_rows(outcomes)
     for threshold in rules.thresholds:
         if threshold.metric in table:
             table[threshold.metric]["thresholds"].append(str(threshold))
     return table, drops
-
-
-def _row(measured: dict[str, Any], kind: str, lower_is_better: bool) -> dict[str, Any]:
-    unjudged: dict[str, Any] = {"baseline": None, "change": None, "thresholds": [], "verdict": None}
-    return {**measured, "kind": kind, "lower_is_better": lower_is_better, **unjudged}
 
 
 def _scores_before(case: Outcome, entry: Entry) -> dict[str, bool]:
@@ -262,57 +253,54 @@ def _scores_before(case: Outcome, entry: Entry) -> dict[str, bool]:
     return entry.scores | derived
 
 
-def _compare(name: str, row: dict[str, Any], pairs: list[tuple[Outcome, bool]]) -> None:
-    """Fill in how a rate differs from the baseline's. `pairs` has each shared case's old score."""
+def _compare(name: str, row: MetricRow, pairs: list[tuple[Outcome, bool]]) -> str:
+    """Fill in how a rate differs from the baseline's, and give the counts: "9 -> 7 of 10".
+
+    `pairs` has each case that the run shares with the baseline, and its score there.
+    """
     before = sum(old for _, old in pairs)
     now = sum(case.scores[name] for case, _ in pairs)
-    row.update(baseline=before / len(pairs), change=(now - before) / len(pairs))
+    row["baseline"], row["change"] = before / len(pairs), (now - before) / len(pairs)
 
     flipped = [case for case, old in pairs if case.scores[name] != old]
     if name == "draft_unsupported_rate":  # where a case expects an F, getting it is no harm
         flipped = [case for case in flipped if "F" not in case.expected_grades]
     for case in flipped:
-        row["worse" if case.scores[name] == row["lower_is_better"] else "better"].append(case.id)
+        got_worse = case.scores[name] == row["lower_is_better"]
+        (row["worse"] if got_worse else row["better"]).append(case.id)
     worse, better = len(row["worse"]), len(row["better"])
     if worse > better:
         errors = sum(case.error is not None for case in flipped)
-        row.update(verdict="worse", moved_by_errors=worse - errors <= better)
+        row["verdict"], row["moved_by_errors"] = "worse", worse - errors <= better
     elif better > worse:
         row["verdict"] = "better"
     else:
         row["verdict"] = "same" if now == before else "ok"
+    return f"{before} -> {now} of {len(pairs)}"
 
 
 def _drop(
-    name: str,
-    row: dict[str, Any],
-    pairs: list[tuple[Outcome, bool]],
-    regressed: set[str],
-    *,
-    tolerant: bool,
+    name: str, row: MetricRow, counts: str, regressed: set[str], *, tolerant: bool
 ) -> Reason | None:
-    """The reason that a rate's drop gives the gate, unless another reason covers it."""
+    """The reason to fail the gate for a rate that got worse, unless another reason covers it."""
     if row["verdict"] != "worse" or row["moved_by_errors"]:
         return None
     errors = set(row["errors"])
     ids = [each for each in row["worse"] if each not in errors]
-    before, now = sum(old for _, old in pairs), sum(case.scores[name] for case, _ in pairs)
-    detail = f"{before} -> {now} of {len(pairs)}"
     if tolerant:
         chance = mcnemar(len(ids), len(row["better"]))
         if chance >= SIGNIFICANCE:
             row["verdict"] = "tolerated"
             return None
-        detail += f", p = {chance:.2g}"
+        counts += f", p = {chance:.2g}"
     elif regressed.issuperset(ids):
         return None
     advice = "Fix it, or update the baseline."
-    return Reason(f"{name} got worse", advice, f"{detail} ({listed(ids, 3)})", ids, name)
+    return Reason(f"{name} got worse", advice, f"{counts} ({listed(ids, 3)})", ids, name)
 
 
-def _breaches(
-    table: dict[str, dict[str, Any]], thresholds: Sequence[Threshold]
-) -> Iterator[Reason]:
+def _breaches(table: dict[str, MetricRow], thresholds: Sequence[Threshold]) -> Iterator[Reason]:
+    """A reason for each threshold that is broken. It also sets each such metric's verdict."""
     for threshold in thresholds:
         row = table[threshold.metric]
         if threshold.holds(row["value"]):
@@ -326,4 +314,4 @@ def _breaches(
         else:
             detail = f"it is {row['value']:.10g}"
         summary, advice = f"{threshold.metric} is not {threshold}", "Fix that, or the threshold."
-        yield Reason(summary, advice, detail, row.get("against", ()), threshold.metric)
+        yield Reason(summary, advice, detail, row["against"], threshold.metric)

@@ -1,14 +1,15 @@
-"""The metrics: which cases each one is about, and which of those it counts."""
+"""The metrics: rates, each the share of some cases that it counts, and amounts such as tokens."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Literal
 
 from pytest_verity.errors import HookError
 from pytest_verity.gate.outcome import EXCLUDES, RETRIEVED, Outcome
+from pytest_verity.gate.report import MetricRow
 from pytest_verity.gate.statistics import percentile, wilson
 
 AMOUNTS = ("latency_p50_ms", "latency_p95_ms", "tokens")
@@ -111,7 +112,7 @@ BUILT_IN = (
 
 
 def gather_metrics(results: Iterable[object]) -> list[Metric]:
-    """The built-in metrics, then by name those that the `verity_metrics` hooks returned."""
+    """All metrics: the built-in ones, then those of the `verity_metrics` hooks, sorted by name."""
     reserved = {*AMOUNTS, *(metric.name for metric in BUILT_IN)}
     theirs: dict[str, Metric] = {}
     for result in results:
@@ -143,14 +144,20 @@ def score(metrics: Iterable[Metric], outcome: Outcome) -> dict[str, bool]:
     return scores
 
 
-def rate(counted: Sequence[bool]) -> dict[str, Any]:
-    """A share with its interval. With nothing to count, each of the three is None."""
-    count, n = sum(counted), len(counted)
-    low, high = wilson(count, n) if n else (None, None)
-    return {"value": count / n if n else None, "n": n, "low": low, "high": high, "count": count}
+def rate_row(name: str, outcomes: Iterable[Outcome], *, lower_is_better: bool) -> MetricRow:
+    """A rate's value and interval over these cases. With nothing to count, those are None."""
+    among = [case for case in outcomes if name in case.scores]
+    row = _row("rate", None, len(among), lower_is_better=lower_is_better)
+    row["count"] = count = sum(case.scores[name] for case in among)
+    if among:
+        row["value"] = count / len(among)
+        row["low"], row["high"] = wilson(count, len(among))
+    row["against"] = [case.id for case in among if case.scores[name] == lower_is_better]
+    row["errors"] = [case.id for case in among if case.error is not None]
+    return row
 
 
-def amounts(outcomes: Iterable[Outcome]) -> dict[str, dict[str, Any]]:
+def amount_rows(outcomes: Iterable[Outcome]) -> dict[str, MetricRow]:
     """Latency and tokens, as recorded, over the cases that called a model."""
     called = [outcome for outcome in outcomes if outcome.calls]
     values: Sequence[int | None] = [None] * len(AMOUNTS)
@@ -160,6 +167,30 @@ def amounts(outcomes: Iterable[Outcome]) -> dict[str, dict[str, Any]]:
         tokens = sum(outcome.tokens for outcome in called) or None
         values = [percentile(times, 50), percentile(times, 95), tokens]
     return {
-        name: {"value": value, "n": len(called), "low": None, "high": None, "count": None}
+        name: _row("amount", value, len(called), lower_is_better=True)
         for name, value in zip(AMOUNTS, values, strict=True)
     }
+
+
+def _row(
+    kind: Literal["rate", "amount"], value: float | None, n: int, *, lower_is_better: bool
+) -> MetricRow:
+    """A metric's row before it is compared with the baseline or a threshold."""
+    return MetricRow(
+        value=value,
+        n=n,
+        low=None,
+        high=None,
+        count=None,
+        kind=kind,
+        lower_is_better=lower_is_better,
+        baseline=None,
+        change=None,
+        thresholds=[],
+        verdict=None,
+        against=[],
+        errors=[],
+        worse=[],
+        better=[],
+        moved_by_errors=False,
+    )

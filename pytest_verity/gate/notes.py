@@ -113,7 +113,7 @@ def _about_the_baseline(
             )
         if old := sum(not stands.entry.has_answer for _, stands in cases if stands.entry):
             yield (
-                f"The baseline has no answers for {counted(old, 'case')} (format 1), so it can't "
+                f"The baseline has no answers for {counted(old, 'case')}, so it can't "
                 "tell when one changes. --verity-update-baseline adds them."
             )
     if ids := [case.id for case, s in cases if s.status == "known_miss" and is_unjudged(case)]:

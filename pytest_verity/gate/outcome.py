@@ -169,8 +169,7 @@ def fingerprint(case: Case) -> str:
         sorted(expected.contains),
         sorted(expected.excludes),
     ]
-    # These count only where they are used, so that other cases keep the digest that format 1
-    # baselines know them by.
+    # These count only where they are used, so that a new key leaves other cases' digests alone.
     optional = {
         "target": case.target,
         "history": [[turn.role, turn.content] for turn in case.history],
@@ -309,5 +308,5 @@ def _redacted_name(name: str, redact: Redact) -> str:
 
 
 def is_same_miss(name: str, stored: str) -> bool:
-    """Whether two names are of one expectation. Format 1 stored its names unredacted."""
+    """Whether a miss is the one that the baseline names, perhaps from before it was redacted."""
     return name == stored or name.endswith(f" #{digest(stored)}")

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pytest_verity.display import listed, one_line
+from pytest_verity.gate.report import Entry
 from pytest_verity.text.patterns import pattern
 
 # Chinese and Japanese have no spaces, so each of their characters is compared as a word.
@@ -33,7 +34,7 @@ class Stretch(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Change:
+class AnswerChange:
     """One case's draft, before and after.
 
     Attributes:
@@ -56,13 +57,13 @@ class Change:
         return list(self.retrieved_before) != list(self.retrieved_after)
 
     def stretches(self) -> list[Stretch]:
-        """The two drafts, set against each other. Without the old one, nothing is marked."""
+        """The word diff of the two drafts. Without the old one, nothing is marked."""
         if self.before is None:
             return [Stretch("", self.after, changed=False)]
         return word_diff(self.before, self.after)
 
     def remark(self, stretches: Sequence[Stretch]) -> str | None:
-        """Why none of these stretches is marked as changed, if none is."""
+        """A sentence that explains a diff with nothing marked. None if something is."""
         if self.before is None:
             return "The baseline keeps only a digest of the old answer, so it can't be shown."
         if any(stretch.changed for stretch in stretches):
@@ -72,32 +73,33 @@ class Change:
         return "Only spaces or line breaks changed."
 
 
-def since_baseline(case: Mapping[str, Any]) -> Change | None:
+def since_baseline(case: Entry) -> AnswerChange | None:
     """How a report's case differs from its entry in the baseline, if that can be seen."""
     entry = case["baseline"]
     if not entry or case["draft"] is None:
         return None
-    before = entry["draft"]  # None in the first format, and where only digests are kept
-    change = Change(case["id"], before, case["draft"], entry["retrieved"], case["retrieved"])
+    before = entry["draft"]  # None where the baseline has no answer, or only its digest
+    change = AnswerChange(case["id"], before, case["draft"], entry["retrieved"], case["retrieved"])
     # The baseline tidies the spacing of a draft, so only the words can be compared.
     reworded = before is not None and before.split() != case["draft"].split()
-    return change if case["changed"] or reworded or change.retrieval_changed else None
+    differs = case["changed"] or reworded or change.retrieval_changed
+    return change if differs else None
 
 
-def among(cases: Iterable[Mapping[str, Any]]) -> list[Change]:
+def among(cases: Iterable[Entry]) -> list[AnswerChange]:
     """The changes since the baseline in these cases."""
     return [change for case in cases if (change := since_baseline(case))]
 
 
-def between_runs(first: Mapping[str, Any], second: Mapping[str, Any]) -> Change | None:
+def between_runs(first: Entry, second: Entry) -> AnswerChange | None:
     """How a case differs between two reports, if it does and both have its draft."""
     if first["draft"] is None or second["draft"] is None:
         return None
     retrieved = [first["retrieved"], second["retrieved"]]
-    if None in retrieved:  # a report of version 0.1.0 names the documents, but not who found them
+    if None in retrieved:  # then compare the documents that each draft was checked against
         ids = [[document["id"] for document in case["documents"]] for case in (first, second)]
-        retrieved = ids if ids[0] != ids[1] else [None, None]
-    change = Change(first["id"], first["draft"], second["draft"], *retrieved)
+        retrieved = [*ids] if ids[0] != ids[1] else [None, None]
+    change = AnswerChange(first["id"], first["draft"], second["draft"], *retrieved)
     return change if change.before != change.after or change.retrieval_changed else None
 
 
@@ -146,7 +148,7 @@ def marked(text: str, form: str = "{}", escape: Callable[[str], str] = one_line)
     return before + form.format(escape(text)) + after
 
 
-def as_text(change: Change, limit: int) -> list[str]:
+def as_text(change: AnswerChange, limit: int) -> list[str]:
     """A change for a terminal, marked as by `git diff --word-diff`: `costs [-$5-]{+$7+} a day`."""
     stretches = change.stretches()
     words = []

@@ -6,15 +6,15 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from pytest_verity.display import counted, listed, printable
 from pytest_verity.errors import VerityError
 from pytest_verity.files import write_atomically
-from pytest_verity.gate.baseline import Baseline, Change, OtherModelError, update_baseline
+from pytest_verity.gate.baseline import Baseline, EntryUpdate, OtherModelError, update_baseline
 from pytest_verity.gate.judge import Reason, Rules, is_worse, judge
 from pytest_verity.gate.notes import RunFacts, notes, warnings
 from pytest_verity.gate.outcome import Outcome
+from pytest_verity.gate.report import Report
 from pytest_verity.gate.roster import ProjectFiles, Roster, from_root
 from pytest_verity.reports import json, terminal
 from pytest_verity.reports.terminal import Line
@@ -53,7 +53,7 @@ class Conclusion:
         self.reasons = list(self.judgement.reasons)
         if rules.strict:
             self.reasons += [reason for _, reason in warnings(roster, facts)]
-        self.report: dict[str, Any] = {}
+        self.report: Report  # built by `write_reports`
         self._project = project
         self._details = results.details
         self._roster = roster
@@ -61,7 +61,7 @@ class Conclusion:
         self._facts = facts
         self._stored = stored
         self._written: list[Path] = []
-        self._changes: list[Change] = []
+        self._changes: list[EntryUpdate] = []
         self._updated: str | None = None  # what to say of the baseline, once it has been updated
 
     @property
@@ -167,14 +167,19 @@ class Conclusion:
         return sentence + "."
 
 
-def _describe_update(old: Baseline | None, new: Baseline, changes: list[Change], name: str) -> str:
+def _describe_update(
+    old: Baseline | None, new: Baseline, changes: list[EntryUpdate], name: str
+) -> str:
     if new == old:
         return f"Baseline unchanged: {name}."
-    migrated = f", now in format {new.version}" if old and old.version != new.version else ""
-    return f"Baseline updated: {counted(len(changes), 'change')} in {name}{migrated}."
+    sentence = f"Baseline updated: {counted(len(changes), 'change')} in {name}"
+    lacked = {key for key, entry in old.cases.items() if not entry.has_answer} if old else set()
+    if added := sum(entry.has_answer for key, entry in new.cases.items() if key in lacked):
+        sentence += f", and {counted(added, 'answer')} added"
+    return sentence + "."
 
 
-def _render(kind: str, report: dict[str, Any]) -> str:
+def _render(kind: str, report: Report) -> str:
     if kind == "html":
         from pytest_verity.reports import html
 

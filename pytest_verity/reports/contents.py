@@ -3,49 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pytest_verity.display import counted, one_line
 from pytest_verity.explaining import document_name
+from pytest_verity.gate.report import Entry, Report, Result
 from pytest_verity.text import sentences, words
-
-Report = Mapping[str, Any]  # as `--verity-json` writes it
-Entry = Mapping[str, Any]  # one of its cases
-
-
-def with_defaults(report: Report) -> Report:
-    """A report with all of today's keys, which one from version 0.1.0 lacks some of."""
-    reasons = report["gate"].get("reasons", ())
-    causes = [{"text": text, "cases": (), "metric": None} for text in reasons]
-    return {
-        "changed": [],
-        **report,
-        "gate": {"causes": causes, **report["gate"]},
-        "metrics": {
-            name: {"worse": [], "errors": [], "moved_by_errors": False, **row}
-            for name, row in report["metrics"].items()
-        },
-        "cases": [_case_with_defaults(case) for case in report["cases"]],
-    }
-
-
-def _case_with_defaults(case: Entry) -> Entry:
-    entry = case.get("baseline")
-    return {
-        "draft": None,
-        "misses": [],
-        "documents": [],
-        "changed": False,
-        "edited": None,
-        "retrieved": None,
-        "history": [],
-        "asker": None,
-        **case,
-        "baseline": entry and {"draft": None, "unverified": None, "retrieved": None, **entry},
-        "claims": [{"fault": "", "working": [], **claim} for claim in case.get("claims", ())],
-    }
 
 
 def headline(report: Report) -> str:
@@ -86,7 +50,7 @@ def meaning(report: Report) -> str:
     )
 
 
-def result(entry: Entry) -> str:
+def result(entry: Result) -> str:
     """A decision with its grade, such as "accept (A)". `entry` is a case, or its baseline."""
     if entry["decision"] is None:
         return "error"
@@ -95,10 +59,12 @@ def result(entry: Entry) -> str:
 
 def change(case: Entry) -> str:
     """What is different about a case that regressed or was fixed."""
-    before, now = result(case["baseline"]), result(case)
+    entry = case["baseline"]
+    assert entry is not None
+    before, now = result(entry), result(case)
     if before != now:
         return f"{before} -> {now}"
-    return "; ".join(case["misses"]) or f"no longer misses {', '.join(case['baseline']['misses'])}"
+    return "; ".join(case["misses"]) or f"no longer misses {', '.join(entry['misses'])}"
 
 
 def problems(case: Entry) -> list[str]:

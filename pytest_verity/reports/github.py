@@ -8,8 +8,8 @@ from pathlib import Path
 
 from pytest_verity.display import printable
 from pytest_verity.explaining import Explanation
+from pytest_verity.gate.report import Entry, Report
 from pytest_verity.reports import changes, contents
-from pytest_verity.reports.contents import Entry, Report
 from pytest_verity.runtime.trace import claim_from_data
 
 _MOST_SHOWN = 10  # GitHub shows this many annotations of each level for one step
@@ -19,7 +19,6 @@ _LONGEST_TEXT = 300
 
 def commands(report: Report, root: Path, workspace: Path) -> Iterator[str]:
     """One command for each case that failed or had an error. Paths start at `workspace`."""
-    report = contents.with_defaults(report)
     tolerated = set(report["gate"]["tolerated"])
     levels: Counter[str] = Counter()
     for case in report["cases"]:

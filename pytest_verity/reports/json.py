@@ -3,57 +3,33 @@
 from __future__ import annotations
 
 import json
-import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from pydantic import TypeAdapter, ValidationError
+
+from pytest_verity import migrate
 from pytest_verity.cases.case import Case
 from pytest_verity.errors import HookError, VerityError
 from pytest_verity.files import read_json
 from pytest_verity.gate import baseline
-from pytest_verity.gate.judge import Judgement, Reason, Standing
+from pytest_verity.gate.judge import Judgement, Standing
 from pytest_verity.gate.notes import RunFacts
 from pytest_verity.gate.outcome import Outcome, Redact
+from pytest_verity.gate.report import Entry, OldResult, OutcomeFields, Report, RunSummary
 from pytest_verity.gate.roster import Roster
 from pytest_verity.models import Document, Inquiry, Run, Turn
+from pytest_verity.pipeline.flow import with_texts
 from pytest_verity.runtime.trace import verdict_data
 
 VERSION = 1  # keys are only ever added
 STATUSES = ("passed", "known_miss", "failed", "error")
 
-Detail = Mapping[str, Any]  # the bulky part of a case's entry
+# The bulky keys of a case's entry: its texts and claims. A worker sends them only if they'll show.
+Detail = Mapping[str, Any]
 
-# The fields of an `Outcome` that a case's entry has under their own names.
-_OUTCOME_KEYS = (
-    "id",
-    "path",
-    "line",
-    "category",
-    "tags",
-    "fingerprint",
-    "decision",
-    "grade",
-    "error",
-    "draft",
-    "answer",
-    "confidence",
-    "unverified",
-    "retrieved",
-    "citations_hold",
-    "calls",
-    "tokens",
-    "latency_ms",
-    "reprompted",
-    "improved",
-    "scores",
-    "unrecorded",
-    "older_prompts",
-    "evidence_unused",
-    "recording",
-)
 _NO_DETAIL: Detail = {
     "question": "",
     "pressure": False,
@@ -71,13 +47,17 @@ _NO_DETAIL: Detail = {
 
 
 def detail(case: Case, run: Run | None, redact: Redact) -> Detail:
-    """The bulky part of a case's entry. Without a run, it shows the case's own text."""
+    """A case's texts and claims, redacted. Without a run, it has only what the case gives."""
     try:
         inquiry = run.inquiry if run else _redacted_inquiry(case, redact)
+        wanted = case.expected
         expected = {
-            key: _redacted_value(getattr(case.expected, key), redact)
-            for key in _NO_DETAIL["expected"]
+            "contains": list(wanted.contains),
+            "excludes": list(wanted.excludes),
+            "says": list(wanted.says),
+            "custom": dict(wanted.custom),
         }
+        expected = with_texts(expected, redact)
     except HookError:  # what can't be redacted isn't shown
         return _NO_DETAIL
     found = {
@@ -103,29 +83,18 @@ def build(
     *,
     compared: bool,
     notes: Sequence[str],
-) -> dict[str, Any]:
-    """The report. It has no time of day and no order of running, so equal runs give one text."""
+) -> Report:
+    """The report of a judged run. It has no time of day, so equal runs give the same text."""
     cases = [
         _case(case, stands, details.get(case.id, _NO_DETAIL)) for case, stands in judgement.cases
     ]
-    ran = {case["id"] for case in cases}
     reprompted = [case for case, _ in judgement.cases if case.reprompted]
     reasons = judgement.reasons
     return {
         "version": VERSION,
         "mode": facts.mode,
         "model": facts.model,
-        "run": {
-            **{key: value for key, value in vars(facts).items() if key not in ("mode", "model")},
-            "mishaps": [reason._asdict() for reason in facts.mishaps],
-            "complete": judgement.complete,
-            "collected": max(len(roster.cases), len(cases)),
-            "ran": len(cases),
-            "compared": compared,
-            "not_run": [name for name in roster.cases if name not in ran],
-            "ignored": roster.ignored,
-            "strays": roster.strays,
-        },
+        "run": _run(judgement, roster, facts, compared=compared),
         "gate": {
             "passed": not reasons,
             "reasons": [str(reason) for reason in reasons],
@@ -154,32 +123,35 @@ def build(
     }
 
 
-def render(report: Mapping[str, Any]) -> str:
+def render(report: Report) -> str:
     """The text of the file."""
     text = json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False)
     # A model can send half of a surrogate pair, which only an escape can store.
     return text.encode("utf-8", "backslashreplace").decode() + "\n"
 
 
-def read(path: Path) -> dict[str, Any]:
-    """A report that was written earlier. Raises `VerityError` for any other file."""
+def read(path: Path) -> Report:
+    """A stored report, in today's shape. Raises `VerityError` for any other file."""
     remedy = "Write one with pytest --verity --verity-json=PATH"
     # A baseline given by mistake has a higher version, but upgrading would not help with it.
-    report = read_json(path, "report", baseline.VERSION, remedy)
-    cases = report.get("cases")
-    if report["version"] > VERSION and not isinstance(cases, dict):
+    stored = read_json(path, "report", baseline.VERSION, remedy)
+    is_baseline = isinstance(stored.get("cases"), dict)
+    if stored["version"] > VERSION and not is_baseline:
         raise VerityError(f"the report {path} has a newer format. Upgrade pytest-verity")
-    if not (
-        isinstance(cases, list)
-        and all(isinstance(case, dict) and {"id", "outcome"} <= case.keys() for case in cases)
-        and all(isinstance(report.get(key), dict) for key in ("metrics", "gate"))
-    ):
-        raise VerityError(f"{path} is not a report. {remedy}")
-    return report
+    try:
+        report = migrate.report(stored)
+        # Only checked, since pydantic's copy would lack any key that a later release has added.
+        TypeAdapter(Report).validate_python(report, strict=True)
+    except (KeyError, TypeError, AttributeError):
+        raise VerityError(f"{path} is not a report. {remedy}") from None
+    except ValidationError as error:
+        problem = baseline.first_problem(error)
+        raise VerityError(f"{path} is not a report, or was edited ({problem}). {remedy}") from None
+    return cast(Report, report)
 
 
 class Shard(NamedTuple):
-    """All that a report's run was judged from, so that it can be judged again with others."""
+    """One part of a split run, read back from its report so that `verity merge` can judge it."""
 
     facts: RunFacts
     roster: Roster
@@ -187,33 +159,49 @@ class Shard(NamedTuple):
 
 
 def read_shard(path: Path) -> Shard:
-    """The opposite of `build`. Raises `VerityError` for a file that doesn't hold enough."""
+    """The shard that wrote this report. Raises `VerityError` if the report holds too little."""
     report = read(path)
+    run = report["run"]
+    if not run.get("mergeable", True):
+        raise VerityError(f"{path} holds too little to be merged. Run that shard again")
     try:
-        run = {**report["run"], "mode": report["mode"], "model": report["model"]}
-        facts = RunFacts(**{each.name: run[each.name] for each in fields(RunFacts)})
-        facts.mishaps = [Reason(**reason) for reason in run["mishaps"]]
-        cases = [(_outcome(case), _detail_in(case)) for case in report["cases"]]
-        roster = Roster(
-            cases=[*run["not_run"], *(outcome.id for outcome, _ in cases)],
-            ignored=run["ignored"],
-            strays=run["strays"],
-            rates={
-                name: row["lower_is_better"]
-                for name, row in report["metrics"].items()
-                if row["kind"] == "rate"
-            },
+        facts = TypeAdapter(RunFacts).validate_python(
+            {**run, "mode": report["mode"], "model": report["model"]}
         )
-    except (KeyError, TypeError) as error:
-        raise VerityError(
-            f"{path} was edited, or written by an older version ({error!r}). "
-            "Run that shard again with this version"
-        ) from None
-    return Shard(facts, roster, cases)
+    except ValidationError as error:
+        problem = baseline.first_problem(error)
+        raise VerityError(f"{path} was edited ({problem}). Run that shard again") from None
+    roster = Roster(
+        cases=[*run["not_run"], *(case["id"] for case in report["cases"])],
+        ignored=run["ignored"],
+        strays=run["strays"],
+        rates={
+            name: row["lower_is_better"]
+            for name, row in report["metrics"].items()
+            if row["kind"] == "rate"
+        },
+    )
+    return Shard(facts, roster, [(_outcome(case), _detail_in(case)) for case in report["cases"]])
 
 
-def _case(case: Outcome, stands: Standing, bulk: Detail) -> dict[str, Any]:
-    return {
+def _run(judgement: Judgement, roster: Roster, facts: RunFacts, *, compared: bool) -> RunSummary:
+    ran = {case.id for case, _ in judgement.cases}
+    run = {
+        **{key: value for key, value in vars(facts).items() if key not in ("mode", "model")},
+        "mishaps": [reason._asdict() for reason in facts.mishaps],
+        "complete": judgement.complete,
+        "collected": max(len(roster.cases), len(ran)),
+        "ran": len(ran),
+        "compared": compared,
+        "not_run": [name for name in roster.cases if name not in ran],
+        "ignored": roster.ignored,
+        "strays": roster.strays,
+    }
+    return cast(RunSummary, run)
+
+
+def _case(case: Outcome, stands: Standing, bulk: Detail) -> Entry:
+    entry = {
         "id": case.id,
         "outcome": stands.status,
         "change": stands.change,
@@ -222,7 +210,7 @@ def _case(case: Outcome, stands: Standing, bulk: Detail) -> dict[str, Any]:
         "missed": case.misses,
         "baseline": stands.entry and _old_result(stands.entry),
         "edited": stands.edited and _old_result(stands.edited),
-        **{key: getattr(case, key) for key in _OUTCOME_KEYS},
+        **{key: getattr(case, key) for key in OutcomeFields.__annotations__},
         **bulk,
         "expected": {
             "decision": case.expected_decisions,
@@ -231,12 +219,13 @@ def _case(case: Outcome, stands: Standing, bulk: Detail) -> dict[str, Any]:
             **bulk["expected"],
         },
     }
+    return cast(Entry, entry)
 
 
 def _outcome(case: Mapping[str, Any]) -> Outcome:
     expected = case["expected"]
     return Outcome(
-        **{key: case[key] for key in _OUTCOME_KEYS},
+        **{key: case[key] for key in OutcomeFields.__annotations__},
         expected_decisions=expected["decision"],
         expected_grades=expected["grade"],
         expected_retrieved=expected["retrieved"],
@@ -248,10 +237,10 @@ def _detail_in(case: Mapping[str, Any]) -> Detail:
     return {key: case[key] for key in _NO_DETAIL}
 
 
-def _old_result(entry: baseline.Entry) -> dict[str, Any]:
+def _old_result(entry: baseline.Entry) -> OldResult:
     return {
-        "decision": entry.decision,
-        "grade": entry.grade,
+        "decision": entry.decision.value,
+        "grade": entry.grade and entry.grade.value,
         "misses": entry.misses,
         "draft": None if entry.digests else entry.draft,
         "unverified": None if entry.digests else entry.unverified,
@@ -269,17 +258,7 @@ def _redacted_inquiry(case: Case, redact: Redact) -> Inquiry:
     )
 
 
-def _redacted_value(value: Any, redact: Redact) -> Any:
-    """A value from a case file as JSON, with its texts redacted."""
-    if isinstance(value, Mapping):
-        return {str(key): _redacted_value(inner, redact) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [_redacted_value(inner, redact) for inner in value]
-    is_finite = isinstance(value, float) and math.isfinite(value)
-    return value if value is None or is_finite or isinstance(value, int) else redact(str(value))
-
-
-def _categories(cases: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, int]]:
+def _categories(cases: Sequence[Entry]) -> dict[str, dict[str, int]]:
     table: dict[str, dict[str, int]] = {}
     tally = Counter((case["category"] or "", case["outcome"]) for case in cases)
     for (category, status), count in sorted(tally.items()):
@@ -289,7 +268,7 @@ def _categories(cases: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, int]]
     return table
 
 
-def _confusion(cases: Sequence[Mapping[str, Any]]) -> dict[str, dict[str, int]]:
+def _confusion(cases: Sequence[Entry]) -> dict[str, dict[str, int]]:
     table: dict[str, dict[str, int]] = {}
     tally = Counter(
         (" or ".join(sorted(case["expected"]["decision"])), case["decision"] or "error")

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from pytest_verity.display import counted, listed, one_line
 from pytest_verity.display import escape_markdown as escape
 from pytest_verity.explaining import Explanation, nested_item, source
+from pytest_verity.gate.report import Entry, Report
 from pytest_verity.models import Span
 from pytest_verity.reports import changes, contents, tables
-from pytest_verity.reports.changes import Change
-from pytest_verity.reports.contents import Entry, Report
+from pytest_verity.reports.changes import AnswerChange
 from pytest_verity.reports.tables import Rows
 from pytest_verity.runtime.trace import claim_from_data
 
@@ -32,7 +32,6 @@ _LONGEST_ANSWER = 1_000
 
 def render(report: Report) -> str:
     """The whole summary."""
-    report = contents.with_defaults(report)
     gate = report["gate"]
     headline = f"{contents.headline(report)}. Model: {report['model']} ({report['mode']})."
     blocks = [
@@ -72,7 +71,7 @@ def table(title: str, rows: Rows, *, numbers: bool = False) -> str:
 
 
 def changes_table(
-    found: Sequence[Change], before: str, after: str, room: int = _LONG_SECTION
+    found: Sequence[AnswerChange], before: str, after: str, room: int = _LONG_SECTION
 ) -> str:
     """A table of old and new answers, headed `before` and `after`, that fits in `room` bytes."""
     rows = (_row([escape(each.id, _LONGEST_TEXT), *_sides(each)]) for each in found)
@@ -173,7 +172,7 @@ def _retrieved(case: Entry) -> Iterator[str]:
 
 def _errors(report: Report) -> Rows:
     rows = [
-        [case["id"], f"{case['path']}:{case['line']}", _both_ends(case["error"])]
+        [case["id"], f"{case['path']}:{case['line']}", _both_ends(case["error"] or "")]
         for case in report["cases"]
         if case["outcome"] == "error"
     ]
@@ -205,7 +204,7 @@ def _fixed(report: Report) -> Iterator[str]:
         yield changes_table(found, "before", "now", _SHORT_SECTION)
 
 
-def _sides(change: Change) -> list[str]:
+def _sides(change: AnswerChange) -> list[str]:
     """Two table cells: the old answer with deletions marked, and the new one with insertions."""
     stretches = change.stretches()
     old = new = ""

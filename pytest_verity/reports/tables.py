@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pytest_verity.display import one_line
-from pytest_verity.reports.contents import Report
+from pytest_verity.gate.report import Report
 
 Rows = list[list[str]]
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from pytest_verity.display import columns, counted, one_line, wrapped
 from pytest_verity.gate.judge import Reason
+from pytest_verity.gate.report import Report
 from pytest_verity.reports import changes, contents, tables
-from pytest_verity.reports.contents import Report
 from pytest_verity.reports.tables import Rows
 
 Line = tuple[str, str | None]
@@ -27,7 +27,6 @@ _SHORT_ANSWER, _LONG_ANSWER = 160, 2_000  # characters of a changed answer, with
 
 def summary(report: Report, width: int, *, everything: bool) -> Iterator[Line]:
     """The tables, the cases that changed, and the notes. `everything` cuts no list short."""
-    report = contents.with_defaults(report)
     if report["cases"]:
         yield contents.headline(report), "bold"
         yield from _table(tables.metrics(report), width, last_is_verdict=True)

@@ -65,8 +65,8 @@ def test_the_quick_reader_agrees_with_yaml(text):
     notes = {"kind": "draft", "inputs": {"question": text, "evidence": [text]}}
     exchange = Exchange(notes, "POST", "http://model.invalid/v1", body, body, headers=headers)
     content = format.dump(Cassette([exchange, exchange], "B")).encode()
-    quick, full = format._as_dumped(content), format._as_yaml(content)
-    assert asdict(quick) == asdict(full)
+    (version, quick), (same, full) = format._as_dumped(content), format._as_yaml(content)
+    assert (version, asdict(quick)) == (same, asdict(full))
     for damaged in (content[:-12], content.replace(b"\n      }", b"\n=======\n      }")):
         assert format._as_dumped(damaged) is None
 

@@ -419,6 +419,25 @@ def answer(question):
     assert (replay(target).verdict.draft, len(server.requests)) == (DRAFT, 2)
 
 
+def test_a_form_that_format_1_stored_as_json_replays(recorder, app, server):
+    source = """
+import aiohttp
+async def answer(question):
+    async with aiohttp.request("POST", URL, data={"topic": "shoes"}) as reply:
+        return await reply.text()
+"""
+    server.script(Response("Found"))
+    target = app(source)
+    recording = recorder("record", target=target)
+    recording.run_case(case())
+    path = recording.path("shoes")
+    path.write_text(path.read_text().replace("topic=shoes", '{"topic": "shoes"}'))
+    with pytest.raises(StaleCassetteError):
+        recorder("replay", target=target).run_case(case())
+    path.write_text(path.read_text().replace("verity: 3", "verity: 1", 1))
+    assert recorder("replay", target=target).run_case(case()).verdict.draft == "Found"
+
+
 def test_aiohttp_forms_and_redirects(app, server, record, replay):
     source = """
 import aiohttp

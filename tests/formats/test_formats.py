@@ -62,9 +62,8 @@ def test_a_cassette_replays_and_a_baseline_still_knows_its_case(replayed):
 
 
 def test_a_report_opens_and_todays_has_all_its_keys(replayed, capsys):
-    report = json_report.read(V1 / "report.json")
-    assert CASE in html.render(report)
-    assert shape(report) <= shape(replayed)
+    assert CASE in html.render(json_report.read(V1 / "report.json"))
+    assert shape(json.loads((V1 / "report.json").read_text())) <= shape(replayed)
     capsys.readouterr()
     assert main(["compare", str(V1 / "report.json"), "today.json"]) == 0
     assert "pass_rate" in capsys.readouterr().out

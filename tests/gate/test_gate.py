@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -40,9 +41,10 @@ def baseline(*cases):
 
 
 def format_1(*cases):
-    entries = baseline(*cases).cases.items()
-    old = {name: replace(each, draft=None, unverified=None, scores={}) for name, each in entries}
-    return Baseline("api", "m", old, version=1)
+    entries = json.loads(baseline(*cases).dumps())["cases"]
+    keys = ("decision", "grade", "misses", "path", "fingerprint")
+    old = {name: {key: entry[key] for key in keys} for name, entry in entries.items()}
+    return Baseline.from_data({"version": 1, "mode": "api", "model": "m", "cases": old})
 
 
 def judged(cases, before=None, bounds=(), **rules):

@@ -165,8 +165,8 @@ def test_an_update_turns_format_1_into_format_2(shop):
     cases = {name: {key: entry[key] for key in kept} for name, entry in new["cases"].items()}
     edit_baseline(shop, version=1, cases=cases)
     assert (shop.gate().ret, shop.outcomes["b"], shop.report["changed"]) == (0, "known_miss", [])
-    assert "now in format 2" in said(shop.accept("cases/shop.yaml::a"))
-    assert shop.baseline["cases"] == {**cases, "a": new["cases"]["a"]}
+    assert "and 1 answer added" in said(shop.accept("cases/shop.yaml::a"))
+    assert shop.baseline == {**new, "cases": {**cases, "a": new["cases"]["a"]}}
     shop.accept()
     assert shop.baseline == new
 

@@ -4,6 +4,7 @@ import pytest
 
 from pytest_verity.cli import main
 from tests.plugin.conftest import EVIDENCE, INVENTED, UNSURE, WRONG
+from tests.reports.samples import RELEASED
 
 BY_FILE = [["cases/shop.yaml"], ["cases/more.yaml"]]
 BY_DESELECTION = [["--deselect", "cases/more.yaml"], ["--deselect", "cases/shop.yaml"]]
@@ -120,7 +121,9 @@ def test_strict_holds_for_what_a_shard_noted(suite, merge):
     ("change", "status", "message"),
     [
         (lambda report: {**report, "model": "other"}, 4, "different models"),
-        (lambda report: {**report, "run": {"source": "replay"}}, 1, "older version"),
+        (lambda report: json.loads(RELEASED.read_text()), 1, "too little to be merged"),
+        (lambda report: {**report, "run": {**report["run"], "mishaps": [{}]}}, 1, "was edited"),
+        (lambda report: {**report, "cases": [{"id": "d"}]}, 1, "edited (cases.0."),
         (lambda report: {"version": 1}, 1, "is not a report"),
     ],
 )

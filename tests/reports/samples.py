@@ -1,7 +1,8 @@
-"""A report as version 0.1.0 wrote it, and cases of today's shape to put into it."""
+"""A report that version 0.1.0 wrote, and cases of today's shape to put into it."""
 
-import json
 from pathlib import Path
+
+from pytest_verity.reports import json
 
 RELEASED = Path(__file__).parents[1] / "formats" / "v1" / "report.json"
 FACT = "Shoes can be returned within 30 days."
@@ -9,7 +10,7 @@ WRONG = "Shoes can be returned within 60 days."
 
 
 def released():
-    return json.loads(RELEASED.read_text(encoding="utf-8"))
+    return json.read(RELEASED)
 
 
 def baseline(**keys):

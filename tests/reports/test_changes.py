@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_verity.reports.changes import Change, abridged, as_text, word_diff
+from pytest_verity.reports.changes import AnswerChange, abridged, as_text, word_diff
 
 
 def shown(before, after, limit=1000):
-    return as_text(Change("case", before, after), limit)[0]
+    return as_text(AnswerChange("case", before, after), limit)[0]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_many_changes_are_cut_to_the_limit():
     [(None, "only a digest"), ("It is\nopen.", "Only spaces"), ("It is open.", "is the same")],
 )
 def test_a_change_with_no_word_to_mark_says_why(before, remark):
-    words, said, *retrieved = as_text(Change("case", before, "It is open.", ["a"], []), 100)
+    words, said, *retrieved = as_text(AnswerChange("case", before, "It is open.", ["a"], []), 100)
     assert (words, retrieved) == (
         "It is open.",
         ["Retrieved before: a", "Retrieved after: nothing"],

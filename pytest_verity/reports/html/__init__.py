@@ -16,9 +16,9 @@ from string import Template
 from typing import Any
 
 from pytest_verity.display import split_at_fault
+from pytest_verity.gate.report import Entry, Report
 from pytest_verity.models import Grade
 from pytest_verity.reports import changes, contents
-from pytest_verity.reports.contents import Entry, Report
 
 _SCRIPTS = ("terms.js", "elements.js", "search.js", "overview.js", "case.js", "list.js")
 _UNSAFE_IN_SCRIPT = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
@@ -26,7 +26,6 @@ _UNSAFE_IN_SCRIPT = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
 
 def render(report: Report) -> str:
     """The page for a `--verity-json` report."""
-    report = contents.with_defaults(report)
     style = _asset("page.css")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     gate = report["gate"]

@@ -1,0 +1,116 @@
+"""Conversions from the files of earlier releases to today's shapes.
+
+Each function takes stored values and returns today's. Only the readers of cassettes, baselines
+and reports call them, so no other module has to know an old format. Where old data must be treated
+differently, it gets a field that says how, such as `any_host`.
+
+| File        | 0.1                       | 0.2      | Today    |
+|-------------|---------------------------|----------|----------|
+| Cassette    | format 1                  | format 2 | format 3 |
+| Baseline    | format 1                  | format 2 | format 2 |
+| JSON report | format 1, with fewer keys | format 1 | format 1 |
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+Stored = dict[str, Any]  # a JSON object
+
+
+# Cassettes. Version 0.2 copied the exchanges that it kept into format 2 as they were, so what is
+# true of an app's traffic in format 1 may be true in format 2 as well.
+
+
+def exchange_notes(version: int, notes: Stored) -> Stored:
+    """Today's notes for one exchange of a cassette in this format."""
+    if version < 3 and notes["kind"] == "app":
+        # The host was no part of the match, and 0.1 stored the fields of an aiohttp form as JSON.
+        notes = notes | {"any_host": True, "form_may_be_json": True}
+    return notes
+
+
+def response_headers(
+    version: int, headers: dict[str, list[str]], body: str | bytes
+) -> dict[str, list[str]]:
+    """Today's headers for one response of a cassette in this format.
+
+    Version 0.1 kept `Content-Encoding` even where it stored the decoded text.
+    """
+    if version < 3 and isinstance(body, str):
+        return {name: values for name, values in headers.items() if name != "content-encoding"}
+    return headers
+
+
+# Baselines
+
+
+def baseline_entry(entry: Stored) -> Stored:
+    """Today's entry for one case of a baseline.
+
+    Format 1 held no answer, and excused a known miss by its name alone. Such an entry is told by
+    its keys, since it stays in a file of format 2 until an update runs its case.
+    """
+    if "draft" in entry:
+        return entry
+    return {"draft": None, "unverified": None, "excuses_by_name": True, **entry}
+
+
+# JSON reports
+
+
+def report(stored: Stored) -> Stored:
+    """Today's JSON report. Keys are only ever added, so an earlier one is told by what it lacks."""
+    if "not_run" not in stored["run"]:
+        stored = _report_of_0_1(stored)
+    # Up to 0.2, only rates had these. In 0.1, no metric did.
+    ids: Stored = {"against": [], "errors": [], "worse": [], "better": [], "moved_by_errors": False}
+    return stored | {"metrics": {name: ids | row for name, row in stored["metrics"].items()}}
+
+
+def _report_of_0_1(stored: Stored) -> Stored:
+    run: Stored = {
+        "reprompt": None,
+        "nli_model": None,
+        "live_hosts": [],
+        "overrides": [],
+        "request_changes": [],
+        "reused": 0,
+        "rerun": [],
+        "mishaps": [],
+        "not_run": [],
+        "ignored": [],
+        "strays": [],
+        "mergeable": False,  # it names neither a case's misses nor what befell the run
+    }
+    reasons = stored["gate"]["reasons"]
+    causes: list[Stored] = [{"text": text, "cases": [], "metric": None} for text in reasons]
+    return stored | {
+        "run": run | stored["run"],
+        "gate": {"causes": causes} | stored["gate"],
+        "changed": [],
+        "edited": [],
+        "cases": [_case_of_0_1(case) for case in stored["cases"]],
+    }
+
+
+def _case_of_0_1(case: Stored) -> Stored:
+    entry = case["baseline"]
+    return {
+        "changed": False,
+        "missed": {},
+        "edited": None,
+        "unverified": [claim["text"] for claim in case["claims"] if not claim["verified"]],
+        "retrieved": None,
+        "citations_hold": None,
+        "unrecorded": False,
+        "older_prompts": False,
+        "evidence_unused": False,
+        "recording": None,
+        "history": [],
+        "asker": None,
+        **case,
+        "baseline": entry and {"draft": None, "unverified": None, "retrieved": None, **entry},
+        "claims": [{"fault": "", "working": [], **claim} for claim in case["claims"]],
+        "expected": {"retrieved": [], "says": [], "custom": {}, **case["expected"]},
+    }
