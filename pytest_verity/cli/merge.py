@@ -21,7 +21,7 @@ from pytest_verity.gate.baseline import Baseline, read_baseline
 from pytest_verity.gate.judge import Reason, Rules, faults, standing
 from pytest_verity.gate.notes import RunFacts
 from pytest_verity.gate.outcome import Outcome, fingerprint
-from pytest_verity.gate.roster import ProjectFiles, Roster
+from pytest_verity.gate.roster import ProjectFiles, Roster, is_within
 from pytest_verity.gate.thresholds import check_names
 from pytest_verity.plugin import options as read
 from pytest_verity.plugin.collection import is_ignored_by_flag
@@ -143,7 +143,7 @@ def _scope(
         path for pattern in config.getini("testpaths") for path in _matches(project.root, pattern)
     ]
     files = filter(Path.exists, map(project.absolute, seen_in))
-    if testpaths and all(_is_within(file, testpaths) for file in files):
+    if testpaths and all(is_within(file, testpaths) for file in files):
         return testpaths
     return [project.root]
 
@@ -178,20 +178,13 @@ def _merged_roster(
 ) -> Roster:
     rosters = [shard.roster for shard in shards]
     known = {*cases, *(name for roster in rosters for name in roster.cases)}
-    entries = baseline.cases if baseline else {}
-    absent = {name: entry.path for name, entry in entries.items() if name not in known}
-    homes = project.locate(absent, read=())
-    elsewhere = {
-        name: home
-        for name, home in homes.items()
-        if not _is_within(home, paths) and not _is_within(project.absolute(absent[name]), paths)
-    }
+    absent = project.account_for(baseline, known, paths)
     return Roster(
         cases=sorted(known),
-        vanished=sorted(absent.keys() - elsewhere.keys()),
+        vanished=absent.vanished,
         ignored=_union(roster.ignored for roster in rosters),
         strays=_union(roster.strays for roster in rosters),
-        elsewhere=sorted({project.shown(home) for home in elsewhere.values()}),
+        elsewhere=sorted(map(project.shown, absent.elsewhere)),
         rates={name: lower for roster in rosters for name, lower in roster.rates.items()},
     )
 
@@ -224,10 +217,6 @@ def _show(conclusion: Conclusion, results: Results, rules: Rules, *, everything:
     failing = terminal.section("Failing cases:", failures, width, "red", everything=everything)
     for text, _ in conclusion.summary(width, everything=everything, extra=failing):
         print(printable(text))
-
-
-def _is_within(path: Path, paths: Iterable[Path]) -> bool:
-    return any(path.is_relative_to(each) for each in paths)
 
 
 def _union(lists: Iterable[list[str]]) -> list[str]:

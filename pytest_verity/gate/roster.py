@@ -11,13 +11,14 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
 from pytest_verity.cases import SUFFIXES, CaseFile, load_file, looks_like_cases, walk
+from pytest_verity.gate.baseline import Baseline
 
 DEFAULT_BASELINE = "verity-baseline.json"
 DEFAULT_CASSETTES = "cassettes"
@@ -57,6 +58,16 @@ class Roster:
         return bool(ran) and not self.passed_over and all(name in ran for name in self.cases)
 
 
+@dataclass
+class Absences:
+    """What became of the baseline's cases that a run didn't collect."""
+
+    vanished: list[str] = field(default_factory=list)  # ids that are gone, or left the run's paths
+    passed_over: set[Path] = field(default_factory=set)  # files in its paths that it left unread
+    elsewhere: set[Path] = field(default_factory=set)  # files outside its paths
+    files: set[Path] = field(default_factory=set)  # every file that holds such a case
+
+
 class ProjectFiles:
     """The files of one project: where its root, its baseline and its cassettes are."""
 
@@ -73,7 +84,7 @@ class ProjectFiles:
         return from_root(path, self.root)
 
     def absolute(self, shown: str) -> Path:
-        """The opposite of `shown`."""
+        """The full path for one that `shown` gave."""
         return Path(os.path.normpath(self.root / shown))
 
     def files_under(self, folder: Path, skip: Iterable[Path] = ()) -> Iterator[Path]:
@@ -122,7 +133,41 @@ class ProjectFiles:
             if file.cases or (file.problems and looks_like_cases(path)):
                 yield file
 
-    def locate(self, last_seen: Mapping[str, str], read: Collection[Path]) -> dict[str, Path]:
+    def account_for(
+        self,
+        baseline: Baseline | None,
+        collected: Collection[str],
+        paths: Collection[Path],
+        read: Mapping[Path, CaseFile] = {},
+        is_passed_over: Callable[[Path], bool] = lambda path: False,
+    ) -> Absences:
+        """Find each case of the baseline that a run of `paths` didn't collect.
+
+        `read` has the files that the run loaded, and `is_passed_over` says whether it chose to
+        leave a file unread. A file with problems fails the run by itself, so its cases are skipped.
+        """
+        faulty = {self.shown(path) for path, file in read.items() if file.problems}
+        last_seen = {
+            name: entry.path
+            for name, entry in sorted(baseline.cases.items() if baseline else ())
+            if name not in collected and entry.path not in faulty
+        }
+        homes = self._locate(last_seen, read)
+        in_run = cache(lambda path: is_within(path, paths))  # many cases share a file
+        found = Absences(files=set(homes.values()))
+        for name, was in last_seen.items():
+            home = homes.get(name)
+            if home is None:
+                found.vanished.append(name)
+            elif in_run(home) and is_passed_over(home):
+                found.passed_over.add(home)
+            elif in_run(home) or in_run(self.absolute(was)):
+                found.vanished.append(name)  # it still exists, but this command doesn't run it
+            else:
+                found.elsewhere.add(home)
+        return found
+
+    def _locate(self, last_seen: Mapping[str, str], read: Collection[Path]) -> dict[str, Path]:
         """The file that holds each of these cases now, given the one where it was last seen.
 
         A case that is nowhere in the project is left out. The files in `read` hold none of them.
@@ -147,7 +192,7 @@ class ProjectFiles:
         return homes
 
     def other_project(self, path: Path) -> Path | None:
-        """What shows that a file belongs to another project, such as svc/verity-baseline.json.
+        """The file or folder that marks `path` as another project's: svc/verity-baseline.json, say.
 
         That project's settings, baseline and cassettes would not be used by this run.
         """
@@ -197,8 +242,13 @@ def is_yaml(path: Path) -> bool:
     return path.suffix.lower() in SUFFIXES
 
 
+def is_within(path: Path, paths: Collection[Path]) -> bool:
+    """Whether the path is one of `paths`, or lies in a folder that is."""
+    return any(place in paths for place in (path, *path.parents))
+
+
 def from_root(path: Path, root: Path) -> str:
-    """The way from `root` to `path`, with forward slashes."""
+    """`path` relative to `root`, with forward slashes."""
     try:
         return Path(os.path.relpath(path, root)).as_posix()
     except ValueError:  # on another drive
@@ -206,7 +256,7 @@ def from_root(path: Path, root: Path) -> str:
 
 
 def recorded_model(cassettes: Path) -> str | None:
-    """The model of the first of our cassettes. Other tools keep theirs in `cassettes` too."""
+    """The model that the folder's cassettes are of, or None if it has only another tool's."""
     for folder in sorted(cassettes.glob("*/")):
         if folder.name == "mock":
             continue

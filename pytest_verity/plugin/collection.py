@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from fnmatch import fnmatch
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from pytest_verity.cases.case import Case
 from pytest_verity.display import one_line, printable
 from pytest_verity.errors import SettingsError
 from pytest_verity.gate.baseline import Baseline
-from pytest_verity.gate.roster import ProjectFiles, Roster, from_root, is_yaml
+from pytest_verity.gate.roster import ProjectFiles, Roster, from_root, is_within, is_yaml
 
 # pytest passes over these by default, though "build" is as good a topic for cases as any.
 _SKIPPED_BY_PYTEST = ("build", "dist", "venv", "CVS", "_darcs", "{arch}")
@@ -100,7 +99,8 @@ class Collection:
         if path == self._project.cassettes:
             return True
         for_our_sake = path.parent in self._entered
-        if not (for_our_sake or path.name in _SKIPPED_BY_PYTEST) or self._ignored_by_flag(path):
+        pytest_would_skip = for_our_sake or path.name in _SKIPPED_BY_PYTEST
+        if not pytest_would_skip or self._ignored_by_flag(path):
             return None
         if path.is_dir() and self._holds_cases(path):
             self._entered.add(path)
@@ -116,7 +116,7 @@ class Collection:
         return CaseFile.from_parent(parent, path=file_path, collection=self)
 
     def load(self, path: Path, *, explicit: bool) -> cases.CaseFile:
-        """A file's cases and problems, among them the ids that an earlier file took."""
+        """A file's cases and problems. An id that an earlier file has is one such problem."""
         if path not in self._loaded:
             file = self._loaded[path] = cases.load_file(path, self._project.root, explicit=explicit)
             for case in file.cases:
@@ -144,50 +144,29 @@ class Collection:
             )
 
     def roster(self, baseline: Baseline | None, rates: dict[str, bool]) -> Roster:
-        """What was collected, and what became of everything else."""
+        """The roster: the cases that were collected, and the cases and files that were not."""
         project, given = self._project, self._given_paths()
-
-        @cache  # it is asked about each case, and many share a file
-        def is_given(path: Path) -> bool:
-            return path in given or not given.isdisjoint(path.parents)
-
         # `--lf` takes a file and never reads it, and `--ignore` keeps it from being offered.
-        passed_over = {path for path in self._offered - self._loaded.keys() if is_given(path)}
-        vanished, elsewhere = [], set()
-        absent = self._absent(baseline) if given else {}  # a node id is about one case only
-        homes = project.locate(absent, self._loaded)
-        for name, last_seen in absent.items():
-            home = homes.get(name)
-            if home is None:
-                vanished.append(name)
-            elif is_given(home) and (home in passed_over or self._ignored_by_flag(home)):
-                passed_over.add(home)
-            elif is_given(home) or is_given(project.absolute(last_seen)):
-                vanished.append(name)  # it still exists, but this command no longer runs it
-            else:
-                elsewhere.add(home)
-        outside = given and project.case_files_outside(given, {*self._offered, *homes.values()})
+        unread = {path for path in self._offered - self._loaded.keys() if is_within(path, given)}
+        absent = project.account_for(
+            baseline if given else None,  # a node id is about one case only
+            self.cases,
+            given,
+            self._loaded,
+            lambda path: path in unread or self._ignored_by_flag(path),
+        )
+        outside = given and project.case_files_outside(given, self._offered | absent.files)
         return Roster(
             cases=sorted(self.cases),
-            passed_over=sorted(map(project.shown, passed_over)),
-            vanished=sorted(vanished),
+            passed_over=sorted(map(project.shown, unread | absent.passed_over)),
+            vanished=absent.vanished,
             ignored=sorted(project.shown(p) for p, file in self._loaded.items() if file.ignored),
             strays=sorted({project.shown(path) for path in self._strays(given)}),
-            elsewhere=sorted(map(project.shown, elsewhere)),
+            elsewhere=sorted(map(project.shown, absent.elsewhere)),
             ungated=sorted(project.shown(p) for p in outside if not self._ignored_by_flag(p)),
             targets=sorted({case.target for case in self.cases.values() if case.target}),
             rates=rates,
         )
-
-    def _absent(self, baseline: Baseline | None) -> dict[str, str]:
-        """The baseline's cases that weren't collected, each with the file that it was in."""
-        entries = baseline.cases if baseline else {}
-        faulty = {self._project.shown(path) for path, file in self._loaded.items() if file.problems}
-        return {
-            name: entry.path
-            for name, entry in entries.items()
-            if name not in self.cases and entry.path not in faulty
-        }
 
     def _strays(self, given: set[Path]) -> Iterator[Path]:
         """The files under the given paths that look like cases, and that pytest didn't offer."""

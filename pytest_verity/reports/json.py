@@ -163,7 +163,7 @@ def read_shard(path: Path) -> Shard:
     report = read(path)
     run = report["run"]
     if not run.get("mergeable", True):
-        raise VerityError(f"{path} holds too little to be merged. Run that shard again")
+        raise VerityError(f"{path} holds too little to be merged. Run that shard with this release")
     try:
         facts = TypeAdapter(RunFacts).validate_python(
             {**run, "mode": report["mode"], "model": report["model"]}
