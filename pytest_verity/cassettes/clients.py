@@ -53,7 +53,7 @@ def _then_patch(module: str) -> Iterator[None]:
 
 
 class _Relay:
-    """One request's way from a client to its case's traffic.
+    """Carries one request from an HTTP client to its case's traffic.
 
     An exception inside the `with` block is a fault of ours, and so the case's error, whatever the
     app makes of it. What the network or the app's own code raises belongs in `passing_on`.
@@ -182,7 +182,7 @@ def _patch_connect(connection: Any) -> None:
 
 
 def _connect(connect: Method) -> Method:
-    """Some clients connect before they say what they want. That has to wait."""
+    """A `connect` that opens no socket, since the request may turn out to be replayed."""
 
     def replacement(connection: Any) -> None:
         if not is_intercepted():
@@ -196,7 +196,7 @@ def _connect(connect: Method) -> Method:
 
 
 def _without_expect(request: Method) -> Method:
-    """boto3 would wait on the socket for S3's go-ahead before it writes an upload."""
+    """A `request` that drops `Expect`, which makes boto3 wait on the socket before it uploads."""
 
     def replacement(
         connection: Any, method: str, url: str, body: Any = None, headers: Any = None, **more: Any
@@ -243,7 +243,7 @@ def _get_response(get_response: Method) -> Method:
 
 
 def _really_send(connection: Any, outbox: _Outbox) -> Any:
-    """Connect, and send what was written. Gives the socket, which the connection no longer has."""
+    """Connect, send what was written, and return the socket, taken from the connection."""
     # urllib3 has changed the time-out to the one for reading by now.
     read_timeout, connection.timeout = connection.timeout, outbox.connect_timeout
     connection.connect()

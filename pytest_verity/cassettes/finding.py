@@ -26,14 +26,14 @@ _HIDDEN_PARAMETER = re.compile(rf"(?<=[?&])[^=&]+={HIDDEN}(?:&|$)")
 
 
 class Found(NamedTuple):
-    """An exchange that matches, and how."""
+    """A recorded exchange that matches a request, and the comparison that says which ids differ."""
 
     exchange: Exchange
     comparison: Comparison
 
 
 class Finder:
-    """Matches the requests of one case, whose `question` that is."""
+    """Matches one case's requests with recorded exchanges. `question` is the case's question."""
 
     def __init__(self, scrubber: Scrubber, question: str = "") -> None:
         self._scrubber = scrubber
@@ -68,7 +68,7 @@ class Finder:
         yield from sorted(unsure, key=lambda found: len(found.comparison.new_ids))
 
     def shareable(self, request: AppRequest, lendable: Iterable[Exchange]) -> Iterator[Exchange]:
-        """Those of other cases' exchanges that are worth comparing, of perhaps thousands."""
+        """Other cases' exchanges that might match. A quick filter, as there may be thousands."""
         has_question = bool(self._question) and self._question in str(request.body)
         for old in lendable:
             is_near = (
@@ -126,7 +126,7 @@ def _is_alike(old: AppRequest, new: AppRequest, comparison: Comparison) -> bool:
 
 
 def _advice(old: Exchange, difference: Difference | None, tape: Tape) -> str:
-    """What else to do about a changed request than to record it."""
+    """Advice for a changed request that recording again may not mend, such as a mask to add."""
     mask = difference and difference.mask()
     if mask and "unconfirmed" in old.notes and not tape.mode.learns:
         return "Its recording was cut off before it had found out which ids the app makes up."
@@ -139,7 +139,7 @@ def _advice(old: Exchange, difference: Difference | None, tape: Tape) -> str:
 
 
 def _without_volatile(now: list[str], then: list[str], comparison: Comparison) -> list[str]:
-    """Today's lines, with the recorded one for each that is alike, so that a diff leaves it out."""
+    """Today's lines for a diff. One that differs only in what is volatile is shown as recorded."""
     gone, come = (
         list(set(a) - set(b))[:_MOST_LINES_COMPARED] for a, b in ((then, now), (now, then))
     )

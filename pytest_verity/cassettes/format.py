@@ -266,7 +266,7 @@ def _as_yaml(content: bytes) -> tuple[int, Cassette]:
 
 
 def _diagnosis(content: bytes, name: str) -> CassetteError:
-    """Why the file can't be read. Only damage may be recorded over."""
+    """The error for an unreadable file. Only a `DamagedCassetteError` may be recorded over."""
     left_by_git = git_fault(content)
     if left_by_git == LFS_POINTER:
         return CassetteError(

@@ -41,7 +41,7 @@ T = TypeVar("T")
 
 
 class Recorder:
-    """The cassettes under `directory`, used as `mode` says. Safe to share between threads.
+    """Runs cases with the cassettes under `directory`, as `mode` says. Safe for threads.
 
     A bad option in `app` is a `SettingsError`. Errors name `command` as the fix.
     """
@@ -78,7 +78,7 @@ class Recorder:
 
     @property
     def spent(self) -> Spent:
-        """The live calls so far."""
+        """The number of live calls so far, and their tokens."""
         return self.ledger.spent
 
     @property
@@ -103,7 +103,7 @@ class Recorder:
 
     @contextmanager
     def session(self, test: str) -> Iterator[Session]:
-        """One cassette for a whole test: all that it asks, and its own HTTP traffic.
+        """A session with one cassette for a whole test: its model calls and its HTTP traffic.
 
         A request that couldn't be replayed is raised by the next `run`, or else on leaving.
         """
@@ -148,7 +148,7 @@ class Recorder:
             self._models.stop(ProviderError(reason))
 
     def close(self) -> None:
-        """Put the cassettes in order, and close connections."""
+        """Save what interrupted cases paid for, and close connections."""
         self._shelf.close()
         if self._has_models:
             self._models.close()
@@ -168,7 +168,7 @@ class Recorder:
         return AppNetwork(self._shelf, self._app, self._hooks.redact, self._models)
 
     def _run(self, name: str, answer: Callable[[Tape], Run]) -> Run:
-        """Answer with the cassette `name`."""
+        """Call `answer` with the cassette `name`, and once more if a resumed recording fails."""
         try:
             with self._tape(self.path(name)) as tape:
                 return answer(tape)
@@ -200,7 +200,7 @@ class Recorder:
         return Target(name, self._app.root, self._loop, of_a_case=of_a_case)
 
     def _target_for(self, case: Case) -> Target | None:
-        """The app that answers the case, started. None where the case or our own prompt does."""
+        """The case's app, started. None if the answer is given, or our own prompt drafts it."""
         target = self._default_target if case.answer is None else None
         if case.target and case.answer is None:
             named = self._new_target(case.target, of_a_case=True)

@@ -33,7 +33,7 @@ Fits = Callable[[Exchange], bool]
 
 @dataclass(frozen=True, slots=True)
 class Lenders:
-    """Where an app's request may be found, if its own cassette lacks it."""
+    """The other cassettes that may have an app's request, if its own lacks it."""
 
     other_models: Callable[[], Sequence[Exchange]]  # the same case's
     siblings: Callable[[], Sequence[Exchange]]  # the same model's other cassettes
@@ -41,7 +41,10 @@ class Lenders:
 
 
 class Tape:
-    """Reads its file when it is first asked for an exchange, and writes it only in `save`."""
+    """A cassette in use: the exchanges in its file, and those that this run has played or added.
+
+    It reads the file when it is first asked for an exchange, and writes it only in `save`.
+    """
 
     def __init__(
         self, path: Path, mode: Mode, command: str, ledger: Ledger, lenders: Lenders
@@ -67,7 +70,7 @@ class Tape:
 
     @property
     def recorded(self) -> Cassette | None:
-        """What the file holds, if it may be replayed."""
+        """The cassette in the file. None if there is none, or if this mode doesn't read it."""
         with self._lock:
             if not self._loaded:
                 try:
@@ -80,7 +83,7 @@ class Tape:
 
     @property
     def kept(self) -> list[Exchange]:
-        """What this run has played or added."""
+        """The exchanges that this run has played or added."""
         return list(self._kept)
 
     @property
@@ -102,12 +105,12 @@ class Tape:
         return [exchange for exchange in self.offered() if exchange not in self._kept]
 
     def unplayed_traffic(self) -> list[Exchange]:
-        """The same, of the app's requests alone, with those that another model's cassette has."""
+        """The app's exchanges that this run hasn't used, with those of another model's cassette."""
         exchanges = self.unplayed() + self._of_other_models
         return [each for each in exchanges if each.is_apps and each not in self._kept]
 
     def passed_over(self) -> list[Exchange]:
-        """The file's requests of this attempt that no case has made in this run."""
+        """The app's recorded requests for the current draft that no case has made in this run."""
         is_second = self._feedback is not None
         return [
             each
@@ -120,7 +123,8 @@ class Tape:
         """The app's requests in other cassettes, such as those of an index that it builds once."""
         # Two new cases that ask the same each get a reply of their own.
         is_new_case = self.recorded is None and not self._lenders.is_shared
-        if self.may_borrow and self.mode.reads and not (self.mode.drafts and is_new_case):
+        needs_own_reply = self.mode.drafts and is_new_case
+        if self.may_borrow and self.mode.reads and not needs_own_reply:
             taken = set(self._borrowed.values())
             yield from (each for each in self._lenders.siblings() if each not in taken)
 
@@ -157,7 +161,7 @@ class Tape:
                 self._borrowed.pop(exchange, None)
 
     def note_ids(self, exchange: Exchange, ids: dict[str, str]) -> None:
-        """Say which ids of a played exchange now differ, and weren't known to be fresh."""
+        """Note the ids in a played exchange that differ in this run: the app may make them up."""
         if self.mode.learns and exchange.origin:
             self._ledger.fresh.setdefault(exchange.origin, {}).update(ids)
         elif ids:
@@ -173,7 +177,7 @@ class Tape:
             self._changed |= bool(dropped)
 
     def forget_replayed(self, fits: Fits) -> bool:
-        """Drop the latest exchange that fits if it was replayed, not live, and say if it was."""
+        """Drop the latest exchange that fits, if it came from a file. Returns whether it did."""
         with self._lock:
             latest = next(filter(fits, reversed(self._kept)), None)
             replayed = latest in self.offered()
@@ -189,7 +193,7 @@ class Tape:
         self.forget(lambda old: old is exchange)
 
     def begin_second_attempt(self, feedback: str) -> str:
-        """Say that an app is being reprompted, and get the feedback to give it.
+        """Mark the start of an app's second attempt, and return the feedback to give it.
 
         In replay, that is the feedback that it had when it was recorded. The app puts it into its
         requests, so a release or a verifier that words it otherwise would make them stale.
@@ -207,7 +211,7 @@ class Tape:
     def miss(
         self, what: str, now: list[str], candidates: list[list[str]], advice: str = ""
     ) -> CassetteError:
-        """The error for a request that can't be replayed, set against the recorded ones."""
+        """The error for a request that can't be replayed, with a diff from the nearest one."""
         if self.recorded is None:
             error: CassetteError = self.missing()
         else:
@@ -228,7 +232,7 @@ class Tape:
             raise self.fault
 
     def save(self, reprompt: str | None) -> None:
-        """When recording, make the file hold what this run used, under its reprompt threshold."""
+        """When recording, write the exchanges that this run used, and its reprompt threshold."""
         if self.spoiled:
             self.salvage()
         elif self.mode.writes and self._kept:
@@ -247,7 +251,7 @@ class Tape:
                 self._ledger.of_apps.add(self.path)
 
     def salvage(self) -> None:
-        """Keep what a failed recording has paid for, and leave the cassette as it is."""
+        """Save a failed recording's live replies beside the cassette, for the next to reuse."""
         paid = [each for each in self.kept if each.origin is None and each.status < 400]
         if self.mode.writes and paid:
             path = self.path.with_suffix(UNFINISHED)
@@ -298,7 +302,7 @@ class Tape:
 
 
 def exchanges_in(path: Path) -> list[Exchange]:
-    """What a file holds that only helps out. A damaged one is just no help."""
+    """The exchanges in a file that the run can do without: none if it is missing or damaged."""
     with suppress(CassetteError):
         if cassette := format.load(path):
             return cassette.exchanges

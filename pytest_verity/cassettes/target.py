@@ -108,7 +108,7 @@ class Target:
         self._app: OwnApp | None = None
 
     def load(self) -> object:
-        """What the name stands for, or None. Finding that may start the application."""
+        """Import the object that the name refers to, which may start the app. None if absent."""
         if self._root is not None and str(self._root) not in sys.path:
             sys.path.append(str(self._root))
         try:
@@ -129,7 +129,7 @@ class Target:
         return found
 
     def app_for(self, case: Case) -> OwnApp:
-        """The function as this case calls it. An input that it can't take is an error."""
+        """The function, bound to this case's inputs. An input that it can't take is an error."""
         app = self._app = self._app or self._find()
         for name in case.inputs:
             if name in _FROM_THE_CASE:
@@ -170,7 +170,7 @@ class Target:
             raise self._bad_name(f"{self._label} {self.name}: {error}") from None
 
     def _from_root(self, document: Document) -> Document:
-        """Loaders name a page by its full path, which would differ from machine to machine."""
+        """The document with an id relative to the root, since a full path differs by machine."""
         folder = f"{self._root}{os.sep}"
         if self._root is None or not document.id.startswith(folder):
             return document

@@ -52,12 +52,12 @@ class Surroundings(Protocol):
         """Raise the reason why the run makes no more live calls, if there is one."""
 
     def claim_stray(self, choose: Callable[[list[Exchange]], Found | None]) -> Found | None:
-        """Take the chosen one of the exchanges that were paid for, and are nobody's so far."""
+        """Take one of the recorded exchanges that belong to no case yet, as `choose` picks it."""
 
 
 @dataclass(slots=True, eq=False)
 class _Sent:
-    """A request that goes to the network, and the failure that it got, if it has had one."""
+    """A request that was sent to the network, with its failure if it had one."""
 
     request: AppRequest
     suspects: list[str]
@@ -70,7 +70,7 @@ class _Sent:
 
 @dataclass(slots=True, eq=False)
 class _Refusal:
-    """A model's 4xx."""
+    """A request that a model answered with a 4xx status, and that reply."""
 
     request: AppRequest
     reply: HttpReply
@@ -79,7 +79,7 @@ class _Refusal:
 class Traffic:
     """The requests of one call of the app, from any of its threads, and what they cost.
 
-    With `give_away`, the requests are nobody's, and what is recorded goes there.
+    With `give_away`, the requests belong to no case, and it is given what they record.
     """
 
     def __init__(
@@ -110,11 +110,11 @@ class Traffic:
 
     @property
     def ignores_quotes(self) -> bool:
-        """Whether redaction has made a text of a number, which the app may then have quoted."""
+        """Whether to ignore quotation marks in matching, since redaction made a number a text."""
         return any(exchange.notes.get("retyped") for exchange in self.exchanges)
 
     def covers(self, url: str, headers: Mapping[str, str]) -> bool:
-        """Whether a request to `url` is this traffic's business. If not, it is simply sent."""
+        """Whether a request to `url` is replayed or recorded. If not, it is simply sent."""
         if url in self._surroundings.live_hosts:
             with self._lock:  # a traceback or a later request may have its keys
                 self.secrets.learn_from_request(url, headers)
@@ -123,7 +123,7 @@ class Traffic:
         return not (self._ended and self.tape.mode.drafts)
 
     def look_up(self, raw: Request, *, background: bool) -> Response | Callable[[Response], None]:
-        """The recorded response, or else the function to give the live one to.
+        """The recorded response to a request, or else a function that records the live one.
 
         In replay, a request that wasn't recorded raises. `background` says that its thread was
         started before this case: that may be a worker, or the leftover of an earlier case.
@@ -156,7 +156,7 @@ class Traffic:
         raise Unplayable(str(error)) from None
 
     def end(self) -> None:
-        """Take no more requests. A credential that showed itself late goes from earlier ones."""
+        """Take no more requests, and hide every credential now known in what was recorded."""
         with self._lock:
             self._ended = True
             self.secrets.learn_from_environment()
@@ -179,7 +179,7 @@ class Traffic:
             exchange.headers |= scrubber.response_headers(exchange.headers)
 
     def fault(self, *, app_failed: bool) -> VerityError | None:
-        """What was wrong with the requests that were made, whatever the app made of it."""
+        """The error that the app's requests give its case, even if the app caught the failure."""
         if self.tape.fault is not None:
             return self.tape.fault
         # A background thread's request is this case's only if the case went without something.
@@ -203,13 +203,13 @@ class Traffic:
         )
 
     def borrowed_in_place_of_its_own(self) -> CassetteError | None:
-        """The error for a request that has changed into one that another case happens to make."""
+        """The stale error for a changed request that another case's cassette happened to answer."""
         unmade = {AppRequest.of(each).path for each in self.tape.passed_over()}
         changed = next((request for request in self._borrowed if request.path in unmade), None)
         return self._finder.miss(changed, self.tape) if changed else None
 
     def raise_refusal(self) -> None:
-        """Raise `ProviderError` if the app's last word from a model was a 4xx."""
+        """Raise `ProviderError` if a model gave the app a 4xx, and no later call succeeded."""
         if refusal := self._refusal:
             raise ProviderError(
                 f"{refusal.request.title} got {refusal.reply.status} from its model, and the app "
@@ -255,7 +255,7 @@ class Traffic:
         return not _GAVE_A_CREDENTIAL.search(encoded(old.response))
 
     def _record(self, sent: _Sent, response: Response) -> None:
-        """Keep a live response, unless it tells of a passing fault or a bad key."""
+        """Record a live response, unless it is a temporary failure or a refused key."""
         latency_ms = round((time.perf_counter() - sent.started) * 1000)
         with self._lock:
             if self._ended:
@@ -295,9 +295,11 @@ class Traffic:
             self.secrets.learn_from_model(str(exchange.response))
 
     def _note_status(self, request: AppRequest, reply: Exchange, follows: _Refusal | None) -> None:
-        if request.is_model_call and 400 <= reply.status < 500:
+        if not request.is_model_call:
+            return
+        if 400 <= reply.status < 500:
             self._refusal = _Refusal(request, HttpReply(reply.status, {}, str(reply.response)))
-        elif request.is_model_call and reply.status < 300 and follows and follows is self._refusal:
+        elif reply.status < 300 and follows and follows is self._refusal:
             # An embedding is no reply to a prompt.
             is_made_good = request.asks_a_model or not follows.request.asks_a_model
             self._refusal = None if is_made_good else follows
@@ -340,7 +342,7 @@ class Traffic:
         return Exchange(notes, request.method, request.uri, request.body, body, *status, headers)
 
     def _response(self, exchange: Exchange) -> Response:
-        """The recorded response, with this run's own ids, path and suspects in it."""
+        """The recorded response, with this run's ids, project path and hidden values put back."""
         suspects = self.secrets.suspects
         back = suspects | {old: suspects.get(new, new) for old, new in self.ids.items()}
         if root := self._surroundings.path.root:
@@ -366,9 +368,10 @@ class Traffic:
 
 
 def hide_in(exchanges: Iterable[Exchange], hide: Callable[[str], str]) -> bool:
-    """Take secrets out of exchanges that were recorded before they were known. Says if any was.
+    """Take secrets out of exchanges that were recorded before they were known.
 
-    A login may give its token under any name, so only its use shows that it was one.
+    A login may give its token under any name, so only its use shows that it was one. Returns
+    whether anything was hidden.
     """
     changed = False
     for exchange in exchanges:

@@ -190,7 +190,7 @@ def _merged_roster(
 
 
 def _gaps(roster: Roster, cases: dict[str, Case], ran: dict[str, Outcome]) -> Iterator[Reason]:
-    """Why the shards don't add up to a run of the project as it is now."""
+    """A reason to fail for cases that no shard ran, and one for cases edited since they ran."""
     if missing := [name for name in roster.cases if name not in ran]:
         advice = "A shard's report is missing, or it stopped early."
         yield Reason.about(missing, "ran in no shard", advice)

@@ -1,4 +1,4 @@
-"""What a reader must know about a run before trusting its figures."""
+"""The notes in a run's summary: what a reader must know before trusting its figures."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class RunFacts:
 
 
 def warnings(roster: Roster, facts: RunFacts) -> Iterator[tuple[str, Reason]]:
-    """What may hide a failure: each as a note, and as the reason that `verity_strict` makes it."""
+    """Warnings of what may hide a failure. Each is a note, and a reason for `verity_strict`."""
 
     def strictly(summary: str, advice: str, names: list[str]) -> Reason:
         return Reason(f"{summary} (verity_strict)", advice, listed(names))

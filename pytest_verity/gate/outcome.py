@@ -1,4 +1,4 @@
-"""What one case came to, and which of its expectations it missed."""
+"""The outcome of one case: its result, and which of its expectations it missed."""
 
 from __future__ import annotations
 
@@ -268,9 +268,9 @@ def _custom_misses(expected: Expected, outcome: Outcome, hooks: Hooks) -> dict[s
 
 
 def _redacted(run: Run, redact: Redact, *, by_model: bool) -> Run:
-    """The run with the texts redacted that no provider is sent, so the pipeline left alone.
+    """The run with its documents' ids redacted, and its draft if the model wrote that.
 
-    Those are the documents' ids, and a draft that the model wrote.
+    The pipeline redacts only what it sends to a provider, which leaves these.
     """
     texts = [document.id for document in run.inquiry.documents]
     if by_model:
@@ -301,7 +301,7 @@ def _redacted(run: Run, redact: Redact, *, by_model: bool) -> Run:
 
 
 def _redacted_name(name: str, redact: Redact) -> str:
-    """A miss's name for the baseline. A digest keeps two redacted texts from becoming one."""
+    """A miss's name, redacted. It gains a digest, since two texts may redact to the same."""
     kind, colon, text = name.partition(": ")
     hidden = redact(text) if colon else text
     return name if hidden == text else f"{kind}: {hidden} #{digest(name)}"

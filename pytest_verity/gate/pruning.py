@@ -46,7 +46,7 @@ def find_unused(
 
 
 def prune(project: ProjectFiles, unused: list[Path]) -> Unused:
-    """Delete the cassettes, and say what came of it."""
+    """Delete the cassettes, and return those that were deleted, for the summary."""
     deleted, note = [], "" if unused else "No cassette is unused."
     for path in unused:
         try:

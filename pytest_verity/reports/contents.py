@@ -26,7 +26,7 @@ def headline(report: Report) -> str:
 
 
 def meaning(report: Report) -> str:
-    """What it means that the gate passed, for someone who sees it beside a low pass rate."""
+    """A sentence on why the gate passed, for a reader who sees that beside a low pass rate."""
     cases = report["cases"]
     known = [case for case in cases if case["outcome"] == "known_miss"]
     if tolerated := report["gate"]["tolerated"]:
@@ -58,7 +58,7 @@ def result(entry: Result) -> str:
 
 
 def change(case: Entry) -> str:
-    """What is different about a case that regressed or was fixed."""
+    """How a case regressed or was fixed, such as "accept (A) -> partial (C)"."""
     entry = case["baseline"]
     assert entry is not None
     before, now = result(entry), result(case)

@@ -31,7 +31,7 @@ _CHAT_ROLES = frozenset({"user", "assistant", "tool", "system", "developer"})
 
 
 class AppResult(NamedTuple):
-    """What a function returned, taken apart."""
+    """What an answer function returned, split into its answer, its evidence and the rest."""
 
     answer: object  # it may yet have to be awaited
     evidence: object = None
@@ -66,7 +66,8 @@ def unpack(returned: object, *, given_evidence: bool = False) -> AppResult:
     evidence = field(returned, evidence_name) if evidence_name else None
     messages = field(returned, "messages")
     # In an agent's state, a key such as `result` may hold anything.
-    if _is_conversation(messages) and answer_name != "answer" and not isinstance(answer, str):
+    has_plain_answer = answer_name == "answer" or isinstance(answer, str)
+    if _is_conversation(messages) and not has_plain_answer:
         return _from_messages(messages, evidence, _fields(returned, but=[evidence_name]))
     if answer_name is None:
         if (inner := _haystack_result(returned)) is not None:
@@ -103,7 +104,7 @@ def _first_name(result: object, names: Sequence[str]) -> str | None:
 
 
 def _evidence_name(result: object, given_evidence: bool) -> str | None:
-    """Where the result keeps its evidence. A vague name counts only if it seems to hold some."""
+    """The key that has the result's evidence. `context` and `documents` count only by shape."""
     if name := _first_name(result, ("evidence", "source_documents", "source_nodes")):
         return name
     context = field(result, "context")
@@ -134,7 +135,7 @@ def _are_blocks(value: object) -> bool:
 def _from_messages(
     messages: list[object], evidence: object, others: dict[str, object]
 ) -> AppResult:
-    """An agent's messages: the last is its answer, and what its tools returned is its evidence."""
+    """An agent's result: its last message is the answer, and its tools' output the evidence."""
     if role_of(messages[-1]) != "assistant":
         raise TypeError("the answer function returned messages whose last is not the assistant's")
     results = []

@@ -71,7 +71,7 @@ class OwnApp:
         return result.draft(await awaited(result.answer), has_evidence=self.has_evidence)
 
     def _call(self, inquiry: Inquiry, feedback: str | None) -> object:
-        """Pass the question and the evidence by name, or failing that in order."""
+        """Call the function, passing the question and the evidence by name, or else in order."""
         question, evidence = inquiry.question, [each.text for each in inquiry.documents]
         offered = _offered(inquiry, feedback)
         keywords = {name: value for name, value in offered.items() if self._wants(name, value)}
