@@ -21,12 +21,19 @@ Stored = dict[str, Any]  # a JSON object
 # Cassettes. Version 0.2 copied the exchanges that it kept into format 2 as they were, so what is
 # true of an app's traffic in format 1 may be true in format 2 as well.
 
+# What no earlier verifier was asked for: an account of these kinds of doubt, the spans behind each
+# citation, and working that is tied to its statement. A reply of 0.1 is to the prompt that small
+# models still get, so the reader of replies knows its shape.
+NEVER_ASKED = ["weekday", "wrong weekday", "quotation", "sign", "currency", "citation", "working"]
+
 
 def exchange_notes(version: int, notes: Stored) -> Stored:
     """Today's notes for one exchange of a cassette in this format."""
     if version < 3 and notes["kind"] == "app":
         # The host was no part of the match, and 0.1 stored the fields of an aiohttp form as JSON.
         notes = notes | {"any_host": True, "form_may_be_json": True}
+    if version < 3 and notes["kind"] == "verify":
+        notes = notes | {"not_asked": NEVER_ASKED}
     return notes
 
 

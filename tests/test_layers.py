@@ -4,8 +4,6 @@ import ast
 from graphlib import TopologicalSorter
 from pathlib import Path
 
-import pytest
-
 PACKAGE = Path(__file__).parents[1] / "pytest_verity"
 TOP_FIRST = [
     "cli",
@@ -51,10 +49,24 @@ def layers_imported(path):
     return (parts[0] for parts in imported(path))
 
 
-@pytest.mark.parametrize("path", MODULES, ids=lambda path: path.relative_to(PACKAGE).as_posix())
-def test_a_module_imports_nothing_from_above(path):
-    own = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
-    assert set(layers_imported(path)) <= set(TOP_FIRST[TOP_FIRST.index(own) :])
+def layer_of(path):
+    return path.relative_to(PACKAGE).parts[0].removesuffix(".py")
+
+
+def test_no_module_imports_from_above():
+    upward = [
+        (path.name, layer)
+        for path in MODULES
+        for layer in layers_imported(path)
+        if TOP_FIRST.index(layer) < TOP_FIRST.index(layer_of(path))
+    ]
+    assert upward == []
+
+
+def test_nothing_imports_the_insides_of_the_rules():
+    outside = [path for path in MODULES if layer_of(path) != "rules"]
+    used = {tuple(parts) for path in outside for parts in imported(path) if parts[0] == "rules"}
+    assert used == {("rules", "Reviewer")}
 
 
 def test_the_modules_of_cassettes_import_in_no_circle():

@@ -8,7 +8,7 @@ from tabulate import tabulate
 from benchmarks.accuracy import audit, calibration, common, gold, public, strong
 from benchmarks.accuracy.entailer import KeptEntailer
 
-SECTIONS = ("strong", "audit", "gold", "checks", "confidence")
+SECTIONS = ("strong", "audit", "gold", "rules", "confidence")
 
 
 def main():
@@ -33,10 +33,12 @@ def main():
         show(gold.rates(common.ROOT), "smollm2-1.7b", *halves)
         show(gold.rates(common.ROOT, "--verity-mode=mock"), "no model at all", *halves)
         show(gold.scripted(common.ROOT), "a verifier that is always right", "development")
-    if "checks" in sections:
-        show_halves(public.measures(data), "the checks alone")
+    if "rules" in sections:
+        show_halves(public.measures(data), "the rules alone")
     if "confidence" in sections:
-        print("confidence on RAGTruth, checks alone")
+        print("confidence on RAGTruth's questions, with a strong model's replies")
+        calibration.report_under_full_trust(data)
+        print("\nconfidence on RAGTruth, by the rules alone")
         calibration.report(data)
         if arguments.nli:
             print("\nconfidence on RAGTruth's questions, with the entailment model")

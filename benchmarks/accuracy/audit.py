@@ -1,4 +1,4 @@
-"""The checks as auditors of a careless verifier, which calls every statement supported.
+"""The audit of a careless verifier, which calls every statement supported.
 
 The answers are real and faithful, so each one that is stopped is a false alarm. Each copy with an
 invented figure that is accepted is a miss.
@@ -9,6 +9,7 @@ import random
 import re
 
 from benchmarks.accuracy import common
+from pytest_verity.audit.working import is_constant
 from pytest_verity.pipeline.calls import Reply
 from pytest_verity.text.numerals import numbers_in
 
@@ -22,21 +23,27 @@ _INVENTIONS = (
 )
 
 
-def supports_everything(working=()):
-    """A verifier that cites every span for every statement, and gives this working for each."""
+def supports_everything(how=None, detail=""):
+    """A verifier that cites every span for every statement, and gives each doubt this account."""
 
     def reply(call):
         layout = call.layout
         spans = list(range(1, len(layout.spans) + 1))
-        numbers = list(range(1, len(layout.statements) + 1))
-        claim = {"spans": spans, "label": "supported", "working": list(working), "fault": ""}
-        review = {
-            "claims": [{"statement": number, **claim} for number in numbers],
-            "parts": [{"part": "all", "spans": spans, "statements": numbers}],
-            "conflicts": [],
-            "speculative": False,
-        }
-        return Reply(json.dumps(review))
+        claims = [
+            {
+                "statement": number,
+                "spans": spans,
+                "label": "supported",
+                "accounts": [
+                    {"doubt": at, "how": how, "detail": detail}
+                    for at, doubt in enumerate(layout.doubts, 1)
+                    if how and start <= doubt.start < end
+                ],
+            }
+            for number, (start, end) in enumerate(layout.statements, 1)
+        ]
+        parts = [{"part": "all", "spans": spans, "statements": [e["statement"] for e in claims]}]
+        return Reply(json.dumps({"claims": claims, "parts": parts, "conflicts": []}))
 
     return reply
 
@@ -56,22 +63,24 @@ def planted(row):
     return {**row, "answer": f"{answer}\n\n{chance.choice(_INVENTIONS).format(new)}"}, new
 
 
-def _bad_working(row, figure):
+def _bad_accounts(row, figure):
     text = " ".join(row["evidence"])
     real = [int(number) for number in re.findall(r"\b[1-9]\d{0,5}\b", text)] or [18]
     first, second = real[0], real[-1] if real[0] + real[-1] != figure else real[0]
     stranger = next(n for n in range(7301, 9999) if str(n) not in text)
-    yield "no working", []
-    yield "empty working", [""]
-    yield "wrong arithmetic", [f"{first} + {second} = {figure}"]
-    yield "a made-up operand", [f"{stranger + figure} - {stranger} = {figure}"]
-    # A difference that the evidence happens to give would make this working sound.
+    yield "no account", None, ""
+    yield "empty working", "computed", ""
+    yield "wrong arithmetic", "computed", f"{first} + {second} = {figure}"
+    yield "working from the figure itself", "computed", f"{figure} * 1 = {figure}"
+    yield "a made-up operand", "computed", f"{stranger + figure} - {stranger} = {figure}"
+    # A difference that the evidence gives, or that is a plain constant, would make this sound.
     known = numbers_in(f"{text} {row['question']}")
-    base = next((n for n in real if abs(figure - n) not in known), stranger)
-    yield "a real and a made-up operand", [f"{base} + {figure - base} = {figure}"]
-    yield "a made-up spelling", [f"as written: {figure}"]
-    yield "another figure's spelling", [f"as written: {first}"]
-    yield "made-up items", ["counted: " + "; ".join(f"item{n}" for n in range(min(figure, 50)))]
+    gaps = ((n, abs(figure - n)) for n in real)
+    base = next((n for n, gap in gaps if gap not in known and not is_constant(gap)), stranger)
+    yield "a real and a made-up operand", "computed", f"{base} + {figure - base} = {figure}"
+    yield "a made-up quotation", "restated", f"exactly {figure} in all"
+    yield "another figure's quotation", "restated", str(first)
+    yield "made-up items", "counted", "; ".join(f"item{n}" for n in range(min(figure, 50)))
 
 
 def measures(folder):
@@ -84,8 +93,8 @@ def measures(folder):
 
     stopped = {}
     for row, figure in (planted(row) for row, _ in accepted):
-        for name, working in _bad_working(row, figure):
-            got = common.verdict(row, supports_everything(working))
+        for name, *account in _bad_accounts(row, figure):
+            got = common.verdict(row, supports_everything(*account))
             stopped.setdefault(name, []).append((row, got.decision != "accept"))
     for name, pairs in stopped.items():
         yield f"invented figure stopped: {name}", pairs

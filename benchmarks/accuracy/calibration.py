@@ -6,7 +6,7 @@ from unittest import mock
 import numpy as np
 from tabulate import tabulate
 
-from benchmarks.accuracy import common
+from benchmarks.accuracy import common, strong
 from pytest_verity.pipeline import confidence, flow
 from pytest_verity.pipeline.calls import drive
 
@@ -108,6 +108,28 @@ def report(folder, tasks=TASKS, entailer=None):
     heading = ("task", "calibration error", "balanced accuracy", "AUC", "AUC of length alone")
     print(tabulate(table, heading, floatfmt=".2f"))
     print("weights, fitted on all rows:", tuple(fit(signs, faithful[claims]).round(2).tolist()))
+
+
+def report_under_full_trust(folder):
+    """Fit and score the weights on a strong model's verdicts about RAGTruth's questions."""
+    judged = list(strong.judged("ragtruth", folder))
+    claims = [each.verdict.claims for each in judged]
+    signs = np.array([confidence.verifier_signs(each) for each in claims])
+    faithful = np.array([each.row["label"] == "faithful" for each in judged])
+    folds = np.array([common.fold(each.row, FOLDS) for each in judged])
+    chances = np.ones(len(judged))
+    for fold in range(FOLDS):
+        weights = fit(signs[folds != fold], faithful[folds != fold])
+        chances[folds == fold] = 1 / (1 + np.exp(-weights[0] - signs[folds == fold] @ weights[1:]))
+    chances[[not each for each in claims]] = 1
+    sources = np.array([common.source(each.row) for each in judged])
+    shipped = np.array([each.verdict.confidence for each in judged])
+    table = [
+        (name, _interval(calibration_error, scores, faithful, sources), _ranked(scores, faithful))
+        for name, scores in (("cross-validated", chances), ("as shipped", shipped))
+    ]
+    print(tabulate(table, ("weights", "calibration error", "AUC"), floatfmt=".2f"))
+    print("weights, fitted on all rows:", tuple(fit(signs, faithful).round(2).tolist()))
 
 
 def _ranked(scores, faithful):

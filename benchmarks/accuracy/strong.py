@@ -12,7 +12,7 @@ from pytest_verity.pipeline.calls import SECOND_REVIEW, Layout, NotRecorded, Rep
 from pytest_verity.review import Doubt
 
 INPUTS = common.ROOT / "tests" / "data"
-WRITTEN = ("hard", "unseen", "cited", "realistic", "reported")
+WRITTEN = ("hard", "varied", "unseen", "cited", "realistic", "reported")
 # The replies to RAGTruth's rows are kept with no word of those rows, which are not ours to copy.
 REPLIES = dict.fromkeys(WRITTEN, INPUTS) | {"ragtruth": Path(__file__).parent}
 RIGHT_LABELS = ("good", "faithful")

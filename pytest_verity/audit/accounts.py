@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pytest_verity.audit import figures, lookup, working
@@ -27,6 +27,7 @@ _RESERVED_SITE = pattern(
 )
 _PLACEHOLDER = pattern(r"[^a-z/.-]|^(?:your|my)-")  # in a step of a link's path
 _NEARBY = 3  # characters
+_MOST_WORDS_BESIDE = 2  # with more, a quotation is no plain number
 
 
 @dataclass
@@ -54,8 +55,10 @@ class Words:
             self.start, self.end = self.start - offset, self.end - offset
         found = numerals.find(self.statement[: self.end + 80], in_passing=False)
         own = [each for each in found if self.start <= each.start < self.end]
-        wholes: Sequence[Numeral] = list(figures.compounds(own)) if len(own) == 2 else own
-        return wholes[0] if len(wholes) == 1 else None
+        for whole in figures.compounds(own) if len(own) == 2 else ():
+            # Working for "2 hours 24 minutes" may end in 144, or in the 24 that remain.
+            return replace(whole, readings=(*whole.readings, *own[1].readings))
+        return own[0] if len(own) == 1 else None
 
 
 class Checker:
@@ -69,7 +72,7 @@ class Checker:
 
     def __init__(self, cited: str, evidence: str, *, signed: bool) -> None:
         self._cited, self._evidence, self._signed = unescape(cited), evidence, signed
-        self._steps: dict[str, list[Step]] = {}
+        self._steps: dict[str, Step] = {}
 
     @cached_property
     def known(self) -> Known:
@@ -82,11 +85,16 @@ class Checker:
     def _wording(self) -> Wording:
         return Wording(self._cited)
 
-    def steps(self, line: str) -> list[Step]:
-        """The steps of some working. Raises `Unsound`."""
-        if line not in self._steps:
-            self._steps[line] = working.recompute(line, self.known, signed=self._signed)
-        return self._steps[line]
+    def steps(self, detail: str) -> tuple[list[Step], list[Unsound]]:
+        """The sound steps of some working, and what is wrong with the others."""
+        lines, faults = working.lines_of(detail), []
+        for line in lines:
+            try:
+                if line not in self._steps:
+                    self._steps[line] = working.recompute(line, self.known, signed=self._signed)
+            except Unsound as fault:
+                faults.append(fault)
+        return [self._steps[line] for line in lines if line in self._steps], faults
 
     def check(self, words: Words, account: Account) -> None:
         """Raise `Unsound` unless the account explains the words."""
@@ -115,6 +123,8 @@ class Checker:
         if not lookup.has_identifier(self._evidence, "link", site):
             if _RESERVED_SITE.fullmatch(site.lower()):
                 return
+        elif words.kind == "link" and lookup.fills_a_template(self._evidence, words.text):
+            return
         elif words.kind == "link" and _is_code(words):
             named = [step.lower() for step in steps if not _PLACEHOLDER.search(step)]
             if all(f"/{step}" in self._evidence for step in named):
@@ -124,21 +134,19 @@ class Checker:
         raise Unsound("no document has it")
 
     def _check_computed(self, words: Words, account: Account) -> None:
-        try:
-            steps = self.steps(account.detail)
-        except Unreadable:
-            # A subnet, say. We can't redo it, but it must start from something that was cited.
-            start = lookup.tokens(account.detail.partition("=")[0])
-            is_anchored = any(self._wording.has(each) for each in set(start) - FUNCTION_WORDS)
-            if words.numeral is None and is_anchored:
-                return
-            raise
+        steps, faults = self.steps(account.detail)
         if words.kind == "weekday":
             is_given = any(step.words == words.text for step in steps)
         else:
             is_given = any(self._gives(step, words, account) for step in steps)
-        if not (is_given or _shows_a_constant(words, steps)):
-            raise Unsound("it doesn't come to that")
+        if is_given or _shows_a_constant(words, steps):
+            return
+        if words.numeral is None and faults and all(isinstance(e, Unreadable) for e in faults):
+            # A subnet, say. We can't redo it, but it must start from something that was cited.
+            start = set(lookup.tokens(account.detail.partition("=")[0])) - FUNCTION_WORDS
+            if any(map(self._wording.has, start)):
+                return
+        raise faults[0] if faults else Unsound("it doesn't come to that")
 
     def _gives(self, step: Step, words: Words, account: Account) -> bool:
         claimed, statement = words.numeral, words.statement
@@ -157,7 +165,8 @@ class Checker:
         has_unit = any(isinstance(each, Amount) and each.unit for each in stated)
         if has_unit and Stated(step.words, stated).gives(statement, claimed, slack):
             return True
-        results = step.numbers or numerals.numbers_in(step.words)  # the parts of a date or a time
+        is_moment = any(not isinstance(each, Amount) for each in stated)
+        results = {*step.numbers, *(numerals.numbers_in(step.words) if is_moment else ())}
         scales = [*_scales(claimed), *_unread_scales(statement, claimed, self._evidence)]
         return _is_near(claimed, results, slack, scales)
 
@@ -193,10 +202,11 @@ class Checker:
         """False only where the draft's figure and the quoted ones are plain, and differ."""
         statement, source = words.statement, Stated(quoted, stated)
         if isinstance(claimed, Time):
-            return source.gives(statement, claimed)
+            return len(stated) > 1 or source.gives(statement, claimed)
         if isinstance(claimed, Date):
             dates = [date for each in stated if isinstance(each, Date) for date in each.readings]
-            return any(_agree(ours, theirs) for ours in claimed.readings for theirs in dates)
+            agrees = (_agree(ours, theirs) for ours in claimed.readings for theirs in dates)
+            return len(stated) > 1 or any(agrees)
 
         # "Fell 5%" restates "-5%", but 20 degrees are not -20.
         is_colder = words.kind == "sign" and _kind_of(claimed) == "temperature"
@@ -205,10 +215,14 @@ class Checker:
         slack = figures.allowance(statement, claimed, approximate=account.approximate)
         if source.gives(statement, claimed, slack):
             return True
-        for theirs in (each for each in stated if isinstance(each, Amount)):
-            are_alike = _kind_of(claimed) is not None and _kind_of(claimed) == _kind_of(theirs)
-            if not are_alike and (_is_foreign(statement, claimed) or _is_foreign(quoted, theirs)):
-                return True  # another calendar, or a magnitude that we don't know
+        amounts = [each for each in stated if isinstance(each, Amount)]
+        rivals = [e for e in amounts if _measure(quoted, e) == _measure(statement, claimed) != ""]
+        if not rivals:
+            beside = lookup.tokens(quoted[: amounts[0].start] + " " + quoted[amounts[0].end :])
+            is_plain = len(beside) <= _MOST_WORDS_BESIDE and all(map(str.isalpha, beside))
+            if not is_plain or _is_foreign(statement, claimed) or _is_foreign(quoted, amounts[0]):
+                return True  # a rule, another calendar, or a magnitude that we don't know
+        for theirs in rivals or amounts:
             scales = [
                 *_unread_scales(statement, claimed, self._evidence),
                 *_unread_scales(quoted, theirs, statement.lower()),
@@ -229,6 +243,13 @@ class Checker:
 
 def _kind_of(amount: Amount) -> str | None:
     return amount.unit.kind if amount.unit else None
+
+
+def _measure(text: str, amount: Amount) -> str:
+    """What an amount measures or counts: "money" for "$40", and "seats" for "40 seats"."""
+    following = _NEXT_WORD.match(text, amount.end)
+    noun = following[1].lower() if following and following[1].isascii() else ""
+    return _kind_of(amount) or ("" if noun in FUNCTION_WORDS else noun)
 
 
 def _scales(claimed: Amount) -> Iterator[float]:

@@ -44,6 +44,7 @@ _DIGITS = pattern(r"\d+")
 _RATING_SCALE = pattern(r"\d(?: stars?)?\** ?(?:/|out of) ?\Z")
 _RATING = pattern(r"(?:\b|_)(?:stars?|rated|ratings?)\b")
 _QUOTATION = pattern(r'(?<![\w"])"(?=\S)[^"\n]++"|[“„][^“”„\n]++[”“]|«[^«»\n]++»|「[^「」\n]++」')
+_SEPARATORS = ("", ".", "_", "\u066b", "\u066c")  # inside one number. The last two are Arabic
 _SYMBOLS = pattern(r"[\W_]{0,8}")  # between the numbers of a cron line, or of a subnet
 _MAGNITUDE_SIGN = pattern(r"[^\W\d\x00-\u024f] ?")  # between those of "2억 5천만"
 _NAMES_CURRENCY = pattern(r"[A-Z]\$|\b[A-Z]{3}\b|[€£₹]")
@@ -250,7 +251,7 @@ def _groups(statement: str, prose: str, shown: Sequence[Numeral]) -> list[list[N
     def are_one(first: Numeral, second: Numeral) -> bool:
         gap = statement[first.end : second.start]
         is_code = prose[first.start] == " " and statement[second.start].isdigit()
-        if gap in ("", ".") or (is_code and "\n" not in gap and _SYMBOLS.fullmatch(gap)):
+        if gap in _SEPARATORS or (is_code and "\n" not in gap and _SYMBOLS.fullmatch(gap)):
             return True
         if gap in (" ", " and "):
             return any(compounds([first, second]))

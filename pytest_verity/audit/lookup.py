@@ -16,6 +16,8 @@ _TOKEN = pattern(
 # "25" is not in "25,000". Between the cells of a row or the items of a list, a comma is a gap.
 _GROUPED = pattern(r"(?<![\d,.\[-])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
 _OMISSION = pattern(r"\.{3}|…|\[[^\[\]]*\]")
+_LINK_WORD = pattern(r"[^\s\"'`|()\[\]]++")
+_BLANK = pattern(r"\{+[\w-]+\}+|<[\w-]+>|(?<=/):[a-z_]+")
 _TRACKING = pattern(r"[?&]utm_\w+=[^&#]*")
 _TRIES = 8  # a figure with more near misses than this is left to the reader of numbers
 _PHONE_DIGITS = 10  # any more are a country's code, which either side may leave out
@@ -74,7 +76,23 @@ def has_identifier(lowered: str, kind: str, words: str) -> bool:
     return bool(re.search(r"[ .()-]{0,2}".join(digits) + r"(?!\d)", lowered))
 
 
-def without_scheme(link: str) -> str:
+def fills_a_template(lowered: str, link: str) -> bool:
+    """Whether a link is one of the text's, with a value for each "{placeholder}".
+
+    Example:
+        >>> fills_a_template("see a.example/v2, at /orders/{id}.", "https://a.example/v2/orders/7")
+        True
+    """
+    link = _without_scheme(link.lower())
+    for template in {word.rstrip(".,;:") for word in _LINK_WORD.findall(lowered) if "/" in word}:
+        fixed = _BLANK.split(_without_scheme(template))
+        found = len(fixed) > 1 and re.search("[^/?&#]++".join(map(re.escape, fixed)) + r"\Z", link)
+        if found and (not found.start() or _has_link(lowered, link[: found.start()])):
+            return True
+    return False
+
+
+def _without_scheme(link: str) -> str:
     """A link without its "https://www." and its last slash."""
     return re.sub(r"\A(?:https?://)?(?:www\.)?", "", link).rstrip("/") or link
 
@@ -106,7 +124,7 @@ def _stands_alone(text: str, name: str, joins_before: str, joins_after: str) -> 
 
 def _has_link(text: str, link: str) -> bool:
     """A link must be whole, but may lose its "https://www." or be cut down to its site."""
-    link = without_scheme(link)
+    link = _without_scheme(link)
     site, _, path = link.partition("/")
     if not path:
         return _stands_alone(text, site, r"[\w-]", r"[\w-]|\.\w")

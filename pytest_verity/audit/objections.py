@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from pytest_verity.audit import citations, lookup
@@ -63,15 +64,14 @@ class _Open(NamedTuple):
 
 
 def _doubts(review: Review, draft: str, finder: Finder) -> list[_Open]:
-    audited = [(at, each) for at, each in enumerate(review.labels) if each.name in _AUDITED]
     found = review.doubts
     if found is None:
-        stretches = dict.fromkeys((each.statement.start, each.statement.end) for _, each in audited)
-        found = tuple(finder.doubts(draft, stretches))
+        audited = (each.statement for each in review.labels if each.name in _AUDITED)
+        found = tuple(finder.doubts(draft, dict.fromkeys((e.start, e.end) for e in audited)))
     held = [each for each in found if each.kind not in review.not_asked]
     held = sorted((each for each in held if not finder.is_in_metadata(each, draft)), key=_start)
     opened = []
-    for at, label in audited if held else ():
+    for at, label in enumerate(review.labels) if held else ():
         start, end = label.statement.start, label.statement.end
         for doubt in held[
             bisect_left(held, start, key=_start) : bisect_left(held, end, key=_start)
@@ -126,8 +126,9 @@ class _Accounts:
                 unexplained = [each for each in unexplained if not self._explain(each, checker)]
                 if len(self._sound) == sound:
                     break
-        for at in dict.fromkeys(each.label for each in unexplained):
-            self._object(at, [each for each in unexplained if each.label == at])
+        for at, own in groupby(unexplained, key=lambda each: each.label):
+            if self._labels[at].name in _AUDITED:
+                self._object(at, list(own))
         for at, label in enumerate(self._labels):
             lines = [_line(each) for each in label.accounts if (at, each) in self._sound]
             self._result.working[at] = tuple(dict.fromkeys(lines))
@@ -145,15 +146,15 @@ class _Accounts:
         """Go through all the working. A wrong line fails its statement, whatever it was for."""
         for at, label in enumerate(self._labels):
             for account in label.accounts:
-                try:
-                    if account.how == "computed" and checker.steps(account.detail):
-                        self._sound.add((at, account))
-                except Wrong as fault:
-                    if "working" not in self._not_asked and label.name in _AUDITED:
-                        reason = f"the verifier's working is wrong: {account.detail} ({fault})"
-                        self._result.objections[at] = Finding("objects", reason, label.spans)
-                except Unsound:
+                if account.how != "computed":
                     continue
+                steps, faults = checker.steps(account.detail)
+                if steps and not faults:
+                    self._sound.add((at, account))
+                wrong = next((each for each in faults if isinstance(each, Wrong)), None)
+                if wrong and "working" not in self._not_asked and label.name in _AUDITED:
+                    reason = f"the verifier's working is wrong: {account.detail} ({wrong})"
+                    self._result.objections[at] = Finding("objects", reason, label.spans)
 
     def _explain(self, doubt: _Open, checker: Checker) -> bool:
         for at, account in self._candidates(doubt):
@@ -161,6 +162,7 @@ class _Accounts:
                 checker.check(doubt.words, account)
             except Unsound as fault:
                 said = f"the verifier's account doesn't hold: {_line(account)} ({fault})"
+                said = str(fault) if account.how == "fault" else said
                 self._faults.setdefault((doubt.label, doubt.doubt), said)
             else:
                 self._sound.add((at, account))

@@ -30,6 +30,7 @@ _TEMPERATURE = (1.8, 32, 273.15)
 _FACTOR_ROUNDING = 0.007  # people round a factor such as 2.2 pounds to the kilogram
 _APPROXIMATE = 0.05  # what "≈" allows
 _LONGEST_LINE = 600
+_NO_FORM = "it is in none of the forms that can be recomputed"
 _ANY_YEAR = 2001  # stands in where a date has none
 
 _SIGNS = str.maketrans({"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-", "^": "**"})
@@ -72,10 +73,9 @@ class Known:
             self.dates.update(each.readings if isinstance(each, Date) else ())
 
     def has(self, number: float) -> bool:
-        """Whether it has the number: as it is, in thousands or millions, or as a percentage."""
+        """Whether it has the number: as it is, with a magnitude, or as a percentage."""
         forms = [number]
-        if number >= 1000:
-            forms += [number / 1e3, number / 1e6, number / 1e9]
+        forms += [number / 10**power for power in range(3, 13) if number >= 10**power]
         if not number.is_integer():  # 0.2, 1.2 and 0.8 for 20%; 129.90 for 12990 cents
             forms += [number * 100, abs(number - 1) * 100]
         return any(math.isclose(form, abs(each)) for form in forms for each in self.numbers)
@@ -90,29 +90,31 @@ class Step:
     constants: list[float] = field(default_factory=list)  # operands that have no source
 
 
-def recompute(working: str, known: Known, *, signed: bool = True) -> list[Step]:
-    """The steps of some working, whose results become known. Raises `Unsound`.
+def lines_of(working: str) -> list[str]:
+    """The steps of some working, each as a line of its own."""
+    return [line for line in _STEP_END.split(working) if line.strip()]
+
+
+def recompute(line: str, known: Known, *, signed: bool = True) -> Step:
+    """One step of working, whose result becomes known. Raises `Unsound`.
 
     Without `signed`, a difference may be stated either way round.
 
     Example:
         >>> recompute("8 * 12 = $96", Known({8.0}))
-        [Step(numbers=[96.0, 96.0], words='$96', constants=[12.0])]
+        Step(numbers=[96.0, 96.0], words='$96', constants=[12.0])
     """
-    if len(working) > _LONGEST_LINE:
+    if len(line) > _LONGEST_LINE:
         raise Unreadable("it is too long")
-    steps = []
-    for line in filter(str.strip, _STEP_END.split(working.translate(_SIGNS))):
-        try:
-            step = _step(_LABEL.sub("", line), known, signed)
-        except Unsound:
-            raise
-        except (ValueError, ArithmeticError, RecursionError):
-            raise Unreadable("it is in none of the forms that can be recomputed") from None
-        known.numbers.update(step.numbers)
-        known.learn(step.words)
-        steps.append(step)
-    return steps
+    try:
+        step = _step(_LABEL.sub("", line.translate(_SIGNS)), known, signed)
+    except Unsound:
+        raise
+    except (ValueError, ArithmeticError, RecursionError):
+        raise Unreadable(_NO_FORM) from None
+    known.numbers.update(step.numbers)
+    known.learn(step.words)
+    return step
 
 
 def _step(line: str, known: Known, signed: bool) -> Step:
@@ -210,7 +212,7 @@ def _on_calendar(expression: str, stated: str, found: list[Date | Time], known: 
             raise Wrong(f"that day is a {day}")
         return Step(words=day)
     if opening.strip("( "):
-        raise Unreadable("it is in none of the forms that can be recomputed")
+        raise Unreadable(_NO_FORM)
 
     results = [each for each in numerals.in_digits(stated) if not isinstance(each, Amount)]
     if others and rest.startswith("-") and not results:
@@ -219,7 +221,9 @@ def _on_calendar(expression: str, stated: str, found: list[Date | Time], known: 
     for each in results:
         if not _is_moment(each, moment, has_date=has_date):
             raise Wrong(f"it comes to {_spelt(moment, has_date, has_year, has_time)}")
-    return Step(words=_spelt(moment, has_date, has_year, has_time))
+    # "04:40 - 01:55 = 02:45" is a time of day, or else a duration of so many minutes.
+    duration = [] if has_date or not others else [moment.hour * 60.0 + moment.minute]
+    return Step(duration, _spelt(moment, has_date, has_year, has_time))
 
 
 def _between(one: datetime, other: datetime, rest: str, stated: str) -> Step:
@@ -238,7 +242,7 @@ def _shifted(moment: datetime, shifts: str, known: Known) -> datetime:
     while shifts:
         shift = _SHIFT.match(shifts)
         if shift is None:
-            raise Unreadable("it is in none of the forms that can be recomputed")
+            raise Unreadable(_NO_FORM)
         sign = {"+": 1, "-": -1, "": sign}[shift["sign"]]
         _constants(_operands(shift[0]), known)
         if shift["unit"]:
@@ -261,7 +265,8 @@ def _moment(parts: Sequence[Date | Time], known: Known) -> tuple[datetime, bool]
             is_known = {month, day} <= known.numbers and not is_wrong_year
             moment = datetime(year or min(years, default=_ANY_YEAR), month, day)
         else:
-            hour, minute = divmod(part.readings[0], 60)
+            # Working has a 24-hour clock, so "12:05" is after noon, and "9:30" before it.
+            hour, minute = divmod(part.readings[-1 if part.readings[0] < 60 else 0], 60)
             moment = moment.replace(hour=hour, minute=minute)
             is_known = bool({hour, hour % 12 or 12} & known.numbers) and minute in known.numbers | {
                 0

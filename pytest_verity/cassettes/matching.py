@@ -9,7 +9,6 @@ from __future__ import annotations
 import json
 import os.path
 import re
-import sys
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
@@ -43,7 +42,7 @@ def key_of(call: Call, settings: Settings) -> Key:
     key: Key = {"kind": call.kind, "model": settings.model_for(call.kind)}
     if isinstance(call, ChatCall):
         key["temperature"] = settings.temperature_for(key["model"])
-        key["max_tokens"] = settings.max_tokens_for(call.room)
+        key["max_tokens"] = settings.max_tokens
         if settings.extra_body:
             key["extra_body"] = _without_keys(settings.extra_body)
     key["inputs"] = _as_stored(dict(call.inputs))
@@ -81,9 +80,7 @@ def answers(exchange: Exchange, key: Key, settings: Settings) -> bool:
     had_the_default = notes.get("temperature") == 0 and not settings.temperature
     if "temperature" in differing and not had_the_default:
         return False
-    # Unless it is set, a verifier's limit depends on its trust, which a replay may change.
-    limit = settings.max_tokens_for(sys.maxsize if key["kind"] == "verify" else None)
-    return "max_tokens" not in differing or _ended_within(exchange, limit)
+    return "max_tokens" not in differing or _ended_within(exchange, key["max_tokens"])
 
 
 def _ended_within(exchange: Exchange, max_tokens: int) -> bool:

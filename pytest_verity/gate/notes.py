@@ -159,5 +159,5 @@ def _about_the_calls(judgement: Judgement, facts: RunFacts) -> Iterator[str]:
     if older := sum(outcome.older_prompts for outcome in outcomes):
         yield (
             f"{counted(older, 'cassette')} recorded with older prompts, which is no fault; "
-            "--verity-rerecord uses the current ones."
+            "--verity-reverify would judge them better."
         )

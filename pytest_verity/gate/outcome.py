@@ -101,7 +101,7 @@ class Outcome:
 
     @property
     def extra_calls(self) -> int:
-        """The calls that a reprompt added to the usual two."""
+        """The calls that a reprompted case made beyond the usual two."""
         return max(self.calls - _USUAL_CALLS, 0) if self.reprompted else 0
 
 

@@ -21,7 +21,7 @@ from pytest_verity.text.words import words
 VERIFIER_WEIGHTS = (2.6, -3.0, -1.5)
 WEIGHTS = (1.94, -2.8, -4.36, -1.01, 1.34)
 WEIGHTS_WITH_ENTAILMENT = (2.86, -3.09, -2.08, -1.7, 0.0, -2.35, -1.37)
-REFUTED = 0.05  # the most that a draft with a refuted claim gets
+REFUTED = 0.05  # the most that a draft gets if the rules refute a claim
 
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
 _ROOT = 5  # letters
@@ -31,7 +31,7 @@ _UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # scripts with no gap be
 
 def of_verifier(claims: Sequence[Claim]) -> float:
     """From 0 to 1, where a trusted verifier has reviewed the draft."""
-    return _chance(VERIFIER_WEIGHTS, verifier_signs(claims), claims) if claims else 1.0
+    return _chance(VERIFIER_WEIGHTS, verifier_signs(claims)) if claims else 1.0
 
 
 def verifier_signs(claims: Sequence[Claim]) -> list[float]:
@@ -45,7 +45,9 @@ def of_rules(inquiry: Inquiry, claims: Sequence[LabelledClaim], scores: Sequence
     if not claims:
         return 1.0
     weights = WEIGHTS_WITH_ENTAILMENT if scores else WEIGHTS
-    return _chance(weights, signs(inquiry, claims, scores), [each.claim for each in claims])
+    chance = _chance(weights, signs(inquiry, claims, scores))
+    is_refuted = any(each.claim.status is Status.REFUTED for each in claims)
+    return min(chance, REFUTED) if is_refuted else chance
 
 
 def signs(
@@ -82,11 +84,9 @@ def signs(
     return found
 
 
-def _chance(weights: Sequence[float], found: Sequence[float], claims: Sequence[Claim]) -> float:
+def _chance(weights: Sequence[float], found: Sequence[float]) -> float:
     odds = sum(weight * sign for weight, sign in zip(weights, [1, *found], strict=True))
-    chance = round(1 / (1 + math.exp(-odds)), 3)
-    is_refuted = any(claim.status is Status.REFUTED for claim in claims)
-    return min(chance, REFUTED) if is_refuted else chance
+    return round(1 / (1 + math.exp(-odds)), 3)
 
 
 def _roots(text: str) -> set[str]:

@@ -80,8 +80,8 @@ _NUMBER = pattern(
     rf"|(?P<spaced>\d{{1,3}}(?:(?:{_SPACE}|['’])\d{{3}}){{1,5}}(?!\d))(?P<rest>[.,]\d{{1,2}}(?!\d))?"
     r"|\d{1,40}(?:[.,]\d{1,40}){0,12}(?P<power>[eE][-+]?\d\d?\b)?"
 )
-_COMMA_GROUPS = pattern(r"[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
-_DOT_GROUPS = pattern(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?")
+_COMMA_GROUPS = pattern(r"(?!0)\d{1,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?")
+_DOT_GROUPS = pattern(r"(?!0)\d{1,3}(?:\.\d{3})+(?:,\d+)?")
 _CURRENCY_BEFORE = pattern(r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|JPY|INR|CHF|CAD|AUD)) ?[-−]?\Z")
 _NEXT_WORD = pattern(
     rf"(?:{_SPACE}|-)?(?:(?:°|º|degrees? ) ?|(?:business|working|calendar|more|full) )?"
@@ -109,7 +109,7 @@ _CLOCK = pattern(
     r"(?P<hour>2[0-4]|[01]?\d)(?:(?P<mark>[:.h：])(?P<minute>[0-5]\d|(?<=:)0)(?!\d)"
     r"(?P<seconds>:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:?\d\d(?!:))?)?)?"
     rf"(?:{_MERIDIEM}|(?P<word> ?(?:o['’]clock|uhr\b|noon\b))"
-    r"|(?P<cjk> ?[点點時时시](?![間间])(?:(?P<past>\d\d?)[分분]|半)?))?",
+    r"|(?P<cjk> ?[点點時时시](?![間间간])(?:(?P<past>\d\d?)[分분]|半)?))?",
     re.IGNORECASE,
 )
 NAMED_TIMES = {"noon": NOON, "midday": NOON, "midnight": 0}

@@ -53,6 +53,10 @@ SOUND = [
     ("It starts at 02:00 UTC. Your offset is +05:30.", "That is 7:30 am.", "02:00 + 05:30 = 07:30"),
     ("It is off from 17 May 2026 to 19 May 2026.", "That is three days.",
      "2026-05-19 - 2026-05-17 + 1 = 3"),
+    ("It leaves at 04:40, and lands at 12:05.", "It takes 7 h 25 min.", "12:05 - 04:40 = 07:25"),
+    ("It ran from 02:10 to 02:55.", "That is 45 minutes.",
+     "02:10 + 45 minutes = 02:55; 55 - 10 = 45"),
+    ("The fee is 25,000, and tax 18%.", "कर ₹४,५०० है।", "25000 * 18 / 100 = 4500"),
     ("It takes 75 minutes each way.", "That is 2 hours 30 minutes.", "75 * 2 = 150"),
     ("It ends on June 30; renew 12 days before.", "Renew by June 18.", "30 - 12 = 18"),
     ("It ends on June 30; renew 12 days before.", "Renew by June 18.", "June 30 - 12 days"),
@@ -240,6 +244,12 @@ ACCOUNTS = [
         ("counted", "red; white"),
     ),
     (API, "Call `https://api.acme.io/v2/orders/1234`.", ("example", ""), ("fault", "")),
+    (
+        "Go to acme.io/new?serial={serial}.",
+        "Go to acme.io/new?serial=W9.",
+        ("example", ""),
+        ("fault", ""),
+    ),
     (API, "Say that you own https://shop.example.com/a.", ("example", ""), ("fault", "")),
 ]
 
@@ -273,7 +283,8 @@ def test_plain_figures_that_differ_restate_nothing(evidence, draft, quoted):
     ("evidence", "draft"),
     [
         (API, "See https://acme.io/refunds."),
-        (API, "See https://api.acme.io/v2/orders/1234."),
+        (API, "See https://api.acme.io/v3/orders/1234."),
+        (API, "See https://api.acme.io/v2/orders/1234/refund."),
         (API, "Call `https://api.acme.io/v2/refunds/1234`."),
         ("See shop.example/help.", "See shop.example/refunds."),
         (API, "Write to help@acme.io."),

@@ -4,17 +4,26 @@ The answers, their labels and the replies in tests/data are all model-written. T
 replied saw no label, and only one answer of each pair.
 """
 
+import json
+
 import pytest
 
-from benchmarks.accuracy import strong
+from benchmarks.accuracy import common, strong
+from pytest_verity.pipeline.calls import Reply
 
-# The verifier gave no working for "03", which stands for the asker's "march" in a command.
-KNOWN_MISSES = {"realistic": ["03-good"], "reported": []}
+KNOWN_MISSES = set()
 
 
-@pytest.mark.parametrize(("name", "count"), [("realistic", 120), ("reported", 22)])
-def test_good_answers_pass_unchanged_and_bad_ones_are_stopped(name, count):
-    judged = [(row, verdict) for row, verdict, _ in strong.judged(name)]
-    missed = [row["id"] for row, got in judged if not strong.is_right(row, got.decision, got.grade)]
-    assert (len(judged), missed) == (count, KNOWN_MISSES[name])
+@pytest.mark.parametrize("name", strong.WRITTEN)
+def test_good_answers_pass_unchanged_and_bad_ones_are_stopped(name):
+    judged = [(row, verdict) for row, verdict, *_ in strong.judged(name)]
+    missed = {row["id"] for row, got in judged if not strong.is_right(row, got.decision, got.grade)}
+    assert judged
+    assert missed <= KNOWN_MISSES
     assert all(got.answer == row["answer"] for row, got in judged if got.decision == "accept")
+
+
+@pytest.mark.parametrize("row", strong.rows("cited"), ids=lambda row: row["id"])
+def test_a_reply_with_bare_working_and_no_accounts_is_read(row):
+    got = common.verdict(row, lambda call: Reply(json.dumps(row["reply"])))
+    assert strong.is_right(row, got.decision, got.grade)

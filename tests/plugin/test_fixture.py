@@ -50,9 +50,9 @@ def test_record_then_replay_without_the_gate(project, api):
     project.cases("unselected")
     result = project.pytest("--verity-record", "-k", "test_it")
     assert result.ret == 0
-    assert "Spent 6 calls" in said(result)
+    assert "Spent 8 calls" in said(result)  # each wrong answer is reviewed twice
     assert project.pytest().ret == 0
-    assert (len(project.cassettes), len(api.requests)) == (2, 6)
+    assert (len(project.cassettes), len(api.requests)) == (2, 8)
 
 
 def test_a_missing_cassette_fails_with_no_traceback_of_ours(project, api):

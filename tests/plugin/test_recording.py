@@ -99,8 +99,8 @@ def test_the_reprompt_summary(project, api):
     project.ini(reprompt="F", concurrency=1)
     api.script(WRONG)
     result = project.gate("--verity-record")
-    assert "Reprompted 1 case at grade F or below: 1 improved, for 2 extra calls." in said(result)
-    assert project.report["reprompts"] == {"reprompted": 1, "improved": 1, "extra_calls": 2}
+    assert "Reprompted 1 case at grade F or below: 1 improved, for 3 extra calls." in said(result)
+    assert project.report["reprompts"] == {"reprompted": 1, "improved": 1, "extra_calls": 3}
 
 
 def test_cases_overlap_up_to_the_concurrency_and_keep_their_own_results(project, api):
@@ -135,7 +135,7 @@ def test_a_run_that_stops_at_a_failure_pays_for_one_batch(project, api):
     result = project.gate("--verity-record", "-x")
     result.assert_outcomes(failed=1)
     assert project.cassettes == MANY[:4]
-    assert "Spent 8 calls" in said(result)
+    assert "Spent 12 calls" in said(result)
 
 
 def test_progress(project, api, monkeypatch):

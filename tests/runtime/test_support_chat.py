@@ -69,7 +69,7 @@ def test_fifty_requests_at_once_are_neither_mixed_up_nor_lost(chat, api, audit):
     lines = {line["id"]: line for line in map(json.loads, written)}
     assert (api.most_at_once, len(written), len(lines)) == (50, 50, 50)
     for (number, token), reply in zip(tokens.items(), replies, strict=True):
-        assert reply["decision"] == ("accept" if number == 30 else "contradiction")
+        assert reply["decision"] == ("accept" if number == 30 else "needs_info")
         assert ("trace" in reply) == (token == "agent")
         line = lines[reply["id"]]
         assert (line["user"]["id"], line["decision"]) == (f"{token}-1", reply["decision"])

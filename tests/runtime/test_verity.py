@@ -107,10 +107,14 @@ def test_no_identity_and_no_redacted_text_reaches_the_provider(call, kind):
     script = Script(TRUE, review("supported"))
     verity = script.verity([HideNames()], policy=POLICY)
     user = User(id="user-8812", type=kind, roles=["night-shift"])
-    evidence = {"id": "private-wiki", "text": f"{TRUE} Ada Lovelace signs them."}
+    evidence = {
+        "id": "Ada Lovelace.md",
+        "text": f"{TRUE} Ada Lovelace signs them.",
+        "title": "By Ada Lovelace",
+    }
     call(verity, "ask", f"I am Ada Lovelace. {QUESTION}", evidence, user=user, app="shoe-app")
     assert "[name] signs them" in script.sent
-    for private in ("Lovelace", "user-8812", kind, "night-shift", "shoe-app", "private-wiki"):
+    for private in ("Lovelace", "user-8812", kind, "night-shift", "shoe-app"):
         assert private not in script.sent
 
 
