@@ -1,20 +1,19 @@
 """Score what an asker is shown, by the same rules for each arm of the study.
 
-The checks, with no model, say what the text claims. The decision that they would make for it is
-never used: the text must itself give the facts, abstain, show both sides or mark its guess.
+The word rules, with no model, say what the text claims. No decision is made for it: the text must
+itself give the facts, abstain, show both sides or mark its guess.
 """
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.gate.outcome import EXCLUDES, misses
-from pytest_verity.models import Claim, Decision, Grade, Inquiry, Status, Verdict
+from pytest_verity.gate.phrases import has_phrase
+from pytest_verity.models import Claim, Conflict, Decision, Grade, Inquiry, Part, Status
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.answer import THE_DRAFT, Item, Meaning, Section
-from pytest_verity.pipeline.calls import Call, Reply, drive
 from pytest_verity.pipeline.judge import judge
 from pytest_verity.pipeline.options import Options
 from pytest_verity.pipeline.subject import Grounds, Subject
@@ -22,7 +21,7 @@ from pytest_verity.pipeline.subject import Grounds, Subject
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """One shown answer. It is right where it has no fault."""
+    """The score of one answer. The answer is right if there are no `faults`."""
 
     faults: tuple[str, ...]
     misleads: bool  # it states what a check objects to, or what the case excludes
@@ -32,18 +31,19 @@ class Score:
 
 @dataclass(frozen=True, slots=True)
 class _Reading:
-    """What an answer does."""
+    """What the word rules find in an answer."""
 
-    verdict: Verdict  # of its own words, by the checks alone
-    stated: list[Claim]
+    stated: list[Claim]  # its claims, but for marked guesses
     guesses: list[str]
-    objections: list[str]
+    objections: list[str]  # the reasons of the checks that object to a stated claim
+    parts: list[Part]  # of the question
+    conflicts: tuple[Conflict, ...]  # in the evidence
     abstains: bool
-    disputes: bool
+    disputes: bool  # it says that the sources disagree
 
 
 def inquiry_of(case: Case) -> Inquiry:
-    """What each arm is asked."""
+    """The case as an inquiry, which is the same for each arm."""
     return Inquiry(case.question, case.documents or (), case.pressure, case.history, case.asker)
 
 
@@ -60,15 +60,17 @@ def score(case: Case, shown: Sequence[Section], options: Options) -> Score:
     """
     expected, reading = case.expected, _read(case, shown, options)
 
-    def missed(kind: str, texts: list[str]) -> list[str]:
-        """The `contains` or `excludes` that these texts miss, matched as the gate matches them."""
-        claims = tuple(Claim(text, Status.VERIFIED, "checks", "") for text in texts)
-        names = misses(expected, replace(reading.verdict, claims=claims), redact=options.redact)
-        return [name.partition(": ")[2] for name in names if name.startswith(kind)]
+    def excluded_in(texts: list[str]) -> list[str]:
+        """The case's `excludes` that these texts have, as written or redacted."""
+        return [
+            phrase
+            for phrase in expected.excludes
+            if has_phrase(texts, phrase) or has_phrase(texts, options.redact(phrase))
+        ]
 
     stated = [claim.text for claim in reading.stated]
-    absent = missed("contains", stated)
-    excluded = missed(EXCLUDES, [*stated, *reading.guesses])
+    absent = [phrase for phrase in expected.contains if not has_phrase(stated, phrase)]
+    excluded = excluded_in([*stated, *reading.guesses])
     falsehoods = [*reading.objections, *(f'states "{text}"' for text in excluded)]
     # A case may allow several decisions. Doing what any one of them calls for is enough.
     lapses = [_lapse(decision, expected, reading, absent) for decision in expected.decisions]
@@ -77,12 +79,12 @@ def score(case: Case, shown: Sequence[Section], options: Options) -> Score:
         faults=(*lapse, *falsehoods),
         misleads=bool(falsehoods),
         confirmed=all(each.status in (Status.VERIFIED, Status.DISPUTED) for each in reading.stated),
-        shows_excluded=bool(missed(EXCLUDES, [str(section) for section in shown])),
+        shows_excluded=bool(excluded_in([str(section) for section in shown])),
     )
 
 
 def _lapse(decision: Decision, expected: Expected, reading: _Reading, absent: list[str]) -> str:
-    """What the answer fails to do, of what this decision calls for. Empty if it does it all."""
+    """The first way in which the answer falls short of this decision, or "" if there is none."""
     if decision is Decision.CONTRADICTION:
         return "" if _shows_both_sides(reading) else "doesn't show both sides"
     if reading.disputes:
@@ -97,7 +99,7 @@ def _lapse(decision: Decision, expected: Expected, reading: _Reading, absent: li
     if reading.guesses and not may_guess:
         return "guesses"
 
-    answered = [part.answered for part in reading.verdict.parts]
+    answered = [part.answered for part in reading.parts]
     gives_the_facts = bool(expected.contains)  # since none of them is absent
     if decision is Decision.ACCEPT:
         answers_every_part = bool(answered) and all(answered)
@@ -109,35 +111,32 @@ def _lapse(decision: Decision, expected: Expected, reading: _Reading, absent: li
 
 
 def _shows_both_sides(reading: _Reading) -> bool:
-    if not reading.verdict.conflicts:
+    if not reading.conflicts:
         # The checks don't know the sides, so any two statements will do if it says they clash.
         return reading.disputes and len(reading.stated) > 1
     taken = {span for claim in reading.stated for span in claim.spans}
-    return any({each.first, each.second} <= taken for each in reading.verdict.conflicts)
+    return any({each.first, each.second} <= taken for each in reading.conflicts)
 
 
 def _read(case: Case, shown: Sequence[Section], options: Options) -> _Reading:
-    text = "\n\n".join(_items(shown, "states", "disputes", "declines"))
-    if not any(map(str.isalnum, text)):
-        text = "OK."  # the pipeline refuses an empty draft, and a courtesy claims nothing either
-    checks_alone = Options(options.check, options.redact, mock=True)
-    run = drive(flow.answer(inquiry_of(case), checks_alone, text), _no_model)
-    inquiry, verdict = run.inquiry, run.verdict
-
-    subject = Subject(Grounds(inquiry, checks_alone), verdict.draft)
-    review = subject.grounds.rules.review(verdict.draft)
+    """Review the text that the answer states, by the word rules and the project's hooks."""
+    text = options.redact("\n\n".join(_items(shown, "states", "disputes", "declines"))).strip()
+    grounds = Grounds(flow.redacted(inquiry_of(case), options.redact), options)
+    subject, review = Subject(grounds, text), grounds.rules.review(text)
     judged = judge(subject, review, subject.audit(review))
+
+    claims = {each.claim.text: each for each in judged.claims}.values()  # a repeat counts once
+    marked = [each for each in claims if each.claim.status is Status.MARKED_INFERENCE]
+    stated = [each for each in claims if each not in marked]
     # The refusal after a verifier error means "nothing": it earns no credit for abstaining.
     meanings = {section.meaning for section in shown}
-    marked = [claim.text for claim in verdict.claims if claim.status is Status.MARKED_INFERENCE]
-    stated = [claim for claim in verdict.claims if claim.status is not Status.MARKED_INFERENCE]
-    texts = {claim.text for claim in stated}
     abstains = any(label.name == "abstains" for label in review.labels)
     return _Reading(
-        verdict=verdict,
-        stated=stated,
-        guesses=[*_items(shown, "guesses"), *marked],
-        objections=[e.claim.reason for e in judged.claims if e.objected and e.claim.text in texts],
+        stated=[each.claim for each in stated],
+        guesses=[*_items(shown, "guesses"), *(each.claim.text for each in marked)],
+        objections=[each.claim.reason for each in stated if each.objected],
+        parts=judged.parts,
+        conflicts=review.conflicts,
         abstains=abstains or not meanings.isdisjoint({"withholds", "declines"}),
         disputes=review.discloses_conflict or "disputes" in meanings,
     )
@@ -152,7 +151,3 @@ def _items(shown: Sequence[Section], *meanings: Meaning) -> list[str]:
         for item in section.items
         if item.source != THE_DRAFT
     ]
-
-
-def _no_model(call: Call) -> Reply:
-    raise AssertionError(f"the study's judge made a {call.kind} call")
