@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pytest_verity.cli import positive, project, trial
-from pytest_verity.display import printable
+from pytest_verity.display import one_line, printable
 from pytest_verity.errors import SettingsError, VerityError
 from pytest_verity.pipeline.calls import drive
 from pytest_verity.providers import Models
@@ -90,17 +90,18 @@ def _send_probes(arguments: argparse.Namespace) -> int:
             "To test the checks alone, give a path to your cases"
         )
     model = settings.verifier_model or settings.model
-    print(f"Probing {model} ({settings.mode}) with {len(probe.PROBES)} requests")
-    showings = []
+    probes = probe.load()
+    print(f"Probing {model} ({settings.mode}) with {len(probes)} requests")
+    results = []
     with closing(Models(settings, loaded.hooks)) as models:
-        for each in probe.PROBES:
-            showings.append(showing := drive(probe.run(each), models.reply))
-            outcome = f"MISS  {each.name}: " if showing.faults else f"ok    {each.name}"
-            print(f"  {outcome}{'; '.join(showing.faults)}", flush=True)
-    readable = sum(showing.readable for showing in showings)
-    right = sum(not showing.faults for showing in showings)
-    print(f"Readable: {readable} of {len(showings)}. Right: {right} of {len(showings)}.")
-    trust = probe.recommend(showings)
+        for each in probes:
+            results.append(result := drive(probe.run(each), models.reply))
+            outcome = f"MISS  {each.name}: " if result.faults else f"ok    {each.name}"
+            print(printable(f"  {outcome}{one_line('; '.join(result.faults))}"), flush=True)
+    readable = sum(result.readable for result in results)
+    right = sum(not result.faults for result in results)
+    print(f"Readable: {readable} of {len(results)}. Right: {right} of {len(results)}.")
+    trust = probe.recommend(results)
     grounds = _AFTER_PROBES[trust] if trust else doctor_report.UNREADABLE
     return _recommend(trust, grounds, settings.trust)
 

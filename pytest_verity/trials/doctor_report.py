@@ -21,6 +21,7 @@ from pytest_verity.trials.doctor import (
     labelled_right,
 )
 from pytest_verity.trials.planting import KINDS
+from pytest_verity.trials.probe import MOST_UNREADABLE
 from pytest_verity.trials.running import Share
 
 # What `full` takes: this share of the faults caught, and of the right answers cleared.
@@ -30,8 +31,6 @@ NEEDED_SHARE = 0.9
 CARELESS_SHARE = 2 / 3
 # A few will do: a verifier that is too strict makes a run red, and never falsely green.
 LEAST_RIGHT_ANSWERS = 3
-# With a larger share of unreadable replies, no trust setting helps.
-MOST_UNREADABLE = 0.25
 UNREADABLE = "This model can't keep to the reply format. Set verity_verifier_model to another."
 
 _LONGEST_SENTENCE = 300

@@ -8,13 +8,13 @@ import pytest
 import pytest_verity.cli.doctor
 import pytest_verity.providers  # noqa: F401
 from pytest_verity.cli import main
-from pytest_verity.trials.probe import PROBES
+from pytest_verity.trials import probe
 from tests.loopback import all_labelled, failure
-from tests.trials.test_probe import right_reply
+from tests.trials.test_probe import right_verifier as right_about_probes
 
 
 def test_a_right_verifier_is_trusted(api, pytester, capsys):
-    api.script(*map(right_reply, PROBES))
+    api.verdict = lambda request: right_about_probes(request.prompt)
     assert main(["doctor"]) == 0
     assert "Recommended: verity_trust = full (as it is now)" in capsys.readouterr().out
 
@@ -23,7 +23,7 @@ def test_a_verifier_that_supports_everything_needs_confirming(api, pytester, cap
     api.verdict = all_labelled("supported")
     assert main(["doctor"]) == 0
     printed = capsys.readouterr().out
-    assert "MISS  rejects an invention, and quotes it: labelled " in printed
+    assert "MISS  rejects an invention, quotes it and says why: labelled " in printed
     assert "Recommended: verity_trust = confirmed (it is now full)" in printed
 
 
@@ -31,7 +31,7 @@ def test_a_model_that_cant_keep_to_the_format_fails(api, pytester, capsys):
     api.verdict = "Looks fine to me."
     assert main(["doctor"]) == 1
     printed = capsys.readouterr().out
-    assert f"Readable: 0 of {len(PROBES)}" in printed
+    assert f"Readable: 0 of {len(probe.load())}" in printed
     assert "Recommended" not in printed
 
 
