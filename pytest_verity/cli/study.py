@@ -1,4 +1,4 @@
-"""`verity study`: what does verification buy?"""
+"""`verity study`: compare verified answers with those of two plain prompts."""
 
 from __future__ import annotations
 

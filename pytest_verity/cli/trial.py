@@ -81,7 +81,7 @@ def say(text: str) -> None:
 
 
 def say_errors(errors: Sequence[tuple[str, str]]) -> None:
-    """Show the first few errors, each after the name of what it befell."""
+    """Show the first few errors, each after the name of its case."""
     for name, error in errors[:_MOST_ERRORS_SHOWN]:
         say(f"{one_line(name)}: {error}")
     if len(errors) > _MOST_ERRORS_SHOWN:

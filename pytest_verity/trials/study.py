@@ -1,4 +1,4 @@
-"""What verification buys: one suite, answered in three ways, and the report that compares them.
+"""The study: answer one suite in three ways, and report how they compare.
 
 Each way is an arm. `study_judge` scores what every arm shows the asker by one set of rules.
 """
@@ -33,7 +33,7 @@ ARMS: dict[Arm, str] = {"plain": "Plain prompt", "honest": "Honest prompt", "pip
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One case in one arm. With an `error`, nothing was shown and there is no score."""
+    """The result of one case in one arm. With an `error`, there is no answer and no score."""
 
     case: Case
     shown: str = ""
