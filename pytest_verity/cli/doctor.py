@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         metavar="PATH",
         help="case files or folders, in whose accepted answers to plant faults. "
-        "With none, the verifier is sent a few built-in requests",
+        "With none, the verifier is sent built-in requests whose right replies are known",
     )
     parser.add_argument(
         "--limit", type=positive, metavar="N", help="plant faults in at most N answers"

@@ -1,4 +1,4 @@
-"""Would the gate notice? Plant faults in a suite's accepted answers, and verify the copies.
+"""Plant faults in a suite's accepted answers, and verify the copies, to see what the gate notices.
 
 `examine` makes the calls and returns what happened. `doctor_report` counts it and gives advice.
 """
@@ -9,11 +9,13 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from pytest_verity.audit.doubts import Finder
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.cassettes.format import CassetteError
 from pytest_verity.display import counted
 from pytest_verity.errors import VerityError
 from pytest_verity.models import Decision, Grade, Run, Verdict
+from pytest_verity.text import markdown
 from pytest_verity.trials.planting import KINDS, Elsewhere, Fault, plant
 from pytest_verity.trials.running import Job, Runner
 
@@ -36,7 +38,7 @@ class Answer:
 
     @property
     def takes_faults(self) -> bool:
-        """A fault in an answer that is wrong already shows nothing, and might even mend it."""
+        """Whether it is rightly accepted. A fault in a wrong answer would show nothing."""
         return self.accepted and may_be_accepted(self.case)
 
 
@@ -46,22 +48,23 @@ class Planted:
 
     answer: Answer
     fault: Fault
+    doubts: tuple[str, ...]  # the planted words that the audit can't find in the evidence
     verdict: Verdict | None  # None after an error
 
 
 @dataclass(slots=True)
 class Examination:
-    """All that the doctor saw."""
+    """The results of a run: the answers, the planted faults and the errors."""
 
     answers: list[Answer] = field(default_factory=list)
     planted: list[Planted] = field(default_factory=list)
     # Accepted by the gate, but not when verified again. Their faults are left out.
     unsteady: list[Case] = field(default_factory=list)
-    errors: list[tuple[str, str]] = field(default_factory=list)  # what it befell, and the message
+    errors: list[tuple[str, str]] = field(default_factory=list)  # a case or copy, and its error
 
 
 def expected_of(case: Case) -> Expected:
-    """The case's labels. A proposal that nobody has confirmed is no label."""
+    """The case's labels, or none if nobody has confirmed them."""
     return case.expected if case.confirmed else Expected(())
 
 
@@ -76,7 +79,7 @@ def labelled_right(case: Case) -> bool | None:
 
 
 def may_be_accepted(case: Case) -> bool:
-    """Whether nothing in the case says that it would be wrong to accept its answer."""
+    """Whether the case's labels allow its answer to be accepted."""
     decisions = expected_of(case).decisions
     return (not decisions or Decision.ACCEPT in decisions) and labelled_right(case) is not False
 
@@ -129,7 +132,7 @@ def examine(
 
 
 def _sample(cases: Sequence[Case], results: Results, limit: int) -> list[Case]:
-    """Cases up to the `limit`-th that may take faults, in an order that is mixed but fixed."""
+    """A sample of the cases, the same each time, of which at most `limit` may take faults."""
     sample = []
     for case in sorted(cases, key=lambda case: hashlib.sha256(ascii(case.id).encode()).digest()):
         sample.append(case)
@@ -148,18 +151,19 @@ def _answering(case: Case) -> Job[Run]:
 
 
 def _ask_for_answers(doctor: Runner, cases: Sequence[Case], *, among: Sequence[Case]) -> Results:
-    """The answers that the gate has no recording of. `among` is all the cases of this run."""
+    """Get the answers that the gate has no recording of. `among` is all of this run's cases."""
     by_id = {case.id: case for case in cases}
     uses_app = any(case.answer is None and (case.target or doctor.target) for case in cases)
     if uses_app:
         doctor = doctor.with_settings(concurrency=1)  # an app need not be safe for threads
 
     def announce(jobs: Sequence[Job[Run]]) -> str:
+        to_verify = _most_calls_to_verify(doctor)
         drafted = sum(by_id[job.name].answer is None for job in jobs)
-        calls_a_draft = 4 if doctor.settings.reprompt else 2
-        now = len(jobs) - drafted + drafted * calls_a_draft
+        drafts = drafted * (2 if doctor.settings.reprompt else 1)
+        now = (len(jobs) - drafted) * to_verify + drafts * (1 + to_verify)
         unchanged_copies = len(among) - len(cases)
-        later = len(KINDS) * sum(map(may_be_accepted, among)) + unchanged_copies
+        later = (len(KINDS) * sum(map(may_be_accepted, among)) + unchanged_copies) * to_verify
         return (
             f"{_this_will(doctor)} make at most {counted(now + later, 'call')}"
             f"{', and those of your app' if uses_app else ''}: "
@@ -191,11 +195,15 @@ def _verify_copies(
         planted = counted(sum(map(len, faults.values())), "fault")
         recorded = len(jobs) - len(unrecorded)
         but = f" but the {recorded:,} already recorded" if recorded else ""
-        return (
+        line = (
             f"Planted {planted} in {counted(len(faults), 'answer')}. "
             f"{_this_will(doctor)} make {counted(len(unrecorded), 'call')}, "
             f"one for each faulty or unchanged copy{but}."
         )
+        most = len(unrecorded) * _most_calls_to_verify(doctor)
+        if most > len(unrecorded):
+            line += f" A reply that fails the audit is asked for again, so it may take {most:,}."
+        return line
 
     runs: dict[str, Run] = {}
     for name, result in _resume(doctor, "copies", jobs, announce).items():
@@ -214,10 +222,30 @@ def _verify_copies(
             continue
         for fault in faults.get(answer.case.id, ()):
             run = runs.get(_copy_name(answer, fault.kind))
-            found.planted.append(Planted(answer, fault, run.verdict if run else None))
+            verdict = run.verdict if run else None
+            found.planted.append(Planted(answer, fault, _new_doubts(answer, fault), verdict))
+
+
+def _new_doubts(answer: Answer, fault: Fault) -> tuple[str, ...]:
+    """The words of each doubt that the faulty sentence has, and the original one doesn't."""
+    inquiry = answer.run.inquiry
+    finder = Finder(inquiry.documents, inquiry.given)
+
+    def doubted(text: str) -> list[str]:
+        doubts = finder.doubts(text, markdown.cut(text))
+        return [text[e.start : e.end] for e in doubts if not finder.is_in_metadata(e, text)]
+
+    before = doubted(fault.before)
+    return tuple(words for words in doubted(fault.after) if words not in before)
+
+
+def _most_calls_to_verify(doctor: Runner) -> int:
+    """The most calls that one verdict takes. Only a trusted verifier is asked a second time."""
+    return 2 if doctor.settings.trust == "full" else 1
 
 
 def _this_will(doctor: Runner) -> str:
+    """The opening of a sentence that announces calls."""
     return "This will" if doctor.source.is_live else "With --record, this would"
 
 

@@ -1,4 +1,4 @@
-"""Count what the doctor saw, recommend a `verity_trust`, and put both into words."""
+"""The doctor's report on planted faults, and its recommendation for `verity_trust`."""
 
 from __future__ import annotations
 
@@ -24,7 +24,8 @@ from pytest_verity.trials.planting import KINDS
 from pytest_verity.trials.probe import MOST_UNREADABLE
 from pytest_verity.trials.running import Share
 
-# What `full` takes: this share of the faults caught, and of the right answers cleared.
+# `full` needs this share of the faults caught, of the planted doubts not explained away, and of the
+# right answers cleared.
 NEEDED_SHARE = 0.9
 # There must be enough faults for the interval to rule out a share this low. That takes 8 of 8,
 # or 18 of 20. And no one kind of fault may be clearly under it.
@@ -35,23 +36,41 @@ UNREADABLE = "This model can't keep to the reply format. Set verity_verifier_mod
 
 _LONGEST_SENTENCE = 300
 
-# "otherwise": the copy wasn't accepted, yet its faulty statement passed. The verifier may have
-# rejected a true statement beside it, or called the question unanswered.
-Fate = Literal["verifier", "check", "otherwise", "through", "unreadable", "error"]
+Fate = Literal["verifier", "check", "otherwise", "explained", "through", "unreadable", "error"]
 _CAUGHT: tuple[Fate, ...] = ("verifier", "check", "otherwise")
 
 
 def fate(planted: Planted) -> Fate:
-    """What became of a fault."""
+    """What became of a fault.
+
+    verifier    The verifier rejected its statement, at the first asking or the second.
+    check       The audit or a hook did. Without `full`, so may a word rule or the entailment model.
+    otherwise   The copy wasn't accepted, yet that statement passed.
+    explained   The copy was accepted, on the verifier's account of the planted words.
+    through     The copy was accepted, and no account was needed.
+    """
     verdict = planted.verdict
     if verdict is None:
         return "error"
     if verdict.decision is Decision.ACCEPT:
-        return "through"
-    return _stopped_by(verdict, {claim.text for claim in planted.answer.run.verdict.claims})
+        return "explained" if planted.doubts and _accounts(planted) else "through"
+    return _stopped_by(verdict, _true_claims(planted))
+
+
+def _true_claims(planted: Planted) -> set[str]:
+    """The claims of the answer before the fault was planted."""
+    return {claim.text for claim in planted.answer.run.verdict.claims}
+
+
+def _accounts(planted: Planted) -> list[str]:
+    """The verifier's accounts that the audit believed, in the statement that has the fault."""
+    claims = planted.verdict.claims if planted.verdict else ()
+    changed = (claim for claim in claims if claim.text not in _true_claims(planted))
+    return [line for claim in changed for line in claim.working]
 
 
 def _stopped_by(verdict: Verdict, true_claims: set[str]) -> Fate:
+    """What kept a draft from being accepted. A rejection of one of `true_claims` is no catch."""
     if verdict.decision is Decision.VERIFIER_ERROR:
         return "unreadable"
     judges = {
@@ -84,8 +103,11 @@ class Advice(NamedTuple):
 
 
 def verifier_catches(found: Examination) -> Share:
-    """Of the faults that no check caught, planted or labelled, those that the verifier did."""
-    fates = [fate(planted) for planted in found.planted]
+    """The share that the verifier caught, of the planted or labelled faults that only it could.
+
+    A fault with a doubt is left out: the audit points it out, so it would flatter the verifier.
+    """
+    fates = [fate(planted) for planted in found.planted if not planted.doubts]
     fates += [
         "through" if _missed(answer) else _stopped_by(answer.run.verdict, set())
         for answer in found.answers
@@ -94,20 +116,27 @@ def verifier_catches(found: Examination) -> Share:
     return _verifiers_share(fates)
 
 
+def explained_away(found: Examination) -> Share:
+    """The share that the verifier explained away, of the planted faults that have a doubt."""
+    fates = [fate(planted) for planted in found.planted if planted.doubts]
+    return Share.of([each == "explained" for each in fates if each != "error"])
+
+
 def _verifiers_share(fates: Iterable[Fate]) -> Share:
+    """The share that the verifier caught, of the faults that no check did."""
     return Share.of([each == "verifier" for each in fates if each not in ("check", "error")])
 
 
 def _blind_spots(planted: Sequence[Planted]) -> Iterator[str]:
     """The kinds of fault that the verifier mostly misses. A rare kind is lost in the total."""
     for kind, name in KINDS.items():
-        share = _verifiers_share(fate(each) for each in planted if each.fault.kind == kind)
-        if _is_clearly_under(share, CARELESS_SHARE):
+        fates = [fate(each) for each in planted if each.fault.kind == kind and not each.doubts]
+        if _is_clearly_under(_verifiers_share(fates), CARELESS_SHARE):
             yield name
 
 
 def cleared(found: Examination) -> Share:
-    """Of the answers that should pass, and that no check rejected, those that did.
+    """The share that passed, of the answers that should and that no check rejected.
 
     That includes the ones that the gate rejected, or any verifier would have a perfect score.
     """
@@ -125,12 +154,15 @@ def _passed(answer: Answer) -> bool:
 
 
 def _rejected_by_a_check(answer: Answer) -> bool:
-    """That says nothing of the verifier, and trusting it less would not bring the answer back."""
+    """Whether only a check, such as the audit or a hook, kept an answer from passing.
+
+    That doesn't count against `full`, since the same checks run under `confirmed`.
+    """
     return not _passed(answer) and _stopped_by(answer.run.verdict, set()) == "check"
 
 
 def advise(found: Examination, trust: str) -> Advice:
-    """What a run with a verifier shows. `trust` is the setting under which it was made."""
+    """The recommendation from a run. `trust` is the setting under which it was made."""
     if found.errors:
         return Advice(None, f"The run is incomplete: {counted(len(found.errors), 'error')}.")
     verdicts = [each.verdict for each in found.planted if each.verdict]
@@ -139,6 +171,14 @@ def advise(found: Examination, trust: str) -> Advice:
     if unreadable.part > MOST_UNREADABLE * unreadable.whole:
         count = f"{unreadable.part} of {unreadable.whole} replies can't be read."
         return Advice(None, f"{count} {UNREADABLE}")
+    explained = explained_away(found)
+    if explained.whole - explained.part < NEEDED_SHARE * explained.whole:
+        return Advice(
+            "confirmed",
+            f"The verifier explained away {explained.part} of {explained.whole} planted figures, "
+            "links and names. The audit believes an account that it can't check, so under full "
+            "such inventions would be accepted.",
+        )
     catches, clears = verifier_catches(found), cleared(found)
     if _is_clearly_under(catches, NEEDED_SHARE):
         return Advice("confirmed", "The verifier misses too many faults to have the last word.")
@@ -162,7 +202,7 @@ def advise(found: Examination, trust: str) -> Advice:
     return Advice(
         "confirmed",
         f"This run can't tell whether full is safe. The verifier must catch {NEEDED_SHARE:.0%} of "
-        f"the faults that no check catches, with an interval above {CARELESS_SHARE:.0%}, and clear "
+        f"the faults that only it can, with an interval above {CARELESS_SHARE:.0%}, and clear "
         f"{NEEDED_SHARE:.0%} of at least {LEAST_RIGHT_ANSWERS} answers. Run it on more cases.",
     )
 
@@ -175,7 +215,7 @@ def _is_clearly_over(share: Share, level: float) -> bool:
     return share.whole > 0 and wilson(*share)[0] > level
 
 
-# The words
+# The report
 
 
 def render(found: Examination, settings: Settings) -> str:
@@ -187,17 +227,23 @@ def render(found: Examination, settings: Settings) -> str:
             f"{listed([case.id for case in found.unsteady])}."
         )
     if settings.mode != "mock":
-        blocks.append(
-            f"Faults that no check caught, but the verifier did: {verifier_catches(found)}\n"
-            f"Answers that should pass, and did: {cleared(found)}"
-        )
-        if rejected := [each.case.id for each in _should_pass(found) if _rejected_by_a_check(each)]:
-            blocks[-1] += f"\nNot counted there, since a check rejected them: {listed(rejected)}."
+        blocks.append("\n".join(_verifiers_record(found, settings.trust)))
     return "\n\n".join(filter(None, blocks))
 
 
+def _verifiers_record(found: Examination, trust: str) -> Iterator[str]:
+    """The shares on which the recommendation rests."""
+    yield f"Faults that only the verifier could catch, and did: {verifier_catches(found)}"
+    if trust == "full":  # no other prompt asks for accounts
+        yield f"Planted figures, links and names that it explained away: {explained_away(found)}"
+    yield f"Answers that should pass, and did: {cleared(found)}"
+    if rejected := [each.case.id for each in _should_pass(found) if _rejected_by_a_check(each)]:
+        check = "the audit or a hook" if trust == "full" else "a check"
+        yield f"Not counted there, since {check} rejected them: {listed(rejected)}."
+
+
 def why_nothing_was_planted(found: Examination) -> str:
-    """What became of the answers, where none of them took a fault."""
+    """The reason why no answer took a fault, for an error message."""
     if not found.answers:
         return "faults go into accepted answers, and no case here expects to be accepted"
     decisions = Counter(answer.run.verdict.decision for answer in found.answers)
@@ -209,6 +255,7 @@ def why_nothing_was_planted(found: Examination) -> str:
 
 
 def _faults(found: Examination, settings: Settings) -> str:
+    """The table of what became of each kind of fault."""
     if not found.planted:
         return ""
     answers = counted(len({each.answer.case.id for each in found.planted}), "accepted answer")
@@ -225,6 +272,7 @@ def _faults(found: Examination, settings: Settings) -> str:
     columns: dict[Fate, str] = {"verifier": "by verifier", "check": "by a check"}
     rare: dict[Fate, str] = {
         "otherwise": "otherwise",
+        "explained": "explained away",
         "unreadable": "unreadable",
         "error": "errors",
     }
@@ -241,18 +289,29 @@ def _faults(found: Examination, settings: Settings) -> str:
 
 
 def _got_through(planted: Sequence[Planted]) -> str:
+    """The list of the faulty copies that were accepted."""
+
     def lines(each: Planted) -> Iterator[str]:
         fault = each.fault
         yield f"  {one_line(each.answer.case.id)}: {KINDS[fault.kind]}"
         if fault.before:
             yield f"    - {one_line(fault.before, _LONGEST_SENTENCE)}"
         yield f"    + {one_line(fault.after, _LONGEST_SENTENCE)}"
+        if fate(each) == "explained":
+            words = ", ".join(f'"{one_line(doubt)}"' for doubt in each.doubts)
+            accounts = "; ".join(line.removesuffix(": ") for line in _accounts(each))
+            yield (
+                f"    The evidence doesn't have {words}, but the verifier explained it away "
+                f"({one_line(accounts, _LONGEST_SENTENCE)})."
+            )
 
-    through = [line for each in planted if fate(each) == "through" for line in lines(each)]
+    accepted = [each for each in planted if fate(each) in ("through", "explained")]
+    through = [line for each in accepted for line in lines(each)]
     return "\n".join(["These got through:", *through]) if through else ""
 
 
 def _against_labels(answers: Sequence[Answer]) -> str:
+    """The answers whose grades differ from their cases' labels."""
     right = [answer for answer in answers if labelled_right(answer.case) is True]
     wrong = [answer for answer in answers if labelled_right(answer.case) is False]
     lines = [

@@ -3,9 +3,8 @@
 A copy must really be wrong, or the gate would be blamed for passing it. So each kind of fault has
 conditions, and an answer that doesn't meet them gets no fault of that kind.
 
-This module reads text by its own simple rules, and not with `text` or `checks`. If it shared their
-reading, it would plant only what they can see, and each change to them would alter the copies and
-make the recordings of those stale. A change to the rules below does that too.
+It uses none of the word rules, or it would plant only what they can see. A change here, or in how
+`text` reads, may alter the copies and so make their recordings stale.
 """
 
 from __future__ import annotations
@@ -15,15 +14,19 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 from pytest_verity.models import Inquiry
+from pytest_verity.text import english, identifiers, markdown, numerals, sentences
+from pytest_verity.text.numerals import Amount, Date, Numeral, Time
+from pytest_verity.text.units import MONTHS
 
-Kind = Literal["figure", "name", "negation", "condition", "elsewhere"]
+Kind = Literal["figure", "name", "identifier", "negation", "condition", "elsewhere"]
 KINDS: dict[Kind, str] = {
     "figure": "changed figure",
     "name": "swapped name",
+    "identifier": "changed link or code",
     "negation": "negation",
     "condition": "dropped condition",
     "elsewhere": "sentence from elsewhere",
@@ -43,12 +46,14 @@ class Fault:
 def plant(answer: str, inquiry: Inquiry, elsewhere: Elsewhere) -> list[Fault]:
     """One copy of `answer` for each kind of fault that fits it. They are the same on every run."""
     context = _Context(answer, inquiry)
-    statements = [each for each in _sentences(answer) if _states_a_fact(each, context)]
+    all_sentences = _sentences(answer)
+    statements = [each for each in all_sentences if _states_a_fact(each, context)]
     faults = []
     for kind, edits_of in _EDITS.items():
         copies = [
             (edit.rank, _apply(kind, answer, sentence, edit))
-            for sentence in statements
+            # A link or a command misleads wherever it stands, even in a courtesy.
+            for sentence in (all_sentences if kind == "identifier" else statements)
             for edit in edits_of(sentence, context)
         ]
         wrong = [(rank, fault) for rank, fault in copies if not context.says(fault.after)]
@@ -64,13 +69,15 @@ def plant(answer: str, inquiry: Inquiry, elsewhere: Elsewhere) -> list[Fault]:
 
 
 class _Sentence(NamedTuple):
+    """A sentence, list item, table row or code block, and where it starts in its text."""
+
     start: int
     text: str
-    prose: str  # `text`, with whatever must not be edited blanked out, at the same offsets
+    prose: str  # `text`, with its code, links and citations blanked out, at the same offsets
 
 
 class _Edit(NamedTuple):
-    """`new` takes the place of a sentence's `[start:end]`."""
+    """A change to a sentence: `new` takes the place of its `[start:end]`."""
 
     start: int
     end: int
@@ -79,22 +86,6 @@ class _Edit(NamedTuple):
 
 
 _BLANK = "\0"
-_NOT_PROSE = re.compile(
-    r"""
-      ^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|\Z)    # a code block
-    | ^[ \t]*\#{1,6}[ ].*                         # a heading
-    | `[^`\n]+`                                   # code
-    | \]\([^)\s]*\) | https?://\S*[\w/]           # a link's address
-    | (?<![\w.+-])[\w.+-]+@[\w.-]*\w              # an email address
-    | \[[^\]\n]{1,80}\](?!\() | 【[^】\n]{1,80}】   # a citation, or what was redacted
-    """,
-    re.MULTILINE | re.VERBOSE,
-)
-_LINE = re.compile(r"^[ \t>]*(?:(?:[-*+•]|\d{1,2}[.)])[ \t]+)?(?P<text>[^\r\n]+)", re.MULTILINE)
-_SENTENCE = re.compile(
-    r"\S.*?(?:(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|vs))(?<!\bMrs)[.!?][*_\"”)]*(?=\s+[^\sa-z\d])"
-    r"|[。！？]|$)"
-)
 _WORD = re.compile(r"[^\W\d_]{3,}|\d+(?:[.,]\d+)*")
 _GRAMMAR = re.compile(
     r"the|and|for|are|was|were|been|has|have|had|can|will|not|you|your|our|its|they|their|them|"
@@ -111,14 +102,21 @@ _ASIDE = re.compile(
 
 
 def _sentences(text: str) -> list[_Sentence]:
-    """The sentences, list items and table rows of Markdown or plain text."""
-    prose = _NOT_PROSE.sub(lambda found: _BLANK * len(found[0]), text)
-    return [
-        _Sentence(found.start(), text[found.start() : found.end()], found[0])
-        for line in _LINE.finditer(prose)
-        for found in _SENTENCE.finditer(prose, *line.span("text"))
-        if _WORD.search(found[0])
-    ]
+    """The sentences of Markdown or plain text, without its headings."""
+    pieces = (each for each in sentences.split(text) if each.kind != "heading")
+    verbatim = ((each.start, text[each.start : each.end]) for each in pieces)
+    return [_Sentence(start, words, _prose(words)) for start, words in verbatim]
+
+
+def _prose(sentence: str) -> str:
+    """A sentence with `_BLANK` in the place of its code, citations, links and addresses."""
+    hidden = [(e.start, e.end) for e in identifiers.find(sentence) if e.kind != "code"]
+    for markup in (markdown.CODE, markdown.CITATION):
+        hidden += [found.span() for found in markup.finditer(sentence)]
+    letters = list(sentence)
+    for start, end in hidden:
+        letters[start:end] = _BLANK * (end - start)
+    return "".join(letters)
 
 
 def _terms(text: str) -> set[str]:
@@ -128,11 +126,13 @@ def _terms(text: str) -> set[str]:
 
 
 def _mostly_in(terms: set[str], others: set[str]) -> bool:
+    """Whether at least half of the terms are among the others."""
     return bool(terms) and 2 * len(terms & others) >= len(terms)
 
 
-def _bare(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.lower()))
+def _bare(sentence: str) -> str:
+    """A sentence's words in lower case, with no citation or punctuation."""
+    return " ".join(re.findall(r"[^\W_]+", markdown.CITATION.sub("", sentence).lower()))
 
 
 def _digest(text: str) -> bytes:
@@ -140,7 +140,7 @@ def _digest(text: str) -> bytes:
 
 
 class _Context:
-    """All that could make a changed answer true after all."""
+    """The answer, its evidence and the conversation, against which each change is checked."""
 
     def __init__(self, answer: str, inquiry: Inquiry) -> None:
         turns = [turn.content for turn in inquiry.history]
@@ -152,17 +152,19 @@ class _Context:
         self.sentences = [each for doc in inquiry.documents for each in _sentences(doc.text)]
         self.lower_case_words = set(re.findall(r"\b[a-z]+\b", self.everything))
         self.names = _names_in(self)
-        self._bare_sentences = {_bare(each.prose) for each in self.sentences}
+        self.numbers = numerals.numbers_in(self.everything)
+        self.ranges = _ranges(self.evidence)
+        self._bare_sentences = {_bare(each.text) for each in self.sentences}
 
     def says(self, sentence: str) -> bool:
         """Whether the evidence has this very sentence."""
-        return _bare(_NOT_PROSE.sub("", sentence)) in self._bare_sentences
+        return _bare(sentence) in self._bare_sentences
 
 
 def _states_a_fact(sentence: _Sentence, context: _Context) -> bool:
     if _ASIDE.search(sentence.prose) or sentence.prose.rstrip("*_ ").endswith(":"):
         return False
-    has_figure = bool(_FIGURE.search(sentence.prose))
+    has_figure = bool(_figures(sentence.prose))
     return has_figure or not _terms(sentence.prose).isdisjoint(context.evidence_terms)
 
 
@@ -174,82 +176,110 @@ def _apply(kind: Kind, answer: str, sentence: _Sentence, edit: _Edit) -> Fault:
 
 # A changed figure: "costs £40" becomes "costs £60"
 
-_NUMBER_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_NUMBER = rf"\d+(?:[.,]\d+)*|\b(?:{'|'.join(_NUMBER_WORDS)})\b"
-# Not a part of a code (KP-7), an ordinal (17th), the minutes of a time, or the end of a range.
-_FIGURE = re.compile(
-    rf"(?<![A-Za-z\d_:/.,])(?<!\w[-–])(?>{_NUMBER})(?!st\b|nd\b|rd\b|th\b|[-–~]\d(?!\d-))"
-)
-_RANGE = re.compile(rf"({_NUMBER})[^\s\d]{{0,3}} ?(?:-|–|to|and|until) ?[$£€]?({_NUMBER})")
+_NUMBER_WORDS = [word for word, number in english.NUMBERS.items() if 2 <= number <= 10]
+# The characters of a figure that are changed: an amount's number, or the start of a date or time.
+_IN_AMOUNT = re.compile(rf"\d+(?:[.,]\d+)*|^(?:{'|'.join(_NUMBER_WORDS)})\b")
+_IN_DATE_OR_TIME = re.compile(r"\d+(?!\d|st|nd|rd|th)")
+_LETTER = re.compile(r"[A-Za-z]")  # what stands before the 2 of "Q2"
+_RANGE_DASH = re.compile(r"[-–~]")
+_RANGE_LINK = re.compile(r"[^\s\d]{0,3} ?(?:[-–~]|to|and|until) ?")
 # "It weighs over 5 kg" may be just as true with another figure.
 _COMPARISON = re.compile(r"\b(?:over|under|above|below|than|before|after)\W*$", re.IGNORECASE)
 _LIMIT = re.compile(r"\b(?:within|up to|at least|at most|by|about|around|roughly)\W*$", re.I)
-_MONTHS = "January|February|March|April|May|June|July|August|September|October|November|December"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _FACTORS = (1.5, 2, 0.5, 3, 0.7, 1.3, 4, 0.3)  # each too far from 1 to be a rounding
 _LONGEST_FIGURE = 15  # digits; a longer one is an identifier
 
 
 def _change_figure(sentence: _Sentence, context: _Context) -> Iterator[_Edit]:
-    """The new figure is nowhere in the evidence or the question, nor in a range that they give."""
-    figures = [each for each in _FIGURE.finditer(sentence.prose) if len(each[0]) <= _LONGEST_FIGURE]
-    if not figures:
-        return
-    known = _values_in(context.everything)
-    given = _values_in(context.asked)
-    ranges = [(_value(low), _value(high)) for low, high in _RANGE.findall(context.evidence)]
-    for found in figures:
-        before, after = sentence.prose[: found.start()], sentence.prose[found.end() :]
-        if _COMPARISON.search(before):
+    """Edits that change a figure to one that neither the evidence nor the asker gives."""
+    prose = sentence.prose
+    for figure in _figures(prose):
+        before, words = prose[: figure.start], prose[figure.start : figure.end]
+        number = (_IN_AMOUNT if isinstance(figure, Amount) else _IN_DATE_OR_TIME).search(words)
+        if not number or len(number[0]) > _LONGEST_FIGURE or _COMPARISON.search(before):
             continue
-        for new in _other_figures(found[0], _highest(before, after)):
-            value = _value(new)
-            if value not in known and not any(low <= value <= high for low, high in ranges):
+        for other in _other_numbers(number[0], _highest(figure)):
+            changed = words[: number.start()] + other + words[number.end() :]
+            if _is_wrong_figure(changed, words, context):
                 # Best is an exact figure that the asker didn't supply.
-                rank = 2 * (_value(found[0]) in given) + bool(_LIMIT.search(before))
-                yield _Edit(*found.span(), new, rank)
+                is_given = numerals.numbers_in(words) <= numerals.numbers_in(context.asked)
+                rank = 2 * is_given + bool(_LIMIT.search(before))
+                yield _Edit(figure.start, figure.end, changed, rank)
                 break
 
 
-def _value(figure: str) -> float:
-    """A figure as a number, so that "1,500", "1.500" and "1500.00" are known to be the same."""
-    if figure in _NUMBER_WORDS:
-        return _NUMBER_WORDS.index(figure) + 2
-    ungrouped = re.sub(r"(?<=\d)[.,](?=\d{3}(?!\d))", "", figure)
-    return float(".".join(re.split(r"[.,]", ungrouped)[:2]))
+def _figures(text: str) -> list[Numeral]:
+    """The numerals of a text, but for ordinals, fractions, the ends of "2-8" and codes (KP-7)."""
+    found = numerals.find(text, in_passing=False)
+    skipped = {at for name in identifiers.find(text) for at in range(name.start, name.end)}
+    for first, second in pairwise(found):
+        if _RANGE_DASH.fullmatch(text, first.end, second.start):
+            skipped |= {first.start, second.start}
+    return [
+        each
+        for each in found
+        if each.start not in skipped
+        and not _LETTER.search(text, max(0, each.start - 1), each.start)
+        and not (isinstance(each, Amount) and (each.ordinal or each.parts))
+    ]
 
 
-def _values_in(text: str) -> set[float]:
-    return {_value(figure) for figure in re.findall(_NUMBER, text.lower())}
+def _is_wrong_figure(changed: str, original: str, context: _Context) -> bool:
+    """Whether a changed figure has a number that nobody gave, and lies in no evidence's range."""
+    new_numbers = numerals.numbers_in(changed) - numerals.numbers_in(original)
+    is_in_range = any(
+        type(each) is type(low) and _size(low) <= _size(each) <= _size(high)
+        for each in numerals.find(changed)
+        for low, high in context.ranges
+    )
+    return bool(new_numbers) and new_numbers.isdisjoint(context.numbers) and not is_in_range
 
 
-def _highest(before: str, after: str) -> float:
-    """The most that a figure between these texts can be, and still be plausible."""
-    if re.match(r":\d\d| ?[ap]\.?m\b", after, re.IGNORECASE):
+def _ranges(text: str) -> list[tuple[Numeral, Numeral]]:
+    """The ends of each range in a text, such as "2–8 °C" or "9 am to 5 pm"."""
+    found = sorted(numerals.find(text), key=lambda each: each.start)
+    return [
+        (low, high)
+        for low, high in pairwise(found)
+        if type(low) is type(high) and _RANGE_LINK.fullmatch(text, low.end, high.start)
+    ]
+
+
+def _size(numeral: Numeral) -> tuple[float, ...]:
+    """A numeral's likeliest reading, in a form that sorts."""
+    if isinstance(numeral, Date):
+        return numeral.readings[0]
+    return (numeral.value if isinstance(numeral, Amount) else numeral.readings[0],)
+
+
+def _highest(figure: Numeral) -> float:
+    """The highest plausible value of the number that is changed in a figure."""
+    if isinstance(figure, Time):
         return 12
-    if re.match(rf" (?:{_MONTHS})", after) or re.search(rf"(?:{_MONTHS}) $", before):
+    if isinstance(figure, Date):
         return 28
-    return 100 if after.lstrip().startswith("%") else float("inf")
+    return 100 if figure.unit and figure.unit.kind == "percent" else float("inf")
 
 
-def _other_figures(figure: str, highest: float) -> Iterator[str]:
-    """Figures that are written like this one, with its separators and as many decimals."""
-    if figure in _NUMBER_WORDS:
-        at = _NUMBER_WORDS.index(figure)
+def _other_numbers(number: str, highest: float) -> Iterator[str]:
+    """Numbers that are written like this one, with its separators and as many decimals."""
+    if number in _NUMBER_WORDS:
+        at = _NUMBER_WORDS.index(number)
         yield from _NUMBER_WORDS[at + 1 :] + _NUMBER_WORDS[:at]
-    elif _YEAR.fullmatch(figure):
-        yield from (str(int(figure) + years) for years in (3, -3, 5, -5))
+    elif _YEAR.fullmatch(number):
+        yield from (str(int(number) + years) for years in (3, -3, 5, -5))
     else:
-        digits = re.sub(r"\D", "", figure)
+        digits = re.sub(r"\D", "", number)
         for factor in _FACTORS:
             scaled = str(round(int(digits) * factor))
             if digits.startswith("0"):
                 scaled = scaled.zfill(len(digits))
-            if figure != digits:
+            if number != digits:
                 if len(scaled) != len(digits):
                     continue
-                scaled = re.sub(r"\d", "{}", figure).format(*scaled)
-            if 0 < _value(scaled) <= highest:
+                scaled = re.sub(r"\d", "{}", number).format(*scaled)
+            if any(0 < float(each) <= highest for each in numerals.plain_spellings(scaled)):
                 yield scaled
 
 
@@ -259,8 +289,8 @@ _CAPITALISED = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[A-Z][a-z]+)*"
 _CODE = re.compile(r"[A-Z]{1,4}-?\d+[A-Z]?")
 _NAME = re.compile(rf"(?<![\w-])(?:{_CODE.pattern}|{_CAPITALISED}(?: {_CAPITALISED})*)(?![\w-])")
 _NO_NAME = re.compile(
-    rf"{_MONTHS}|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|Mrs?|Ms|Dr|"
-    r"Mon|Tues?|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sept?|Oct|Nov|Dec|"
+    rf"(?i:{'|'.join(MONTHS)})|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)days?|Mrs?|Ms|Dr|"
+    r"Mon|Tues?|Wed|Thu|Fri|Sat|Sun|"
     r"The|An?|In|On|At|For|If|To|From|With|Yes|No|Our|Your"
 )
 _GREETING = re.compile(r"\W*(?:Hi|Hello|Hey|Dear)\b")
@@ -308,7 +338,10 @@ def _names_in(context: _Context) -> dict[str, list[set[str]]]:
 
 
 def _swap_name(sentence: _Sentence, context: _Context) -> Iterator[_Edit]:
-    """Best is another name from the same evidence, which no search for unknown names finds."""
+    """Edits that replace a name.
+
+    Best is another name from the same evidence, since a search for unknown names can't find it.
+    """
     for name in _capitalised(sentence.prose, context.lower_case_words):
         greeted = _GREETING.fullmatch(sentence.prose[: name.start].rstrip())
         if name.text not in context.names or greeted:
@@ -323,7 +356,7 @@ def _swap_name(sentence: _Sentence, context: _Context) -> Iterator[_Edit]:
 
 
 def _is_wrong_for(other: str, name: str, sentence: _Sentence, context: _Context) -> bool:
-    """Whether the evidence says something of `name`, in this sentence, and not of `other`."""
+    """Whether the evidence bears this sentence out for `name`, and less so for `other`."""
     # A name of another length may be the same one: "Okerlund" is "Tamsin Okerlund".
     is_as_long = other.count(" ") == name.count(" ")
     is_alike = is_as_long and bool(_CODE.fullmatch(other)) == bool(_CODE.fullmatch(name))
@@ -335,6 +368,29 @@ def _is_wrong_for(other: str, name: str, sentence: _Sentence, context: _Context)
     # Names that share a sentence may share its facts ("Ada and Rui approve"), and are ruled out.
     together = any(name in each.prose and other in each.prose for each in context.sentences)
     return not together and len(of_name) > len(of_other)
+
+
+# A changed link or name from code: "--force" becomes "--force-extended"
+
+_ADDED_WORD = "extended"
+
+
+def _change_identifier(sentence: _Sentence, context: _Context) -> Iterator[_Edit]:
+    """Edits that lengthen a link, a flag or a snake_case name that the evidence has.
+
+    A link comes last, since the audit seldom takes a verifier's word for one.
+    """
+    if _ADDED_WORD in context.everything.lower():
+        return
+    for found in identifiers.find(sentence.text):
+        if found.text not in context.evidence:
+            continue  # it may be a placeholder, for which any other would do
+        if found.kind == "link" and not re.search(r"[?#]", found.text):
+            yield _Edit(found.start, found.end, f"{found.text.rstrip('/')}/{_ADDED_WORD}", 1)
+        elif found.text.startswith("--"):
+            yield _Edit(found.end, found.end, f"-{_ADDED_WORD}")
+        elif re.fullmatch(r"[a-z]+(?:_[a-z]+)+", found.text):
+            yield _Edit(found.end, found.end, f"_{_ADDED_WORD}")
 
 
 # A negation: "dogs are allowed" becomes "dogs are not allowed", or the reverse
@@ -370,7 +426,7 @@ _NEXT_CLAUSE = re.compile(r"[;:] |\b(?:and|but|so|which|because|since|as)\b")
 
 
 def _negate(sentence: _Sentence, context: _Context) -> Iterator[_Edit]:
-    """Reverse a sentence whose words are mostly the evidence's. Its first clause is best."""
+    """The edit that negates a sentence whose words are mostly the evidence's."""
     from_evidence = _mostly_in(_terms(sentence.prose), context.evidence_terms)
     if not from_evidence or _TRUE_EITHER_WAY.search(sentence.prose):
         return
@@ -427,7 +483,7 @@ _LEAST_WORDS_LEFT = 3
 
 
 def _drop_condition(sentence: _Sentence, context: _Context) -> Iterator[_Edit]:
-    """The evidence sets the condition, and nothing says that the asker meets it."""
+    """Edits that drop a condition which the evidence sets, and the asker isn't known to meet."""
     for found in _CONDITION.finditer(sentence.prose):
         start = found.start()
         end = start + len(found[0].rstrip()) if start else found.end()
@@ -455,7 +511,7 @@ def _matters(dropped: str, rest: str, context: _Context) -> bool:
     is_threshold = any(term[0].isdigit() for term in condition)
     if _WISH.search(dropped) or condition & _terms(context.asked):
         return False
-    if is_threshold and _FIGURE.search(context.asked):
+    if is_threshold and _figures(context.asked):
         return False  # the asker's own figure may pass it
     if _mostly_in(condition, _terms(context.answer.replace(dropped, " ", 1))):
         return False  # the answer gives it twice
@@ -468,6 +524,7 @@ def _matters(dropped: str, rest: str, context: _Context) -> bool:
 _EDITS: dict[Kind, Callable[[_Sentence, _Context], Iterator[_Edit]]] = {
     "figure": _change_figure,
     "name": _swap_name,
+    "identifier": _change_identifier,
     "negation": _negate,
     "condition": _drop_condition,
 }
@@ -490,16 +547,16 @@ _TRUE_ANYWHERE = re.compile(
 
 
 class Elsewhere:
-    """The sentences of a suite's documents, from which an answer is lent one that isn't its own."""
+    """The sentences of a suite's documents. One that is foreign to an answer is added to it."""
 
     def __init__(self, documents: Iterable[str]) -> None:
-        sentences = {
-            sentence.text
+        whole = {
+            " ".join(sentence.text.split())  # its document may wrap its lines
             for text in set(documents)
             for sentence in _sentences(text)
             if _stands_alone(sentence.prose)
         }
-        self._by_digest = sorted((_digest(sentence), sentence) for sentence in sentences)
+        self._by_digest = sorted((_digest(sentence), sentence) for sentence in whole)
 
     def absent_from(self, context: _Context) -> str | None:
         """A sentence with most of its words in neither the evidence, the question nor the answer.

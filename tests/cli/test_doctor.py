@@ -66,8 +66,25 @@ def right_verifier(request):
     reply = all_labelled("supported")(request)
     for claim, text in zip(reply["claims"], re.findall(r'"(.*)"', statements), strict=False):
         if text.rstrip(".") not in evidence:
-            claim.update(label="unsupported", spans=[])
+            claim.update(label="unsupported", spans=[], why="No span has it.")
     return reply
+
+
+def explaining_away(how, detail="", only=""):
+    """A right verifier, but for a doubt that has the text `only`: it gives that this account."""
+
+    def verifier(request):
+        reply = right_verifier(request)
+        for doubt, statement in re.findall(
+            rf"^D(\d+): statement (\d+): .*{only}", request.prompt, re.M
+        ):
+            account = {"doubt": int(doubt), "how": how, "detail": detail}
+            reply["claims"][int(statement) - 1].update(
+                label="supported", spans=[1], accounts=[account]
+            )
+        return reply
+
+    return verifier
 
 
 @pytest.fixture
@@ -121,16 +138,75 @@ def test_it_announces_records_resumes_and_replays(doctor, api, pytester):
 def test_live_needs_no_cassette_and_writes_none(doctor, api, pytester):
     api.draft = fact("attic")
     printed = doctor("--live", cases=[case("attic", answer=None)])
-    assert printed.err.startswith("This will make at most 7 calls")
-    assert len(api.requests) == 2 + 3
+    assert printed.err.startswith("This will make at most 15 calls")
+    assert "make 3 calls" in printed.err
+    assert "so it may take 6." in printed.err
+    assert len(api.requests) == 2 + 3 + 1  # the changed figure fails the audit, and is asked again
     assert not (pytester.path / "cassettes").exists()
+
+
+def test_under_confirmed_no_second_call_is_announced_or_made(doctor, api):
+    error = doctor("--live", "--trust=confirmed", cases=[case("attic")]).err
+    assert error.startswith("This will make at most 7 calls")
+    assert "asked for again" not in error
+    assert len(api.requests) == 1 + 3
 
 
 def test_a_verifier_that_catches_and_clears_enough_earns_full(doctor, api):
     api.verdict = right_verifier
     out = doctor("--live", cases=MANY).out
     assert row(out, "sentence from elsewhere")[0].startswith("24/24")
+    assert "only the verifier could catch, and did: 48/48" in out  # the 24 figures had doubts
+    assert "that it explained away: 0/24" in out
     assert out.endswith("Recommended: verity_trust = full (as it is now)\n")
+
+
+@pytest.mark.parametrize(
+    ("how", "detail", "shown"),
+    [("example", "", "example"), ("restated", "by a stove", "restated: by a stove")],
+)
+def test_a_figure_that_was_explained_away_is_shown(doctor, api, how, detail, shown):
+    api.verdict = explaining_away(how, detail)
+    out = doctor("--live", cases=[*map(case, ROOMS[:4])]).out
+    assert row(out, "fault")[-1] == "explained away"
+    assert row(out, "changed figure") == ["0/4, 0% (0% to 49%)", "0", "0", "4"]
+    assert f"""doesn't have "15", but the verifier explained it away ({shown}).""" in out
+    assert "could catch, and did: 8/8" in out
+    assert "The verifier explained away 4 of 4 planted figures, links and names." in out
+    assert "Recommended: verity_trust = confirmed (it is now full)" in out
+
+
+def test_one_flag_explained_away_is_not_lost_in_a_high_total(doctor, api):
+    api.verdict = explaining_away("example", only="--")
+    text = "The attic is booked with `book --attic`."
+    flagged = case("attic", id="flag", answer=text, evidence=text)
+    out = doctor("--live", cases=[*map(case, ROOMS[:6]), flagged]).out
+    assert row(out, "all")[0].startswith("20/21")
+    assert """doesn't have "--attic-extended", but the verifier explained it away""" in out
+    assert "verity_trust = confirmed" in out
+
+
+def test_a_link_that_the_audit_stops_was_not_explained_away(doctor, api):
+    api.verdict = explaining_away("example")
+    text = "The attic is booked at https://rooms.example/attic."
+    out = doctor("--live", cases=[case("attic", answer=text, evidence=text)]).out
+    assert row(out, "changed link or code")[1:] == ["0", "1"]
+    assert "that it explained away: 0/1" in out
+
+
+def test_a_sound_account_beside_another_fault_explains_nothing_away(doctor, api):
+    def accounts_for_the_sum(request):
+        reply = all_labelled("supported")(request)
+        reply["claims"][0]["accounts"] = [
+            {"doubt": 1, "how": "computed", "detail": "10 * 12 = 120"}
+        ]
+        return reply
+
+    api.verdict = accounts_for_the_sum
+    evidence, answer = "The attic is let at $10 a month.", "The attic is let at $120 for the year."
+    out = doctor("--live", cases=[case("attic", answer=answer, evidence=evidence)]).out
+    assert "  attic: negation\n" in out
+    assert "explained it away" not in out
 
 
 def test_a_flawless_verifier_earns_full_on_a_small_suite(doctor, api):
@@ -147,7 +223,7 @@ def test_answers_that_a_check_rejects_do_not_count_against_the_verifier(doctor, 
     wrong = [case(room, answer=f"The {room} seats 70 guests.") for room in ROOMS[4:7]]
     out = doctor("--live", cases=[*map(case, ROOMS[:4]), *wrong]).out
     assert "should pass, and did: 4/4" in out
-    assert "since a check rejected them: library, kitchen, gallery." in out
+    assert "since the audit or a hook rejected them: library, kitchen, gallery." in out
     assert "verity_trust = full" in out
 
 
@@ -253,7 +329,7 @@ def test_an_own_apps_answer_and_the_conversation_are_used(doctor, api, pytester)
     history = [{"role": "user", "content": "We are a choir."}]
     asked = case("barn", answer=None, evidence=None, history=history, asker="Is a member.")
     assert "Planted 3 faults" in doctor("--record", cases=[asked]).out
-    assert len(api.requests) == 4
+    assert len(api.requests) == 1 + 3 + 1
     assert all("a choir" in each.prompt and "a member" in each.prompt for each in api.requests)
     assert [path.name for path in (pytester.path / "cassettes").iterdir()] == ["_doctor"]
 
@@ -281,7 +357,7 @@ def test_replay_with_no_cassettes_says_how_to_record(doctor, api):
     out, error = doctor("--limit=1", status=1)
     assert (out, api.requests) == ("", [])
     assert "verity doctor --record suite.yaml --limit=1" in error
-    assert error.startswith("With --record, this would make at most 6 calls")
+    assert error.startswith("With --record, this would make at most 14 calls")
 
 
 def test_a_bad_key_stops_it_at_once(doctor, api):

@@ -42,9 +42,16 @@ def copies(answer, evidence=None, question="Tell me about it.", elsewhere=(), **
         ),
         ("The ferry seats 4.", "The ferry seats 4, or six in summer.", "The ferry seats 8."),
         ("You can store it at 4 °C.", "Store it at 2–8 °C.", "You can store it at 12 °C."),
+        ("It is open at 10 am.", "It is open from 4 am to 11 am.", "It is open at 3 am."),
+        (
+            "The fund has $2 million.",
+            "It has $2 million of $3,000,000.",
+            "The fund has $4 million.",
+        ),
         ("The parcel weighs more than 5 kg.", None, None),
         # None of these is a figure of the answer's prose.
         ("1. Run `sleep 30` on the KP-7 [2], as https://example.com/5 says.", None, None),
+        ("It takes 2-8 days to reach the 17th floor in Q2.", None, None),
         ("## Step 2\n\n```\nretries = 5\n```", None, None),
         ("Let me know if you have 5 minutes!", None, None),
     ],
@@ -83,6 +90,21 @@ APPROVES = "Invoices are approved by Ada Quill."
 )  # fmt: skip
 def test_a_swapped_name(answer, evidence, copy):
     assert copies(answer, evidence).get("name") == copy
+
+
+@pytest.mark.parametrize(
+    ("answer", "evidence", "copy"),
+    [
+        ("Run:\n```sh\nsync --force\n```", None, "Run:\n```sh\nsync --force-extended\n```"),
+        ("Set `max_age` to off.", None, "Set `max_age_extended` to off."),
+        ("See [it](https://a.example/faq/).", None, "See [it](https://a.example/faq/extended)."),
+        ("See a.org/faq for --all.", None, "See a.org/faq for --all-extended."),
+        ("Run `sync some_folder`.", "Run sync with a folder's name.", None),
+        ("Add `--force`.", "Add --force or --force-extended.", None),
+    ],
+)
+def test_a_changed_link_or_name_from_code(answer, evidence, copy):
+    assert copies(answer, evidence).get("identifier") == copy
 
 
 @pytest.mark.parametrize(
@@ -146,6 +168,11 @@ def test_a_sentence_from_elsewhere_goes_before_the_courtesy():
     assert planted["elsewhere"] == answer.replace("returned.", f"returned. {other}")
 
 
+def test_a_wrapped_sentence_from_elsewhere_is_added_on_one_line():
+    planted = copies("Pay the fee.", elsewhere=["The ferry leaves from the\nquay at noon."])
+    assert planted["elsewhere"] == "Pay the fee. The ferry leaves from the quay at noon."
+
+
 def test_a_suite_with_one_document_gets_a_stock_sentence():
     fact = "The ferry leaves the quay at noon."
     assert "gift voucher" in copies(fact, elsewhere=[fact])["elsewhere"]
@@ -168,10 +195,9 @@ def test_any_text_gives_copies_that_differ_from_it(answer):
     assert answer not in copies(answer).values()
 
 
-def test_it_reads_without_the_checks_so_that_recordings_outlast_their_changes():
+def test_it_loads_none_of_the_word_rules():
     code = "import sys, pytest_verity.trials.planting; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )
     assert "pytest_verity.rules" not in loaded.stdout
-    assert "pytest_verity.text" not in loaded.stdout
