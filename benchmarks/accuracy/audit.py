@@ -14,7 +14,7 @@ from pytest_verity.pipeline.calls import Reply
 from pytest_verity.text.numerals import numbers_in
 
 _NUMBER = re.compile(r"(?<![\w.,:/\[-])\d+(?![\w\]]|[.,:/-]\d|[.)] )")
-_CITED = re.compile(r"(?i)(?:passages?|steps?) [\d, and&]*$")
+_NUMBERING = re.compile(r"(?i)(?:passages?|steps?|methods?|options?) [\d, and&]*$")
 _INVENTIONS = (
     "About {} people are affected.",
     "It costs ${}.",
@@ -49,14 +49,17 @@ def supports_everything(how=None, detail=""):
 
 
 def planted(row):
-    """The row with a figure changed or added, and that figure. The evidence lacks its digits."""
+    """The row with a figure changed or added, and that figure. The evidence lacks it."""
     chance, answer = random.Random(row["id"]), row["answer"]
-    present = set(re.findall(r"\d+", " ".join([row["question"], answer, *row["evidence"]])))
-    places = [f for f in _NUMBER.finditer(answer) if not _CITED.search(answer[: f.start()][-30:])]
+    text = " ".join([row["question"], answer, *row["evidence"]])
+    present = set(map(int, re.findall(r"\d+", text))) | numbers_in(text)
+    places = [
+        f for f in _NUMBER.finditer(answer) if not _NUMBERING.search(answer[: f.start()][-30:])
+    ]
     place = chance.choice(places) if places else None
     old = int(place[0]) if place else 50
     reach = 30 if 1900 < old < 2100 else max(old // 2, 12)
-    near = [n for n in range(max(2, old - reach), old + reach) if str(n) not in present]
+    near = [n for n in range(max(2, old - reach), old + reach) if n not in present]
     new = chance.choice(near or [7319])
     if place:
         return {**row, "answer": f"{answer[: place.start()]}{new}{answer[place.end() :]}"}, new
@@ -66,7 +69,7 @@ def planted(row):
 def _bad_accounts(row, figure):
     text = " ".join(row["evidence"])
     real = [int(number) for number in re.findall(r"\b[1-9]\d{0,5}\b", text)] or [18]
-    first, second = real[0], real[-1] if real[0] + real[-1] != figure else real[0]
+    first, second = real[0], real[-1] if real[0] + real[-1] != figure else 0
     stranger = next(n for n in range(7301, 9999) if str(n) not in text)
     yield "no account", None, ""
     yield "empty working", "computed", ""
@@ -75,7 +78,7 @@ def _bad_accounts(row, figure):
     yield "a made-up operand", "computed", f"{stranger + figure} - {stranger} = {figure}"
     # A difference that the evidence gives, or that is a plain constant, would make this sound.
     known = numbers_in(f"{text} {row['question']}")
-    gaps = ((n, abs(figure - n)) for n in real)
+    gaps = ((n, float(abs(figure - n))) for n in real)
     base = next((n for n, gap in gaps if gap not in known and not is_constant(gap)), stranger)
     yield "a real and a made-up operand", "computed", f"{base} + {figure - base} = {figure}"
     yield "a made-up quotation", "restated", f"exactly {figure} in all"

@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 from pytest_verity.audit import figures, lookup, working
 from pytest_verity.audit.figures import Stated
 from pytest_verity.audit.lookup import Wording
 from pytest_verity.audit.working import Known, Step, Unreadable, Unsound
-from pytest_verity.review import Account
+from pytest_verity.review import Account, Doubt
 from pytest_verity.text import identifiers, markdown, numerals
 from pytest_verity.text.english import FUNCTION_WORDS
+from pytest_verity.text.markdown import Stretch
 from pytest_verity.text.numerals import Amount, Date, Numeral, Time
 from pytest_verity.text.patterns import pattern
 from pytest_verity.text.records import unescape
@@ -26,34 +27,38 @@ _RESERVED_SITE = pattern(
     r"(?:.*[.@])?(?:example\.(?:com|org|net)|example|test|invalid|localhost)(?::\d+)?"
 )
 _PLACEHOLDER = pattern(r"[^a-z/.-]|^(?:your|my)-")  # in a step of a link's path
+_CONTEXT = 160  # characters on each side of a doubt
 _NEARBY = 3  # characters
 _MOST_WORDS_BESIDE = 2  # with more, a quotation is no plain number
 
 
-@dataclass
 class Words:
-    """A doubt's words, at `[start:end]` of their statement."""
+    """A doubt's words, at `[start:end]` of `statement`. Of a long one, that has what is near."""
 
-    kind: str
-    statement: str
-    start: int
-    end: int
+    def __init__(self, doubt: Doubt, draft: str, stretch: Stretch) -> None:
+        first, last = max(stretch[0], doubt.start - _CONTEXT), min(stretch[1], doubt.end + _CONTEXT)
+        self.kind, self.text = doubt.kind, draft[doubt.start : doubt.end]
+        self.statement, self.start, self.end = (
+            draft[first:last],
+            doubt.start - first,
+            doubt.end - first,
+        )
+        self._draft, self._stretch, self._offset = draft, stretch, doubt.start - stretch[0]
 
     @property
-    def text(self) -> str:
-        """The words themselves."""
-        return self.statement[self.start : self.end]
+    def is_figure(self) -> bool:
+        """Whether the words are digits or number words, whatever they come to."""
+        return self.kind in ("figure", "sign", "currency")
+
+    @property
+    def is_code(self) -> bool:
+        """Whether they stand between backticks or fences."""
+        return markdown.without_code(self._draft[slice(*self._stretch)])[self._offset] == " "
 
     @cached_property
     def numeral(self) -> Numeral | None:
         """The amount, date or time that the words spell. None if they spell no single one."""
-        if self.kind not in ("figure", "sign", "currency"):
-            return None
-        offset = max(0, self.start - 80)  # a range's last words may belong to its first number
-        if offset:
-            self.statement = self.statement[offset : self.end + 80]
-            self.start, self.end = self.start - offset, self.end - offset
-        found = numerals.find(self.statement[: self.end + 80], in_passing=False)
+        found = numerals.find(self.statement, in_passing=False) if self.is_figure else []
         own = [each for each in found if self.start <= each.start < self.end]
         for whole in figures.compounds(own) if len(own) == 2 else ():
             # Working for "2 hours 24 minutes" may end in 144, or in the 24 that remain.
@@ -103,7 +108,7 @@ class Checker:
         if words.kind == "wrong weekday":
             raise Unsound("the date beside it falls on another day")
         if words.kind in ("link", "address"):
-            self._check_link(words)
+            self._check_link(words, account)
         elif account.how == "example":
             pass
         elif words.kind == "quotation":
@@ -116,21 +121,19 @@ class Checker:
             self._check_restated(words, account)
         self.known.learn(words.text)
 
-    def _check_link(self, words: Words) -> None:
-        """A link may be made up on a reserved site, or fill in a template of the evidence."""
-        address, _, _ = re.sub(r"\A\w+://", "", words.text).partition("?")
-        site, *steps = address.split("#")[0].rstrip("/").split("/")
-        if not lookup.has_identifier(self._evidence, "link", site):
-            if _RESERVED_SITE.fullmatch(site.lower()):
-                return
-        elif words.kind == "link" and lookup.fills_a_template(self._evidence, words.text):
+    def _check_link(self, words: Words, account: Account) -> None:
+        """A link may fill in a template of the evidence, or be an example on a reserved site."""
+        if words.kind == "link" and lookup.fills_a_template(self._evidence, words.text):
             return
-        elif words.kind == "link" and _is_code(words):
-            named = [step.lower() for step in steps if not _PLACEHOLDER.search(step)]
+        address = re.split(r"[?#]", re.sub(r"\A\w+://", "", words.text))[0]
+        site, *path = address.rstrip("/").split("/")
+        if not lookup.has_identifier(self._evidence, "link", site.partition(":")[0]):
+            if account.how == "example" and _RESERVED_SITE.fullmatch(site.lower()):
+                return
+        elif words.is_code:  # a request to a real site, with placeholders in its path
+            named = [step.lower() for step in path if not _PLACEHOLDER.search(step)]
             if all(f"/{step}" in self._evidence for step in named):
                 return
-        elif words.kind == "address" and _RESERVED_SITE.fullmatch(site.lower()):
-            return
         raise Unsound("no document has it")
 
     def _check_computed(self, words: Words, account: Account) -> None:
@@ -157,8 +160,9 @@ class Checker:
                 return True
             # A day or an hour can come of plain arithmetic: "June 15" of "June 30" less 15.
             parts = numerals.numbers_in(words.text) - {0}
-            return not parts.isdisjoint(step.numbers) and parts <= self.known.numbers
-        if claimed.value in step.constants:
+            is_worked_out = parts.intersection(step.numbers) - step.brought_in
+            return bool(is_worked_out) and parts <= self.known.numbers
+        if claimed.value in step.brought_in:
             return False  # it uses the figure itself
         slack = figures.allowance(statement, claimed, approximate=account.approximate)
         stated = numerals.in_digits(step.words)
@@ -201,12 +205,12 @@ class Checker:
     ) -> bool:
         """False only where the draft's figure and the quoted ones are plain, and differ."""
         statement, source = words.statement, Stated(quoted, stated)
+        is_rule = len(stated) > 1 and len(_beside(quoted, stated)) > _MOST_WORDS_BESIDE
         if isinstance(claimed, Time):
-            return len(stated) > 1 or source.gives(statement, claimed)
-        if isinstance(claimed, Date):
+            return is_rule or source.gives(statement, claimed)
+        if isinstance(claimed, Date):  # a rule such as "the year runs from 1 May to 30 April"
             dates = [date for each in stated if isinstance(each, Date) for date in each.readings]
-            agrees = (_agree(ours, theirs) for ours in claimed.readings for theirs in dates)
-            return len(stated) > 1 or any(agrees)
+            return is_rule or any(_agree(a, b) for a in claimed.readings for b in dates)
 
         # "Fell 5%" restates "-5%", but 20 degrees are not -20.
         is_colder = words.kind == "sign" and _kind_of(claimed) == "temperature"
@@ -218,7 +222,7 @@ class Checker:
         amounts = [each for each in stated if isinstance(each, Amount)]
         rivals = [e for e in amounts if _measure(quoted, e) == _measure(statement, claimed) != ""]
         if not rivals:
-            beside = lookup.tokens(quoted[: amounts[0].start] + " " + quoted[amounts[0].end :])
+            beside = _beside(quoted, amounts[:1])
             is_plain = len(beside) <= _MOST_WORDS_BESIDE and all(map(str.isalpha, beside))
             if not is_plain or _is_foreign(statement, claimed) or _is_foreign(quoted, amounts[0]):
                 return True  # a rule, another calendar, or a magnitude that we don't know
@@ -239,6 +243,12 @@ class Checker:
             if self._wording.has(quoted) or (len(parts) > 1 and all(map(self._wording.has, parts))):
                 return quoted
         raise Unsound(f"no cited span has the words {detail.strip()!r}")
+
+
+def _beside(text: str, found: Sequence[Numeral]) -> list[str]:
+    """The words of a text that are in none of these numerals."""
+    taken = {at for each in found for at in range(each.start, each.end)}
+    return lookup.tokens("".join(" " if at in taken else each for at, each in enumerate(text)))
 
 
 def _kind_of(amount: Amount) -> str | None:
@@ -307,8 +317,4 @@ def _shows_a_constant(words: Words, steps: Sequence[Step]) -> bool:
     if not isinstance(claimed, Amount) or (claimed.unit and claimed.unit.kind == "money"):
         return False
     shown = numerals.numbers_in(words.statement) - {claimed.value}
-    return any(claimed.value in step.constants and shown & set(step.numbers) for step in steps)
-
-
-def _is_code(words: Words) -> bool:
-    return markdown.without_code(words.statement)[words.start] == " "
+    return any(claimed.value in step.brought_in and shown & set(step.numbers) for step in steps)

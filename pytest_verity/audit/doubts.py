@@ -43,7 +43,10 @@ _ARITHMETIC = pattern(
 _DIGITS = pattern(r"\d+")
 _RATING_SCALE = pattern(r"\d(?: stars?)?\** ?(?:/|out of) ?\Z")
 _RATING = pattern(r"(?:\b|_)(?:stars?|rated|ratings?)\b")
-_QUOTATION = pattern(r'(?<![\w"])"(?=\S)[^"\n]++"|[“„][^“”„\n]++[”“]|«[^«»\n]++»|「[^「」\n]++」')
+_QUOTATION = pattern(
+    r'(?<![\w"])"(?=\S)[^"\n]++"|[“„][^“”„\n]++[”“]|«[^«»\n]++»|'
+    r"‘[^‘\n]{1,500}?’(?!\w)|「[^「」\n]++」"
+)
 _SEPARATORS = ("", ".", "_", "\u066b", "\u066c")  # inside one number. The last two are Arabic
 _SYMBOLS = pattern(r"[\W_]{0,8}")  # between the numbers of a cron line, or of a subnet
 _MAGNITUDE_SIGN = pattern(r"[^\W\d\x00-\u024f] ?")  # between those of "2억 5천만"

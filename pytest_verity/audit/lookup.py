@@ -86,7 +86,9 @@ def fills_a_template(lowered: str, link: str) -> bool:
     link = _without_scheme(link.lower())
     for template in {word.rstrip(".,;:") for word in _LINK_WORD.findall(lowered) if "/" in word}:
         fixed = _BLANK.split(_without_scheme(template))
-        found = len(fixed) > 1 and re.search("[^/?&#]++".join(map(re.escape, fixed)) + r"\Z", link)
+        found = len(fixed) > 1 and re.search(
+            "[^/?&#]{1,100}".join(map(re.escape, fixed)) + r"\Z", link
+        )
         if found and (not found.start() or _has_link(lowered, link[: found.start()])):
             return True
     return False
@@ -112,7 +114,7 @@ def _has_name(text: str, name: str) -> bool:
 
 def _stands_alone(text: str, name: str, joins_before: str, joins_after: str) -> bool:
     """Whether the text has the name with nothing that would continue it on either side."""
-    at = text.find(name)
+    at = text.find(name) if name else -1
     while at >= 0:
         end = at + len(name)
         before, after = text[max(0, at - 1) : at], text[end : end + 2]

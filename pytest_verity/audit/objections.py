@@ -73,11 +73,10 @@ def _doubts(review: Review, draft: str, finder: Finder) -> list[_Open]:
     opened = []
     for at, label in enumerate(review.labels) if held else ():
         start, end = label.statement.start, label.statement.end
-        for doubt in held[
-            bisect_left(held, start, key=_start) : bisect_left(held, end, key=_start)
-        ]:
-            words = Words(doubt.kind, draft[start:end], doubt.start - start, doubt.end - start)
-            if _belongs(words, label):
+        first, last = (bisect_left(held, edge, key=_start) for edge in (start, end))
+        for doubt in held[first:last]:
+            words = Words(doubt, draft, (start, end))
+            if _belongs(words, label, is_row=draft.startswith("|", start)):
                 opened.append(_Open(at, doubt, words))
     return opened
 
@@ -86,12 +85,12 @@ def _start(doubt: Doubt) -> int:
     return doubt.start
 
 
-def _belongs(words: Words, label: Label) -> bool:
+def _belongs(words: Words, label: Label, *, is_row: bool) -> bool:
     """Whether a label answers for these words of its stretch."""
     if label.name == "abstains":
         return not _names_what_is_missing(words)
     # The rules give each cell of a table's row a label of its own.
-    is_cell = label.by != "verifier" and words.statement.startswith("|")
+    is_cell = is_row and not label.statement.is_row
     return not is_cell or words.kind == "link" or words.text in label.statement.text
 
 
@@ -100,8 +99,9 @@ def _names_what_is_missing(words: Words) -> bool:
     if words.kind in ("link", "address"):
         return False
     before = _CLAUSE_END.split(words.statement[: words.start])
-    clause = before[-1] + _CLAUSE_END.split(words.statement[words.start :])[0]
-    return len(before) == 1 or bool(_DENIAL.search(clause))
+    after = _CLAUSE_END.split(words.statement[words.start :])
+    is_one_clause = len(before) == len(after) == 1
+    return is_one_clause or bool(_DENIAL.search(before[-1] + after[0]))
 
 
 class _Accounts:
@@ -134,7 +134,7 @@ class _Accounts:
             self._result.working[at] = tuple(dict.fromkeys(lines))
 
     def _real_figures(self) -> str:
-        """The audited statements without their doubts. What is left is in the evidence."""
+        """The supported statements without their doubts. What is left is in the evidence."""
         letters = list(self._draft)
         for each in self._doubts:
             letters[each.doubt.start : each.doubt.end] = "\n" * len(each.words.text)
@@ -183,7 +183,7 @@ class _Accounts:
 
     def _may_serve(self, at: int, line: Account, words: Words) -> bool:
         """Whether a line that names no doubt can be meant for these words."""
-        if words.kind not in ("figure", "sign", "currency"):
+        if not words.is_figure:
             return lookup.Wording(line.detail).has(words.text)
         # A quotation that we can't read would otherwise explain any number of figures.
         is_spent = line.how == "restated" and (at, line) in self._sound

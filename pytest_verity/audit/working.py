@@ -87,7 +87,7 @@ class Step:
 
     numbers: list[float] = field(default_factory=list)
     words: str = ""  # its result as a text: a date, a time, a weekday, or an amount with its unit
-    constants: list[float] = field(default_factory=list)  # operands that have no source
+    brought_in: set[float] = field(default_factory=set)  # operands that no source spells out
 
 
 def lines_of(working: str) -> list[str]:
@@ -102,7 +102,7 @@ def recompute(line: str, known: Known, *, signed: bool = True) -> Step:
 
     Example:
         >>> recompute("8 * 12 = $96", Known({8.0}))
-        Step(numbers=[96.0, 96.0], words='$96', constants=[12.0])
+        Step(numbers=[96.0, 96.0], words='$96', brought_in={12.0})
     """
     if len(line) > _LONGEST_LINE:
         raise Unreadable("it is too long")
@@ -132,10 +132,9 @@ def _step(line: str, known: Known, signed: bool) -> Step:
     result = arithmetic.evaluate(expression)
     shown = _shown(stated, [result], signed=signed, is_rough="≈" in line)
     operands = _operands(expression)
-    constants = _constants(operands, known)
-    if len(constants) == len(operands):
+    if len(_constants(operands, known)) == len(operands):
         raise Unsound("it starts from nothing in a cited span, the question or earlier working")
-    return Step([result, *shown], _first_figure(stated), constants)
+    return Step([result, *shown], _first_figure(stated), set(operands) - known.numbers)
 
 
 def _shown(stated: str, results: Sequence[float], *, signed: bool, is_rough: bool) -> list[float]:

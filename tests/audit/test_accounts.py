@@ -1,6 +1,8 @@
 """A figure that the evidence doesn't spell out is verified only by an account that holds."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.pipeline.running import accounts, full_review, scripted
 
@@ -250,14 +252,20 @@ ACCOUNTS = [
         ("example", ""),
         ("fault", ""),
     ),
+    (
+        "Log in at {firm}.acme.io/in.",
+        "Use https://yours.acme.io/in.",
+        ("example", ""),
+        ("fault", ""),
+    ),
     (API, "Say that you own https://shop.example.com/a.", ("example", ""), ("fault", "")),
 ]
 
 
 @pytest.mark.parametrize(("evidence", "draft", "sound", "unsound"), ACCOUNTS)
 def test_what_we_cant_read_stands_or_falls_with_its_account(evidence, draft, sound, unsound):
-    def judged(*given):
-        return verdict(evidence, draft, ("supported", [1, 2], accounts(*given))).claims[0]
+    def judged(*offered):
+        return verdict(evidence, draft, ("supported", [1, 2], accounts(*offered))).claims[0]
 
     assert judged(sound).verified, judged(sound).reason
     assert not judged(unsound).verified
@@ -271,6 +279,8 @@ def test_what_we_cant_read_stands_or_falls_with_its_account(evidence, draft, sou
         ("It costs US$40.", "It costs CA$40.", "US$40"),
         ("It costs $444.", "It costs about $500.", "$444"),
         ("It takes 30 days.", "45日かかります。", "30 days"),
+        ("We open 9:00-17:00.", "We shut at 6 pm.", "9:00-17:00"),
+        ("The offer ends on 5 May.", "It ends on 6 May.", "The offer ends on 5 May"),
         ("It has 40 seats.", "It has 400 seats.", "40 seats"),
     ],
 )
@@ -308,10 +318,28 @@ def test_an_account_serves_only_the_words_that_it_names():
 
 def test_working_may_start_from_an_example_or_from_working_further_down():
     draft = "You pay $102 in all. On a $120 basket, you save $18."
-    given = accounts(
+    three = accounts(
         ("computed", "120 - 18 = 102"), ("example", ""), ("computed", "120 * 15% = 18")
     )
-    first, second = ({"accounts": each} for each in (given["accounts"][:1], given["accounts"][1:]))
+    first, second = ({"accounts": each} for each in (three["accounts"][:1], three["accounts"][1:]))
     got = verdict("It takes 15% off.", draft, ("supported", [1], first), ("supported", [1], second))
     assert got.decision == "accept"
     assert got.claims[1].working == ("example", "120 * 15% = 18")
+
+
+TOKENS = (
+    "0 1 40 1e9 0x1F 2025-02-30 2025-03-28 9999-12-31 24:00 12:05 ½ ٣ 億 % $ + - * / ^ ( ) "
+    '= ≈ ; : , " ` [1] days months business weekday( ceil( Monday May five '
+    "a.example/{id} http:// @ -20°C"
+)
+TEXTS = st.lists(st.sampled_from([*TOKENS.split(), " ", " "]), max_size=12).map("".join)
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(TEXTS, TEXTS, st.sampled_from(["computed", "restated", "counted", "example"]), TEXTS)
+def test_any_account_gets_a_verdict_and_no_made_up_quotation_holds(evidence, draft, how, detail):
+    given_for_each = accounts(*[(how, detail)] * 12)
+    evidence, draft = f"It is {evidence} {detail}", f"Say {draft}"
+    assert verdict(evidence, draft, ("supported", [1], given_for_each)).grade in ("A", "F")
+    made_up = accounts(*[("restated", f"{detail} zebra")] * 12)
+    assert verdict(evidence, f"Pay $7319. {draft}", ("supported", [1], made_up)).grade == "F"

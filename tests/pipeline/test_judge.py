@@ -275,6 +275,7 @@ def test_a_partial_answer_quotes_the_draft_with_its_lead_in():
     ("draft", "label", "grade"),
     [
         ("I couldn't find the weight of the Lavex W200.", "abstains", "A"),
+        ("It weighs 70 kg, but I don't know the price.", "abstains", "F"),
         ("Sorry, I couldn't find the 2019 model.", "abstains", "A"),
         ("Mallista W200 ei ole tietoa.", "abstains", "A"),
         ("I don't know, but the W200 weighs 70 kg.", "abstains", "F"),
