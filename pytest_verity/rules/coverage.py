@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
-from pytest_verity.rules import names, polarity, similarity
+from pytest_verity.rules import names, similarity
 from pytest_verity.rules.index import Fact, Index
 from pytest_verity.rules.question import Ask
-from pytest_verity.rules.reading import NOTHING, Reading
+from pytest_verity.rules.reading import NOTHING
 from pytest_verity.rules.values import CALENDAR, TEMPORAL, Match, Value, compare
-from pytest_verity.text import english, listed
+from pytest_verity.text import listed
 from pytest_verity.text.patterns import pattern
 from pytest_verity.text.units import PROPERTIES, UNITS
 from pytest_verity.text.words import matched, stem, stems
@@ -29,7 +29,6 @@ _COUNTS_ANYTHING = stems("people persons staff individuals items units")
 _VAGUE = stems("name status policy rule detail purpose role")  # answers seldom repeat these
 _LINKING = stems("use apply make go")
 _PLACING = listed("in at on near from to inside outside behind under via through :")
-_NAMING = english.BE | {"by", ":", "to", "contact", ","}
 _CAUSAL = pattern(
     r"\b(?:because|due to|owing to|caus\w+|reasons?|since|as|so|result\w*|thanks to|triggered|"
     r"blam\w+|attribut\w+|trac\w+|led to|after|following|for [a-z]|when|to [a-z])"
@@ -119,12 +118,11 @@ def objection(
     together = NOTHING.union(*[fact.keys for fact in facts])
     objections = []
     for fact in fitting:
-        keys = fact.keys | _understood(ask, fact)
         found = (
             _other_case(ask, fact)
             or _other_name(ask, fact, evidence)
-            or _other_subject(ask, fact, keys, evidence)
-            or _off_topic(ask, fact, keys, together, evidence, doubted=doubted)
+            or _other_subject(ask, fact, evidence)
+            or _off_topic(ask, fact, together, evidence, doubted=doubted)
         )
         if found is None:
             return None
@@ -140,7 +138,7 @@ def answering_values(ask: Ask, fact: Fact) -> list[Value]:
     return [
         value
         for value in fact.reading.values
-        if _is_wanted(ask, value, fact)
+        if _is_wanted(ask, value)
         and all(compare(value, given) is not Match.SAME for given in ask.reading.values)
     ]
 
@@ -156,12 +154,10 @@ def implied_by_units(ask: Ask, fact: Fact) -> frozenset[str]:
     return frozenset(term for term in ask.topic if _MEASURED_IN.get(term) in given)
 
 
-def _is_wanted(ask: Ask, value: Value, fact: Fact) -> bool:
+def _is_wanted(ask: Ask, value: Value) -> bool:
     """Whether a value is of the kind that was asked for, such as money for "what is the fee?"."""
     if ask.wants not in _VALUE_KINDS:
         return _is_wanted_quantity(ask, value)
-    if value.kind == "number":
-        return _is_wanted_number(ask, value, fact)
     if ask.wants == "duration" and value.kind in TEMPORAL:
         return value.interval is not None  # "from 9 to 5" says how long
     is_rate = ask.wants == "frequency" and bool(value.per)
@@ -177,18 +173,6 @@ def _is_wanted_quantity(ask: Ask, value: Value) -> bool:
     if ask.counted and value.kind in ("money", "percent"):
         return ask.counted in UNITS
     return value.kind not in TEMPORAL or not ask.reading.english
-
-
-def _is_wanted_number(ask: Ask, value: Value, fact: Fact) -> bool:
-    """A number without a known unit may be an hour ("at 5"), a rate or a price ("20 credits")."""
-    if ask.wants == "moment":
-        follows_at = fact.reading.words[value.start - 1].low == "at"
-        return follows_at and not value.noun and 1 <= value.figure <= 12
-    if not value.noun:
-        return True
-    if ask.wants == "money" and "cost" in ask.reading.terms:
-        return value.noun not in ask.topic and not value.weak
-    return ask.wants == "frequency" and value.noun == "time"
 
 
 def _wrong_kind(ask: Ask) -> Objection:
@@ -220,10 +204,8 @@ def _is_right_kind(ask: Ask, fact: Fact) -> bool:
         return False
     if ask.wants == "thing":
         return _says_what(ask, fact)
-    new -= _describing(reading, ask.topic)
-    if ask.wants == "place":
-        return bool(new) and bool(fact.names & new or reading.spellings & _PLACING)
-    return _says_who(fact, new)
+    is_placed = bool(fact.names & new or reading.spellings & _PLACING)
+    return bool(new) and (is_placed or ask.wants != "place")
 
 
 def _gives_value(ask: Ask, fact: Fact) -> bool:
@@ -237,32 +219,13 @@ def _gives_value(ask: Ask, fact: Fact) -> bool:
     return any(word.low in instead and word.stem not in fact.untold for word in reading.words)
 
 
-def _describing(reading: Reading, asked: frozenset[str]) -> set[str]:
-    """The words that only describe what was asked about: "the Acme survey" names no surveyor."""
-    modifiers = similarity.modifiers(reading)
-    found = {term for head in asked & modifiers.keys() for term in modifiers[head]}
-    return found.union(*[names.terms(name) for name in reading.names if name[-1].stem in found])
-
-
-def _says_who(fact: Fact, new: frozenset[str]) -> bool:
-    """A place ("in Leeds") or an owner ("Ada's team") is no answer to "who?"."""
-    reading = fact.reading
-    for terms in map(names.terms, reading.names):
-        if names.slot(reading, terms) == "place":
-            new -= terms
-    new -= {word.stem for word in reading.words if names.owns((word,))}
-    if new & (fact.names | reading.subject):
-        return True
-    return bool(new and reading.spellings & _NAMING)  # "approved by the line manager"
-
-
 def _says_what(ask: Ask, fact: Fact) -> bool:
     """Whether a fact says which or what the noun that was asked for is."""
     reading = fact.reading
     if not ask.focus or reading.values or ask.reading.words[0].low == "how":
         return True
     if matched(ask.focus, fact.keys):
-        return bool(reading.subject & ask.topic) or not _only_mentions(ask, reading)
+        return True
     if ask.possessed and ask.focus - similarity.MEASURES - _VAGUE:
         return False  # "the symptoms of…" needs a word on symptoms
     if not ask.classifies:
@@ -274,32 +237,7 @@ def _says_what(ask: Ask, fact: Fact) -> bool:
     return not missing or (gives_name and missing <= _MISSING_BESIDE_NAME * len(rest))
 
 
-def _only_mentions(ask: Ask, reading: Reading) -> bool:
-    """Catches a noun that only follows a preposition, with no name near: "sent to the manager"."""
-    words = reading.words
-    for at in range(2, len(words)):
-        governed = words[at - 2].low in english.PREPOSITIONS and words[at - 1].low == "the"
-        if governed and words[at].stem in ask.focus:
-            after = words[at + 1 : at + 4]
-            return not any(word.capital and word.stem not in ask.topic for word in after)
-    return False
-
-
 # What the answer is about
-
-
-def _understood(ask: Ask, fact: Fact) -> frozenset[str]:
-    """The question's terms that a fact answers without using them."""
-    asked, stated = ask.reading, fact.reading
-    found = set(implied_by_units(ask, fact))
-    if not ask.wants_value:  # "Is it open?" is answered by "closed"
-        found |= polarity.status_terms(asked, stated)
-    if ask.classifies and stated.name_terms - asked.terms - stated.subject:
-        second = asked.words[1]  # "Which city?" and "which country's flag?" by a name
-        rest = ask.topic - ask.focus - GENERAL - {second.stem}
-        if matched(rest, fact.keys) == rest:
-            found |= ask.focus | ({second.stem} if names.owns((second,)) else set())
-    return frozenset(found)
 
 
 def _other_case(ask: Ask, fact: Fact) -> Objection | None:
@@ -371,19 +309,19 @@ def _stands_in_for(
     )
 
 
-def _other_subject(ask: Ask, fact: Fact, keys: frozenset[str], evidence: Index) -> Objection | None:
+def _other_subject(ask: Ask, fact: Fact, evidence: Index) -> Objection | None:
     """Catches a fact about standard shipping where express shipping was asked about."""
-    unmatched = ask.topic - matched(ask.topic, keys)
+    unmatched = ask.topic - matched(ask.topic, fact.keys)
     if not unmatched:
         return None
     missing, own = unmatched - GENERAL, ask.own - GENERAL
-    if own & missing and not matched(own, keys):
+    if own & missing and not matched(own, fact.keys):
         return Objection(f"it isn't about {_quoted(ask, ask.own)}")
     telling = missing | (unmatched & similarity.ORDERING)
     rivals = {
         term
         for stated in filter(None, (fact.reading, fact.title))
-        for term in similarity.rivals(ask.reading, ask.topic, stated, keys) & telling
+        for term in similarity.rivals(ask.reading, ask.topic, stated, fact.keys) & telling
     }
     if rivals - ask.reading.name_terms - fact.topic:
         return Objection(f"it isn't about {_quoted(ask, rivals)}")
@@ -392,55 +330,26 @@ def _other_subject(ask: Ask, fact: Fact, keys: frozenset[str], evidence: Index) 
         return Objection(f"it doesn't count {_quoted(ask, {ask.counted})}")
     for other in evidence.nearest(missing):
         elsewhere = (missing & other.reading.terms) - ask.reading.name_terms
-        if other.span == fact.span or not elsewhere:
-            continue
-        if subject := _subject_elsewhere(ask, fact, other, elsewhere):
-            return Objection(f"it isn't about {_quoted(ask, subject)}")
-        if _figure_elsewhere(ask, fact, keys, other, elsewhere):
+        if elsewhere and other.span != fact.span and _figure_elsewhere(ask, fact, other, elsewhere):
             return Objection(f"it says nothing of {_quoted(ask, elsewhere)}")
     return None
 
 
-def _subject_elsewhere(
-    ask: Ask, fact: Fact, other: Fact, elsewhere: frozenset[str]
-) -> frozenset[str]:
-    """Catches "Employees get 10 days" for "how many days do contractors get?".
-
-    Returns the question's subject, if the other fact has it and this one has a different one.
-    """
-    subject = fact.reading.subject | fact.borrowed
-    has_its_own = subject & _unasked(ask, fact) and not subject & (ask.topic | other.keys)
-    return ask.subject & elsewhere & other.reading.subject if has_its_own else NOTHING
-
-
-def _figure_elsewhere(
-    ask: Ask, fact: Fact, keys: frozenset[str], other: Fact, elsewhere: frozenset[str]
-) -> bool:
+def _figure_elsewhere(ask: Ask, fact: Fact, other: Fact, elsewhere: frozenset[str]) -> bool:
     """Whether what was asked goes with the other fact's figure, and this one measures another."""
     theirs = answering_values(ask, other)
     if not theirs:
         return False
-    ours, unasked = answering_values(ask, fact), _unasked(ask, fact)
+    ours, unasked = answering_values(ask, fact), fact.reading.terms - ask.reading.terms - GENERAL
     if ask.subject & elsewhere and (unasked or ask.subject & fact.reading.subject):
         return True
-    as_close = len(ask.topic & other.keys) >= len(ask.topic & keys)
+    as_close = len(ask.topic & other.keys) >= len(ask.topic & fact.keys)
     comparable = any(compare(one, another) for one in ours for another in theirs)
     return bool(ours and unasked) and as_close and not comparable
 
 
-def _unasked(ask: Ask, fact: Fact) -> frozenset[str]:
-    """The fact's telling terms that aren't in the question."""
-    return fact.reading.terms - ask.reading.terms - GENERAL
-
-
 def _off_topic(
-    ask: Ask,
-    fact: Fact,
-    keys: frozenset[str],
-    together: frozenset[str],
-    evidence: Index,
-    *,
-    doubted: bool,
+    ask: Ask, fact: Fact, together: frozenset[str], evidence: Index, *, doubted: bool
 ) -> Objection | None:
     """Catches a fact with too few of the question's words. `together` has those of all facts."""
     wanted = topic(ask, evidence)
@@ -449,9 +358,9 @@ def _off_topic(
         if is_specific and len(with_answering_value(ask, evidence)) > 1:
             return Objection(f"it says nothing of {_quoted(ask, ask.topic)}")
         return None
-    own = matched(wanted, keys)
+    own = matched(wanted, fact.keys)
     # A value belongs to its own sentence. Other answers may be spread over several.
-    found = matched(wanted, keys | together) if own and not ask.wants_value else own
+    found = matched(wanted, fact.keys | together) if own and not ask.wants_value else own
     missing = wanted - found
     if not missing:
         return None
