@@ -72,7 +72,7 @@ _TO = r"(?: ?[-–—~] ?| (?:to|and|or|through|until|till|bis|al?|au|à) )"
 _MERIDIEM = rf"{_SPACE}?(?P<half>[ap])(?:\. ?m\b\.?|m\b)"
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])(?!\d)"
 _ORDINAL = r"(?:st|nd|rd|th|er|º|ª)"
-_YEAR = r"(?:1\d|2[01])\d\d(?![\d:]|[.,]\d)"
+_YEAR = r"(?:1\d|2[01])\d\d(?!\d|[.,:]\d)"
 
 _DIGIT = pattern(r"[\d½¼¾⅓⅔⅛]")
 _NUMBER = pattern(
@@ -85,7 +85,7 @@ _DOT_GROUPS = pattern(r"(?!0)\d{1,3}(?:\.\d{3})+(?:,\d+)?")
 _CURRENCY_BEFORE = pattern(r"(?:[$€£¥₹]|\b(?:USD|EUR|GBP|JPY|INR|CHF|CAD|AUD)) ?[-−]?\Z")
 _NEXT_WORD = pattern(
     rf"(?:{_SPACE}|-)?(?:(?:°|º|degrees? ) ?|(?:business|working|calendar|more|full) )?"
-    r"(per cent|km/h|[%€£$¢万亿億]|[^\W\d_]{1,14}(?!\d))"
+    r"(per cent|km/h|[%¢万亿億]|[€£$](?!\d)|[^\W\d_]{1,14}(?![A-Za-z]*\d))"
 )
 _MINUS = pattern(r"(?<!\w)(?:[-−]|minus )\Z")
 _FIELD_NAME = pattern(r"(\w++)[\"']? ?[:=] ?[\"']?-?\Z")
@@ -102,7 +102,7 @@ _DAY_THEN_MONTH = pattern(
 )
 _MONTH_BEFORE = pattern(r"\b([^\W\d_]{3,10})\.?,?\s(?:the |of |de )?\Z")
 _AFTER_MONTH = pattern(
-    rf"(?P<alone>{_YEAR})|(?P<day>{_DAY}){_ORDINAL}?(?![:%]|[.,]\d{{1,3}}\b)"
+    rf"(?P<alone>{_YEAR})|(?P<day>{_DAY}){_ORDINAL}?(?![:%]|[.,]\d{{1,3}}\b| ?[ap]\.?m\b)"
     rf"(?:{_TO}(?P<last>{_DAY}){_ORDINAL}?(?![:%]|[.,]\d| ?[ap]\.?m))?(?: ?,?\s(?P<year>{_YEAR}))?"
 )
 _CLOCK = pattern(
