@@ -7,9 +7,10 @@ from typing import Literal
 
 from pytest_verity.rules import languages
 from pytest_verity.rules.attribution import NUMBERED_SOURCE, SOURCE
+from pytest_verity.rules.words import spelling
 from pytest_verity.text import english, listed
 from pytest_verity.text.patterns import pattern
-from pytest_verity.text.words import normalise, spelling
+from pytest_verity.text.words import normalise
 
 Role = Literal["claim", "abstention", "dispute", "courtesy"]
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from pytest_verity.rules.words import spelling
 from pytest_verity.text import listed
 from pytest_verity.text.patterns import pattern
-from pytest_verity.text.words import spelling
 
 SOURCE = (
     r"(?:evidence|documents?|documentation|docs?|sources?|passages?|texts?|context|information|"

@@ -7,9 +7,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from pytest_verity.rules.reading import is_inflected, verb_at
+from pytest_verity.rules.words import Word, words
 from pytest_verity.text import english, listed
 from pytest_verity.text.patterns import pattern
-from pytest_verity.text.words import Word, words
 
 # Where a clause may end: at a `firm` mark, a joining `word`, a word that is `kept` with the next
 # clause, or a `loose` comma or "because".

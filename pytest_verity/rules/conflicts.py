@@ -18,9 +18,10 @@ from pytest_verity.rules.polarity import opposed
 from pytest_verity.rules.question import Ask
 from pytest_verity.rules.reading import NOTHING
 from pytest_verity.rules.values import CALENDAR, TEMPORAL, Match, Value, compare
+from pytest_verity.rules.words import matched
 from pytest_verity.text import listed
 from pytest_verity.text.units import PERIODS, UNITS
-from pytest_verity.text.words import matched, stems
+from pytest_verity.text.words import stems
 
 # With one of these on one side only, the two are a before and an after, or both hold.
 _UPDATE_WORDS = listed(

@@ -14,10 +14,11 @@ from pytest_verity.rules.index import Fact, Index
 from pytest_verity.rules.question import Ask
 from pytest_verity.rules.reading import NOTHING
 from pytest_verity.rules.values import CALENDAR, TEMPORAL, Match, Value, compare
+from pytest_verity.rules.words import matched
 from pytest_verity.text import listed
 from pytest_verity.text.patterns import pattern
-from pytest_verity.text.units import PROPERTIES, UNITS
-from pytest_verity.text.words import matched, stem, stems
+from pytest_verity.text.units import UNITS
+from pytest_verity.text.words import stem, stems
 
 # Words that nearly any answer may leave out.
 GENERAL = similarity.MEASURES | stems(
@@ -47,7 +48,17 @@ _VALUE_KINDS = {
     "percent": {"percent", "points"},
     "temperature": {"temperature"},
 }
-_MEASURED_IN = {stem(word): kind for kind, words in PROPERTIES.items() for word in words.split()}
+# The words that ask for each kind of unit: "How heavy…?" is answered in kilograms.
+_PROPERTIES = {
+    "mass": "heavy weigh weight",
+    "length": "tall height wide width deep depth thick thickness diameter",
+    "loudness": "loud noise noisy",
+    "speed": "speed",
+    "power": "wattage",
+    "voltage": "voltage",
+    "bandwidth": "bandwidth",
+}
+_MEASURED_IN = {stem(word): kind for kind, words in _PROPERTIES.items() for word in words.split()}
 # Words that answer in place of a value.
 _WORDS_FOR_VALUE = {
     "money": listed("nothing complimentary waived"),

@@ -26,6 +26,8 @@ _BROKEN_WORD = pattern(r"(?<=[a-z])-\r?\n[ \t]*(?=[a-z])")
 _NAMING_KEY = pattern(r"(?i:name|title|label|sku|(?<![a-z])id)\Z|[a-z]Id\Z")
 _TIMESTAMP = pattern(r"(\d{4}-\d\d-\d\d)T(\d\d:\d\d)[\d:.]*(?:Z|[-+]\d\d:?\d\d)?")
 _SHORT_MINUTES = pattern(r"\b(\d\d?):0\b")
+_CURRENCY = pattern(r"[$€£]|\b(?:dollars|euros|usd|eur|gbp)\b")
+_PLAIN_NUMBER = pattern(r"[$€£]?-?[\d,.]*\d")
 _NUMBER = pattern(r"-?\d{1,18}(?:\.\d+)?")
 
 
@@ -172,7 +174,7 @@ class _Reader:
         first = tables.cells(row)[0]
         frames = [*self._setting.frames(), self._read(tables.cells(self._header)[0])]
         for text, cell in tables.sentences(row, self._header):
-            scaled = tables.scaled(cell, f"{first} {self._caption}")
+            scaled = _scaled(cell, f"{first} {self._caption}")
             for said in (scaled, cell) if scaled else (cell,):
                 whole = text + said.removeprefix(cell)
                 yield from self._labelled(place, whole, said, first, frames, first.casefold())
@@ -266,6 +268,24 @@ def _opens_list(text: str, reading: Reading) -> bool:
         return bool(reading.source)
     is_short = end.isalnum() and 0 < len(reading.words) <= _LONGEST_TITLE and ":" not in text
     return is_short and not reading.subject and _dates(reading) == reading.values
+
+
+def _scaled(cell: str, caption: str) -> str | None:
+    """What a cell means under a caption that gives a scale. None if it only means what it says.
+
+    Example:
+        >>> _scaled("Revenue: 8,412", "In millions of dollars")
+        'Revenue: 8,412 million dollars'
+    """
+    title, _, number = cell.rpartition(": ")
+    magnitudes = _PLAIN_NUMBER.fullmatch(number) and (
+        tables.scales(title) or tables.scales(caption)
+    )
+    if not magnitudes:
+        return None
+    currency = _CURRENCY.search(f"{title} {caption}".lower())
+    is_bare = currency and not _CURRENCY.match(number)
+    return f"{cell} {magnitudes[0]} {currency[0] if currency and is_bare else ''}".rstrip()
 
 
 def _field_in_words(key: str, value: str, currency: str) -> list[str]:

@@ -14,8 +14,8 @@ from pytest_verity.rules import facts
 from pytest_verity.rules.facts import Fact
 from pytest_verity.rules.reading import Reading, once, read
 from pytest_verity.rules.values import Value
+from pytest_verity.rules.words import ROOT, matched
 from pytest_verity.text.evidence import Evidence, Source
-from pytest_verity.text.words import ROOT, matched
 
 __all__ = ["Fact", "Index"]
 

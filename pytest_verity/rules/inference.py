@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pytest_verity.models import Status
 from pytest_verity.rules.index import Fact
+from pytest_verity.rules.words import spelling
 from pytest_verity.text import listed
 from pytest_verity.text.hedges import HEDGE, I_WOULD, IS, POSSIBILITY, is_hedged
 from pytest_verity.text.patterns import pattern
-from pytest_verity.text.words import spelling
 
 _LEAP = pattern(
     r"\b(?:therefore|thus|hence|consequently|as a result(?! of)|it follows that|clearly|obviously|"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pytest_verity.rules.reading import Reading
+from pytest_verity.rules.words import Word
 from pytest_verity.text import english
 from pytest_verity.text.patterns import pattern
-from pytest_verity.text.words import Word
 
 Name = tuple[Word, ...]
 

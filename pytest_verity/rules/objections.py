@@ -18,7 +18,8 @@ from pytest_verity.rules.names import Name
 from pytest_verity.rules.reading import Reading
 from pytest_verity.rules.similarity import LIGHT, MEASURES, Comparison
 from pytest_verity.rules.values import CALENDAR, TEMPORAL, Match, Value, compare
-from pytest_verity.text.words import ROOT, Word, stems
+from pytest_verity.rules.words import ROOT, Word
+from pytest_verity.text.words import stems
 
 _ARITHMETIC = stems(
     "total altogether combined together sum difference more less fewer increase decrease rise fall "

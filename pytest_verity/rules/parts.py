@@ -11,7 +11,7 @@ from pytest_verity.rules.index import Fact, Index
 from pytest_verity.rules.question import Ask
 from pytest_verity.rules.reading import Reading, segments
 from pytest_verity.rules.values import Match, Value, compare
-from pytest_verity.text.words import matched
+from pytest_verity.rules.words import matched
 
 _UNANSWERED = "no verified claim answers it"
 

@@ -11,9 +11,10 @@ from typing import Literal, NamedTuple
 
 from pytest_verity.rules import languages
 from pytest_verity.rules.reading import NOTHING, Reading, is_inflected, is_plural, read
+from pytest_verity.rules.words import Word, word
 from pytest_verity.text import english, listed, sentences
 from pytest_verity.text.patterns import pattern
-from pytest_verity.text.words import Word, normalise, stems, word
+from pytest_verity.text.words import normalise, stems
 
 Wants = Literal[
     "money", "duration", "frequency", "moment", "percent", "temperature", "quantity",

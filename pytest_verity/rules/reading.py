@@ -8,16 +8,17 @@ from functools import wraps
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from pytest_verity.rules import languages, value_finder
+from pytest_verity.rules import languages, value_grammar
 from pytest_verity.rules.values import CALENDAR, Value
+from pytest_verity.rules.words import Word, offsets, split, word
 from pytest_verity.text import english, listed
-from pytest_verity.text.words import Word, word, words
 
 T = TypeVar("T")
 
 _ENDS_NEGATION = listed(", ; : ( ) but if because that which when unless so while although though")
 _SEPARATORS = listed(", ; ( / and but while whereas or versus vs against compared y et und")
-_ORDINALS = {number: name for name, number in english.ORDINALS.items()}
+_ORDINALS = {str(number): name for name, number in english.ORDINALS.items()}
+_ORDINAL_SUFFIXES = listed("st nd rd th")
 _VALUE = Word("#", "#", "#", "mark")  # stands for each word of a value
 _BEFORE_SENTENCE = listed(': " ( . | - — – •')  # any word may have a capital after these
 _LONGEST_SUBJECT = 4  # words, before a verb that isn't on our list
@@ -45,6 +46,7 @@ class Reading:
     lacking: frozenset[str]  # the terms after "without" or "non-"
     english: bool
     source: Sequence[Word]  # the words as they were
+    text: str  # in its normal spelling
     derived: dict[object, Any] = field(default_factory=dict, init=False)  # kept by `once`
 
 
@@ -61,26 +63,20 @@ def once(derive: Callable[[Reading], T]) -> Callable[[Reading], T]:
     return kept
 
 
-def read(text: str) -> Reading:
-    """Read one clause."""
-    return read_words(words(text))
-
-
-def read_words(source: Sequence[Word], in_english: bool | None = None) -> Reading:
-    """Read one clause that has been split into words."""
-    values, labels = value_finder.find(source)
+def read(text: str, in_english: bool | None = None) -> Reading:
+    """Read one clause. Its language is guessed, unless it is given."""
+    text, source = split(text)
+    values, labels = value_grammar.find(text, source)
     shown = list(source)
     for value in values:
         shown[value.start : value.end] = [_VALUE] * (value.end - value.start)
     for at in labels:
-        shown[at] = replace(shown[at], sort="term", capital=True)
+        _make_term(shown, at)
     spellings = frozenset([each.low for each in shown])
     if in_english is None:
         in_english = _is_english(source, spellings)
     if not in_english:
         shown = [_as_foreign(each) for each in shown]
-    if values and not spellings.isdisjoint(english.ORDINAL_SUFFIXES):
-        values = _without_ordinals(values, shown)
     if "a" in spellings or "i" in spellings:
         _keep_letters(shown)
     names = _names(shown, in_english)
@@ -99,6 +95,7 @@ def read_words(source: Sequence[Word], in_english: bool | None = None) -> Readin
         lacking=lacking,
         english=in_english,
         source=source,
+        text=text,
     )
 
 
@@ -117,8 +114,9 @@ def segments(reading: Reading) -> list[Reading]:
         seen[value.kind] = value
     if len(cuts) == 1:
         return [reading]
-    edges = pairwise([*cuts, len(reading.source)])
-    return [read_words(reading.source[start:end], reading.english) for start, end in edges]
+    starts = offsets(reading.text, reading.source)
+    edges = pairwise([*(starts[cut] for cut in cuts), len(reading.text)])
+    return [read(reading.text[start:end].rstrip(), reading.english) for start, end in edges]
 
 
 def left_out(first: Reading, later: Reading) -> frozenset[str]:
@@ -222,17 +220,13 @@ def _as_foreign(each: Word) -> Word:
     return replace(each, verb=False) if each.verb else each
 
 
-def _without_ordinals(values: list[Value], shown: list[Word]) -> list[Value]:
-    """Make "2nd" the term "second"."""
-    kept = []
-    for value in values:
-        following = shown[value.end].low if value.end < len(shown) else ""
-        if value.noun in english.ORDINAL_SUFFIXES or following in english.ORDINAL_SUFFIXES:
-            rank = int(value.figure)
-            shown[value.end] = word(_ORDINALS.get(rank, f"n{rank}th"))
-        else:
-            kept.append(value)
-    return kept
+def _make_term(shown: list[Word], at: int) -> None:
+    """Make a number that is no value a term: "2nd" becomes "second", and "room 12" a name."""
+    number = shown[at].low
+    if any(each.low in _ORDINAL_SUFFIXES for each in shown[at + 1 : at + 2]):
+        shown[at : at + 2] = _VALUE, word(_ORDINALS.get(number, f"n{number}th"))
+    else:
+        shown[at] = replace(shown[at], sort="term", capital=True)
 
 
 def _free_of(shown: list[Word]) -> frozenset[str]:
@@ -249,10 +243,12 @@ def _keep_letters(shown: list[Word]) -> None:
     """Make "A" and "I" names after a noun, as all other letters are: "plan A" isn't "plan B"."""
     for at in range(1, len(shown)):
         before, letter = shown[at - 1], shown[at].text
+        if letter not in ("A", "I"):
+            continue
         after_name = before.capital and before.sort == "term"
         verb_follows = any(each.verb for each in shown[at + 1 : at + 2])  # "the plan I chose"
-        is_letter = letter == "A" or (letter == "I" and not verb_follows)
-        if is_letter and (after_name or before.low in value_finder.LABEL_NOUNS):
+        is_letter = letter == "A" or not verb_follows
+        if is_letter and (after_name or before.low in value_grammar.LABEL_NOUNS):
             shown[at] = replace(shown[at], sort="term")
 
 
@@ -276,7 +272,8 @@ def _names(shown: Sequence[Word], in_english: bool) -> list[tuple[Word, ...]]:
     names: list[tuple[Word, ...]] = []
     last = -2
     for at, each in enumerate(shown):
-        if each.sort != "term" or not _is_name(shown, at, in_english):
+        is_plain = not each.capital and each.stem.isalpha()  # most words are, and this is quick
+        if is_plain or each.sort != "term" or not _is_name(shown, at, in_english):
             continue
         if last == at - 1:
             names[-1] = (*names[-1], each)

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pytest_verity.rules import coverage, similarity
 from pytest_verity.rules.index import Fact, Index
 from pytest_verity.rules.question import Ask
+from pytest_verity.rules.words import spelling
 from pytest_verity.text import listed
 from pytest_verity.text.patterns import pattern
-from pytest_verity.text.words import spelling
 
 # These ask for an opinion, whatever the evidence says.
 _JUDGEMENT = pattern(

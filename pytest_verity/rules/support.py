@@ -221,7 +221,9 @@ def _quotes(comparison: Comparison, fact: Fact) -> bool:
     """Without a language's grammar, only an unbroken quotation is safe to confirm."""
 
     def spelt(reading: Reading) -> str:
-        return "".join(f" {word.low}" for word in reading.source if word.sort != "mark") + " "
+        said = {at: word.low for at, word in enumerate(reading.words) if word.sort != "mark"}
+        said |= {value.start: str(value.amount) for value in reading.values}  # however it is spelt
+        return "".join(f" {said[at]}" for at in sorted(said)) + " "
 
     def denials(text: str) -> tuple[set[str], set[str]]:
         return set(text.split()) & languages.NEGATORS, set(

@@ -7,7 +7,6 @@ from pytest_verity.text import listed, ranked
 BE = listed("am is are was were be been being")
 MODALS = listed("can could may might must shall should will would")
 AUXILIARIES = (BE - {"be", "been", "being"}) | MODALS | listed("has have had do does did")
-LIGHT_VERBS = AUXILIARIES | listed("get gets got")
 DETERMINERS = listed("a an the this that these those my your our their his her its each any")
 PRONOUNS = listed("it they he she this these those its their his her both them him")
 PREPOSITIONS = listed(
@@ -38,7 +37,6 @@ ORDINALS = ranked(
     "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth",
     1,
 )
-ORDINAL_SUFFIXES = listed("st nd rd th")
 
 _IRREGULAR_FORMS = (
     "begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, "
@@ -55,13 +53,3 @@ _IRREGULAR_FORMS = (
 IRREGULAR = {
     form: forms.split()[0] for forms in _IRREGULAR_FORMS.split(",") for form in forms.split()[1:]
 }
-
-VERBS = frozenset(IRREGULAR.values()) | listed(
-    "accept add affect agree allow appear apply approve arrive ask attend belong carry cause "
-    "charge close collect consist contain continue cost cover decline depart depend earn employ "
-    "end enrol exceed exclude expect expire fail finish follow guarantee happen help include "
-    "increase involve last list live maintain manage match measure need occur offer open operate "
-    "owe own pass permit play prevent produce protect provide reach receive recommend reduce "
-    "remain require retain return seat seem serve set ship start state stay stop suggest support "
-    "travel use vary weigh work quit cut put"
-)

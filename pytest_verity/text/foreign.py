@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from pytest_verity.text.patterns import pattern
 
 # Particles and question words, which say nothing of the subject.
@@ -36,33 +34,6 @@ UNITS = {
 }  # fmt: skip
 UNIT = pattern("|".join(UNITS))
 NUMERAL = pattern("[零〇一二两三四五六七八九十][零〇一二两三四五六七八九十百千万]{0,15}")
-_DATE = pattern(
-    r"(?:(\d{4})年(?!間))(?:(\d{1,2})月(?:(\d{1,2})[日号])?)?|(\d{1,2})月(\d{1,2})[日号]"
-)
-_AMOUNT = pattern(
-    rf"(\d[\d,.]{{0,20}}+|[零〇一二两三四五六七八九十百千]{{1,12}}+(?=[万亿億]|{UNIT.pattern}))([万亿億])?({UNIT.pattern})?"
-)
-_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"]
-
-
-def western_values(text: str) -> str:
-    """Spell Chinese and Japanese dates, numerals and units as the value readers know them."""
-    return _AMOUNT.sub(_amount, _DATE.sub(_date, text))
-
-
-def _date(found: re.Match[str]) -> str:
-    year, month, day = found[1], int(found[2] or found[4] or 0), found[3] or found[5]
-    name = _MONTHS[month - 1] if 1 <= month <= 12 else None
-    return " " + " ".join(filter(None, (day, name, year))) + " "
-
-
-def _amount(found: re.Match[str]) -> str:
-    number = found[1]
-    if not number[0].isdecimal():
-        number = str(numeral_value(number))
-    if found[2]:
-        number += " myriad" if found[2] == "万" else " hundred million"
-    return f"{number} {UNITS[found[3]]} " if found[3] else number + (" " if found[2] else "")
 
 
 def numeral_value(numeral: str) -> int:

@@ -16,8 +16,6 @@ _SCALE = pattern(
     r"(?:\bin |[_(]|[$€£] ?)(thousand|million|billion)s?\b|[$€£(]['’]?(000)s?\b|[$€£](k|m|bn)\b"
 )
 _SCALE_WORDS = {"000": "thousand", "k": "thousand", "m": "million", "bn": "billion"}
-_CURRENCY = pattern(r"[$€£]|\b(?:dollars|euros|usd|eur|gbp)\b")
-_PLAIN_NUMBER = pattern(r"[$€£]?-?[\d,.]*\d")
 
 
 def cells(row: str) -> list[str]:
@@ -75,19 +73,3 @@ def scales(text: str) -> list[str]:
         return []  # the pattern is slow
     found = ("".join(groups) for groups in _SCALE.findall(low))
     return list(dict.fromkeys(_SCALE_WORDS.get(each, each) for each in found))
-
-
-def scaled(cell: str, caption: str) -> str | None:
-    """What a cell means under a caption that gives a scale. None if it only means what it says.
-
-    Example:
-        >>> scaled("Revenue: 8,412", "In millions of dollars")
-        'Revenue: 8,412 million dollars'
-    """
-    title, _, number = cell.rpartition(": ")
-    magnitudes = _PLAIN_NUMBER.fullmatch(number) and (scales(title) or scales(caption))
-    if not magnitudes:
-        return None
-    currency = _CURRENCY.search(f"{title} {caption}".lower())
-    is_bare = currency and not _CURRENCY.match(number)
-    return f"{cell} {magnitudes[0]} {currency[0] if currency and is_bare else ''}".rstrip()

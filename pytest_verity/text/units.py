@@ -92,17 +92,6 @@ UNITS = {
     for plural in (("", "s") if len(spelling) > 1 else ("",))
 }
 
-# The words that ask for each kind of unit: "How heavy…?" is answered in kilograms.
-PROPERTIES = {
-    "mass": "heavy weigh weight",
-    "length": "tall height wide width deep depth thick thickness diameter",
-    "loudness": "loud noise noisy",
-    "speed": "speed",
-    "power": "wattage",
-    "voltage": "voltage",
-    "bandwidth": "bandwidth",
-}
-
 MAGNITUDES = {
     "dozen": 12, "hundred": 1e2, "thousand": 1e3, "k": 1e3, "myriad": 1e4, "lakh": 1e5,
     "million": 1e6, "mn": 1e6, "millones": 1e6, "millions": 1e6, "millionen": 1e6, "crore": 1e7,

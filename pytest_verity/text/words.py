@@ -49,13 +49,9 @@ _CONTRACTION = pattern(
     r"|n't\b|'(?:re|ve|ll|d|m)\b",
     re.IGNORECASE,
 )
-_LETTERS = pattern("[a-z]+")
 _EXPANSIONS = {"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"} | {
     "'re": " are", "'ve": " have", "'ll": " will", "'d": " would", "'m": " am",
 }  # fmt: skip
-
-ROOT = 4  # two stems of one root share at least this many first letters
-_LONGEST_ENDING = 3
 
 _stemmer = stemmer("english")
 _stemmer_lock = threading.Lock()  # a stemmer keeps state between words
@@ -69,26 +65,17 @@ class Word:
     low: str
     stem: str
     sort: Sort
-    capital: bool = False
-    verb: bool = False  # it may be a verb
 
 
 def normalise(text: str) -> str:
-    """One spelling for quotes, widths, minus signs, contractions and East Asian numerals."""
+    """One spelling for quotes, widths, minus signs and contractions."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY)).replace("⁄", "/")
-        if _UNSPACED_RUN.search(text):
-            text = foreign.western_values(text)
     if "-" in text:
         text = _MINUS.sub("−", text)
     if "'" in text or "annot" in text:
         text = _CONTRACTION.sub(_expand, text)
     return text
-
-
-def spelling(text: str) -> frozenset[str]:
-    """The text's runs of letters, in lower case: a quick way to rule out a slow pattern."""
-    return frozenset(_LETTERS.findall(text.lower()))
 
 
 def _expand(found: re.Match[str]) -> str:
@@ -97,14 +84,23 @@ def _expand(found: re.Match[str]) -> str:
 
 
 def words(text: str) -> list[Word]:
-    """The text's words. A script without gaps gives overlapping pairs of characters."""
-    text = normalise(text)
-    tokens = _TOKEN.findall(text)
-    if not text.isascii() and _UNSPACED_RUN.search(text):
-        tokens = [pair for token in tokens for pair in _pairs(token)]
+    """The text's words."""
+    return list(map(word, tokens(normalise(text))))
+
+
+def tokens(text: str) -> list[str]:
+    """Cut up normalised text. A script without gaps gives overlapping pairs of characters."""
+    found: list[str] = _TOKEN.findall(text)
+    if is_unspaced(text):
+        found = [pair for token in found for pair in _pairs(token)]
     if "*" in text or "_" in text or "`" in text:
-        tokens = [token for token in tokens if token not in "*_`"]
-    return list(map(word, tokens))
+        found = [token for token in found if token not in "*_`"]
+    return found
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether any of the text is in a script that puts no gaps between words."""
+    return not text.isascii() and bool(_UNSPACED_RUN.search(text))
 
 
 def content_stems(text: str) -> frozenset[str]:
@@ -130,21 +126,12 @@ def word(text: str) -> Word:
     low = low.removesuffix("'s")
     if low.endswith(".") or low in ("a.m", "p.m"):
         low = low.replace(".", "")
-    capital = text[0].isupper()
     if low in english.NEGATORS:
-        return Word(text, low, low, "negator", capital)
+        return Word(text, low, low, "negator")
     acronym = text.isupper() and low in ("us", "it", "who")
     if (low in english.FUNCTION_WORDS and not acronym) or _HIRAGANA.fullmatch(low):
-        return Word(text, low, low, "function", capital, low in english.LIGHT_VERBS)
-    base = stem(low)
-    inflected = low.endswith("ed") and not low.endswith("eed") and len(low) > 4
-    verb = inflected or low in english.IRREGULAR or _is_common_verb(low)
-    return Word(text, low, base, "term", capital, verb)
-
-
-def _is_common_verb(low: str) -> bool:
-    forms = (low, low.removesuffix("s"), low.removesuffix("es"), low.removesuffix("ies") + "y")
-    return not english.VERBS.isdisjoint(forms)
+        return Word(text, low, low, "function")
+    return Word(text, low, stem(low), "term")
 
 
 def stem(low: str) -> str:
@@ -158,19 +145,3 @@ def stem(low: str) -> str:
 def stems(text: str) -> frozenset[str]:
     """The stems of a list of words, for word lists that are matched against terms."""
     return frozenset(map(stem, text.split()))
-
-
-def matched(terms: frozenset[str], keys: frozenset[str]) -> frozenset[str]:
-    """The terms that are among the keys, or share a root with one: "fund" and "funder"."""
-    found = terms & keys
-    roots = {term[:ROOT] for term in terms - found}
-    near = [key for key in keys if key[:ROOT] in roots and len(key) >= ROOT] if roots else []
-    if not near:
-        return found
-    return found.union(term for term in terms - found for key in near if _one_root(term, key))
-
-
-def _one_root(term: str, key: str) -> bool:
-    short, long = sorted((term, key), key=len)
-    starts_alike = len(short) >= ROOT and long.startswith(short[: max(ROOT, len(short) - 1)])
-    return starts_alike and term.isalpha() and len(long) - len(short) <= _LONGEST_ENDING
