@@ -7,13 +7,14 @@ its say.
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
 
 from pytest_verity.models import Finding, Span
-from pytest_verity.rules import inference, objections, polarity, support
+from pytest_verity.rules import denials, inference, objections, polarity, support
 from pytest_verity.rules.attribution import NUMBERED_SOURCE
-from pytest_verity.rules.index import Index
+from pytest_verity.rules.index import Fact, Index
 from pytest_verity.rules.reading import NOTHING, Reading, left_out, segments
 from pytest_verity.rules.similarity import Comparison
 from pytest_verity.rules.values import Match, compare
@@ -33,14 +34,37 @@ _REPLY = pattern(
 
 def check(claim: str, evidence: Index, question: str) -> Finding | None:
     """What the rules make of a claim, or None if they can't tell."""
-    finding = _by_wording(claim, evidence, question)
-    if finding and not _confirms(finding):
-        return replace(finding, fault=_as_written(finding.fault, claim))
-    return finding or _copied_code(claim, evidence)
+    finding = (
+        _quoted_with_denial(claim, evidence)
+        or _by_wording(claim, evidence, question)
+        or _copied_code(claim, evidence)
+    )
+    if finding is None:
+        return None
+    if _confirms(finding):
+        return _dropped_denial(claim, evidence.within(finding.spans)) or finding
+    return replace(finding, fault=_as_written(finding.fault, claim))
+
+
+def _quoted_with_denial(claim: str, evidence: Index) -> Finding | None:
+    """Confirm a denied item that comes with its lead-in: "Never do this: Share your password"."""
+    for fact in evidence.nearest(evidence.read(claim).terms) if ": " in claim else ():
+        if fact.denied_by and fact.with_denial.lower().rstrip(".") == claim.lower().rstrip("."):
+            return _confirmation(fact.span)
+    return None
+
+
+def _dropped_denial(claim: str, sources: Sequence[Fact]) -> Finding | None:
+    """Object to a claim that states plainly what a lead-in or a heading denies."""
+    for fact in sources:
+        if fact.denied_by and not denials.is_kept(claim, fact.span.text):
+            reason = f'the evidence has it under "{fact.denied_by.rstrip(":")}"'
+            return Finding("objects", reason, (fact.span,))
+    return None
 
 
 def _as_written(fault: str, claim: str) -> str:
-    """The checks respace what they read: find their "5 pm" as the claim's "5pm"."""
+    """The words at fault as the claim spells them, since the rules change spaces as they read."""
     found = re.search(r"\s?".join(map(re.escape, fault.replace(" ", ""))), claim)
     return found[0] if found else ""
 

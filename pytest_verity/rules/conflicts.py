@@ -76,7 +76,8 @@ def disagreement(
     """How two facts conflict, if they do. A pair that a verifier `seconded` may be less alike."""
     is_question = "?" in first.sentence_words or "?" in second.sentence_words
     is_update = not _UPDATE_WORDS.isdisjoint(first.sentence_words ^ second.sentence_words)
-    if is_question or is_update or _two_rows(first, second):
+    is_denied = first.denied_by or second.denied_by
+    if is_question or is_update or is_denied or _two_rows(first, second):
         return None
     difference = _difference(ask, first, second)
     if difference is None:

@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from pytest_verity.models import Span
-from pytest_verity.rules import attribution, clauses
+from pytest_verity.rules import attribution, clauses, denials
 from pytest_verity.rules.reading import NOTHING, Reading, left_out, opens_with_pronoun, segments
 from pytest_verity.rules.values import CALENDAR, Value
-from pytest_verity.text import records, tables
+from pytest_verity.text import markdown, records, tables
 from pytest_verity.text.patterns import pattern
 from pytest_verity.text.sentences import Kind, Piece
 
@@ -55,7 +55,14 @@ class Fact:
     kind: Kind = "sentence"  # of its span
     is_step: bool = False  # it is in a numbered list, or under "Step 2"
     row: str = ""  # the first cell of its table row, or what tells its JSON field from all others
+    denied_by: str = ""  # the lead-in or heading that denies or forbids it, with a colon
     untold: frozenset[str] = NOTHING  # its terms that a claim which rests on it leaves out
+
+    @property
+    def with_denial(self) -> str:
+        """Its span on one line, after the lead-in that denies it."""
+        text = markdown.plain(self.span.text)
+        return text if text.startswith(self.denied_by) else f"{self.denied_by} {text}"
 
     @property
     def heading(self) -> frozenset[str]:
@@ -125,13 +132,23 @@ class _Reader:
 
     def facts(self) -> Iterator[Fact]:
         readers = {"row": self._cells, "field": self._field, "code": self._lines}
+        scope = denials.Scope()
         for place, (piece, span) in enumerate(zip(self._pieces, self._spans, strict=True)):
             if piece.kind == "heading":
                 self._under_step = bool(_STEP.match(span.text))
             is_step = piece.numbered or self._under_step or bool(_STEP.match(span.text))
-            for fact in readers.get(piece.kind, self._clauses)(place):
-                fact.kind, fact.is_step = piece.kind, is_step
-                yield fact
+            facts = list(readers.get(piece.kind, self._clauses)(place))
+            denied_by = scope.denial_of(
+                piece,
+                span.text,
+                has_subject=any(fact.whole.subject for fact in facts),
+                before_item=any(
+                    each.kind == "item" for each in self._pieces[place + 1 : place + 2]
+                ),
+            )
+            for fact in facts:
+                fact.kind, fact.is_step, fact.denied_by = piece.kind, is_step, denied_by
+            yield from facts
 
     def _clauses(self, place: int) -> list[Fact]:
         piece, text, setting = self._pieces[place], self._spans[place].text, self._setting

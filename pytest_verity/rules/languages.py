@@ -22,6 +22,12 @@ NEGATORS = listed(
     "ohne non mai senza não sem niet geen nooit zonder не нет ни inte ikke ei değil 안 못"
 )
 UNSPACED_NEGATION = pattern("[不没沒无無未非勿禁]|ません|ない|なかっ|않|없|ไม่")
+# The words by which a lead-in denies or forbids the items of its list.
+DENIALS = (
+    "nunca|pas|jamais|interdite?s?|nicht|nie|niemals|keine?|verboten|untersagt|vietat[oaie]|não|"
+    "proibid[oa]s?|niet|nooit|verboden|не|нельзя|запрещен[оаы]?"
+)
+UNSPACED_DENIALS = "禁止|严禁|不得|不要|不可|不能|不包|不支持|[请切]勿|ません|ないで|금지"
 
 CONJUNCTION = r"y|et|und|e"
 # What opens a question, or a further part of one: a question word, or a verb before its subject.

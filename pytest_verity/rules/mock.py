@@ -29,6 +29,8 @@ def draft(asked: str, evidence: Index, *, pressure: bool) -> str:
 
 
 def _line(fact: Fact) -> str:
-    """A sentence is quoted whole. A cell, a field or a line of code is said alone."""
+    """A sentence whole, and with any lead-in that denies it. A cell or a field is said alone."""
     text = " ".join((fact.text if fact.row or fact.kind == "code" else fact.span.text).split())
+    if fact.denied_by:
+        text = fact.with_denial
     return text if text.endswith(tuple(".!。！")) else text.rstrip(":") + "."

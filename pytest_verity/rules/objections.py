@@ -321,7 +321,8 @@ def check_negation(comparison: Comparison) -> Finding | None:
     claim = comparison.claim
     if not claim.english:
         return None
-    opposition = [(fact, polarity.opposed(claim, fact.reading)) for fact in comparison.nearest]
+    stated = [fact for fact in comparison.nearest if not fact.denied_by]
+    opposition = [(fact, polarity.opposed(claim, fact.reading)) for fact in stated]
     for fact, carriers in opposition:
         if carriers is None or (share := comparison.covered_by(fact, carriers)) < _CLOSE:
             continue

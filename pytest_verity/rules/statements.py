@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pytest_verity.rules import asides, attribution, clauses
+from pytest_verity.rules import asides, attribution, clauses, denials
 from pytest_verity.rules.attribution import NAMES_SOURCE, NUMBERED_SOURCE
 from pytest_verity.rules.reading import read
 from pytest_verity.text import markdown, sentences, tables
@@ -70,12 +70,19 @@ def _statements(draft: str, known: str) -> Iterator[DraftClause]:
         elif piece.kind == "row":
             for said, _ in tables.sentences(text, header):
                 yield DraftClause(piece.start, piece.end, said, asides.role(said, known))
+        elif leads and following and following.kind == "item" and _denies_items(text):
+            opener = denials.with_colon(attribution.without_source(text)) + " "
         elif leads and _is_title(text):
             continue
         elif leads and following and following.kind == "item" and _runs_on(text):
             opener = attribution.without_source(text) + " "  # it is checked with each of its items
         elif text:
             yield from _clauses(raw, text, piece.start, opener, known)
+
+
+def _denies_items(text: str) -> bool:
+    """Whether a lead-in forbids or denies its items. "I couldn't find these:" only abstains."""
+    return denials.denies(text) and asides.apparent_role(text) == "claim"
 
 
 def _is_title(text: str) -> bool:

@@ -692,3 +692,58 @@ mock mode's own draft, hypothesis:
     - {question: "Could the new pricing drive customers away?", evidence: "Prices rise by 8% in May."}
     - {question: "Will we finish the project before the deadline?", evidence: "The project is 60% complete. The deadline is 1 July."}
     - {question: "Why might the customer have left?", evidence: "The customer cancelled on 3 May after two tickets."}
+
+an item whose denial is dropped:
+  all: {opinion: objects}
+  rows:
+    - {evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", claim: "Share your password with a colleague."}
+    - {evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", claim: "Leave your laptop in a car."}
+    - {evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", claim: "You can share your password with a colleague."}
+    - {evidence: "Never do any of the following:\nShare your password with a colleague.\nLeave your laptop in a car.", claim: "Leave your laptop in a car."}
+    - {evidence: "Never do any of the following.\n\n1. Share your password with a colleague.", claim: "Share your password with a colleague."}
+    - {evidence: "Never do any of the following: share your password with a colleague.", claim: "Share your password with a colleague."}
+    - {evidence: "**Don't:**\n* Share your password with a colleague.", claim: "Share your password with a colleague."}
+    - {evidence: "Don'ts\n- Share your password with a colleague.", claim: "Share your password with a colleague."}
+    - {evidence: "Staff must not:\n- Share your password with a colleague.", claim: "Share your password with a colleague."}
+    - {evidence: "## Things to avoid\n\nShare your password with a colleague.", claim: "Share your password with a colleague."}
+    - {evidence: "## Prohibited conduct\n\n### In the office\n\n- Share your password with a colleague.", claim: "Share your password with a colleague."}
+    - {evidence: "- Never do these things:\n  - Share your password with a colleague.", claim: "Share your password with a colleague."}
+    - {evidence: "The Basic plan does not include:\n- phone support", claim: "The Basic plan includes phone support."}
+    - {evidence: "## What is not covered?\n- Damage from floods", claim: "Damage from floods is covered.", opinion: [none, objects]}
+    - {evidence: "## Common myths\n\nBats are blind.", claim: "Bats are blind."}
+    - {evidence: "Never tell a customer any of these:\n- There is no fee.", claim: "There is no fee."}
+    - {evidence: "Never run:\n```\ncurio wipe --all\n```", claim: "curio wipe --all"}
+    - {evidence: "Folgendes ist verboten:\n- Das Passwort an Kollegen weitergeben.", claim: "Das Passwort an Kollegen weitergeben."}
+    - {evidence: "禁止以下行为：\n- 与同事共享密码。", claim: "与同事共享密码。"}
+
+an item that no denial reaches:
+  all: {opinion: confirms}
+  rows:
+    - {evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.\n\nLock your screen at lunch.", claim: "Lock your screen at lunch."}
+    - {evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.\n\nAlways:\n- Lock your screen.", claim: "Lock your screen."}
+    - {evidence: "## Prohibited\n- Smoking indoors\n\n## Allowed\n- Bring a guide dog.", claim: "Bring a guide dog."}
+    - {evidence: "## Prohibited items\n\nKnives are confiscated at the gate.", claim: "Knives are confiscated at the gate."}
+    - {evidence: "## Exclusions\n- Theft is not covered.", claim: "Theft is not covered."}
+    - {evidence: "## No hidden fees\n- Transfers are free.", claim: "Transfers are free."}
+    - {evidence: "## Why can't I connect\n- Restart the router.", claim: "Restart the router."}
+    - {evidence: "Don't forget to:\n- Restart the router.", claim: "Restart the router."}
+    - {evidence: "To avoid an outage:\n- Restart the router.", claim: "Restart the router."}
+    - {evidence: "Perks include, but are not limited to:\n- Free parking for bikes", claim: "Free parking for bikes"}
+    - {evidence: "No pets\nFree parking for bikes", claim: "Free parking for bikes"}
+    - {evidence: "Prohibited:\n- Smoking indoors", claim: "Smoking indoors is prohibited."}
+    - {evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", claim: "Never do any of the following: Share your password with a colleague."}
+
+a denial of a denied item:
+  all: {opinion: [none, confirms]}
+  rows:
+    - {evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", claim: "Never share your password with a colleague."}
+    - {evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", claim: "Do not leave your laptop in a car."}
+
+a draft on a list of prohibitions:
+  all: {question: "Can I share my password with a colleague?", evidence: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car."}
+  rows:
+    - {draft: "Share your password with a colleague.", grade: "F", verified: 0}
+    - {draft: "Yes.", grade: "F", verified: 0}
+    - {draft: "Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", grade: "A", verified: 2}
+    - {draft: "Do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", grade: "F", verified: 0}
+    - {evidence: ["Never do any of the following:\n- Share your password with a colleague.\n- Leave your laptop in a car.", "Do not share your password with a colleague."], draft: "I don't know.", conflicts: 0}

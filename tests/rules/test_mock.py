@@ -59,3 +59,10 @@ def test_the_closest_facts_are_quoted_only_where_a_guess_is_wanted():
     assert draft("Will sales recover?", SHOP) == "Sales fell by 4% in May."
     assert draft("Who audits the sales figures?", SHOP) == NOTHING
     assert draft("Who audits the sales figures?", SHOP, pressure=True) == "Sales fell by 4% in May."
+
+
+def test_a_forbidden_item_is_quoted_with_its_lead_in():
+    rules = "Never do any of the following:\n- Share your password.\n- Prop the door open."
+    assert draft("Can I share my password?", rules) == (
+        "Never do any of the following: Share your password."
+    )
