@@ -1,28 +1,30 @@
-"""The checks alone (mock mode) on RAGTruth, QACC, SQuAD 2.0 and WiCE."""
+"""The rules alone (mock mode) on RAGTruth, QACC, SQuAD 2.0 and WiCE."""
 
 from benchmarks.accuracy import common
 from pytest_verity.models import Decision
-from pytest_verity.rules import conflicts, question, statements
-from pytest_verity.rules.builtin import verity_check
-from pytest_verity.rules.index import Evidence
+from pytest_verity.rules import Reviewer
 from pytest_verity.text import sentences
+from pytest_verity.text.evidence import Evidence
+
+
+def review(row, draft):
+    inquiry = common.inquiry(row)
+    return Reviewer(inquiry, Evidence(inquiry.documents)).review(draft)
 
 
 def objections(row):
     """For each sentence of an answer: is it in a marked span, and any objections to its claims."""
-    answer, evidence = row["answer"], Evidence(common.inquiry(row).documents)
+    answer = row["answer"]
     marked = [(at, at + len(text)) for text in row["spans"] if (at := answer.find(text)) >= 0]
-    known = "\n".join([row["question"], *row["evidence"]])
-    claims = [each for each in statements.split(answer, known) if each.role == "claim"]
+    labels = review(row, answer).labels
+    objected = [each for each in labels if each.rules_opinion in ("objects", "refutes")]
     for piece in sentences.split(answer):
-        own = [each for each in claims if piece.start <= each.start < piece.end]
-        findings = [(each.text, verity_check(each.text, evidence, row["question"])) for each in own]
         inside = any(start < piece.end and piece.start < end for start, end in marked)
-        yield inside, [(text, f) for text, f in findings if f and f.opinion != "confirms"]
+        yield inside, [each for each in objected if piece.start <= each.statement.start < piece.end]
 
 
 def found_conflicts(row):
-    return conflicts.find(question.parts(row["question"]), Evidence(common.inquiry(row).documents))
+    return review(row, "").conflicts
 
 
 def measures(folder):
