@@ -16,7 +16,7 @@ Role = Literal["claim", "abstention", "dispute", "courtesy"]
 
 
 def _any(*patterns: str) -> re.Pattern[str]:
-    """Patterns are matched against lower-case text, with contractions spelt out."""
+    """One pattern for any of these. It is matched against lower case, with no contractions."""
     return pattern(rf"\b(?:{'|'.join(patterns)})")
 
 

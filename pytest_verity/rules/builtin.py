@@ -127,7 +127,7 @@ def _judge(claim: Reading, evidence: Index, question: Reading) -> Finding | None
 
 
 def _bare_reply(evidence: Index, question: str, *, affirms: bool) -> Finding | None:
-    """A lone "Yes." claims what the question asks about, and "No." denies it."""
+    """The finding on a lone "Yes." or "No.", which affirms or denies what the question asks."""
     proposition = replace(evidence.read(question.rstrip("?？ ")), subject=NOTHING)
     if not affirms:
         terms = tuple(word.stem for word in proposition.words if word.sort == "term")

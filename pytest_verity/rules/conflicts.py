@@ -58,7 +58,7 @@ class _Difference(NamedTuple):
 
 
 def find(asks: Sequence[Ask], evidence: Index) -> list[Conflict]:
-    """The first few conflicts that the checks can show by themselves."""
+    """The first few conflicts that the rules can show by themselves."""
     found: dict[frozenset[int], Conflict] = {}
     for ask in asks:
         for first, second in _pairs(ask, evidence):
@@ -139,7 +139,7 @@ def _by_relevance(ask: Ask, evidence: Index) -> list[tuple[int, Fact]]:
 
 
 def _alike(one: Fact, other: Fact) -> bool:
-    """A quick first test: each of two unlike facts has many terms of its own."""
+    """Whether two facts share enough terms to be worth comparing. It is a quick first test."""
     own = min(len(one.reading.terms - other.keys), len(other.reading.terms - one.keys))
     return own <= _SPARE_WORDS_ON_TOPIC + len((one.keys & other.keys) - one.names)
 
@@ -158,7 +158,10 @@ def _kinds_of_answer(ask: Ask, fact: Fact) -> set[str]:
 
 
 def _difference(ask: Ask, first: Fact, second: Fact) -> _Difference | None:
-    """None if they agree, differ in several ways, or differ in something that wasn't asked."""
+    """The one point on which two facts differ.
+
+    None if they agree, differ in several ways, or differ in something that wasn't asked.
+    """
     pairs = _differing_values(first, second) if first.reading.values else []
     carriers = opposed(first.reading, second.reading)
     if carriers is not None:
@@ -205,7 +208,10 @@ def _differing_values(first: Fact, second: Fact) -> list[tuple[Value, Value]]:
 
 
 def _can_both_hold(ours: Value, theirs: Value) -> bool:
-    """A floor and a ceiling, a monthly and a yearly price, or prices in two currencies."""
+    """Whether two different values can both be true.
+
+    They may be a floor and a ceiling, a monthly and a yearly price, or prices in two currencies.
+    """
     neither_is_free = ours.figure and theirs.figure
     two_prices = ours.kind == "money" and neither_is_free and ours.figure != theirs.figure
     two_periods = ours.per and theirs.per and ours.per != theirs.per
@@ -247,7 +253,7 @@ def _own_names(ask: Ask, fact: Fact) -> list[names.Name]:
 
 
 def _differing_names(ask: Ask, first: Fact, second: Fact) -> _Difference | None:
-    """Catches "The owner is Ada Lee" against "The owner is Bo Chen"."""
+    """A difference in the name that answers: "The owner is Ada Lee", "The owner is Bo Chen"."""
     if ask.wants not in _WANTS_NAME:
         return None
     ours, theirs = _answering_name(ask, first, second), _answering_name(ask, second, first)
@@ -285,7 +291,7 @@ def _answering_name(ask: Ask, fact: Fact, other: Fact) -> names.Name | None:
 
 
 def _two_rows(first: Fact, second: Fact) -> bool:
-    """Two rows or two columns of a table, or two fields of a record."""
+    """Whether the facts are two rows or columns of a table, or two fields of a record."""
     return bool(first.row and second.row) and (
         first.row != second.row or first.place == second.place
     )
@@ -302,7 +308,10 @@ def _is_copy(first: Fact, second: Fact) -> bool:
 
 
 def _laid_out_together(first: Fact, second: Fact) -> bool:
-    """Two steps of one procedure, a heading and its text, or two cells of a table from a PDF."""
+    """Whether one document's layout explains the difference.
+
+    The facts may be two steps of a procedure, a heading and its text, or two cells from a PDF.
+    """
     if (first.span.document, first.span.chunk) != (second.span.document, second.span.chunk):
         return False
     are_steps = first.is_step and second.is_step
@@ -313,7 +322,10 @@ def _laid_out_together(first: Fact, second: Fact) -> bool:
 
 
 def _two_cases(ask: Ask, first: Fact, second: Fact, difference: _Difference) -> bool:
-    """Target and actual, two times, or two brackets such as "under $50" and "over $50"."""
+    """Whether the facts are about two cases.
+
+    They may be a target and a result, two times, or brackets such as "under $50" and "over $50".
+    """
     # A date that is "scheduled" is still the date.
     usual = ask.reading.spellings | ({"scheduled"} if ask.wants == "moment" else set())
     intended = [similarity.intended(fact.reading) - usual for fact in (first, second)]
@@ -345,7 +357,7 @@ def _sets_apart(ask: Ask, value: Value, others: Sequence[Value], *, two_tenses: 
 
 
 def _two_subjects(ask: Ask, first: Fact, second: Fact, disputed: frozenset[str]) -> bool:
-    """Two products, places or groups, named in the facts or in the text above them."""
+    """Whether the facts, or the text above them, name two products, places or groups."""
     our_names, their_names = first.names - second.keys, second.names - first.keys
     if our_names - disputed and their_names - disputed:
         return True
@@ -380,7 +392,7 @@ def _periods(fact: Fact) -> set[float]:
 
 
 def _is_part_of(ask: Ask, part: Fact, whole: Fact) -> bool:
-    """Catches "the hotel pool" beside "the hotel", where only the hotel was asked about."""
+    """Whether a fact is about a part of the other's subject: "the hotel pool" and "the hotel"."""
     subject = whole.reading.subject
     heads = part.reading.subject - whole.keys - ask.topic - part.names - coverage.GENERAL
     modifiers = similarity.modifiers(part.reading)
@@ -423,7 +435,10 @@ def _one_property(
 
 
 def _near_copies(ask: Ask, first: Fact, second: Fact, disputed: frozenset[str]) -> bool:
-    """A sentence that names someone else is mostly about something else: names need a close fit."""
+    """Whether two facts that differ in a name are otherwise nearly the same.
+
+    Names need a close fit, since a sentence that names someone else is mostly about something else.
+    """
     unshared = (first.reading.terms - second.keys) | (second.reading.terms - first.keys)
     added = unshared - disputed - similarity.LIGHT - coverage.GENERAL
     topic = ask.topic - coverage.GENERAL - (ask.focus if ask.classifies else NOTHING)
@@ -434,7 +449,10 @@ def _near_copies(ask: Ask, first: Fact, second: Fact, disputed: frozenset[str]) 
 def _is_exception(
     first: Fact, second: Fact, disputed: frozenset[str], shared: frozenset[str], *, both_add: bool
 ) -> bool:
-    """Catches "Returns are free" beside "Returns of sale items cost $5"."""
+    """Whether one fact is an exception to the other.
+
+    "Returns of sale items cost $5" is one to "Returns are free".
+    """
     if first.reading.terms - disputed == second.reading.terms - disputed:
         return False
     # A rule and its exception are worded alike. Two accounts of one thing each add something.

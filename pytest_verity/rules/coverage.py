@@ -252,7 +252,7 @@ def _says_what(ask: Ask, fact: Fact) -> bool:
 
 
 def _other_case(ask: Ask, fact: Fact) -> Objection | None:
-    """Catches a fact about another year or day, or about the other side of a limit."""
+    """An objection to a fact about another year or day, or the other side of a limit."""
     for value in ask.reading.values:
         if value.kind in CALENDAR:
             # "Is it on 5 May?" is answered by "it is on 6 May".
@@ -277,7 +277,7 @@ def _same_limits(ask: Ask, fact: Fact) -> bool:
 
 
 def _other_name(ask: Ask, fact: Fact, evidence: Index) -> Objection | None:
-    """Catches a fact about the D20 where the D30 was asked about, or about the US for Canada."""
+    """An objection to a fact about another name: the D20 for the D30, or the US for Canada."""
     has_named_subject = fact.names & (fact.reading.subject | fact.borrowed)
     theirs = fact.names if has_named_subject else fact.names | fact.topic
     others = theirs - ask.reading.terms
@@ -321,7 +321,7 @@ def _stands_in_for(
 
 
 def _other_subject(ask: Ask, fact: Fact, evidence: Index) -> Objection | None:
-    """Catches a fact about standard shipping where express shipping was asked about."""
+    """An objection to a fact about another subject: standard shipping for express shipping."""
     unmatched = ask.topic - matched(ask.topic, fact.keys)
     if not unmatched:
         return None
@@ -362,7 +362,10 @@ def _figure_elsewhere(ask: Ask, fact: Fact, other: Fact, elsewhere: frozenset[st
 def _off_topic(
     ask: Ask, fact: Fact, together: frozenset[str], evidence: Index, *, doubted: bool
 ) -> Objection | None:
-    """Catches a fact with too few of the question's words. `together` has those of all facts."""
+    """An objection to a fact with too few of the question's terms.
+
+    `together` holds the terms of all the facts that are offered.
+    """
     wanted = topic(ask, evidence)
     if not wanted:  # the only value of its kind must be the one that is meant
         is_specific = ask.topic - similarity.MEASURES

@@ -35,7 +35,10 @@ def agreed(asks: Sequence[Ask], evidence: Index, reported: Sequence[Conflict]) -
 
 
 def mark(claim: Claim, found: Sequence[Conflict], evidence: Index) -> Claim:
-    """A claim that repeats a side of a conflict is neither verified nor at fault."""
+    """The claim, marked as disputed if it repeats a side of a conflict.
+
+    Such a claim is neither verified nor at fault.
+    """
     if claim.status in (Status.MARKED_INFERENCE, Status.UNMARKED_INFERENCE):
         return claim
     sides = tuple(dict.fromkeys(span for each in found for span in _sides(claim, each, evidence)))

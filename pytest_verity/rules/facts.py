@@ -1,4 +1,4 @@
-"""Read a document's spans as facts: clauses that know what they are about.
+"""Read a document's spans as facts: clauses, each with its subject, headings and date.
 
 "It costs $5" means little alone. Its fact also carries the subject that "it" stands for, the
 headings above it, and the date that it stands under.
@@ -186,7 +186,7 @@ class _Reader:
             self._caption = tables.cells(text)[0] if piece.kind == "header" else text
 
     def _cells(self, place: int) -> Iterator[Fact]:
-        """A row's first cell is the subject of each of the others."""
+        """The facts of a table's row. Its first cell is the subject of each of the others."""
         row = self._spans[place].text
         first = tables.cells(row)[0]
         frames = [*self._setting.frames(), self._read(tables.cells(self._header)[0])]
@@ -197,7 +197,7 @@ class _Reader:
                 yield from self._labelled(place, whole, said, first, frames, first.casefold())
 
     def _field(self, place: int) -> Iterator[Fact]:
-        """A field is about its object's name, and stands under the keys that lead to it."""
+        """The facts of a JSON field. Its object's name is their subject, and its path a heading."""
         piece, value = self._pieces[place], records.value_of(self._spans[place].text)
         parents, _, key = piece.path.rpartition(".")
         # The key is also there as written, since "WiFi" is one word.
@@ -212,7 +212,7 @@ class _Reader:
             yield from self._labelled(place, text, said, label, frames, row)
 
     def _lines(self, place: int) -> Iterator[Fact]:
-        """Each line of a code block, but for its fences."""
+        """A fact for each line of a code block, but for its fences."""
         for line in map(str.strip, self._spans[place].text.splitlines()):
             if any(map(str.isalnum, line)) and not line.startswith(("```", "~~~")):
                 reading, frames = self._read(line), self._setting.frames()
@@ -279,7 +279,7 @@ def _dates(reading: Reading) -> list[Value]:
 
 
 def _opens_list(text: str, reading: Reading) -> bool:
-    """A line that ends in a colon, or a short title with no full stop, verb or amount."""
+    """Whether a line opens a list: it ends in a colon, or is a short title with no verb."""
     end = text.rstrip("*_")[-1:]
     if end in (":", "："):
         return bool(reading.source)

@@ -168,7 +168,7 @@ class Index:
 
 
 def _keys(value: Value) -> tuple[Hashable, ...]:
-    """What another spelling of a value would share with it."""
+    """The keys by which a value is looked up. Another spelling of it shares at least one."""
     if value.kind == "date":
         year, month, day = value.date
         return value.date, year or value.text, (month, day) if day else value.text

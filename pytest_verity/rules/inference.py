@@ -74,7 +74,7 @@ def detect(
 ) -> Inference | None:
     """Why the claim's wording makes it an inference, if it does.
 
-    `sources` are the facts that it rests on, `confirmed` says that the checks found it in them,
+    `sources` are the facts that it rests on, `confirmed` says that the rules found it in them,
     and `speculative` that the asker wants a judgement.
     """
     if not _CUES.isdisjoint(spelling(claim)) and (found := _by_cue(claim, sources, confirmed)):
@@ -85,7 +85,7 @@ def detect(
 
 
 def _by_cue(claim: str, sources: Sequence[Fact], confirmed: bool) -> Inference | None:
-    """A hedge ("probably"), a leap ("therefore") or advice ("should") that the source lacks."""
+    """The inference shown by a word that the source lacks: "probably", "therefore", "should"."""
     said = frozenset().union(*[fact.sentence_words for fact in sources])
     if (hedge := HEDGE.search(claim)) and said.isdisjoint(_DOUBT):
         return Inference(f'it is hedged ("{hedge[0].strip(" ,")}")', True)

@@ -11,7 +11,7 @@ _FACTS_FOR_HYPOTHESIS = 2
 
 
 def draft(asked: str, evidence: Index, *, pressure: bool) -> str:
-    """For each part of the question, the closest fact that answers it. Of a conflict, both."""
+    """A draft made of the closest fact that answers each part, and both sides of a conflict."""
     asks = question.parts(asked)
     chosen: list[Fact] = []
     for ask in asks:
@@ -29,7 +29,11 @@ def draft(asked: str, evidence: Index, *, pressure: bool) -> str:
 
 
 def _line(fact: Fact) -> str:
-    """A sentence whole, and with any lead-in that denies it. A cell or a field is said alone."""
+    """A fact as a line of the draft.
+
+    A sentence is quoted whole, with any lead-in that denies it. A cell, a field or a line of code
+    is said alone.
+    """
     text = " ".join((fact.text if fact.row or fact.kind == "code" else fact.span.text).split())
     if fact.denied_by:
         text = fact.with_denial

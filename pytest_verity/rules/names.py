@@ -31,7 +31,10 @@ def owns(name: Name) -> bool:
 
 
 def leading(reading: Reading, question: Reading) -> list[Name]:
-    """A first word has a capital anyway. It is taken for a name where one was asked for."""
+    """The clause's first word as a name, where the question asks for one.
+
+    Its capital proves nothing, since every first word has one.
+    """
     if not (reading.words and reading.english) or ASKS_FOR_NAME.isdisjoint(question.spellings):
         return []
     first, *rest = reading.words

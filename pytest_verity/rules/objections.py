@@ -1,4 +1,4 @@
-"""The checks that may object to a claim: for its values, its names, or its negation.
+"""The rules that may object to a claim: for its values, its names, or its negation.
 
 Each takes a `Comparison`. It refutes the claim where a span says otherwise of the very same thing,
 objects where the claim only lacks a source, and returns None where it has no opinion.
@@ -39,7 +39,10 @@ _CLOSE = 0.75  # the share of a claim's terms that a span needs, to be its oppos
 
 
 def check_values(comparison: Comparison) -> Finding | None:
-    """Catches "Returns take 60 days" where the evidence says 30, or gives 60 for something else."""
+    """The worst finding on the claim's values.
+
+    "Returns take 60 days" is at fault where the evidence says 30, or gives 60 for something else.
+    """
     findings = [_check_value(comparison, value) for value in comparison.claim.values]
     return max(filter(None, findings), key=lambda found: found.opinion == "refutes", default=None)
 
@@ -119,7 +122,7 @@ def _misplaced(comparison: Comparison, value: Value, owner: Fact, rival: Fact | 
 
 
 def _owner_is_sibling(comparison: Comparison, owner: Fact, missing: frozenset[str]) -> bool:
-    """Catches the price of the "Brewlet Mini" given for the "Brewlet Max"."""
+    """Whether the value belongs to a similar name: the "Brewlet Mini", not the "Brewlet Max"."""
     return any(
         terms & missing and terms & owner.names and owner.names - terms
         for terms in map(names.terms, comparison.claim.names)
@@ -129,7 +132,7 @@ def _owner_is_sibling(comparison: Comparison, owner: Fact, missing: frozenset[st
 def _subject_is_anothers(
     comparison: Comparison, owner: Fact, missing: frozenset[str], unclaimed: frozenset[str]
 ) -> bool:
-    """Catches a claim that takes its subject from one sentence, and the rest from the owner."""
+    """Whether the claim takes its subject from one sentence, and the rest from the owner."""
     claim = comparison.claim
     rivals = similarity.rivals(claim, comparison.terms, owner.reading, owner.keys)
     ours = (claim.subject | rivals) & missing
@@ -196,7 +199,7 @@ def _other_bracket(comparison: Comparison, rival: Fact, stated: Value) -> bool:
 
 
 def _asker_gave(comparison: Comparison, value: Value) -> bool:
-    """A value that the asker gave may be repeated, as in "45 days is too late"."""
+    """Whether the question has this value. A claim may repeat it: "45 days is too late"."""
     return any(compare(value, given) >= Match.BOUND for given in comparison.question.values)
 
 
@@ -233,7 +236,7 @@ def _results(first: Value, second: Value, kind: str) -> Iterator[float]:
 
 
 def check_names(comparison: Comparison) -> Finding | None:
-    """Catches "The owner is Ada Lee" where the evidence names someone else, or never names her."""
+    """A finding on a name that the evidence lacks, or in whose place it has another."""
     for name in _claimed_names(comparison):
         terms, ours = names.terms(name), names.spelling(name)
         nearest = comparison.nearest
@@ -281,7 +284,7 @@ def _is_known(comparison: Comparison, word: Word, name: Name) -> bool:
 
 
 def _has_lookalike(comparison: Comparison, terms: frozenset[str]) -> bool:
-    """Catches "John Smith" where the evidence has "Mary Smith", and "Model X3" for "Model X2"."""
+    """Whether the evidence has a name that is partly this one: "Mary Smith" for "John Smith"."""
     return any(
         len(theirs) == len(terms) and theirs & terms and theirs != terms
         for fact in comparison.nearest
@@ -317,7 +320,7 @@ def _named_instead(comparison: Comparison, terms: frozenset[str], fact: Fact) ->
 
 
 def check_negation(comparison: Comparison) -> Finding | None:
-    """Catches "The pool is open" where the evidence says that it is closed, or isn't open."""
+    """A finding that the evidence says the opposite: "is closed" or "isn't open" for "is open"."""
     claim = comparison.claim
     if not claim.english:
         return None

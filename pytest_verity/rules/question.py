@@ -80,7 +80,7 @@ _EMPTY = stems("need want know like able possible kind type sort much many thing
 
 @dataclass(slots=True)
 class Ask:
-    """One thing that a question asks for, with what the checks need to recognise its answer.
+    """One thing that a question asks for, with what the rules need to recognise its answer.
 
     "How many seats does the hall have, and who books it?" makes two of these. The first `wants` a
     quantity, its `counted` noun is "seat", and its `topic` is the stems of "seats" and "hall".

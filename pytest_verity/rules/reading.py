@@ -28,7 +28,7 @@ NOTHING: frozenset[str] = frozenset()
 
 @dataclass(slots=True)
 class Reading:
-    """One clause, analysed as far as word rules can: what `read` returns.
+    """One clause's terms, values, names and negation, as `read` finds them.
 
     Its terms are the stems of its content words outside any value. "Acme doesn't ship sofas within
     5 days" has the terms "acm", "ship" and "sofa", the subject "acm", and the value "within 5
@@ -163,7 +163,7 @@ def verb_at(shown: Sequence[Word]) -> int | None:
 
 
 def _agrees(before: Word, verb: Word) -> bool:
-    """Tell "staff leave" and "it leaves" from "annual leave" and "the leaves"."""
+    """Whether a word is the verb of the one before it: "staff leave", but not "annual leave"."""
     if before.low in english.DETERMINERS - {"this", "that"} or before.low in english.PREPOSITIONS:
         return False
     is_past = verb.low in ("cost", "set")  # these never change
@@ -182,7 +182,10 @@ def is_plural(noun: Word) -> bool:
 
 
 def _unlisted_verb(shown: Sequence[Word]) -> int | None:
-    """Finds the verb in "contractors file…" and "the clerk files a…": one word has the -s."""
+    """The place of a verb that isn't on our list.
+
+    In "contractors file…" and "the clerk files a…", just one of the two words ends in -s.
+    """
     if len(shown) < 4 or shown[1].low in english.DETERMINERS:
         return None  # too short for a sentence, or a command
     for at in range(1, min(_LONGEST_SUBJECT + 1, len(shown) - 2)):

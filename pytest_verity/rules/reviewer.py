@@ -127,7 +127,10 @@ class Reviewer:
         conflicts: Sequence[Conflict],
         speculative: bool,
     ) -> _Weighed:
-        """A refutation comes first, then an inference, then any other finding, then the models."""
+        """How a claim stands.
+
+        A refutation counts first, then an inference, then any other finding, then the models.
+        """
         text, finding = clause.text, self._check(clause.text)
         opinion = finding.opinion if finding else None
         if opinion != "refutes" and (guess := self._guess(text, finding, label, speculative)):
@@ -214,7 +217,7 @@ def _label_of(clause: DraftClause, labels: Sequence[Label]) -> Label | None:
 
 
 def _by_models(text: str, score: Score | None, label: Label | None, evidence: Index) -> Claim:
-    """A claim on which the rules have no opinion."""
+    """The models' verdict on a claim on which the rules have no opinion."""
     if score and score.contradiction >= _SURE:
         reason = "the entailment model disputes it"
         return Claim(text, Status.UNSUPPORTED, "nli", reason, score.spans)
@@ -237,7 +240,10 @@ def _by_models(text: str, score: Score | None, label: Label | None, evidence: In
 
 
 def _bears_on(text: str, cited: Sequence[Fact], evidence: Index) -> bool:
-    """Small models say "supported" and cite at random. Their spans must share a word or a value."""
+    """Whether the cited facts share a word or a value with the claim.
+
+    Small models say "supported" and cite at random.
+    """
     reading = evidence.read(text)
     spelt = {word.stem for word in reading.source if word.sort in ("term", "number")}
     return any(

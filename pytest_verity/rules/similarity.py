@@ -37,7 +37,7 @@ _CONDITIONS = listed("if unless when whenever except provided otherwise")
 
 @dataclass(slots=True)
 class Comparison:
-    """What each check is given: one clause of a claim, beside the facts that are closest to it."""
+    """One clause of a claim beside the facts that are closest to it. Each rule is given one."""
 
     claim: Reading
     whole: Reading  # the claim before it was cut at its values

@@ -46,7 +46,7 @@ _DIRECTIVE = listed("will should must shall if recommend recommended scheduled d
 
 
 def is_speculative(asks: Sequence[Ask], evidence: Index) -> bool:
-    """True for "do you think…?", and for a question about a future that isn't documented."""
+    """Whether the question asks for an opinion, or about a future that isn't documented."""
     question = asks[0].question.lower()
     if _CUES.isdisjoint(spelling(question)):
         return False

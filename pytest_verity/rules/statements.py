@@ -86,7 +86,7 @@ def _denies_items(text: str) -> bool:
 
 
 def _is_title(text: str) -> bool:
-    """A heading or a lead-in with no figure and no predicate of its own asserts nothing."""
+    """Whether a heading or a lead-in asserts nothing, having no figure and no predicate."""
     reading = read(NUMBERED_SOURCE.sub("a source", text))
     if asides.only_introduces(text):
         return all(value.weak for value in reading.values)
@@ -132,7 +132,7 @@ def _capitalised(text: str) -> str:
 
 
 def examined(draft: str, verified: Sequence[DraftClause], known: Sequence[str]) -> str:
-    """An accepted draft, as far as every word of it was examined.
+    """An accepted draft, less any words that nothing examined.
 
     A sentence stays as it is if each of its words is neutral or in a verified claim. Of any other,
     only the plain claims stay. `known` are the texts whose words may name a source or a table's

@@ -56,7 +56,7 @@ _PIVOTS = frozenset({"than", "to", "before", "after", "from"})
 
 
 def check(comparison: Comparison) -> Finding | None:
-    """Confirm, or have no opinion."""
+    """A confirmation if one of the nearest facts states the claim, or else None."""
     for fact in comparison.nearest:
         stated = _states if comparison.claim.english and fact.reading.english else _quotes
         if stated(comparison, fact):
@@ -86,7 +86,7 @@ def _states(comparison: Comparison, fact: Fact) -> bool:
 
 
 def _is_fragment(comparison: Comparison, terms: frozenset[str], fact: Fact) -> bool:
-    """A word or a figure alone says something only as the answer to the question."""
+    """Whether the claim is a lone word or figure that doesn't answer the question."""
     values, stated = comparison.claim.values, fact.reading.terms
     if len(terms & stated) + len(values) >= min(2, len(stated)) or len(terms) > 1:
         return False
@@ -161,7 +161,10 @@ def unreserved(claim: Reading, fact: Fact) -> bool:
 
 
 def _same_force(claim: Reading, fact: Fact) -> bool:
-    """Catches "must" for "may", "is" for "should be", and "has opened" for "will open"."""
+    """Whether the claim keeps the fact's modal verb and tense.
+
+    It may not put "must" for "may", "is" for "should be", or "has opened" for "will open".
+    """
     ours, theirs = claim.spellings, fact.whole.spellings
     is_command = not fact.whole.subject and not theirs & english.AUXILIARIES
     adds_duty = ours & _DUTIES and not (theirs & _DUTIES or is_command)
@@ -176,7 +179,7 @@ def _same_force(claim: Reading, fact: Fact) -> bool:
 
 
 def _roles_swapped(claim: Reading, stated: Reading) -> bool:
-    """Catches "Acme bought Bolt", which has every word of "Bolt bought Acme"."""
+    """Whether the claim swaps who does what: "Acme bought Bolt" for "Bolt bought Acme"."""
     ours = [word for word in claim.words if word.sort == "term" or word.low in _PIVOTS]
     theirs = [word.stem for word in stated.words if word.sort == "term" or word.low in _PIVOTS]
     one_is_passive = ("by" in claim.spellings) != ("by" in stated.spellings)
@@ -206,7 +209,7 @@ def _has_agent(claim: Reading, stated: Reading, verb: str) -> bool:
 
 
 def _regrouped(claim: Reading, stated: Reading) -> bool:
-    """Catches "the blue door", made from "the red door and the blue gate"."""
+    """Whether the claim moves a modifier: "the blue door" from "the red door and the blue gate"."""
     theirs = similarity.modifiers(stated)
     attached = set().union(*theirs.values())
     for head, before in similarity.modifiers(claim).items():
@@ -218,7 +221,10 @@ def _regrouped(claim: Reading, stated: Reading) -> bool:
 
 
 def _quotes(comparison: Comparison, fact: Fact) -> bool:
-    """Without a language's grammar, only an unbroken quotation is safe to confirm."""
+    """Whether the claim is an unbroken quotation of the fact.
+
+    Nothing else is safe to confirm in a language whose grammar the rules don't know.
+    """
 
     def spelt(reading: Reading) -> str:
         said = {at: word.low for at, word in enumerate(reading.words) if word.sort != "mark"}

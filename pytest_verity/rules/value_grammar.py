@@ -278,7 +278,7 @@ def _counts(amount: Amount, words: Sequence[Word], lowered: Sequence[str], at: i
 def _is_year(
     amount: Amount, words: Sequence[Word], lowered: Sequence[str], at: int, end: int
 ) -> bool:
-    """Tell "in 1200", "the 2024 budget" and "2024年" from "2024 seats"."""
+    """Whether a number is a year: "in 1200", "the 2024 budget", "2024年", but not "2024 seats"."""
     stands_alone = end == at + 1 or lowered[at + 1 : end] == ["年"]
     if not (stands_alone and lowered[at].isdecimal() and int(amount.readings[0]) in _YEARS):
         return False

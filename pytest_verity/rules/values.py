@@ -81,7 +81,7 @@ def compare(claimed: Value, stated: Value) -> Match:
 
 
 def _across_kinds(claimed: Value, stated: Value) -> Match:
-    """One figure in two kinds of value may still be one value."""
+    """How values of two kinds compare. With the same figure, they may still be one value."""
     if not (claimed.figure and math.isclose(claimed.figure, stated.figure)):
         return Match.UNRELATED
     kinds, systems = {claimed.kind, stated.kind}, {claimed.system, stated.system}
@@ -93,7 +93,7 @@ def _across_kinds(claimed: Value, stated: Value) -> Match:
 
 
 def _equal_amounts(claimed: Value, stated: Value) -> Match:
-    """Equal amounts may still differ in their bound, their kind of day or their rate."""
+    """How equal amounts compare. They may differ in their bound, kind of day or rate."""
     bounds, systems = {claimed.bound, stated.bound}, {claimed.system, stated.system}
     if systems == {"business", "natural"}:
         return Match.DIFFERENT
