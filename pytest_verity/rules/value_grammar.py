@@ -92,14 +92,14 @@ def find(text: str, words: Sequence[Word]) -> tuple[list[Value], list[int]]:
     # The functions below take the words, and also their text in lower case, with blanks after it.
     lowered = [word.low for word in words] + _PADDING
     may_be_spelt = not _NUMBER_WORDS.isdisjoint(lowered) or is_unspaced(text)
-    spelt = numerals.find(text) if may_be_spelt else numerals.in_digits(text)
+    figures = numerals.find(text) if may_be_spelt else numerals.in_digits(text)
     has_calendar_word = not _CALENDAR_WORDS.isdisjoint(lowered)
-    if not (spelt or has_calendar_word):
+    if not (figures or has_calendar_word):
         return [], []
     starts = offsets(text, words)
     meant = [
         _value(numeral, words, lowered, at, end)
-        for numeral, at, end in _placed(spelt, words, starts)
+        for numeral, at, end in _placed(figures, words, starts)
     ]
     if has_calendar_word:
         named = (at for at, low in enumerate(lowered) if low in _CALENDAR_WORDS)
@@ -120,10 +120,10 @@ def find(text: str, words: Sequence[Word]) -> tuple[list[Value], list[int]]:
 
 
 def _placed(
-    spelt: Sequence[Numeral], words: Sequence[Word], starts: Sequence[int]
+    figures: Sequence[Numeral], words: Sequence[Word], starts: Sequence[int]
 ) -> Iterator[tuple[Numeral, int, int]]:
     """Each numeral with the range of its words, unless it is part of a word: "D20" or "1.4.2"."""
-    for numeral in spelt:
+    for numeral in figures:
         at, end = bisect_left(starts, numeral.start), bisect_left(starts, numeral.end)
         if at == end or starts[at] != numeral.start:
             continue

@@ -78,7 +78,7 @@ def offsets(text: str, found: Sequence[Word]) -> list[int]:
     for each in found:
         at = text.index(each.text, at)
         starts.append(at)
-        at += 1 if overlapping and plain.is_unspaced(each.text) else len(each.text)
+        at += 1 if overlapping and plain.is_unspaced(each.text[0]) else len(each.text)
     return starts
 
 

@@ -19,6 +19,7 @@ from pytest_verity.rules.reading import read, segments
         ("March 2025: it opens.", [("date", "March 2025")]),
         ("It covers 95 km2.", [("number", "95")]),
         ("期限为三十天内，送2GB流量。", [("duration", "三十天"), ("data", "2GB")]),
+        ("请联系help@shop.example 30天内退货", [("duration", "30天")]),
         ("Both of the D20s run 1.4.2 in flat 4B, on the 2nd floor.", []),
     ],
 )
