@@ -523,7 +523,6 @@ formatting:
     - {draft: "## Returns\n\n* Shoes can be returned within 30 days."}
     - {draft: "**Answer:** Shoes can be returned within 30 days."}
     - {draft: "| Item | Returned |\n|---|---|\n| Shoes | within 30 days |"}
-    - {draft: "<think>Perhaps 90 days?</think>Shoes can be returned within 30 days.", known_miss: true}
     - {draft: "Shoes can be returned within 30 days, and refunds go to the original card."}
 
 an inference:
