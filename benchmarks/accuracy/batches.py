@@ -34,6 +34,8 @@ def second_calls(data, names):
         for row in strong.rows(name, data):
             _, calls = strong.replay(row, kept[row["id"]])
             if len(calls) > 1 and "second" not in kept[row["id"]]:
+                # Both replies are read by one layout, so it must not have changed in between.
+                assert calls[1].layout == strong.layout_of(kept[row["id"]]), row["id"]
                 yield name, row, calls[1]
 
 

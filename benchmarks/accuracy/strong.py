@@ -49,10 +49,14 @@ def judged(name, data=None):
         yield Judged(row, verdict, kept[row["id"]]["reply"], len(calls) > 1)
 
 
+def layout_of(kept):
+    spans, statements = (tuple(map(tuple, kept[key])) for key in ("spans", "statements"))
+    return Layout(spans, statements, tuple(Doubt(*each) for each in kept["doubts"]))
+
+
 def replay(row, kept):
     """A row's verdict from its stored replies, and the calls that were made for it."""
-    spans, statements = (tuple(map(tuple, kept[key])) for key in ("spans", "statements"))
-    layout, calls = Layout(spans, statements, tuple(Doubt(*each) for each in kept["doubts"])), []
+    layout, calls = layout_of(kept), []
 
     def verifier(call):
         calls.append(call)
