@@ -119,7 +119,8 @@ class Claim:
     Attributes:
         text: The statement as plain text, with no Markdown or citation.
         status: Where it stands, such as "verified" or "refuted".
-        settled_by: The checks, the verifier, or the local entailment model.
+        settled_by: "checks" (the audit, a word rule or a hook), "verifier", or "nli" for the local
+            entailment model.
         reason: Why it has that status.
         spans: The evidence that supports or refutes it.
         fault: The words of `text` that are wrong or unsupported, where they are known.

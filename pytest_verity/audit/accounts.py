@@ -70,7 +70,7 @@ class Checker:
     """Checks the accounts of one review. Each sound one adds to what later working may use.
 
     Args:
-        cited: The text of the spans that the review cites, and what the asker said.
+        cited: The spans that the review cites, the documents' metadata, and what the asker said.
         evidence: All of the evidence, in lower case.
         signed: See `working.recompute`.
     """

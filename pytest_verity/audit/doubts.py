@@ -75,7 +75,7 @@ class Finder:
 
     def __init__(self, documents: Sequence[Document], given: str) -> None:
         self._documents = documents
-        self._given = given
+        self.given = given
 
     def doubts(self, draft: str, stretches: Iterable[Stretch]) -> list[Doubt]:
         """The doubts in these statements of the draft, in order."""
@@ -93,13 +93,17 @@ class Finder:
         This is a step of its own because a cassette doesn't match on those, so they may change.
         """
         words = draft[doubt.start : doubt.end]
-        about = [f"{each.title}\n{each.page}\n{each.url}" for each in self._documents]
         if doubt.kind == "quotation":
-            return lookup.Wording("\n".join(about)).has(words)
+            return lookup.Wording(self.metadata).has(words)
         if doubt.kind not in _KINDS.values():
-            return lookup.has_literal("\n".join(about), words)
-        known = "\n".join([*about, *(each.id for each in self._documents)]).lower()
+            return lookup.has_literal(self.metadata, words)
+        known = "\n".join([self.metadata, *(each.id for each in self._documents)]).lower()
         return lookup.has_identifier(known, doubt.kind, words)
+
+    @cached_property
+    def metadata(self) -> str:
+        """The documents' titles, pages and links."""
+        return "\n".join(f"{each.title}\n{each.page}\n{each.url}" for each in self._documents)
 
     @cached_property
     def lowered(self) -> str:
@@ -109,7 +113,7 @@ class Finder:
     @cached_property
     def _text(self) -> str:
         texts = [document.text for document in self._documents]
-        return unescape("\n\n".join([*texts, self._given]))
+        return unescape("\n\n".join([*texts, self.given]))
 
     @cached_property
     def _wording(self) -> lookup.Wording:
@@ -184,14 +188,14 @@ class Finder:
         for whole in compounds(shown):
             if whole.start <= claimed.start < whole.end and self._in_digits.gives(statement, whole):
                 return True
-        asks_for_sum = _ARITHMETIC.search(statement) or _ARITHMETIC.search(self._given)
+        asks_for_sum = _ARITHMETIC.search(statement) or _ARITHMETIC.search(self.given)
         return self._is_multiple(claimed) or (
             bool(asks_for_sum) and self._is_sum(statement, claimed, shown)
         )
 
     def _is_multiple(self, claimed: Amount) -> bool:
         """Catches "$165" where a night costs $55, and the asker wants three."""
-        counts = numerals.find(self._given, in_passing=False) if claimed.unit else []
+        counts = numerals.find(self.given, in_passing=False) if claimed.unit else []
         return any(
             round(claimed.value / count.value, 6) in self._in_digits.operands(claimed.unit)
             for count in counts

@@ -40,8 +40,8 @@ class Audit:
     citations_hold: bool | None = None  # None: the draft has no marker that can be checked
 
 
-def audit(review: Review, draft: str, evidence: Evidence, finder: Finder, given: str) -> Audit:
-    """Check each statement that the review lets pass. `given` is what the asker said."""
+def audit(review: Review, draft: str, evidence: Evidence, finder: Finder) -> Audit:
+    """Check each statement that the review lets pass."""
     result = Audit()
     for at, label in enumerate(review.labels):
         if label.name == "skipped":
@@ -50,7 +50,7 @@ def audit(review: Review, draft: str, evidence: Evidence, finder: Finder, given:
             result.objections[at] = Finding("objects", "the verifier cites no span that exists")
     doubts = _doubts(review, draft, finder)
     if doubts or any(label.accounts for label in review.labels):
-        _Accounts(review, draft, doubts, result).check(finder, given)
+        _Accounts(review, draft, doubts, result).check(finder)
     _check_citations(review, citations.find(draft, review.labels, evidence), result)
     return result
 
@@ -113,11 +113,11 @@ class _Accounts:
         self._sound: set[tuple[int, Account]] = set()
         self._faults: dict[tuple[int, Doubt], str] = {}
 
-    def check(self, finder: Finder, given: str) -> None:
+    def check(self, finder: Finder) -> None:
         unexplained = self._doubts
         if any(label.accounts for label in self._labels):
             spans = dict.fromkeys(span.text for label in self._labels for span in label.spans)
-            cited = "\n".join([given, *spans])
+            cited = "\n".join([finder.given, finder.metadata, *spans])
             checker = Checker(cited, finder.lowered, signed="sign" not in self._not_asked)
             checker.known.learn(self._real_figures())
             for _ in range(_PASSES):

@@ -152,15 +152,12 @@ class Proposer:
     def _partial_answer(self, fact: Fact) -> Case:
         kept = self._ask(fact)
         # The neighbour least like the fact is the least likely to be answered by it.
-        other = min(
-            kept.fact.neighbours,
-            key=lambda each: len(content_stems(each.text) & content_stems(fact.text)),
-        )
+        stems = content_stems(fact.text)
+        other = min(kept.fact.neighbours, key=lambda each: len(content_stems(each.text) & stems))
         missing = self._ask(other)
         removed = self._answering(missing)
-        if kept.fact.piece in removed or _are_alike(
-            content_stems(kept.text), content_stems(missing.text)
-        ):
+        ask_the_same = _are_alike(content_stems(kept.text), content_stems(missing.text))
+        if kept.fact.piece in removed or ask_the_same:
             raise Unusable("its two questions have one answer")
         notes = f"The first answer is in: {kept.fact.text}\n{_taken_out(fact.passage, removed)}"
         question, evidence = f"{kept.text} {missing.text}", [_document(fact.passage, removed)]
@@ -302,9 +299,8 @@ def _are_alike(first: frozenset[str], second: frozenset[str]) -> bool:
 def _gist(question: str) -> frozenset[str]:
     """The terms of what is asked, without those of a lead-in such as "Be honest."."""
     sentences = (question[piece.start : piece.end] for piece in split(question))
-    return content_stems(
-        " ".join(each for each in sentences if each.endswith(_QUESTION_MARKS)) or question
-    )
+    asking = " ".join(each for each in sentences if each.endswith(_QUESTION_MARKS))
+    return content_stems(asking or question)
 
 
 def _new_figures(asked: _Question) -> list[re.Match[str]]:

@@ -44,5 +44,4 @@ class Subject:
 
     def audit(self, review: Review) -> Audit:
         """The audit of a review of this draft."""
-        grounds = self.grounds
-        return audit(review, self.draft, grounds.evidence, grounds.finder, grounds.inquiry.given)
+        return audit(review, self.draft, self.grounds.evidence, self.grounds.finder)
