@@ -160,10 +160,7 @@ class Checker:
                 return True
             # A day or an hour can come of plain arithmetic: "June 15" of "June 30" less 15.
             parts = numerals.numbers_in(words.text) - {0}
-            is_worked_out = parts.intersection(step.numbers) - step.brought_in
-            return bool(is_worked_out) and parts <= self.known.numbers
-        if claimed.value in step.brought_in:
-            return False  # it uses the figure itself
+            return not parts.isdisjoint(step.numbers) and parts <= self.known.numbers
         slack = figures.allowance(statement, claimed, approximate=account.approximate)
         stated = numerals.in_digits(step.words)
         has_unit = any(isinstance(each, Amount) and each.unit for each in stated)

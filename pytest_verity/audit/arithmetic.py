@@ -32,6 +32,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
 HEXADECIMAL = pattern(r"\b0x[0-9a-fA-F]{1,16}\b")
 _THOUSANDS = pattern(r"(?<=\d),(?=\d{3}\b)")
 _DECIMAL_COMMA = pattern(r"(?<=\d),(?=\d)")
+_CALL = pattern(r"\b([a-z]{2,}\d*)\(")
 _PERCENT = pattern(r"(\d+(?:\.\d+)?) ?%(?! ?[\d(])")
 _TIMES = pattern(r"(?<=[\d)] )x(?= [\d($€£])")
 # Currency signs and units, such as "$" and "km/h", which models add though they weren't asked to.
@@ -44,6 +45,11 @@ def plain(arithmetic: str) -> str:
     """Arithmetic with no unit, no comma in a number, and "*" for "x"."""
     arithmetic = HEXADECIMAL.sub(lambda found: str(int(found[0], 16)), arithmetic)
     return _UNIT.sub("", _TIMES.sub("*", _DECIMAL_COMMA.sub(".", _THOUSANDS.sub("", arithmetic))))
+
+
+def has_unknown_function(arithmetic: str) -> bool:
+    """Whether it calls a function that `evaluate` lacks, such as "arctan("."""
+    return not _FUNCTIONS.keys() >= set(_CALL.findall(arithmetic))
 
 
 def evaluate(arithmetic: str) -> float:

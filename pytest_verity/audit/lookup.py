@@ -35,8 +35,9 @@ class Wording:
         self._words = f" {' '.join(tokens(text))} "
 
     def has(self, quotation: str) -> bool:
-        """Whether the text has the quotation. An ellipsis or brackets stand for any words."""
-        for parts in ([quotation], _OMISSION.split(quotation)):
+        """Whether the text has the quotation. An ellipsis or brackets may stand for any words."""
+        unbracketed = quotation.replace("[", "").replace("]", "")  # as in "[w]e close"
+        for parts in ([quotation], _OMISSION.split(unbracketed), _OMISSION.split(quotation)):
             wanted = [" ".join(words) for words in map(tokens, parts) if words]
             if wanted and all(f" {each} " in self._words for each in wanted):
                 return True

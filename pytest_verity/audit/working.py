@@ -25,7 +25,7 @@ from pytest_verity.text.patterns import pattern
 from pytest_verity.text.units import UNITS
 
 _LARGEST_SMALL_NUMBER = 12
-_CALENDAR = (13, 14, 24, 26, 28, 29, 30, 31, 52, 60, 90, 360, 365, 365.25, 366)
+_CALENDAR = (13, 14, 24, 26, 28, 29, 30, 31, 52, 60, 90, 180, 360, 365, 365.25, 366)
 _TEMPERATURE = (1.8, 32, 273.15)
 _FACTOR_ROUNDING = 0.007  # people round a factor such as 2.2 pounds to the kilogram
 _APPROXIMATE = 0.05  # what "≈" allows
@@ -129,12 +129,28 @@ def _step(line: str, known: Known, signed: bool) -> Step:
     if moments := [each for each in found if not isinstance(each, Amount)]:
         return _on_calendar(expression, stated, moments, known)
 
-    result = arithmetic.evaluate(expression)
-    shown = _shown(stated, [result], signed=signed, is_rough="≈" in line)
     operands = _operands(expression)
+    if arithmetic.has_unknown_function(expression) and (numbers := _operands(stated)):
+        results = numbers[:1]  # we can't redo an arctangent, but can check what it starts from
+    else:
+        results = [arithmetic.evaluate(expression)]
+        results += _shown(stated, results, signed=signed, is_rough="≈" in line)
     if len(_constants(operands, known)) == len(operands):
         raise Unsound("it starts from nothing in a cited span, the question or earlier working")
-    return Step([result, *shown], _first_figure(stated), set(operands) - known.numbers)
+    brought_in = set(operands) - known.numbers
+    if results[0] in brought_in and _follows(expression, results[0]):
+        raise Unsound("it uses the figure itself")
+    return Step(results, _first_figure(stated), brought_in)
+
+
+def _follows(expression: str, operand: float) -> bool:
+    """Whether the result is just this operand, whatever that is. It isn't in "18 * 8 / 12 = 12"."""
+    other = operand + 1
+    changed = _NUMBER.sub(
+        lambda found: str(other) if float(found[0]) == operand else found[0],
+        arithmetic.plain(expression),
+    )
+    return math.isclose(arithmetic.evaluate(changed), other)
 
 
 def _shown(stated: str, results: Sequence[float], *, signed: bool, is_rough: bool) -> list[float]:

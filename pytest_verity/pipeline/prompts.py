@@ -172,7 +172,7 @@ or words in quotation marks that aren't given as the source's exact words. "deta
 _ONCE_MORE = """\
 Review only those statements again, and reply with only the key "claims". Where a statement is \
 right, cite its spans and give a sound account of each of its doubts. Where it isn't, label it so. \
-Never make an account up."""
+Working may name any function, as in arctan(190 / 250) = 37.2. Never make an account up."""
 
 # A small model loses its way in the prompt above, and copies examples better than it reads rules.
 _SHORT_REVIEW = f"""\

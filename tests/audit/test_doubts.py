@@ -167,6 +167,7 @@ def test_brackets_hide_no_figure():
         ("Mon-Fri, 7 to 11 April 2025.", "Monday to Friday, 7 April 2025 onward.", []),
         ("We open on weekdays.", "Come on Tuesday.", [("weekday", "Tuesday")]),
         ("Refunds are *always* free.", "It says “refunds are always free”.", []),
+        ("Refunds are free.", 'It says "[r]efunds are free".', []),
         ("Refunds are free.", 'It says "no fee is due".', [("quotation", "no fee is due")]),
         (
             "Refunds are free.",

@@ -1,6 +1,5 @@
 """A trusted verifier's doubts and its second review, recorded and replayed."""
 
-
 import pytest
 
 from pytest_verity.audit.doubts import Finder
