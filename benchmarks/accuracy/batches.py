@@ -4,6 +4,8 @@
     python -m benchmarks.accuracy.batches second DATA FOLDER [SET ...]    # those that ask once more
     python -m benchmarks.accuracy.batches keep DATA FOLDER                # store a folder's replies
 
+After a change to the prompt, empty the files of stored replies first.
+
 A batch shows no label and no id, and never two answers to one question. The model writes
 `NAME.replies.jsonl` beside each batch, with a line `{"request": 1, "reply": {...}}` for each.
 """
@@ -21,11 +23,14 @@ BATCH = 40  # requests, at most
 
 
 def first_calls(data, names):
+    """The first call for each row that has no stored reply to today's layout."""
     for name in names:
+        kept = strong.stored(name)
         for row in strong.rows(name, data):
             calls = []
             common.verdict(row, lambda call, calls=calls: calls.append(call) or Reply("{}"))
-            yield name, row, calls[0]
+            if row["id"] not in kept or calls[0].layout != strong.layout_of(kept[row["id"]]):
+                yield name, row, calls[0]
 
 
 def second_calls(data, names):
@@ -71,11 +76,9 @@ def keep(data, folder):
         for at, (name, row_id, *rest) in enumerate(batch, 1):
             answered[name][row_id] = replies[at], *rest
     for name, entries in answered.items():
-        rows, kept = {row["id"]: row for row in strong.rows(name, data)}, {}
+        rows, kept = {row["id"]: row for row in strong.rows(name, data)}, strong.stored(name)
         for row_id, (reply, key, spans, statements, doubts) in entries.items():
-            if key == "second":
-                kept = kept or strong.stored(name)
-            else:
+            if key == "reply":
                 kept[row_id] = {
                     "id": row_id,
                     "spans": spans,

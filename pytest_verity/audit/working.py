@@ -118,8 +118,8 @@ def recompute(line: str, known: Known, *, signed: bool = True) -> Step:
 
 
 def _step(line: str, known: Known, signed: bool) -> Step:
-    expression, *results = line.replace("≈", "=").split("=")
-    stated = results[-1].strip() if results else ""
+    expression, *sides = line.replace("≈", "=").split("=")
+    stated = sides[-1].strip() if sides else ""
     if not _OPERATION.search(expression):  # "73 = 40 + 25 + 8"
         expression, stated = stated, expression.strip()
     if not _OPERATION.search(expression):
