@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from pytest_verity.audit import figures, lookup, working
+from pytest_verity.audit import currencies, figures, lookup, weekdays, working
 from pytest_verity.audit.figures import Stated
 from pytest_verity.audit.lookup import Wording
 from pytest_verity.audit.working import Known, Step, Unreadable, Unsound
@@ -19,12 +19,13 @@ from pytest_verity.text.markdown import Stretch
 from pytest_verity.text.numerals import Amount, Date, Numeral, Time
 from pytest_verity.text.patterns import pattern
 from pytest_verity.text.records import unescape
+from pytest_verity.text.units import UNITS
 
 _FIELD_PATH = pattern(r"\A\s*[\w.\[\]]+: ")  # the verifier is shown a JSON field as "path: value"
 _OTHER_SCRIPT = pattern(r"[^\W\d\x00-\u024f]")
-_NEXT_WORD = pattern(r"\** ?([^\W\d_]+)")
 _RESERVED_SITE = pattern(
-    r"(?:.*[.@])?(?:example\.(?:com|org|net)|example|test|invalid|localhost)(?::\d+)?"
+    r"(?:.*[.@])?(?:example\.(?:com|org|net)|example|test|invalid|localhost|127\.[\d.]+)"
+    r"(?::\d+)?"
 )
 _PLACEHOLDER = pattern(r"[^a-z/.-]|^(?:your|my)-")  # in a step of a link's path
 _CONTEXT = 160  # characters on each side of a doubt
@@ -72,11 +73,11 @@ class Checker:
     Args:
         cited: The spans that the review cites, the documents' metadata, and what the asker said.
         evidence: All of the evidence, in lower case.
-        signed: See `working.recompute`.
+        strict: See `working.recompute`.
     """
 
-    def __init__(self, cited: str, evidence: str, *, signed: bool) -> None:
-        self._cited, self._evidence, self._signed = unescape(cited), evidence, signed
+    def __init__(self, cited: str, evidence: str, *, strict: bool) -> None:
+        self._cited, self._evidence, self._strict = unescape(cited), evidence, strict
         self._steps: dict[str, Step] = {}
 
     @cached_property
@@ -96,7 +97,7 @@ class Checker:
         for line in lines:
             try:
                 if line not in self._steps:
-                    self._steps[line] = working.recompute(line, self.known, signed=self._signed)
+                    self._steps[line] = working.recompute(line, self.known, strict=self._strict)
             except Unsound as fault:
                 faults.append(fault)
         return [self._steps[line] for line in lines if line in self._steps], faults
@@ -112,7 +113,9 @@ class Checker:
         elif account.how == "example":
             pass
         elif words.kind == "quotation":
-            raise Unsound("no document has the words that are quoted")
+            raise Unsound(
+                "only a translation, or other words not given as exact, may be an example"
+            )
         elif account.how == "computed":
             self._check_computed(words, account)
         elif account.how == "counted":
@@ -127,14 +130,17 @@ class Checker:
             return
         address = re.split(r"[?#]", re.sub(r"\A\w+://", "", words.text))[0]
         site, *path = address.rstrip("/").split("/")
-        if not lookup.has_identifier(self._evidence, "link", site.partition(":")[0]):
-            if account.how == "example" and _RESERVED_SITE.fullmatch(site.lower()):
-                return
-        elif words.is_code:  # a request to a real site, with placeholders in its path
+        if lookup.has_identifier(self._evidence, "link", site.partition(":")[0]):
+            # A request to a real site may have placeholders in its path.
             named = [step.lower() for step in path if not _PLACEHOLDER.search(step)]
-            if all(f"/{step}" in self._evidence for step in named):
-                return
-        raise Unsound("no document has it")
+            holds = words.is_code and all(f"/{step}" in self._evidence for step in named)
+        else:
+            is_blank = words.text.endswith("://")  # as before "<your-host>"
+            holds = account.how == "example" and bool(
+                is_blank or _RESERVED_SITE.fullmatch(site.lower())
+            )
+        if not holds:
+            raise Unsound("no document has it")
 
     def _check_computed(self, words: Words, account: Account) -> None:
         steps, faults = self.steps(account.detail)
@@ -142,9 +148,10 @@ class Checker:
             is_given = any(step.words == words.text for step in steps)
         else:
             is_given = any(self._gives(step, words, account) for step in steps)
-        if is_given or _shows_a_constant(words, steps):
+        if is_given or _shows_a_constant(words, steps, strict=self._strict):
             return
-        if words.numeral is None and faults and all(isinstance(e, Unreadable) for e in faults):
+        is_unreadable = faults and all(isinstance(each, Unreadable) for each in faults)
+        if is_unreadable and words.numeral is None:
             # A subnet, say. We can't redo it, but it must start from something that was cited.
             start = set(lookup.tokens(account.detail.partition("=")[0])) - FUNCTION_WORDS
             if any(map(self._wording.has, start)):
@@ -178,7 +185,7 @@ class Checker:
         ]
         for item in items:
             self._check_quoted(item)
-        count, claimed = len({" ".join(lookup.tokens(item)) for item in items}), words.numeral
+        count, claimed = len({item.strip().casefold() for item in items}), words.numeral
         if not items or (isinstance(claimed, Amount) and count != claimed.value):
             raise Unsound(f"it lists {count} different items")
 
@@ -186,6 +193,8 @@ class Checker:
         quoted, claimed = self._check_quoted(account.detail), words.numeral
         if FUNCTION_WORDS.issuperset(lookup.tokens(quoted)) and quoted.islower():
             raise Unsound("those words say nothing")
+        if words.kind == "weekday" and not weekdays.may_fall_on(quoted, words.text):
+            raise Unsound("that date falls on another day")
         if claimed is None:
             return
         names = identifiers.find(quoted)
@@ -209,29 +218,37 @@ class Checker:
             dates = [date for each in stated if isinstance(each, Date) for date in each.readings]
             return is_rule or any(_agree(a, b) for a in claimed.readings for b in dates)
 
-        # "Fell 5%" restates "-5%", but 20 degrees are not -20.
-        is_colder = words.kind == "sign" and _kind_of(claimed) == "temperature"
-        if is_colder or source.differs(statement, claimed) == "currency":
+        amounts = [each for each in stated if isinstance(each, Amount)]
+        ours = currencies.mark_of(statement, claimed)
+        if all(currencies.are_two(ours, currencies.mark_of(quoted, each)) for each in amounts):
+            return False
+        if words.kind == "sign" and self._has_lost_its_sign(statement, claimed, amounts):
             return False
         slack = figures.allowance(statement, claimed, approximate=account.approximate)
         if source.gives(statement, claimed, slack):
             return True
-        amounts = [each for each in stated if isinstance(each, Amount)]
-        rivals = [e for e in amounts if _measure(quoted, e) == _measure(statement, claimed) != ""]
-        if not rivals:
-            beside = _beside(quoted, amounts[:1])
-            is_plain = len(beside) <= _MOST_WORDS_BESIDE and all(map(str.isalpha, beside))
-            if not is_plain or _is_foreign(statement, claimed) or _is_foreign(quoted, amounts[0]):
-                return True  # a rule, another calendar, or a magnitude that we don't know
-        for theirs in rivals or amounts:
+        for theirs in (rivals := _rivals(statement, claimed, quoted, amounts)):
             scales = [
                 *_unread_scales(statement, claimed, self._evidence),
                 *_unread_scales(quoted, theirs, statement.lower()),
-                *(_scales(claimed) if theirs.unit is None else ()),
+                *([*_scales(claimed), *_unit_scales(claimed)] if theirs.unit is None else ()),
             ]
             if _is_near(claimed, [theirs.value], slack, scales):
                 return True
-        return False
+        return not rivals
+
+    def _has_lost_its_sign(self, statement: str, claimed: Amount, quoted: list[Amount]) -> bool:
+        """Whether a temperature has. "Fell 5%" restates "-5%", and "20 °C below zero" may too."""
+        if "temperature" not in map(_kind_of, [claimed, *quoted]):
+            return False
+        around = [
+            *lookup.tokens(statement[: claimed.start])[-1:],
+            *lookup.tokens(statement[claimed.end :])[:1],
+        ]
+        return all(
+            word in FUNCTION_WORDS or word in self._evidence or word.startswith("degree")
+            for word in around
+        )
 
     def _check_quoted(self, detail: str) -> str:
         """The words of an account that are the evidence's own. They must be in a cited span."""
@@ -240,6 +257,35 @@ class Checker:
             if self._wording.has(quoted) or (len(parts) > 1 and all(map(self._wording.has, parts))):
                 return quoted
         raise Unsound(f"no cited span has the words {detail.strip()!r}")
+
+
+def _rivals(statement: str, claimed: Amount, quoted: str, amounts: list[Amount]) -> list[Amount]:
+    """The quoted amounts that are plainly about the same thing as the draft's.
+
+    Those measure or count the same, or are all that was quoted. Any other may be a rule, another
+    calendar, or in a unit that we don't know.
+    """
+    ours = _measure(statement, claimed)
+    same = [each for each in amounts if _measure(quoted, each) == ours]
+    if ours and same:
+        return same
+    if _is_foreign(statement, claimed) or _is_foreign(quoted, amounts[0]):
+        return []
+    beside, noun = _beside(quoted, amounts[:1]), _measure(quoted, amounts[0])
+    is_in_a_sentence = same and len(beside) > 1 and all(map(str.isalpha, beside))
+    # "40 seats" is plain. "2 cups" isn't, where the draft has a unit that it may convert to.
+    is_a_count = (
+        beside == [noun] and noun in quoted and _kind_of(claimed) in (None, "money", "percent")
+    )
+    return amounts if not beside or is_in_a_sentence or is_a_count else []
+
+
+def _unit_scales(claimed: Amount) -> list[float]:
+    """What turns a number in any other unit into this amount's: 3600 may be "1 hour"."""
+    if claimed.unit is None or claimed.unit.kind == "money":
+        return []
+    sizes = [1.0, *(unit.size for unit in UNITS.values() if unit.kind == claimed.unit.kind)]
+    return [size / claimed.unit.size for size in sizes] + [1024.0**-power for power in range(1, 5)]
 
 
 def _beside(text: str, found: Sequence[Numeral]) -> list[str]:
@@ -254,8 +300,8 @@ def _kind_of(amount: Amount) -> str | None:
 
 def _measure(text: str, amount: Amount) -> str:
     """What an amount measures or counts: "money" for "$40", and "seats" for "40 seats"."""
-    following = _NEXT_WORD.match(text, amount.end)
-    noun = following[1].lower() if following and following[1].isascii() else ""
+    following = figures.NEXT_WORD.match(text, amount.end)
+    noun = following[1].lower() if following else ""
     return _kind_of(amount) or ("" if noun in FUNCTION_WORDS else noun)
 
 
@@ -284,23 +330,22 @@ def _is_near(
 
 
 def _unread_scales(text: str, amount: Amount, other_text: str) -> list[float]:
-    """Every power of ten, if a word that may be a magnitude follows: "25 juta", or "250만".
-
-    A word that the other text has too is no such word.
-    """
-    following = _NEXT_WORD.match(text, amount.end)
+    """Powers of ten, if a word that may be a magnitude follows: "25 juta", "250만" or "8折"."""
+    following = figures.NEXT_WORD.match(text, amount.end)
     if following is None or not text[amount.end - 1].isdigit():
         return []
-    word = following[1].lower()
-    is_known = not _OTHER_SCRIPT.match(word) and (word in FUNCTION_WORDS or word in other_text)
-    return [] if is_known else [10.0**power for power in range(-12, 13)]
+    # In a script with no gaps, the other text may have the same letters as part of any word.
+    is_attached = not following[0].startswith(" ") and not following[1].isascii()
+    if not (is_attached or figures.unread_word_after(text, amount, other_text)):
+        return []
+    least = 3 if following[1].isascii() else 1  # a word in Latin letters stands for 1,000 or more
+    return [10.0**power for power in range(-12, 13) if abs(power) >= least]
 
 
 def _is_foreign(text: str, amount: Amount) -> bool:
-    """Whether letters of another script touch an amount. They may be a part of its notation."""
-    return bool(
-        _OTHER_SCRIPT.search(text, max(0, amount.start - _NEARBY), amount.end + _NEARBY - 1)
-    )
+    """Whether an amount may be part of a notation that we don't read, as in "5xx" or "令和8年"."""
+    near = text[max(0, amount.start - _NEARBY) : amount.end + _NEARBY - 1]
+    return text[amount.end : amount.end + 1].isalpha() or bool(_OTHER_SCRIPT.search(near))
 
 
 def _agree(ours: tuple[int, int, int], theirs: tuple[int, int, int]) -> bool:
@@ -308,10 +353,11 @@ def _agree(ours: tuple[int, int, int], theirs: tuple[int, int, int]) -> bool:
     return all(one == other for one, other in zip(ours, theirs, strict=True) if one and other)
 
 
-def _shows_a_constant(words: Words, steps: Sequence[Step]) -> bool:
+def _shows_a_constant(words: Words, steps: Sequence[Step], *, strict: bool) -> bool:
     """Catches the 12 of "$96 ($8 × 12)", where a statement shows its own sum. No price is one."""
     claimed = words.numeral
     if not isinstance(claimed, Amount) or (claimed.unit and claimed.unit.kind == "money"):
         return False
-    shown = numerals.numbers_in(words.statement) - {claimed.value}
-    return any(claimed.value in step.brought_in and shown & set(step.numbers) for step in steps)
+    using = [step for step in steps if claimed.value in step.brought_in]
+    shown = numerals.numbers_in(words.statement) - {claimed.value} if using else set()
+    return any(shown & set(step.numbers) or not strict for step in using)

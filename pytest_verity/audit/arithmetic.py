@@ -30,7 +30,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "max": max,
 }
 HEXADECIMAL = pattern(r"\b0x[0-9a-fA-F]{1,16}\b")
-_THOUSANDS = pattern(r"(?<=\d),(?=\d{3}\b)")
+_THOUSANDS = pattern(r"(?<=\d)(?:,(?=\d{3}\b)|\.(?=(?:\d{3}\.)*\d{3},\d))")
 _DECIMAL_COMMA = pattern(r"(?<=\d),(?=\d)")
 _CALL = pattern(r"\b([a-z]{2,}\d*)\(")
 _PERCENT = pattern(r"(\d+(?:\.\d+)?) ?%(?! ?[\d(])")
@@ -84,7 +84,9 @@ def shifted(moment: datetime, amount: float, unit: str) -> datetime:
         return moment.replace(year=year, month=month, day=day)
     if unit in ("business day", "working day"):
         step = timedelta(days=math.copysign(1, amount))
-        weeks, days = divmod(int(abs(amount)), _WORKING_DAYS)
+        # The last day is stepped to, since whole weeks from a Saturday end on a Saturday.
+        weeks = max(int(abs(amount)) - 1, 0) // _WORKING_DAYS
+        days = int(abs(amount)) - weeks * _WORKING_DAYS
         moment += step * 7 * weeks
         while days:
             moment += step

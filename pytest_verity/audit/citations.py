@@ -6,25 +6,35 @@ Markers in other styles are ids of a vendor's own, which we can't tie to a docum
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
+from pytest_verity.models import Document
 from pytest_verity.review import Label
 from pytest_verity.text import markdown
-from pytest_verity.text.evidence import Evidence
+from pytest_verity.text.evidence import Evidence, Source
 from pytest_verity.text.patterns import pattern
 
 _MARKER = pattern(
-    rf"{markdown.NUMBERED_MARKER}|【(\d{{1,3}})】"
-    rf"|\[([^\[\]\n]{{1,100}})\](?!\()|\(([^()\n]{{1,100}})\)",
+    rf"(?<!\bis )(?<!\bare )(?<!= ){markdown.NUMBERED_MARKER}|【(\d{{1,3}})】"
+    r"|\[([^\[\]\n]{1,100})\](\([^()\s]*\))?|\(([^()\n]{1,100})\)",
     re.IGNORECASE,
 )
-_FILE_NAME = pattern(markdown.FILE_NAME)
-_FOOTNOTE = pattern(r"^[ \t>*-]*\[\^?\d{1,3}\]:?[ \t]+\S", re.MULTILINE)
+_FILE_NAME = pattern(rf"{markdown.FILE_NAME}\b")
+_NAME_IN_CODE = pattern(rf"(?<=[\[(])`({markdown.FILE_NAME})`")
+# A draft may say what its own numbers stand for: "[^1]: …", "[1](link)", or "1. returns.md".
+_OWN_FOOTNOTE = pattern(
+    r"^[ \t>*-]*\[\^?\d{1,3}\]\**:?[ \t]+\S|\[\^?\d{1,3}\]\]?\("
+    rf"|(?:\[\d{{1,3}}\]|^\W*\d{{1,3}}[.)])[ *`\[]{{1,4}}(?:{markdown.FILE_NAME}\b|https?://)",
+    re.MULTILINE,
+)
+_GOES_ON = pattern(r" [a-z]")
 _OWN_NUMBERS = pattern(
     r"\[\^?\d{1,3}\]|^\W*(?:passage|source|document|doc|chunk) ?#?\d{1,3}\b", re.I | re.MULTILINE
 )
+
+_LONGEST_RANGE = 20
 
 Place = tuple[str, int]  # a document's id, and its chunk
 
@@ -46,55 +56,73 @@ def find(draft: str, labels: Sequence[Label], evidence: Evidence) -> list[Citati
     """
     if not ("[" in draft or "【" in draft or "(" in draft):
         return []
-    prose, found = markdown.without_code(draft), []
+    prose, found = markdown.without_code(_NAME_IN_CODE.sub(r" \1 ", draft)), []
+    starts = [label.statement.start for label in labels]
     earliest = done = 0
-    for marker, named in _markers(prose, evidence):
+    for marker, documents in _markers(prose, evidence):
         if any(map(str.isalnum, _MARKER.sub("", prose[done : marker.start()]))):
             earliest = max(done, prose.rfind("\n", 0, marker.start()))
         done = marker.end()
-        covered = [
-            at
-            for at, label in enumerate(labels)
-            if label.statement.start <= marker.start()
-            and (earliest <= label.statement.start or marker.start() < label.statement.end)
-        ]
-        claims = [at for at in covered if labels[at].name == "supported"]
+        # In "[2] says that…", the statement may start only after its marker.
+        last = bisect_right(starts, done + 1 if _GOES_ON.match(prose, done) else marker.start())
+        first = bisect_left(starts, min(earliest, starts[last - 1])) if last else 0
+        claims = [at for at in range(first, last) if labels[at].name == "supported"]
         support = {(span.document, span.chunk) for at in claims for span in labels[at].spans}
-        own = max(claims or covered, default=None)
-        found.append(Citation(own, marker[0], bool(named), bool(named & support or not claims)))
+        own = max(claims or range(first, last), default=None)
+        found += [
+            Citation(own, marker[0], bool(named), bool(named & support or not claims))
+            for named in documents
+        ]
     return found
 
 
-def _markers(prose: str, evidence: Evidence) -> Iterator[tuple[re.Match[str], set[Place]]]:
-    """Each marker, once for each document that it names, with that document's chunks."""
+def _markers(prose: str, evidence: Evidence) -> Iterator[tuple[re.Match[str], list[set[Place]]]]:
+    """Each marker, and for each document that it names, that document's chunks."""
     markers = list(_MARKER.finditer(prose))
-    if not markers:
-        return
-    places = [(source.document.id, source.chunk) for source in evidence.sources]
-    texts = [document.text for document in evidence.documents]
-    numbers = [list(_numbers(marker[1] or marker[2] or "")) for marker in markers]
+    numbers = [list(_numbers(each[1] or each[2] or "")) for each in markers]
     counts_documents = any(numbers) and not (
         any(0 in each for each in numbers)
-        or _FOOTNOTE.search(prose)
-        or any(map(_OWN_NUMBERS.search, texts))
+        or _OWN_FOOTNOTE.search(prose)
+        or any(_OWN_NUMBERS.search(document.text) for document in evidence.documents)
     )
     for marker, cited in zip(markers, numbers, strict=True):
-        for number in cited if counts_documents else ():
-            by_id = {place for place in places if place[0] == str(number)}
-            yield marker, by_id or set(places[number - 1 : number])
-        for name in re.split(
-            r"[,;] ?", re.sub(r"(?i)^sources?: ?", "", marker[3] or marker[4] or "")
-        ):
-            named = {place for place in places if name in (place[0], PurePosixPath(place[0]).name)}
-            is_file = bool(_FILE_NAME.fullmatch(name))
-            # "[sic]" is no marker, nor is "(billing)", nor a file that the evidence speaks of.
-            is_unknown_file = is_file and not any(name in text for text in texts)
-            if (named or is_unknown_file) if marker[3] else (named and is_file):
-                yield marker, named
+        if cited:
+            documents = [_numbered(each, evidence) for each in cited] if counts_documents else []
+        else:
+            documents = list(_named(marker, evidence))
+        if documents:
+            yield marker, documents
+
+
+def _numbered(number: int, evidence: Evidence) -> set[Place]:
+    with_that_id = [each for each in evidence.sources if each.document.id == str(number)]
+    return _places(with_that_id or evidence.sources[number - 1 : number])
+
+
+def _named(marker: re.Match[str], evidence: Evidence) -> Iterator[set[Place]]:
+    """The documents that brackets or parentheses name. "[sic]" and "(billing)" name none."""
+    inside, is_in_brackets = marker[3] or marker[5], bool(marker[3] and not marker[4])
+    names = _FILE_NAME.findall(inside)
+    if is_in_brackets and not names:
+        names = re.split(r"[,;] ?", re.sub(r"(?i)^sources?: ?", "", inside))
+    for name in filter(None, names):
+        sources = [each for each in evidence.sources if name in _names_of(each.document)]
+        # A file that the evidence speaks of is no missing document.
+        is_file = is_in_brackets and _FILE_NAME.fullmatch(name)
+        if sources or (is_file and not any(name in each.text for each in evidence.documents)):
+            yield _places(sources)
+
+
+def _names_of(document: Document) -> tuple[str, ...]:
+    return document.id, document.id.rpartition("/")[2], document.title
+
+
+def _places(sources: Sequence[Source]) -> set[Place]:
+    return {(each.document.id, each.chunk) for each in sources}
 
 
 def _numbers(marker: str) -> Iterator[int]:
     """The numbers of "1, 3-5"."""
     for item in filter(None, marker.split(",")):
         ends = [int(number) for number in re.findall(r"\d+", item)]
-        yield from range(min(ends), max(ends) + 1)
+        yield from {*ends, *range(min(ends), max(ends))[:_LONGEST_RANGE]}

@@ -8,14 +8,16 @@ so this module needs no more notations.
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from pytest_verity.audit import lookup, weekdays
-from pytest_verity.audit.figures import Stated, compounds, is_year
+from pytest_verity.audit import currencies, lookup, weekdays
+from pytest_verity.audit.figures import NEXT_WORD, Stated, compounds, is_year, unread_word_after
 from pytest_verity.models import Document
 from pytest_verity.review import Doubt
 from pytest_verity.text import identifiers, markdown, numerals
+from pytest_verity.text.english import FUNCTION_WORDS
 from pytest_verity.text.markdown import Stretch
 from pytest_verity.text.numerals import Amount, Numeral
 from pytest_verity.text.patterns import pattern
@@ -25,13 +27,15 @@ _KINDS = {"link": "link", "email": "address", "phone": "address", "code": "code"
 
 # Numbers that organise an answer, and say nothing about its subject.
 _NUMBERING = pattern(
-    r"^[ \t>#*_(-]*+\d\d?(?:[.):]\**(?:\s|$))"  # "1. Open the lid"
-    r"|^\| *\d\d? *\|(?= *\**[^\W\d])"  # a table's running number
-    r"|(?<!\S)\(?\d\)(?= \w)"  # "either (1) call or (2) write"
+    r"(?<!\S)\(?\d\)(?= \w)"  # "either (1) call or (2) write"
     r"|\b(?:step|option|method|tip|passage|source|document|doc|excerpt|context|chunk|snippet|span"
     r"|paso|étape|schritt)s?:? ?#?\d\d?\b(?![.,]\d)"
     r"(?:(?:,? and |, | ?[&–-] ?| or )\d\b(?![.,]\d))*",
     re.IGNORECASE | re.MULTILINE,
+)
+# "**2.** Open the lid", or a table's first cell. It is numbering only if it counts on from 1.
+_RUNNING_NUMBER = pattern(
+    r"^[ \t>#*_(-]*+(\d\d?)[.):]\**\s+\S|^\| *(\d\d?) *\|(?= *\**[^\W\d])", re.MULTILINE
 )
 _EVERY_DAY = pattern(r"\b(?:seven|7) days (?:a|per|of the) week|(?<=24/)7", re.IGNORECASE)
 _ARITHMETIC = pattern(
@@ -44,13 +48,14 @@ _DIGITS = pattern(r"\d+")
 _RATING_SCALE = pattern(r"\d(?: stars?)?\** ?(?:/|out of) ?\Z")
 _RATING = pattern(r"(?:\b|_)(?:stars?|rated|ratings?)\b")
 _QUOTATION = pattern(
-    r'(?<![\w"])"(?=\S)[^"\n]++"|[“„][^“”„\n]++[”“]|«[^«»\n]++»|'
-    r"‘[^‘\n]{1,500}?’(?!\w)|「[^「」\n]++」"
+    r"""(?<![\w"])"(?=\S)[^"]{1,900}+"|(?<![\w'])'(?=\w)[^\n]{1,300}?(?<=\S)'(?!\w)"""
+    r"|[“„”][^“”„]{1,900}+[”“]|[«»][^«»]{1,900}+[»«]|[「『][^「」『』]{1,900}+[」』]"
+    r"|‘[^‘\n]{1,300}?’(?!\w)"
 )
 _SEPARATORS = ("", ".", "_", "\u066b", "\u066c")  # inside one number. The last two are Arabic
 _SYMBOLS = pattern(r"[\W_]{0,8}")  # between the numbers of a cron line, or of a subnet
 _MAGNITUDE_SIGN = pattern(r"[^\W\d\x00-\u024f] ?")  # between those of "2억 5천만"
-_NAMES_CURRENCY = pattern(r"[A-Z]\$|\b[A-Z]{3}\b|[€£₹]")
+_NEGATIVE = pattern(r"(?<![\w%])(?:[-−‑–]|minus )[$€£¥₹]?\d")
 
 # Among more amounts than this, two add up to almost any small number by chance.
 _FEW_OPERANDS = 6
@@ -79,10 +84,16 @@ class Finder:
 
     def doubts(self, draft: str, stretches: Iterable[Stretch]) -> list[Doubt]:
         """The doubts in these statements of the draft, in order."""
-        found = []
+        found, counted_to = [], 0
         for start, end in stretches:
             statement = markdown.without_bullet(draft[start:end])
             offset = end - len(statement)
+            for running in _RUNNING_NUMBER.finditer(draft[start:end]):
+                group = running.lastindex or 0
+                if int(running[group]) <= counted_to + 1:
+                    counted_to = max(counted_to, int(running[group]))
+                    first, last = (at + start - offset for at in running.span(group))
+                    statement = _blanked(statement, first, last)
             own = sorted(self._doubts_in(statement), key=lambda each: each.start)
             found += [Doubt(kind, offset + a, offset + b) for kind, a, b in own]
         return found
@@ -96,6 +107,9 @@ class Finder:
         if doubt.kind == "quotation":
             return lookup.Wording(self.metadata).has(words)
         if doubt.kind not in _KINDS.values():
+            counted = NEXT_WORD.match(draft, doubt.end)
+            if counted and counted[1].isascii() and counted[1].lower() not in FUNCTION_WORDS:
+                words += counted[0]  # page 27 is no source for "27 people"
             return lookup.has_literal(self.metadata, words)
         known = "\n".join([self.metadata, *(each.id for each in self._documents)]).lower()
         return lookup.has_identifier(known, doubt.kind, words)
@@ -116,6 +130,10 @@ class Finder:
         return unescape("\n\n".join([*texts, self.given]))
 
     @cached_property
+    def _has_negatives(self) -> bool:
+        return bool(_NEGATIVE.search(self._text))
+
+    @cached_property
     def _wording(self) -> lookup.Wording:
         return lookup.Wording(self._text)
 
@@ -134,8 +152,7 @@ class Finder:
     def _doubts_in(self, statement: str) -> Iterator[Doubt]:
         prose = markdown.without_code(statement)
         for marker in markdown.MARKER.finditer(prose):
-            start, end = marker.span()
-            statement = statement[:start] + markdown.blank(marker) + statement[end:]
+            statement = _blanked(statement, *marker.span())
         names = identifiers.find(statement)
         for name in names:
             if not lookup.has_identifier(self.lowered, _KINDS[name.kind], name.text):
@@ -145,7 +162,9 @@ class Finder:
             yield from self._weekdays.doubts(prose)
         for quoted in _QUOTATION.finditer(prose):
             words = statement[quoted.start() + 1 : quoted.end() - 1]
-            if len(lookup.tokens(words)) >= _SHORTEST_QUOTATION and not self._wording.has(words):
+            is_one_name = words.isascii() and " " not in words
+            is_long = not is_one_name and len(lookup.tokens(words)) >= _SHORTEST_QUOTATION
+            if is_long and not self._wording.has(words):
                 yield Doubt("quotation", quoted.start() + 1, quoted.end() - 1)
 
     def _figures(
@@ -162,12 +181,18 @@ class Finder:
         """Whether the evidence has a figure only with another "sign" or "currency"."""
         if not isinstance(claimed, Amount):
             return None
-        digits = _DIGITS.search(statement, claimed.start, claimed.end)
-        around = statement[max(0, claimed.start - 4) : claimed.end + 4]
-        # Reading all the evidence's numbers is slow, and seldom needed.
-        is_signed = digits and any(sign + digits[0] in self._text for sign in ("-", "−", "minus "))
-        if claimed.negative or is_signed or _NAMES_CURRENCY.search(around):
-            return self._in_digits.differs(statement, claimed)
+        # Reading all the evidence's numbers is slow, so it is done only where it may matter.
+        if claimed.negative or self._has_negatives:
+            signs = {each.negative for each in self._in_digits.like(claimed)}
+            if signs == {not claimed.negative}:
+                return "sign"
+        ours = currencies.mark_of(statement, claimed)
+        if claimed.is_bare:
+            ours = ours or unread_word_after(statement, claimed, self.lowered)
+        if ours and (ours != "$" or "$" not in self._text):
+            theirs = {currencies.mark_of(self._text, e) for e in self._in_digits.like(claimed)}
+            if theirs and not any(currencies.may_be_one(ours, each) for each in theirs):
+                return "currency"
         return None
 
     def _has(self, statement: str, claimed: Numeral, shown: Sequence[Numeral]) -> bool:
@@ -185,12 +210,13 @@ class Finder:
         before = statement[max(0, claimed.start - 20) : claimed.start]
         if claimed.value == _TOP_RATING and _RATING_SCALE.search(before):
             return bool(_RATING.search(self.lowered))
-        for whole in compounds(shown):
+        at = bisect_left(shown, claimed.start, key=lambda each: each.start)
+        for whole in compounds(shown[max(0, at - 1) : at + 2]):
             if whole.start <= claimed.start < whole.end and self._in_digits.gives(statement, whole):
                 return True
-        asks_for_sum = _ARITHMETIC.search(statement) or _ARITHMETIC.search(self.given)
+        asks_for_sum = _speaks_of_a_sum(statement) or _speaks_of_a_sum(self.given)
         return self._is_multiple(claimed) or (
-            bool(asks_for_sum) and self._is_sum(statement, claimed, shown)
+            asks_for_sum and self._is_sum(statement, claimed, shown)
         )
 
     def _is_multiple(self, claimed: Amount) -> bool:
@@ -234,6 +260,15 @@ class Finder:
                 if second != first and round(second, 6) in operands:
                     return True
         return False
+
+
+@lru_cache(maxsize=2)  # it is asked for each figure of a statement
+def _speaks_of_a_sum(text: str) -> bool:
+    return bool(_ARITHMETIC.search(text))
+
+
+def _blanked(text: str, start: int, end: int) -> str:
+    return text[:start] + " " * (end - start) + text[end:] if start >= 0 else text
 
 
 def _claimed(statement: str, names: Sequence[identifiers.Identifier]) -> list[Numeral]:

@@ -13,6 +13,7 @@ from functools import cached_property
 from itertools import pairwise, product
 
 from pytest_verity.text import numerals, tables
+from pytest_verity.text.english import FUNCTION_WORDS
 from pytest_verity.text.numerals import NOON, Amount, Date, Numeral, Time
 from pytest_verity.text.patterns import pattern
 from pytest_verity.text.units import MAGNITUDES, UNITS, Unit
@@ -23,11 +24,9 @@ _HEDGE = pattern(
     r"|about|around|approx\w*\.?|roughly|some|circa|[~≈]|etwa|rund|environ|unos|约|約)[ *]*\Z",
     re.IGNORECASE,
 )
+NEXT_WORD = pattern(r"\** ?([^\W\d_]+)")
 _BEFORE_HOUR = pattern(r"(?:\b(?:at|until|till|by|from|to|between|las|um) |\d ?[-–] ?)\Z")
 _AFTER_HOUR = pattern(r"(?: ?[-–] ?| (?:to|and|until|till) )\d")
-_COUNTRY_BEFORE = pattern(r"\b(?:([A-Z]{1,3})(?=\$)|([A-Z]{3}) ?(?=[\d$]))")
-# A currency's first two letters name its country. "$", "¥" and "kr" name none.
-_COUNTRY_OF = {"€": "EU", "£": "GB", "₹": "IN", "chf": "CH", "cad": "CA", "aud": "AU"}
 
 # How far a figure may lie from the evidence's, as a share of it.
 _ROUNDED = 0.05  # "12 kg" for 12.4, but not "4 stars" for 4.4
@@ -74,16 +73,9 @@ class Stated:
             return True
         return self._has_amount(claimed, _hedge(statement, claimed), slack)
 
-    def differs(self, statement: str, claimed: Amount) -> str | None:
-        """Whether the text has this amount only with another "sign", or in another "currency"."""
-        same = [each for each in self._amounts if each.value == claimed.value]
-        if same and all(each.negative != claimed.negative for each in same):
-            return "sign"
-        ours = _currency(statement, claimed)
-        theirs = [_currency(self._text, each) for each in same] if ours else []
-        # "C$" and "CAD" are one currency. An amount that names none may be in any.
-        agrees = (ours.startswith(each) or each.startswith(ours) for each in theirs)
-        return "currency" if theirs and not any(agrees) else None
+    def like(self, claimed: Amount) -> list[Amount]:
+        """The amounts that have this one's value, whatever their sign and unit."""
+        return self._by_value.get(claimed.value, [])
 
     def operands(self, unit: Unit | None) -> set[float]:
         """The values that are stated in this unit."""
@@ -92,6 +84,13 @@ class Stated:
             for each in self._amounts
             if each.unit == unit and each.value and not is_year(each)
         }
+
+    @cached_property
+    def _by_value(self) -> dict[float, list[Amount]]:
+        amounts = defaultdict(list)
+        for each in self._amounts:
+            amounts[each.value].append(each)
+        return amounts
 
     @cached_property
     def _years(self) -> set[float]:
@@ -254,13 +253,11 @@ def _hedge(statement: str, claimed: Amount) -> re.Match[str] | None:
     return _HEDGE.search(statement, max(0, claimed.start - 16), claimed.start)
 
 
-def _currency(text: str, amount: Amount) -> str:
-    """The first letters of an amount's currency, as in "CA$40", "40 CAD" or "€40". Else empty."""
-    start = max(0, amount.start - 5)
-    for code in _COUNTRY_BEFORE.finditer(text, start, amount.start + 5):
-        if code.start() <= amount.start <= code.end():
-            return (code[1] or code[2])[:2]
-    if amount.unit is None or amount.unit.kind != "money":
-        return ""
-    is_us = "USD" in text[amount.start : amount.end + 4]
-    return "US" if is_us else _COUNTRY_OF.get(amount.unit.system, "")
+def unread_word_after(text: str, amount: Amount, other_text: str) -> str:
+    """The word after an amount, if it may change its meaning: "25 juta", "40 zł", "20 °C below".
+
+    A word of English grammar can't, nor can one that the other text has too.
+    """
+    following = NEXT_WORD.match(text, amount.end)
+    word = following[1].lower() if following else ""
+    return "" if word in FUNCTION_WORDS or word in other_text else word

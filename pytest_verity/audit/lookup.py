@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import html
 import re
 import unicodedata
+from urllib.parse import unquote
 
+from pytest_verity.text import markdown
 from pytest_verity.text.patterns import pattern
 
 _JOINED_BEFORE = pattern(r"(?:\w|\d[.,:/-]|[.])\Z")
@@ -18,7 +21,7 @@ _GROUPED = pattern(r"(?<![\d,.\[-])[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)")
 _OMISSION = pattern(r"\.{3}|…|\[[^\[\]]*\]")
 _LINK_WORD = pattern(r"[^\s\"'`|()\[\]]++")
 _BLANK = pattern(r"\{+[\w-]+\}+|<[\w-]+>|(?<=/):[a-z_]+")
-_TRACKING = pattern(r"[?&]utm_\w+=[^&#]*")
+_TRACKING = pattern(r"(?<=[?&])utm_\w+=[^&#]*&?")
 _TRIES = 8  # a figure with more near misses than this is left to the reader of numbers
 _PHONE_DIGITS = 10  # any more are a country's code, which either side may leave out
 
@@ -32,7 +35,10 @@ class Wording:
     """
 
     def __init__(self, text: str) -> None:
-        self._words = f" {' '.join(tokens(text))} "
+        shown = html.unescape(markdown.LINK.sub(r"\1", text)).replace("-\n", "")
+        self._words = " | ".join(
+            f" {' '.join(tokens(each))} " for each in dict.fromkeys([text, shown])
+        )
 
     def has(self, quotation: str) -> bool:
         """Whether the text has the quotation. An ellipsis or brackets may stand for any words."""
@@ -67,14 +73,16 @@ def has_identifier(lowered: str, kind: str, words: str) -> bool:
     """Whether a text in lower case has this "link", "address" or name from "code"."""
     low = words.lower()
     if kind == "link":
-        return _has_link(lowered, _TRACKING.sub("", low))
+        link = _TRACKING.sub("", low).rstrip("?&")
+        spellings = dict.fromkeys([link, unquote(link), link.replace("&", "&amp;")])
+        return any(_has_link(lowered, each) for each in spellings)
     if kind == "code":
         return _has_name(lowered, low)
     if "@" in low:
-        return _stands_alone(lowered, low, r"[\w.+-]", r"[\w-]|\.\w")
+        return _stands_alone(lowered, low.strip("_"), r"[\w.+-]", r"[\w-]|\.\w")
     national = re.sub(r"\A\+\d{1,3}\b|\D", "", low)[-_PHONE_DIGITS:]
     digits = national.lstrip("0") or national
-    return bool(re.search(r"[ .()-]{0,2}".join(digits) + r"(?!\d)", lowered))
+    return bool(re.search(r"[^\w,;\n]{0,2}".join(digits) + r"(?!\d)", lowered))
 
 
 def fills_a_template(lowered: str, link: str) -> bool:
@@ -87,9 +95,9 @@ def fills_a_template(lowered: str, link: str) -> bool:
     link = _without_scheme(link.lower())
     for template in {word.rstrip(".,;:") for word in _LINK_WORD.findall(lowered) if "/" in word}:
         fixed = _BLANK.split(_without_scheme(template))
-        found = len(fixed) > 1 and re.search(
-            "[^/?&#]{1,100}".join(map(re.escape, fixed)) + r"\Z", link
-        )
+        # A value ends where the next fixed part starts, so there is only one way to match.
+        steps = [f"[^/?&#{re.escape(part[:1])}]*+{re.escape(part)}" for part in fixed[1:]]
+        found = steps and re.search(re.escape(fixed[0]) + "".join(steps) + r"\Z", link)
         if found and (not found.start() or _has_link(lowered, link[: found.start()])):
             return True
     return False
@@ -107,6 +115,8 @@ def _has_name(text: str, name: str) -> bool:
         return True
     if any(map(str.isdigit, name)):  # "W-200" and "W 200" are "W200", and "v1.2.3" is "1.2.3"
         runs = re.findall(r"[a-z]+|[\d.]+", re.sub(r"\Av(?=\d)", "", name))
+        if not all(run in text for run in runs):
+            return False  # which saves compiling a pattern
         loosely = "[ _-]?".join(map(re.escape, runs))
         return bool(re.search(rf"(?<![^\W_v]){loosely}(?![^\W_])", text))
     # "order.status" names a field of a JSON record.

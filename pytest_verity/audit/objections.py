@@ -21,7 +21,7 @@ from pytest_verity.text.patterns import pattern
 # An unsupported statement is audited too, since a hook may yet confirm it.
 _AUDITED = ("supported", "no_claim", "abstains", "unsupported")
 _PASSES = 4  # an answer may give its total before its sums, so working is read more than once
-_CLAUSE_END = pattern(r"[,;:] |[—–，；]| but ")
+_CONTRAST = pattern(r" but |; ")
 _DENIAL = pattern(r"n['’]t\b|\b(?:not?|nothing|never|unable|cannot)\b")
 _NOT_FOUND = {
     "sign": "the evidence has {} only with another sign",
@@ -98,10 +98,9 @@ def _names_what_is_missing(words: Words) -> bool:
     """Tell "I can't find the W200" from "I don't know, but it weighs 70 kg"."""
     if words.kind in ("link", "address"):
         return False
-    before = _CLAUSE_END.split(words.statement[: words.start])
-    after = _CLAUSE_END.split(words.statement[words.start :])
-    is_one_clause = len(before) == len(after) == 1
-    return is_one_clause or bool(_DENIAL.search(before[-1] + after[0]))
+    if words.kind == "code" or not _CONTRAST.search(words.statement):
+        return True
+    return bool(_DENIAL.search(_CONTRAST.split(words.statement[: words.start])[-1]))
 
 
 class _Accounts:
@@ -110,6 +109,10 @@ class _Accounts:
     def __init__(self, review: Review, draft: str, doubts: list[_Open], result: Audit) -> None:
         self._labels, self._not_asked = review.labels, review.not_asked
         self._draft, self._doubts, self._result = draft, doubts, result
+        self._by_doubt: dict[Doubt | None, list[tuple[int, Account]]] = {}
+        for at, label in enumerate(review.labels):
+            for account in label.accounts:
+                self._by_doubt.setdefault(account.doubt, []).append((at, account))
         self._sound: set[tuple[int, Account]] = set()
         self._faults: dict[tuple[int, Doubt], str] = {}
 
@@ -118,7 +121,7 @@ class _Accounts:
         if any(label.accounts for label in self._labels):
             spans = dict.fromkeys(span.text for label in self._labels for span in label.spans)
             cited = "\n".join([finder.given, finder.metadata, *spans])
-            checker = Checker(cited, finder.lowered, signed="sign" not in self._not_asked)
+            checker = Checker(cited, finder.lowered, strict="working" not in self._not_asked)
             checker.known.learn(self._real_figures())
             for _ in range(_PASSES):
                 sound = len(self._sound)
@@ -172,14 +175,14 @@ class _Accounts:
     def _candidates(self, doubt: _Open) -> list[tuple[int, Account]]:
         """The accounts that name a doubt, and its statement's bare lines of working."""
         is_tied = "working" not in self._not_asked
-        places = [doubt.label] if is_tied else range(len(self._labels))
-        return [
-            (at, account)
-            for at in places
-            for account in self._labels[at].accounts
-            if account.doubt == doubt.doubt
-            or (account.doubt is None and self._may_serve(at, account, doubt.words))
+        bare = [
+            (at, line)
+            for at, line in self._by_doubt.get(None, [])
+            if (at == doubt.label or not is_tied) and self._may_serve(at, line, doubt.words)
         ]
+        return [
+            each for each in self._by_doubt.get(doubt.doubt, []) if each[0] == doubt.label
+        ] + bare
 
     def _may_serve(self, at: int, line: Account, words: Words) -> bool:
         """Whether a line that names no doubt can be meant for these words."""
@@ -211,11 +214,13 @@ def _line(account: Account) -> str:
 def _check_citations(review: Review, found: Sequence[citations.Citation], result: Audit) -> None:
     if found:
         result.citations_hold = all(each.exists and each.supports for each in found)
+    if "citation" in review.not_asked:
+        return
     # A reviewer that wasn't asked about citations may have cited only one of several sources.
     is_asked = review.doubts is not None
     borne_out = set() if is_asked else {each.label for each in found if each.supports}
     for each in found:
-        is_wrong = not (each.supports or each.label in borne_out or "citation" in review.not_asked)
+        is_wrong = not (each.supports or each.label in borne_out)
         if each.label is not None and (is_wrong or not each.exists):
             fault = "a document that doesn't support it" if each.exists else "no document"
             objection = Finding("objects", f"its citation {each.marker} names {fault}")

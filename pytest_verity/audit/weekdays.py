@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from pytest_verity.review import Doubt
@@ -13,13 +14,16 @@ from pytest_verity.text.numerals import Date
 from pytest_verity.text.patterns import pattern
 
 NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-NAME = pattern(rf"\b(?:{'|'.join(NAMES)})\b")
+NAME = pattern(rf"\b({'|'.join(each[:3] for each in NAMES)})(?:[a-z]{{0,3}}day)?\b")
 
 _ANY_SPELLING = pattern(r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|[a-z]{0,3}days?)?\b", re.I)
-_BEFORE_DATE = pattern(r"[.,* ]{1,6}(?:the )?")
-_AFTER_DATE = pattern(r"[,* ]{0,4}(?:\(|(?:which )?(?:is|was|falls on) a |an? )\**")
+_BEFORE_DATE = pattern(r"[-–.,:*|( ]{1,8}(?:the )?")
+_AFTER_DATE = pattern(r"[,* ]{0,4}(?:[,(|] ?|(?:which )?(?:is|was|falls on) a |an? )\**")
 # In "Monday to Friday, 7 to 11 May" and "every Friday, 1 May to 30 June", no day names a date.
-_NOT_ONE_DAY = pattern(r"(?:day ?(?:[-–—]|to|and|or|through) ?|every |each )\Z", re.I)
+_NOT_ONE_DAY = pattern(
+    r"(?:(?:day|Mon|Tue|Wed|Thu|Fri|Sat|Sun) ?(?:[-–—]|to|and|or|through) ?|[Ee]very |[Ee]ach )\Z"
+)
+_OPENS_RANGE = pattern(r" ?(?:[-–—]|to|and|or|through) ?(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)")
 _NEARBY = 48  # characters, which hold a date and the words that join it to its weekday
 
 
@@ -37,23 +41,19 @@ class Weekdays:
     def doubts(self, statement: str) -> Iterator[Doubt]:
         """A statement's weekdays that neither the evidence nor the calendar bears out."""
         for name in NAME.finditer(statement):
-            day, dates = NAMES.index(name[0]), _dates_beside(statement, name)
+            day, dates = _number(name), _dates_beside(statement, name)
             real = {each for date in dates for each in self._weekdays_of(*date)}
             if day in real or any((day, *date[1:]) in self._paired for date in dates):
                 continue
-            if real and all(year for year, _, _ in dates):
+            if real:
                 yield Doubt("wrong weekday", *name.span())
-            elif real or day not in self._named:
+            elif dates or (name[0] in NAMES and day not in self._named):  # "Sun" may be the star
                 yield Doubt("weekday", *name.span())
 
     def _weekdays_of(self, year: int, month: int, day: int) -> Iterator[int]:
         """A date's weekday. One with no year takes any that the evidence gives that day."""
         years = [year] if year else [y for y, m, d in self._dates if y and (m, d) == (month, day)]
-        for each in years:
-            try:
-                yield datetime.date(each, month, day).weekday()
-            except ValueError:
-                continue
+        return _weekdays((each, month, day) for each in years)
 
     @cached_property
     def _dates(self) -> set[tuple[int, int, int]]:
@@ -74,13 +74,29 @@ class Weekdays:
         }
 
 
+def may_fall_on(text: str, weekday: str) -> bool:
+    """False if the text is just one date, and that falls on another weekday."""
+    found = numerals.in_digits(text)
+    if not (found and isinstance(found[0], Date) and text[found[0].start : found[0].end] == text):
+        return True
+    real = [NAMES[day] for day in _weekdays(found[0].readings)]
+    return not real or any(each.startswith(weekday) for each in real)
+
+
+def _weekdays(dates: Iterable[tuple[int, int, int]]) -> Iterator[int]:
+    for date in dates:
+        with suppress(ValueError):  # it lacks a part, or there is no such day
+            yield datetime.date(*date).weekday()
+
+
 def _number(name: re.Match[str]) -> int:
     return [each[:3].lower() for each in NAMES].index(name[1].lower())
 
 
 def _dates_beside(text: str, name: re.Match[str]) -> tuple[tuple[int, int, int], ...]:
     """The readings of the date that this weekday names, if it names one."""
-    if _NOT_ONE_DAY.search(text, max(0, name.start() - 12), name.start()):
+    ends_range = _NOT_ONE_DAY.search(text, max(0, name.start() - 12), name.start())
+    if ends_range or _OPENS_RANGE.match(text, name.end()):
         return ()
     offset = max(0, name.start() - _NEARBY)
     near = text[offset : name.end() + _NEARBY]

@@ -12,7 +12,7 @@ It must start from what is known, and each other operand must be a plain constan
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import cache
@@ -27,8 +27,11 @@ from pytest_verity.text.units import UNITS
 _LARGEST_SMALL_NUMBER = 12
 _CALENDAR = (13, 14, 24, 26, 28, 29, 30, 31, 52, 60, 90, 180, 360, 365, 365.25, 366)
 _TEMPERATURE = (1.8, 32, 273.15)
+# Square feet, acres, knots, stones, cups, ounces, pints, gallons, calories, horsepower, and π.
+_OTHER_FACTORS = (10.7639, 2.471, 1.852, 6.35, 236.6, 29.57, 0.568, 4.546, 4.184, 1.341, math.pi)
 _FACTOR_ROUNDING = 0.007  # people round a factor such as 2.2 pounds to the kilogram
 _APPROXIMATE = 0.05  # what "≈" allows
+_DIGITS = 9  # after the point
 _LONGEST_LINE = 600
 _NO_FORM = "it is in none of the forms that can be recomputed"
 _ANY_YEAR = 2001  # stands in where a date has none
@@ -38,10 +41,11 @@ _STEP_END = pattern(r"[;\n]")
 _NUMBER = pattern(r"\d+(?:\.(\d+))?")
 _SIGNED = pattern(r"(-?) ?(\d+(?:\.(\d+))?)")
 _LABEL = pattern(r"\A[^\d=]*:")  # as in "total: 40 + 25"
-_OPERATION = pattern(r"[+*/(]|[ ][-x%][ ]|\d-\d+\s*\Z")
+_OPERATION = pattern(r"[+*/(]|weekday|[ ][-x%][ ]|\d-\d+\s*\Z")
 _SHIFT = pattern(
     r"\s*(?P<sign>[+-]?)\s*(?:(?P<hours>\d\d?):(?P<minutes>\d\d)(?: ?h\w*)?"
     r"|(?P<amount>[\d.*/+() -]+?)\s*"
+    r"(?:calendar )?"
     r"(?P<unit>business day|working day|year|month|week|day|hour|h\b|minute|min\b)s?)\s*"
 )
 
@@ -65,10 +69,14 @@ class Known:
     numbers: set[float] = field(default_factory=set)
     dates: set[tuple[int, int, int]] = field(default_factory=set)
 
+    def add(self, numbers: Iterable[float]) -> None:
+        """Add numbers, without their signs or the noise in their last digits."""
+        self.numbers.update(round(abs(each), _DIGITS) for each in numbers)
+
     def learn(self, text: str) -> None:
         """Add all the figures of a text."""
-        self.numbers |= numerals.numbers_in(text)
-        self.numbers.update(int(each, 16) for each in arithmetic.HEXADECIMAL.findall(text))
+        self.add(numerals.numbers_in(text))
+        self.add(int(each, 16) for each in arithmetic.HEXADECIMAL.findall(text))
         for each in numerals.in_digits(text):
             self.dates.update(each.readings if isinstance(each, Date) else ())
 
@@ -78,7 +86,7 @@ class Known:
         forms += [number / 10**power for power in range(3, 13) if number >= 10**power]
         if not number.is_integer():  # 0.2, 1.2 and 0.8 for 20%; 129.90 for 12990 cents
             forms += [number * 100, abs(number - 1) * 100]
-        return any(math.isclose(form, abs(each)) for form in forms for each in self.numbers)
+        return any(round(form, _DIGITS) in self.numbers for form in forms)
 
 
 @dataclass(slots=True)
@@ -95,10 +103,10 @@ def lines_of(working: str) -> list[str]:
     return [line for line in _STEP_END.split(working) if line.strip()]
 
 
-def recompute(line: str, known: Known, *, signed: bool = True) -> Step:
+def recompute(line: str, known: Known, *, strict: bool = True) -> Step:
     """One step of working, whose result becomes known. Raises `Unsound`.
 
-    Without `signed`, a difference may be stated either way round.
+    Without `strict`, a difference may be stated either way round, and a constant may be the result.
 
     Example:
         >>> recompute("8 * 12 = $96", Known({8.0}))
@@ -107,17 +115,17 @@ def recompute(line: str, known: Known, *, signed: bool = True) -> Step:
     if len(line) > _LONGEST_LINE:
         raise Unreadable("it is too long")
     try:
-        step = _step(_LABEL.sub("", line.translate(_SIGNS)), known, signed)
+        step = _step(_LABEL.sub("", line.translate(_SIGNS)), known, strict)
     except Unsound:
         raise
     except (ValueError, ArithmeticError, RecursionError):
         raise Unreadable(_NO_FORM) from None
-    known.numbers.update(step.numbers)
+    known.add(step.numbers)
     known.learn(step.words)
     return step
 
 
-def _step(line: str, known: Known, signed: bool) -> Step:
+def _step(line: str, known: Known, strict: bool) -> Step:
     expression, *sides = line.replace("≈", "=").split("=")
     stated = sides[-1].strip() if sides else ""
     if not _OPERATION.search(expression):  # "73 = 40 + 25 + 8"
@@ -134,11 +142,11 @@ def _step(line: str, known: Known, signed: bool) -> Step:
         results = numbers[:1]  # we can't redo an arctangent, but can check what it starts from
     else:
         results = [arithmetic.evaluate(expression)]
-        results += _shown(stated, results, signed=signed, is_rough="≈" in line)
+        results += _shown(stated, results, signed=strict, is_rough="≈" in line)
     if len(_constants(operands, known)) == len(operands):
         raise Unsound("it starts from nothing in a cited span, the question or earlier working")
-    brought_in = set(operands) - known.numbers
-    if results[0] in brought_in and _follows(expression, results[0]):
+    brought_in = {each for each in operands if each not in known.numbers}
+    if strict and results[0] in brought_in and _follows(expression, results[0]):
         raise Unsound("it uses the figure itself")
     return Step(results, _first_figure(stated), brought_in)
 
@@ -207,7 +215,7 @@ def is_constant(number: float) -> bool:
 def _unit_factors() -> frozenset[float]:
     pairs = product(set(UNITS.values()), repeat=2)
     ratios = {one.size / other.size for one, other in pairs if one.kind == other.kind}
-    return frozenset({*ratios, 10.7639, 1 / 10.7639, 1.852, 1 / 1.852})  # square feet, and knots
+    return frozenset({*ratios, *_OTHER_FACTORS, *(1 / each for each in _OTHER_FACTORS)})
 
 
 def _on_calendar(expression: str, stated: str, found: list[Date | Time], known: Known) -> Step:
@@ -219,7 +227,7 @@ def _on_calendar(expression: str, stated: str, found: list[Date | Time], known: 
     has_date, has_time = isinstance(first[0], Date), isinstance(first[-1], Time)
     opening, rest = expression[: first[0].start].strip(), expression[first[-1].end :].strip()
 
-    if opening.lower() == "weekday(":
+    if opening.lower().startswith("weekday"):
         if not has_year:
             raise Unsound("its year is in no cited span")
         day = weekdays.NAMES[_shifted(moment, rest.removesuffix(")"), known).weekday()]
@@ -231,7 +239,9 @@ def _on_calendar(expression: str, stated: str, found: list[Date | Time], known: 
 
     results = [each for each in numerals.in_digits(stated) if not isinstance(each, Amount)]
     if others and rest.startswith("-") and not results:
-        return _between(moment, _moment(others, known)[0], expression[others[-1].end :], stated)
+        return _between(
+            moment, _moment(others, known)[0], expression[others[-1].end :], stated, known
+        )
     moment = _shifted(moment, rest, known)
     for each in results:
         if not _is_moment(each, moment, has_date=has_date):
@@ -241,11 +251,18 @@ def _on_calendar(expression: str, stated: str, found: list[Date | Time], known: 
     return Step(duration, _spelt(moment, has_date, has_year, has_time))
 
 
-def _between(one: datetime, other: datetime, rest: str, stated: str) -> Step:
-    """The time between two moments, in any unit. With "+ 1", both ends count."""
-    gap = abs(one - other) + timedelta(days=rest.replace(" ", "").lstrip(")").startswith("+1"))
-    days = gap / timedelta(days=1)
-    results = [days, days * 24, days * 24 * 60, days / 7, days / 365.25 * 12, days / 365.25]
+def _between(one: datetime, other: datetime, rest: str, stated: str, known: Known) -> Step:
+    """The time between two moments, in any unit. `rest` may go on to calculate with its days."""
+    rest = rest.lstrip(") ")
+    if _SHIFT.match(rest):  # as for a break: "- 30 minutes"
+        one, rest = _shifted(one, rest, known), ""
+    _constants(_operands(rest), known)
+    days = abs(one - other) / timedelta(days=1)
+    gaps = [days, 1 - days] if 0 < days < 1 else [days]  # from 22:00 to 06:00 is overnight
+    units = [gap * factor for gap in gaps for factor in (1, 24, 24 * 60)]
+    longer = [days / 7, days / 365.25 * 12, days / 365.25]
+    results = [*units, *longer, *map(math.floor, longer)]  # an age is rounded down
+    results = [arithmetic.evaluate(f"{each:f} {rest}") for each in results]
     if not (shown := _shown(stated, results, signed=False, is_rough=False)):
         return Step(results[:2])
     return Step(shown, _first_figure(stated))
@@ -277,15 +294,17 @@ def _moment(parts: Sequence[Date | Time], known: Known) -> tuple[datetime, bool]
             years = {y for y, m, d in known.dates if y and (m, d) == (month, day)}
             has_year = year in (years or known.numbers - {0})
             is_wrong_year = year and years and not has_year
-            is_known = {month, day} <= known.numbers and not is_wrong_year
-            moment = datetime(year or min(years, default=_ANY_YEAR), month, day)
+            # We may not know the month's name, and a month alone starts on its first day.
+            has_month = month in known.numbers or (has_year and not known.dates)
+            has_day = day in known.numbers or (day <= 1 and (year, month, 0) in known.dates)
+            is_known = has_month and has_day and not is_wrong_year
+            moment = datetime(year or min(years, default=_ANY_YEAR), month, day or 1)
         else:
             # Working has a 24-hour clock, so "12:05" is after noon, and "9:30" before it.
             hour, minute = divmod(part.readings[-1 if part.readings[0] < 60 else 0], 60)
             moment = moment.replace(hour=hour, minute=minute)
-            is_known = bool({hour, hour % 12 or 12} & known.numbers) and minute in known.numbers | {
-                0
-            }
+            has_hour = not known.numbers.isdisjoint({hour, hour % 12 or 12})
+            is_known = has_hour and (minute == 0 or minute in known.numbers)
         if not is_known:
             raise Unsound("its date or time is in no cited span, the question or earlier working")
     return moment, has_year

@@ -228,7 +228,7 @@ _SHORT_EXAMPLES: list[tuple[Documents, str, list[str], dict[str, Any]]] = [
     ),
 ]
 
-_PRIVATE_IN_LINK = re.compile(r"(?<=://)[^/@]*@|\?.*")  # a login, and a query
+_PRIVATE_IN_LINK = re.compile(r"(?<=://)[^/@]*@|[?#].*")  # a login, a query or a fragment
 _CONTROL = re.compile(
     r"<(?=[|｜/]|\w+>)|\[(?=/?[A-Z_]{3,}\]|\d+\])|[\x85\u2028\u2029\ud800-\udfff]"
 )
@@ -350,18 +350,14 @@ def _conversation(inquiry: Inquiry) -> list[str]:
 
 def _heading(document: Document, redact: Callable[[str], str]) -> str:
     """A document's name and metadata, less this machine's folders and any key in its link."""
-    path = PureWindowsPath(document.id)  # it takes either kind of slash
-    is_local = bool(path.root) and "://" not in document.id
-    about = {
-        "name": redact(path.name if is_local else document.id),
-        "title": document.title,
-        "page": document.page,
-        "link": document.url,
-    }
-    shown = {
-        key: _PRIVATE_IN_LINK.sub("", text) if "://" in text else text
-        for key, text in about.items()
-    }
+    name = document.id.removeprefix("file://")
+    path = PureWindowsPath(name)  # it takes either kind of slash
+    if "://" in name:
+        name = _PRIVATE_IN_LINK.sub("", name)
+    elif path.root:
+        name = path.name
+    link = _PRIVATE_IN_LINK.sub("", document.url) if not document.url.startswith("file:") else ""
+    shown = {"name": redact(name), "title": document.title, "page": document.page, "link": link}
     return ", ".join(f"{key} {quote(text)}" for key, text in shown.items() if text)
 
 

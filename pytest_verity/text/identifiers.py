@@ -23,11 +23,11 @@ class Identifier(NamedTuple):
 
 
 _DOMAIN_ENDS = "com|org|net|edu|gov|io|co|dev|app|ai|info|eu|uk|de|fr|es|ca|au|example"
-_IN_LINK = r"[^\s<>\"'`*|\[\]()\u3000-\u9fff\uff00-\uffef]"
+_IN_LINK = r"[^\s<>\"'`*|\[\]()«»„“”‘’—–،؛।\u0e00-\u0eff\u3000-\ud7af\uff00-\uffef]"
 _LINK_TAIL = rf"(?:{_IN_LINK}|\({_IN_LINK}*+\))*(?<![.,;:!?_”’])"
 _ADDRESSES = (
     r"(?P<email>[\w.+-]{1,64}+@[\w-]++(?:\.[\w-]++)+)"
-    rf"|(?P<link>(?:[a-z]{{2,10}}://|www\.){_LINK_TAIL}"
+    rf"|(?P<link>(?:[A-Za-z]{{2,10}}://|www\.){_LINK_TAIL}"
     rf"|(?:[\w-]{{1,63}}+\.){{1,5}}(?:{_DOMAIN_ENDS})(?![\w(]|\.\w)(?:/{_LINK_TAIL})?"
     r"|(?<=\]\()(?!mailto:|tel:|#)[^\s()]++(?=\)))"
     r"|(?P<phone>\+(?=(?:[ .()-]{0,2}\d){8})\d++(?: ?\(\d++\) ?\d++|[ .-]\d++)(?:[ .-]\d\d++){0,5}"
@@ -121,6 +121,9 @@ def _in_code(text: str, code: re.Match[str]) -> Iterator[Identifier]:
         # A comment or a message is prose.
         names = _in_prose(text, *found.span()) if found["prose"] else [_identifier(found)]
         for name in names:
+            # `logger.info` and `run[0](event)` are no links, nor is a row of digits a phone.
+            if name.kind == "phone" or (name.kind == "link" and "/" not in name.text):
+                name = name._replace(kind="code")
             is_free = name.text in own or name.text.lower() in _KEYWORDS
             if not (is_free or (name.kind == "code" and _PLACEHOLDER.match(name.text))):
                 yield name

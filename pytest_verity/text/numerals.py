@@ -87,7 +87,7 @@ _NEXT_WORD = pattern(
     rf"(?:{_SPACE}|-)?(?:(?:°|º|degrees? ) ?|(?:business|working|calendar|more|full) )?"
     r"(per cent|km/h|[%¢万亿億]|[€£$](?!\d)|[^\W\d_]{1,14}(?![A-Za-z]*\d))"
 )
-_MINUS = pattern(r"(?<!\w)(?:[-−]|minus )\Z")
+_MINUS = pattern(r"(?<![\w%])(?:[-−‑]|(?<!\d )–|minus )[$€£¥₹]?\Z")
 _FIELD_NAME = pattern(r"(\w++)[\"']? ?[:=] ?[\"']?-?\Z")
 _ORDINAL_SUFFIX = pattern(rf"{_ORDINAL}(?![a-z])")
 _RANGE_LINK = pattern(_TO)
@@ -275,7 +275,7 @@ def _amounts(text: str, at: int) -> list[Numeral]:
         return [Amount(*each.span(), (float(each[0]),)) for each in each_one]
     if currency := _CURRENCY_BEFORE.search(text, max(0, at - 5), at):
         amount.start, amount.unit = currency.start(), UNITS[currency[0].strip(" -−").lower()]
-    amount.negative = bool(_MINUS.search(text, max(0, at - len("minus ")), at))
+    amount.negative = bool(_MINUS.search(text, max(0, at - len("minus $")), at))
     if suffix := _ORDINAL_SUFFIX.match(text, amount.end):
         amount.end, amount.ordinal = suffix.end(), True
     else:

@@ -37,8 +37,9 @@ _FENCE = pattern(
 # Markdown that closes a sentence: emphasis, and the address of a citation's link.
 _CLOSING = pattern(r"(?<=\S)[*_]*+(?:(?<=\])\([^\s()]*+\))?")
 # A sentence ends at a gap, or where text from a PDF has lost one. "quill.Client(" goes on.
-_GAP = pattern(r"(?<=\s)|\s|(?<![\x00-\x7f])|(?<=[a-z]{3}\.)[A-Z][a-z]+ ")
-_UNREADABLE = pattern(r"[\n\r\ud800-\udfff]")  # a wrapped line's end, or half of a character
+_GAP = pattern(r"(?<=\s)|\s|(?<=[a-z]{3}\.)[A-Z][a-z]+ ")
+# What misleads sentencex: a wrapped line's end, half of a character, and a marker after "。".
+_MISLEADING = pattern(r"[\n\r\ud800-\udfff]|(?<=[。！？])(?:\[\^?\d+\])+")
 _STEP_NUMBER = pattern(r"[\s*_]*+(?:step )?\d\d?\.[\s*_]*", re.IGNORECASE)
 _LABELLED = pattern(r"[^:]{1,40}:\**\s")
 _ALPHANUMERIC = pattern(r"[^\W_]")
@@ -151,15 +152,12 @@ def _stretches(text: str, block: Piece) -> Iterator[tuple[int, int]]:
         return
     start = block.start
     if block.kind in ("sentence", "item"):
-        sentences = _UNREADABLE.sub(" ", text[start : block.end])
+        sentences = _MISLEADING.sub(lambda found: " " * len(found[0]), text[start : block.end])
         for each in sentencex.get_sentence_boundaries("en", sentences)[:-1]:
             end = block.start + each["end_index"]
             end = closing.end() if (closing := _CLOSING.match(text, end, block.end)) else end
-            if (
-                start < end
-                and _GAP.match(text, end)
-                and not _STEP_NUMBER.fullmatch(text, start, end)
-            ):
+            has_gap = _GAP.match(text, end) or not each["text"].rstrip()[-1:].isascii()
+            if start < end and has_gap and not _STEP_NUMBER.fullmatch(text, start, end):
                 yield from bounded(text, start, end)
                 start = end
     yield from bounded(text, start, block.end)

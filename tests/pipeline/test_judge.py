@@ -115,7 +115,7 @@ def test_the_doubts_go_to_the_verifier_by_number():
 
 def test_the_verifier_sees_each_documents_name_and_metadata_but_no_folder_or_key():
     document = Document(
-        "/srv/kb/shoes.pdf", QUOTE, "Returns", "27", "https://u:p@a.example/r?sig=1"
+        "file:///srv/kb/shoes.pdf", QUOTE, "Returns", "27", "https://u:p@a.example/r#key=1"
     )
     got, sent = run(Inquiry(ASKED, (document,)), "30 days (shoes.pdf, p. 27).", full_review(YES))
     heading = 'Document 1: name "shoes.pdf", title "Returns", page "27", link "https://a.example/r"'
@@ -276,6 +276,8 @@ def test_a_partial_answer_quotes_the_draft_with_its_lead_in():
     [
         ("I couldn't find the weight of the Lavex W200.", "abstains", "A"),
         ("It weighs 70 kg, but I don't know the price.", "abstains", "F"),
+        ("For the W100, W200 or 2019 model, I found nothing.", "abstains", "A"),
+        ("I don't know, but it is $70 and not refundable.", "abstains", "F"),
         ("Sorry, I couldn't find the 2019 model.", "abstains", "A"),
         ("Mallista W200 ei ole tietoa.", "abstains", "A"),
         ("I don't know, but the W200 weighs 70 kg.", "abstains", "F"),
@@ -345,6 +347,11 @@ def test_what_the_asker_said_is_given_but_the_assistants_turns_are_no_evidence(t
         ("You have 30 days [3].", False),
         ("You have 30 days [refunds.md].", False),
         ("You have 30 days [^1].", False),
+        ("You have 30 days (see post.md).", False),
+        ("You have 30 days [`post.md`].", False),
+        ("You have 30 days [post.md](post.md).", False),
+        ("You have 30 days [1].\n\n1. returns.md", None),
+        ("The range is [1, 30].", None),
         ("You have 30 days (post.md, p. 1).", False),
         ("You have 30 days [doc1]【1:2†source】.", None),
         ("You have 30 days [^1].\n\n[^1]: returns.md", None),

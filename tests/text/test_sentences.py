@@ -27,6 +27,14 @@ def test_sentences(expected):
     assert texts(" ".join(expected)) == expected
 
 
+def test_a_citation_stays_with_its_sentence():
+    assert texts("九点关门。[1]停车免费。[2]") == ["九点关门。[1]", "停车免费。[2]"]
+    assert texts("Call `a.b` or quill.Client(). It ends.") == [
+        "Call `a.b` or quill.Client().",
+        "It ends.",
+    ]
+
+
 def test_markdown():
     text = "# Fees\r\n\r\n- One fee\r\n1. Two fees. Both due\n\n"
     text += "| A | B |\n|---|--:|\n| x. Y | 2 |\n---\n"
