@@ -73,17 +73,28 @@ def sharing(count, file):
 
 
 def review(request):
-    """A trusted verifier's reply. It cites two spans a statement, and objects to "free"."""
+    """A trusted verifier's reply. It cites two spans a statement, and objects to "free".
+
+    It calls each doubt an example, so that no case needs a second call.
+    """
     asked, _, listed = request.messages[-1]["content"].rpartition("\nStatements:\n")
     spans = len(re.findall(r"^\[\d+\] ", asked, re.MULTILINE))
+    doubts = re.findall(r"^D(\d+): statement (\d+)", asked, re.MULTILINE)
     claims = []
     for number, line in enumerate(listed.splitlines(), 1):
         label = "no_claim" if line.endswith((':"', '!"')) else "supported"
         fault = "free upgrade" if "free upgrade" in line else ""
         cited = [1 + (3 * number + step) % spans for step in range(2)]
         label = "unsupported" if fault else label
+        accounts = [{"doubt": int(d), "how": "example"} for d, at in doubts if int(at) == number]
         claims.append(
-            {"statement": number, "spans": cited, "working": [], "label": label, "fault": fault}
+            {
+                "statement": number,
+                "spans": cited,
+                "accounts": accounts,
+                "label": label,
+                "fault": fault,
+            }
         )
     parts = [{"part": "the terms", "spans": [1], "statements": list(range(1, len(claims) + 1))}]
     return {"claims": claims, "parts": parts, "conflicts": [], "speculative": False}
