@@ -27,7 +27,8 @@ def main():
     if "strong" in sections:
         show(strong.table(data), "a strong model's replies", "the pipeline", "its labels alone")
     if "audit" in sections:
-        show_halves(audit.measures(data), "a verifier that supports everything")
+        shares = [(name, common.share(f for _, f in pairs)) for name, pairs in audit.measures(data)]
+        show(shares, "a verifier that supports everything", "all rows")
     if "gold" in sections:
         halves = ("development", "held-out")
         show(gold.rates(common.ROOT), "smollm2-1.7b", *halves)

@@ -18,8 +18,8 @@ from pytest_verity.text.numerals import lower_words
 from pytest_verity.text.words import words
 
 # The constant comes first, then one weight for each sign.
-VERIFIER_WEIGHTS = (2.35, -3.05, -0.8)
-WEIGHTS = (1.94, -2.8, -4.36, -1.01, 1.34)
+VERIFIER_WEIGHTS = (2.35, -3.08, -0.69)
+WEIGHTS = (1.97, -2.78, -4.29, -1.05, 1.29)
 WEIGHTS_WITH_ENTAILMENT = (2.86, -3.09, -2.08, -1.7, 0.0, -2.35, -1.37)
 REFUTED = 0.05  # the most that a draft gets if the rules refute a claim
 
