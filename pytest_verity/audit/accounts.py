@@ -39,11 +39,8 @@ class Words:
     def __init__(self, doubt: Doubt, draft: str, stretch: Stretch) -> None:
         first, last = max(stretch[0], doubt.start - _CONTEXT), min(stretch[1], doubt.end + _CONTEXT)
         self.kind, self.text = doubt.kind, draft[doubt.start : doubt.end]
-        self.statement, self.start, self.end = (
-            draft[first:last],
-            doubt.start - first,
-            doubt.end - first,
-        )
+        self.statement = draft[first:last]
+        self.start, self.end = doubt.start - first, doubt.end - first
         self._draft, self._stretch, self._offset = draft, stretch, doubt.start - stretch[0]
 
     @property
@@ -136,16 +133,15 @@ class Checker:
             holds = words.is_code and all(f"/{step}" in self._evidence for step in named)
         else:
             is_blank = words.text.endswith("://")  # as before "<your-host>"
-            holds = account.how == "example" and bool(
-                is_blank or _RESERVED_SITE.fullmatch(site.lower())
-            )
+            is_reserved = bool(_RESERVED_SITE.fullmatch(site.lower()))
+            holds = account.how == "example" and (is_blank or is_reserved)
         if not holds:
             raise Unsound("no document has it")
 
     def _check_computed(self, words: Words, account: Account) -> None:
         steps, faults = self.steps(account.detail)
         if words.kind == "weekday":
-            is_given = any(step.words == words.text for step in steps)
+            is_given = any(step.words.startswith(words.text) for step in steps)
         else:
             is_given = any(self._gives(step, words, account) for step in steps)
         if is_given or _shows_a_constant(words, steps, strict=self._strict):

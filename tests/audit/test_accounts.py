@@ -367,3 +367,14 @@ def test_any_account_gets_a_verdict_and_no_made_up_quotation_holds(evidence, dra
     assert verdict(evidence, draft, ("supported", [1], given_for_each)).grade in ("A", "F")
     made_up = accounts(*[("restated", f"{detail} zebra")] * 12)
     assert verdict(evidence, f"Pay $7319. {draft}", ("supported", [1], made_up)).grade == "F"
+
+
+@pytest.mark.parametrize(
+    ("day", "is_right"), [("Friday", True), ("Fri", True), ("Monday", False), ("Mon", False)]
+)
+def test_a_computed_weekday_may_be_written_in_short(day, is_right):
+    date = "2025-03-28 + 14 days = 2025-04-11"
+    given = accounts(("computed", f"{date}; weekday(2025-04-11) = Friday"), ("computed", date))
+    evidence = "It was sent on 28 March 2025, with 14 days to reply."
+    got = verdict(evidence, f"Reply by {day} 11 April.", ("supported", [1], given))
+    assert got.claims[0].verified is is_right
