@@ -20,7 +20,7 @@ from pytest_verity.text.words import words
 # The constant comes first, then one weight for each sign.
 VERIFIER_WEIGHTS = (2.35, -3.08, -0.69)
 WEIGHTS = (1.97, -2.78, -4.29, -1.05, 1.29)
-WEIGHTS_WITH_ENTAILMENT = (2.86, -3.09, -2.08, -1.7, 0.0, -2.35, -1.37)
+WEIGHTS_WITH_ENTAILMENT = (2.84, -3.26, -1.83, -1.18, 0.0, -2.29, -1.25)
 REFUTED = 0.05  # the most that a draft gets if the rules refute a claim
 
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
