@@ -79,7 +79,11 @@ def test_replay_imports_no_sdk(recorder, server, folder):
     recorder("record").run("shoes", INQUIRY)
     loaded = subprocess.check_output(script(server, folder, "replay"), text=True).split()
     assert "pytest_verity.cassettes.format" in loaded
-    assert not {"openai", "huggingface_hub", "vcr", "httpx2", "asyncio"} & set(loaded)
+    # With an old typing-extensions, pydantic itself loads asyncio.
+    bare = "import sys; from pydantic import ValidationError; print(*sys.modules)"
+    unavoidable = subprocess.check_output([sys.executable, "-c", bare], text=True).split()
+    ours = set(loaded) - set(unavoidable)
+    assert not {"openai", "huggingface_hub", "vcr", "httpx2", "asyncio"} & ours
     assert "pytest_verity.providers" not in loaded
 
 
