@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from pytest_verity.models import Conflict, Span
+from pytest_verity.models import Conflict, Span, Status
 from pytest_verity.text.markdown import Statement, Stretch
 
 # The labels, from the least favourable. "skipped" is ours, for a statement that got none.
@@ -14,6 +14,12 @@ LABELS = (
     "contradicted", "unsupported", "unmarked_guess", "marked_guess", "supported", "abstains",
     "no_claim", "skipped",
 )  # fmt: skip
+# The status that each opinion of a check gives a claim, from the weightiest.
+STATUS_OF_OPINION = {
+    "refutes": Status.REFUTED,
+    "objects": Status.UNSUPPORTED,
+    "confirms": Status.VERIFIED,
+}
 
 
 class Doubt(NamedTuple):

@@ -300,8 +300,7 @@ def _moment(parts: Sequence[Date | Time], known: Known) -> tuple[datetime, bool]
             is_known = has_month and has_day and not is_wrong_year
             moment = datetime(year or min(years, default=_ANY_YEAR), month, day or 1)
         else:
-            # Working has a 24-hour clock, so "12:05" is after noon, and "9:30" before it.
-            hour, minute = divmod(part.readings[-1 if part.readings[0] < 60 else 0], 60)
+            hour, minute = divmod(part.likeliest, 60)
             moment = moment.replace(hour=hour, minute=minute)
             has_hour = not known.numbers.isdisjoint({hour, hour % 12 or 12})
             is_known = has_hour and (minute == 0 or minute in known.numbers)

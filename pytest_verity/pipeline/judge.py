@@ -12,7 +12,7 @@ from typing import NamedTuple
 from pytest_verity.audit.objections import Audit
 from pytest_verity.models import Claim, Conflict, Finding, Part, Span, Status
 from pytest_verity.pipeline.subject import Subject
-from pytest_verity.review import Coverage, Label, Review
+from pytest_verity.review import STATUS_OF_OPINION, Coverage, Label, Review
 from pytest_verity.text.evidence import overlap
 from pytest_verity.text.markdown import stretch_over
 from pytest_verity.text.numerals import numbers_in
@@ -20,7 +20,6 @@ from pytest_verity.text.words import content_stems
 
 _ASIDES = ("abstains", "no_claim")
 _CUT_OFF = Finding("objects", "the draft was cut off here, at the token limit")
-_OPINIONS = {"refutes": Status.REFUTED, "objects": Status.UNSUPPORTED, "confirms": Status.VERIFIED}
 _MEANINGS = {
     "contradicted": (Status.REFUTED, "the verifier finds that the evidence says otherwise"),
     "unsupported": (Status.UNSUPPORTED, "the verifier finds no support for it"),
@@ -106,12 +105,11 @@ def _other_findings(subject: Subject, label: Label) -> list[Finding]:
 def _claim(label: Label, findings: Sequence[Finding]) -> Claim:
     """How a statement stands: by its label, unless the audit or a hook outweighs that."""
     text = label.statement.text
-    finding = min(findings, key=lambda each: list(_OPINIONS).index(each.opinion), default=None)
+    by_weight = list(STATUS_OF_OPINION)
+    finding = min(findings, key=lambda each: by_weight.index(each.opinion), default=None)
     if finding and _outweighs(finding, label):
-        fault = stretch_over([finding.fault], text)
-        return Claim(
-            text, _OPINIONS[finding.opinion], "checks", finding.reason, finding.spans, fault
-        )
+        status, fault = STATUS_OF_OPINION[finding.opinion], stretch_over([finding.fault], text)
+        return Claim(text, status, "checks", finding.reason, finding.spans, fault)
     name = "unsupported" if label.name == "contradicted" and not label.spans else label.name
     status, reason = _MEANINGS[name]
     is_at_fault = status in (Status.REFUTED, Status.UNSUPPORTED)

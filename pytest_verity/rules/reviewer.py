@@ -12,7 +12,16 @@ from functools import partial
 from typing import NamedTuple
 
 from pytest_verity.models import Claim, Conflict, Finding, Inquiry, Span, Status
-from pytest_verity.review import Coverage, Label, Pair, Review, Score, lowest_score, worst_label
+from pytest_verity.review import (
+    STATUS_OF_OPINION,
+    Coverage,
+    Label,
+    Pair,
+    Review,
+    Score,
+    lowest_score,
+    worst_label,
+)
 from pytest_verity.rules import (
     builtin,
     disputes,
@@ -33,7 +42,6 @@ from pytest_verity.text.markdown import Statement
 
 _SURE = 0.9  # the entailment model's word counts only at this probability or more
 _LEAST_SEEN = 0.8  # the share of a clause that labels from another cut of the draft must cover
-_STATUS_OF = {"confirms": Status.VERIFIED, "objects": Status.UNSUPPORTED, "refutes": Status.REFUTED}
 _LABEL_OF = {
     Status.VERIFIED: "supported",
     Status.DISPUTED: "supported",  # by the sides that it gives, which are its spans
@@ -136,7 +144,7 @@ class Reviewer:
         if opinion != "refutes" and (guess := self._guess(text, finding, label, speculative)):
             claim = Claim(text, guess.status, "checks", guess.reason)
         elif finding:
-            status = _STATUS_OF[finding.opinion]
+            status = STATUS_OF_OPINION[finding.opinion]
             claim = Claim(text, status, "checks", finding.reason, finding.spans, finding.fault)
         else:
             claim = _by_models(text, score, label, self._index)

@@ -140,8 +140,7 @@ def _value(
     if isinstance(numeral, Date):
         return Value("date", at, end, date=numeral.readings[0], weak=is_ambiguous)
     if isinstance(numeral, Time):
-        # Of two readings the earlier is taken, but "12:30" is more often just after noon.
-        minutes = numeral.readings[-1 if numeral.readings[0] < 60 else 0]
+        minutes = numeral.likeliest
         return Value("time", at, end, minutes, figure=minutes // 60 % 12 or 12, weak=is_ambiguous)
     if numeral.ordinal:
         return _day_of_month(int(numeral.value), lowered, at, end)

@@ -64,6 +64,11 @@ class Time:
     end: int
     readings: tuple[int, ...]
 
+    @property
+    def likeliest(self) -> int:
+        """The earlier of two readings, except that "12:30" is more often just after noon."""
+        return self.readings[-1 if self.readings[0] < 60 else 0]
+
 
 Numeral = Amount | Date | Time
 
