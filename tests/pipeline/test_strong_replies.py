@@ -12,15 +12,15 @@ from benchmarks.accuracy import common, strong
 from pytest_verity.pipeline.calls import Reply
 
 # The audit fails these two. They are of the unseen set, so nobody has read why.
-KNOWN_MISSES = {"n08-good", "n21-good"}
+KNOWN_MISSES = {"unseen": {"n08-good", "n21-good"}}
+SIZES = {"hard": 60, "varied": 160, "unseen": 80, "cited": 11, "realistic": 120, "reported": 22}
 
 
 @pytest.mark.parametrize("name", strong.WRITTEN)
 def test_good_answers_pass_unchanged_and_bad_ones_are_stopped(name):
     judged = [(row, verdict) for row, verdict, *_ in strong.judged(name)]
     missed = {row["id"] for row, got in judged if not strong.is_right(row, got.decision, got.grade)}
-    assert judged
-    assert missed <= KNOWN_MISSES
+    assert (len(judged), missed) == (SIZES[name], KNOWN_MISSES.get(name, set()))
     assert all(got.answer == row["answer"] for row, got in judged if got.decision == "accept")
 
 
