@@ -60,6 +60,8 @@ class Document:
         id: Names it in results, and in a draft's citations.
         text: What it says, as prose, Markdown, JSON or text taken from a PDF.
         title, page, url: Where it comes from. A draft may cite these too.
+        origin: "given" by a case, a caller or an app's result. Otherwise it was read from an app's
+            conversation: its "system" prompt, a "tool" result, or text in its "prompt".
 
     Example:
         >>> Document("returns.md", "Shoes can be returned within 30 days.").id
@@ -71,6 +73,7 @@ class Document:
     title: str = ""
     page: str = ""
     url: str = ""
+    origin: Literal["given", "system", "tool", "prompt"] = "given"
 
 
 @dataclass(frozen=True, slots=True)
@@ -172,6 +175,14 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class ToolCall:
+    """A tool that an app's model called, with the JSON arguments that it gave."""
+
+    name: str
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Inquiry:
     """All that the pipeline is told. Retrieved chunks of one page may share a document id."""
 
@@ -221,6 +232,7 @@ class Run:
     retrieved: bool = False  # the evidence is what an app returned, not what it was given
     # The JSON values that an app returned beside its answer and its evidence, by name.
     returned: Mapping[str, Any] = field(default_factory=dict)
+    tools: tuple[ToolCall, ...] | None = None  # of every attempt; None: no call could be seen
 
     @property
     def improved(self) -> bool:

@@ -63,6 +63,7 @@ class RecordedApp:
         return Draft(
             clean(draft.text),
             documents=retrieved,
+            retrieved=draft.retrieved,
             returned=with_texts(draft.returned, hide),
             tokens=traffic.tokens,
             latency_ms=traffic.latency_ms,

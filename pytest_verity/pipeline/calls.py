@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast
 
-from pytest_verity.models import Document, Inquiry
+from pytest_verity.models import Document, Inquiry, ToolCall
 from pytest_verity.review import Doubt, Pair
 from pytest_verity.text.evidence import Offsets
 from pytest_verity.text.markdown import Stretch
@@ -88,7 +88,10 @@ class Draft:
 
     text: str
     truncated: bool = False
-    documents: tuple[Document, ...] | None = None  # the evidence, if an app retrieved its own
+    documents: tuple[Document, ...] | None = None  # the whole evidence, unless it is the inquiry's
+    retrieved: bool = False  # an app returned documents, in place of any that it was given
+    lacks_evidence: bool = False  # there is no source of evidence at all, so nothing is verified
+    tools: tuple[ToolCall, ...] | None = None  # in order; None where no call could be seen
     returned: Mapping[str, Any] = field(default_factory=dict)  # an app's other JSON values
     tokens: int = 0  # an app's own, where its traffic is recorded
     latency_ms: int = 0

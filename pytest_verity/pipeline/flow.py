@@ -11,7 +11,17 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from pytest_verity import limits
 from pytest_verity.errors import EmptyDraftError
-from pytest_verity.models import Decision, Document, Grade, Inquiry, Run, Status, Turn, Verdict
+from pytest_verity.models import (
+    Decision,
+    Document,
+    Grade,
+    Inquiry,
+    Run,
+    Status,
+    ToolCall,
+    Turn,
+    Verdict,
+)
 from pytest_verity.pipeline import prompts
 from pytest_verity.pipeline.calls import (
     App,
@@ -53,7 +63,8 @@ def answer(
         latency_ms=meter.latency_ms,
         older_prompts=meter.older_prompts,
         returned=with_texts(kept.draft.returned, options.redact),
-        retrieved=kept.draft.documents is not None,
+        retrieved=kept.draft.retrieved,
+        tools=_tools_of(attempts, options.redact),
     )
 
 
@@ -113,7 +124,7 @@ def with_document_texts(document: Document, change: Callable[[str], str]) -> Doc
     title, page, url = (
         each and change(each) for each in (document.title, document.page, document.url)
     )
-    return Document(document.id, change(document.text), title, page, url)
+    return Document(document.id, change(document.text), title, page, url, document.origin)
 
 
 class _Attempt(NamedTuple):
@@ -211,6 +222,16 @@ class _Flow:
         if after is None:
             return ChatCall(self._style, inputs, prompt)
         return ChatCall("redraft", {**inputs, "draft": after.draft}, prompt)
+
+
+def _tools_of(
+    attempts: list[_Attempt], redact: Callable[[str], str]
+) -> tuple[ToolCall, ...] | None:
+    """The calls of every attempt, since a tool has acted even if that draft isn't kept."""
+    if all(attempt.draft.tools is None for attempt in attempts):
+        return None
+    calls = (call for attempt in attempts for call in attempt.draft.tools or ())
+    return tuple(ToolCall(call.name, with_texts(dict(call.arguments), redact)) for call in calls)
 
 
 def _reprompt_reason(first: Verdict, threshold: Grade | None) -> str | None:

@@ -44,7 +44,12 @@ class AppResult(NamedTuple):
         if evidence is None and self.is_agent and not has_evidence:
             evidence = ()  # it called no tool, so nothing supports what it says
         documents = None if evidence is None else to_documents(evidence, from_app=True)
-        return Draft(text, documents=documents, returned=_json_values(self.others))
+        return Draft(
+            text,
+            documents=documents,
+            retrieved=documents is not None,
+            returned=_json_values(self.others),
+        )
 
 
 def unpack(returned: object, *, given_evidence: bool = False) -> AppResult:
