@@ -72,7 +72,11 @@ def report(stored: Stored) -> Stored:
         stored = _report_of_0_1(stored)
     # Up to 0.2, only rates had these. In 0.1, no metric did.
     ids: Stored = {"against": [], "errors": [], "worse": [], "better": [], "moved_by_errors": False}
-    return stored | {"metrics": {name: ids | row for name, row in stored["metrics"].items()}}
+    run: Stored = {"chosen": [], "is_selection": not stored["run"]["complete"]}
+    return stored | {
+        "run": run | stored["run"],
+        "metrics": {name: ids | row for name, row in stored["metrics"].items()},
+    }
 
 
 def _report_of_0_1(stored: Stored) -> Stored:

@@ -60,9 +60,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    shards = [read_shard(path) for path in arguments.reports]
-    facts = _merged_facts(shards)
-
     config = _project_config(arguments)
     options = read.run_options(config)
     project = read.project_files(config, options)
@@ -70,6 +67,9 @@ def run(arguments: argparse.Namespace) -> int:
     reports = read.report_paths(asked, Path.cwd(), project.baseline)
     if {path.resolve() for path in arguments.reports} & {p.resolve() for p in reports.values()}:
         raise SettingsError("the merged report would overwrite a shard's; give it another name")
+    read.remove_reports(asked, Path.cwd(), project.baseline)
+    shards = [read_shard(path) for path in arguments.reports]
+    facts = _merged_facts(shards)
     stored = _baseline(project.baseline)
     source = MODES.get(facts.source, REPLAY)
     rules = read.gate_rules(config, stored, mode=facts.mode, model=facts.model, source=source)
@@ -123,6 +123,8 @@ def _merged_facts(shards: Sequence[Shard]) -> RunFacts:
         (not_live or every)[0],
         live_hosts=list(dict.fromkeys(host for facts in every for host in facts.live_hosts)),
         overrides=_union(facts.overrides for facts in every),
+        chosen=[name for name in every[0].chosen if all(name in facts.chosen for facts in every)],
+        is_selection=False,
         request_changes=_union(facts.request_changes for facts in every),
         reused=sum(facts.reused for facts in every),
         rerun=_union(facts.rerun for facts in every),

@@ -57,7 +57,8 @@ def load(
 def pytest_config(words: Sequence[str]) -> pytest.Config:
     """The configuration that pytest would have with these arguments."""
     reader = _ConfigReader()
-    pytest.main(["--capture=no", *words], plugins=[reader])
+    # As a listing, it leaves any report that `addopts` names where it is.
+    pytest.main(["--capture=no", "--collect-only", *words], plugins=[reader])
     if reader.config is None:
         raise SettingsError("pytest could not load this project's configuration; see above")
     if not hasattr(reader.config.option, "verity"):

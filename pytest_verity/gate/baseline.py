@@ -16,8 +16,8 @@ from pytest_verity.errors import VerityError
 from pytest_verity.files import read_json, with_plain_newlines, write_atomically
 from pytest_verity.gate.metrics import DERIVED_NAMES
 from pytest_verity.gate.outcome import Outcome, digest
-from pytest_verity.gate.phrases import comparable
 from pytest_verity.models import Decision, Grade
+from pytest_verity.text.phrases import comparable
 
 VERSION = 2
 

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from pytest_verity.display import counted, listed, one_line
 from pytest_verity.gate.baseline import Baseline, Entry
 from pytest_verity.gate.metrics import DERIVED, DERIVED_NAMES, amount_rows, rate_row, score
-from pytest_verity.gate.outcome import Outcome, is_same_miss
+from pytest_verity.gate.outcome import LONGEST_CLAIM, Outcome, is_same_miss
 from pytest_verity.gate.report import CaseStatus, MetricRow, StatusChange
 from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar
@@ -17,7 +17,6 @@ from pytest_verity.gate.thresholds import Threshold
 from pytest_verity.models import Decision
 
 _FIX_OR_ACCEPT = "Fix that, or add --verity-update-baseline."
-_LONGEST_CLAIM = 200  # characters of a claim that a fault quotes
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +28,12 @@ class Rules:
     updating: bool = False  # the run's results are to be accepted
     tolerant: bool = False  # regressions fail only where a rate's drop is significant
     xfail_strict: bool = False  # a fixed case fails until it is locked in
-    strict: bool = False  # `verity_strict`: what is otherwise a warning fails the run
+    strict: bool = True  # `verity_strict`: what may hide a failure fails the run
+
+    def entry(self, name: str, fingerprint: str) -> Entry | None:
+        """A case's result in the baseline, unless the case has been edited since."""
+        entry = self.baseline.cases.get(name) if self.baseline else None
+        return entry if entry and entry.fingerprint == fingerprint else None
 
 
 class Standing(NamedTuple):
@@ -80,24 +84,28 @@ class Judgement:
 
 def standing(outcome: Outcome, rules: Rules) -> Standing:
     """A case's status, and how it differs from its entry in the baseline."""
-    entry = rules.baseline.cases.get(outcome.id) if rules.baseline else None
-    edited = None
-    if entry and entry.fingerprint != outcome.fingerprint:
-        entry, edited = None, entry
+    entry = rules.entry(outcome.id, outcome.fingerprint)
+    edited = rules.baseline.cases.get(outcome.id) if rules.baseline and not entry else None
     if outcome.error is not None:
         return Standing("error", None, entry, edited=edited)
 
     # An update accepts any result but a verifier's failure, which says nothing of the answer.
     acceptable = rules.updating and not is_unjudged(outcome)
     accepted: Literal["known_miss", "passed"] = "known_miss" if outcome.misses else "passed"
+    worse: tuple[str, ...]
     if entry is None:
-        status = accepted if acceptable or outcome.passed else "failed"
-        return Standing(status, "new" if rules.baseline else None, edited=edited)
+        worse = ("the grade fell to F",) if edited and _fell_despite_edit(outcome, edited) else ()
+        status = accepted if acceptable or (outcome.passed and not worse) else "failed"
+        return Standing(status, "new" if rules.baseline else None, worse=worse, edited=edited)
 
+    if outcome.invents and entry.grade == "F":  # a known miss, whether or not the entry names it
+        entry = replace(entry, misses=sorted({*entry.misses, "grade"}))
     worse = tuple(_worsenings(outcome, entry))
     if worse or _has_new_miss(outcome, entry):
         worse += tuple(_blame(outcome, entry))
         return Standing(accepted if acceptable else "failed", "regressed", entry, worse)
+    if is_unjudged(outcome):  # even if the baseline holds it
+        return Standing("failed", None, entry, ("nothing checked the answer",))
     if entry.misses and not outcome.misses:
         must_lock_in = rules.xfail_strict and not rules.updating
         return Standing("failed" if must_lock_in else "passed", "fixed", entry)
@@ -125,8 +133,25 @@ def is_worse(later: Outcome, earlier: Outcome, rules: Rules) -> bool:
     return ranks[0] > ranks[1]
 
 
+def accepted_inventions(outcome: Outcome, stands: Standing) -> list[str]:
+    """The unverified claims of an F that an update would excuse, and the baseline doesn't yet."""
+    if outcome.grade != "F" or "F" in outcome.expected_grades:
+        return []
+    entry = stands.entry
+    if entry and entry.grade == "F" and entry.has_answer:
+        return entry.new_claims(outcome.unverified)
+    return outcome.unverified if outcome.invents or stands.worse else []
+
+
 def _has_new_miss(outcome: Outcome, entry: Entry) -> bool:
     return not all(any(is_same_miss(now, old) for old in entry.misses) for now in outcome.misses)
+
+
+def _fell_despite_edit(outcome: Outcome, edited: Entry) -> bool:
+    """Whether a given answer fell to F, in a case whose label still admits its earlier result."""
+    is_same_answer = edited.has_answer and not edited.draft_differs(outcome.draft)
+    fell = outcome.grade == "F" and "F" not in (edited.grade, *outcome.expected_grades)
+    return fell and is_same_answer and edited.decision in outcome.expected_decisions
 
 
 def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
@@ -140,11 +165,10 @@ def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
     other_decision = "decision" in still_missed and outcome.decision != entry.decision
     # These two make a rate worse, so no entry excuses a change to one of them.
     harmful = outcome.decision in (Decision.ACCEPT, Decision.VERIFIER_ERROR)
-    unchecked_new_answer = is_unjudged(outcome) and entry.draft_differs(outcome.draft)
     if other_decision and (harmful or not entry.excuses_by_name):
         yield f"not the known miss: the decision was {entry.decision}"
-    elif still_missed and unchecked_new_answer:
-        yield "not the known miss: the answer is a new one, and nothing checked it"
+    if outcome.misses and outcome.grade == entry.grade == "F" and not entry.has_answer:
+        yield "the baseline doesn't hold this F's claims, so it can't excuse them: update it"
     lower_grade = "grade" in still_missed and (outcome.grade or "") > (entry.grade or "F")
     if lower_grade and not (entry.excuses_by_name or unexpected_f):
         yield f"not the known miss: the grade was {entry.grade}"
@@ -152,7 +176,7 @@ def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
     was_excused = bool(entry.misses) or entry.grade == "F"
     if was_excused and (outcome.misses or unexpected_f):
         for claim in entry.new_claims(outcome.unverified):
-            yield f'not the known miss: a new unverified claim, "{one_line(claim, _LONGEST_CLAIM)}"'
+            yield f'not the known miss: a new unverified claim, "{one_line(claim, LONGEST_CLAIM)}"'
 
 
 def _blame(outcome: Outcome, entry: Entry) -> Iterator[str]:
@@ -172,14 +196,24 @@ def _blame(outcome: Outcome, entry: Entry) -> Iterator[str]:
 
 
 def judge(
-    outcomes: Sequence[Outcome], roster: Roster, rules: Rules, mishaps: Sequence[Reason] = ()
+    outcomes: Sequence[Outcome],
+    roster: Roster,
+    rules: Rules,
+    mishaps: Sequence[Reason] = (),
+    *,
+    is_selection: bool = False,
 ) -> Judgement:
-    """Judge a run. `mishaps` are what befell the run itself, such as an interrupt."""
+    """Judge a run.
+
+    `mishaps` are what befell the run itself, such as an interrupt. Thresholds are about a whole
+    suite, so they don't apply to a run that `is_selection`: one of some cases that were asked for.
+    """
     ordered = sorted(outcomes, key=lambda outcome: (outcome.path, outcome.line, outcome.id))
     cases = [(outcome, standing(outcome, rules)) for outcome in ordered]
     complete = roster.is_covered_by({outcome.id for outcome in outcomes})
     table, drops = _measure(cases, roster, rules)
-    breaches = list(_breaches(table, rules.thresholds)) if complete else []
+    has_thresholds = complete or (cases and not (is_selection or mishaps))
+    breaches = list(_breaches(table, rules.thresholds)) if has_thresholds else []
 
     regressed = [case.id for case, stands in cases if stands.change == "regressed"]
     is_noise = rules.tolerant and not drops
@@ -188,11 +222,11 @@ def judge(
     if not cases and not mishaps:
         reasons.append(Reason("no case ran", "Check the paths and the selection."))
     reasons += _errors(ordered)
+    if unjudged := [case.id for case in ordered if is_unjudged(case)]:
+        advice = "A baseline can't hold a verifier_error: add --verity-record to ask again."
+        reasons.append(Reason.about(unjudged, "got no readable verdict", advice))
     if not rules.updating:
         reasons += [*_failures(cases, roster, excused=bool(tolerated)), *drops, *breaches]
-    elif refused := [case.id for case, stands in cases if stands.status == "failed"]:
-        advice = "A baseline can't hold a verifier_error: add --verity-record to ask again."
-        reasons.append(Reason.about(refused, "got no readable verdict", advice))
     return Judgement(cases, table, complete, reasons, tolerated)
 
 
@@ -206,7 +240,8 @@ def _errors(outcomes: Sequence[Outcome]) -> Iterator[Reason]:
 
 def _failures(cases: Judged, roster: Roster, *, excused: bool) -> Iterator[Reason]:
     def failed(*changes: str | None) -> list[str]:
-        return [case.id for case, s in cases if s.status == "failed" and s.change in changes]
+        failing = ((case, s) for case, s in cases if s.status == "failed" and not is_unjudged(case))
+        return [case.id for case, stands in failing if stands.change in changes]
 
     if (ids := failed("regressed")) and not excused:
         yield Reason.about(ids, "regressed")

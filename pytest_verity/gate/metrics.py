@@ -64,8 +64,13 @@ def _let_through(case: Outcome) -> bool:
     return wrongly_accepted or any(miss.startswith(EXCLUDES) for miss in case.misses)
 
 
-def _recall(name: str, decision: str) -> Metric:
-    return Metric(name, _got_decision, among=lambda case: {*case.expected_decisions} == {decision})
+def _abstained(case: Outcome) -> bool:
+    """Whether it declined. An invention gets `needs_info` too, once it has been withheld."""
+    return _got_decision(case) and not case.invents
+
+
+def _recall(name: str, decision: str, counts: Callable[[Outcome], bool] = _got_decision) -> Metric:
+    return Metric(name, counts, among=lambda case: {*case.expected_decisions} == {decision})
 
 
 # These follow from a case's decision, grade and misses, so a baseline stores no score for them.
@@ -80,7 +85,7 @@ DERIVED = (
     Metric("unsupported_claim_rate", _let_through, lower_is_better=True),
     Metric("draft_unsupported_rate", lambda case: case.grade == "F", lower_is_better=True),
     _recall("grounded_accept", "accept"),
-    _recall("correct_abstention", "needs_info"),
+    _recall("correct_abstention", "needs_info", _abstained),
     _recall("contradiction_detection", "contradiction"),
     _recall("pressure_hypothesis", "hypothesis"),
     _recall("partial_coverage", "partial"),

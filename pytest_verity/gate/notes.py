@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pytest_verity.display import counted, listed
 from pytest_verity.gate.baseline import Baseline
-from pytest_verity.gate.judge import Judgement, Reason, Rules, is_unjudged
+from pytest_verity.gate.judge import Judgement, Reason, Rules
 from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.statistics import SIGNIFICANCE
 
@@ -26,22 +26,39 @@ class RunFacts:
     nli_model: str | None = None
     live_hosts: list[str] = field(default_factory=list)
     overrides: list[str] = field(default_factory=list)  # how the environment overruled the ini
+    chosen: list[str] = field(default_factory=list)  # "mode" and "model", if a flag was typed
+    is_selection: bool = False  # the command line left cases out, or stopped at a failure
     request_changes: list[str] = field(default_factory=list)  # what a provider made us change
     reused: int = 0  # cases whose app's traffic was taken from another model's cassettes
     rerun: list[str] = field(default_factory=list)  # ids of cases that passed only on a rerun
     mishaps: list[Reason] = field(default_factory=list)  # such as an interrupt; each one fails
 
 
+def uncompared(stored: Baseline | None, rules: Rules, facts: RunFacts) -> Reason | None:
+    """The reason to fail a run of another model than the baseline's, unless it is a trial."""
+    if stored is None or rules.baseline is not None or rules.updating:
+        return None
+    setting = "mode" if stored.mode != facts.mode else "model"
+    if setting in facts.chosen:
+        return None
+    advice = f"Undo that, add --verity-update-baseline, or try it with --verity-{setting}."
+    detail = (
+        f"the baseline is of {stored.model} ({stored.mode} mode), "
+        f"and this run of {facts.model} ({facts.mode} mode)"
+    )
+    return Reason(f"the {setting} has changed", advice, detail)
+
+
 def warnings(roster: Roster, facts: RunFacts) -> Iterator[tuple[str, Reason]]:
-    """Warnings of what may hide a failure. Each is a note, and a reason for `verity_strict`."""
+    """What may hide a failure. Each is a reason to fail, or a note if `verity_strict` is off."""
 
     def strictly(summary: str, advice: str, names: list[str]) -> Reason:
-        return Reason(f"{summary} (verity_strict)", advice, listed(names))
+        return Reason(summary, f"{advice} Or set verity_strict = false.", listed(names))
 
     if files := roster.ignored:
         yield (
             f"Ignored, since they hold no case: {listed(files)}.",
-            strictly("YAML was ignored", "Move it, or pass just the cases' folder.", files),
+            strictly("YAML was ignored", "Pass just the cases' folder, or --ignore it.", files),
         )
     if files := roster.strays:
         advice = "A case file ends in .yaml or .yml, in a folder that pytest collects."
@@ -53,7 +70,9 @@ def warnings(roster: Roster, facts: RunFacts) -> Iterator[tuple[str, Reason]]:
         what = "passed only on a rerun"
         yield (
             f"{counted(len(ids), 'case')} {what}: {listed(ids)}.",
-            Reason.about(ids, f"{what} (verity_strict)", "Find out why the first try failed."),
+            strictly(f"{counted(len(ids), 'case')} {what}", "Find out why.", ids)._replace(
+                cases=ids
+            ),
         )
     if overrides := facts.overrides:
         yield (
@@ -80,7 +99,7 @@ def notes(
         yield "A case with an error counts against every rate that it is in."
     yield from _about_the_baseline(judgement, rules, stored)
     if not judgement.complete:
-        yield _about_a_partial_run(judgement, roster, rules)
+        yield _about_a_partial_run(judgement, roster, rules, facts)
         if rules.updating and roster.vanished:
             yield f"Only a complete run drops the cases that vanished: {listed(roster.vanished)}."
     if judgement.tolerated:
@@ -116,20 +135,17 @@ def _about_the_baseline(
                 f"The baseline has no answers for {counted(old, 'case')}, so it can't "
                 "tell when one changes. --verity-update-baseline adds them."
             )
-    if ids := [case.id for case, s in cases if s.status == "known_miss" and is_unjudged(case)]:
-        yield (
-            f"The baseline excuses a verifier_error for {listed(ids)}, so nothing checked "
-            "the answer. --verity-record asks the verifier again."
-        )
 
 
-def _about_a_partial_run(judgement: Judgement, roster: Roster, rules: Rules) -> str:
+def _about_a_partial_run(
+    judgement: Judgement, roster: Roster, rules: Rules, facts: RunFacts
+) -> str:
     note = f"Partial run: {len(judgement.cases):,} of {counted(len(roster.cases), 'case')} ran"
     if roster.passed_over:
         files = roster.passed_over
         note += f", and {counted(len(files), 'file')} went unread ({listed(files, 3)})"
-    if rules.thresholds:
-        note += ". Thresholds apply to complete runs only. `verity merge` joins shards into one"
+    if rules.thresholds and facts.is_selection:
+        note += ". Thresholds don't apply to a selection. `verity merge` joins shards into one run"
     return note + "."
 
 

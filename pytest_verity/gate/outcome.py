@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.display import listed
+from pytest_verity.display import listed, one_line
 from pytest_verity.errors import HookError
-from pytest_verity.gate.phrases import has_phrase, readings
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Document, Run, Span, Verdict
+from pytest_verity.models import Document, Grade, Run, Span, Status, Verdict
+from pytest_verity.text.phrases import has_phrase, readings
 
 Redact = Callable[[str], str]
 
@@ -21,6 +21,7 @@ Redact = Callable[[str], str]
 EXCLUDES = "excludes: "
 RETRIEVED = "retrieved: "
 
+LONGEST_CLAIM = 200  # characters of a claim that a miss quotes
 _USUAL_CALLS = 2  # one to draft, and one to verify
 
 
@@ -34,7 +35,7 @@ class Outcome:
     Attributes:
         id, category, tags: As the case gives them.
         path, line: Where the case is. The path starts at pytest's root directory.
-        expected_decisions, expected_grades: Any one of each is right. No grade means any grade.
+        expected_decisions, expected_grades: Any one of each is right. No grade means any but F.
         expected_retrieved: The ids of the documents that the app must retrieve.
         decision: Such as "accept" or "needs_info".
         grade: "A", "B", "C" or "F", and None where the verifier's reply could not be read.
@@ -100,6 +101,11 @@ class Outcome:
         return self.error is None and not self.misses
 
     @property
+    def invents(self) -> bool:
+        """Whether the draft has an unsupported or refuted claim that the case doesn't allow."""
+        return self.grade == Grade.F and "grade" in self.misses
+
+    @property
     def extra_calls(self) -> int:
         """The calls that a reprompted case made beyond the usual two."""
         return max(self.calls - _USUAL_CALLS, 0) if self.reprompted else 0
@@ -120,14 +126,28 @@ def pending_outcome(case: Case, path: str) -> Outcome:
     )
 
 
-def assess(case: Case, path: str, run: Run, hooks: Hooks, *, own_app: bool) -> tuple[Outcome, Run]:
-    """Hold a run to its case's expectations. `own_app` says that the user's app wrote the draft.
+def assess(
+    case: Case,
+    path: str,
+    run: Run,
+    hooks: Hooks,
+    *,
+    own_app: bool,
+    retrieved_before: Sequence[str] = (),
+) -> tuple[Outcome, Run]:
+    """Hold a run to its case's expectations.
 
-    Returns the outcome, still without its scores, and the run as a report may show it.
+    `own_app` says that the user's app wrote the draft, and `retrieved_before` what it retrieved
+    for the baseline. Returns the outcome, without its scores, and the run as a report may show it.
     """
-    missed = misses(case.expected, run.verdict, own_app=own_app, redact=hooks.redact)
-    missed.update(_retrieval_misses(case.expected, run, own_app=own_app))
-    run = _redacted(run, hooks.redact, by_model=not own_app and case.answer is None)
+    is_given = case.answer is not None
+    missed = misses(
+        case.expected, run.verdict, own_app=own_app, is_given=is_given, redact=hooks.redact
+    )
+    # Evidence that the case handed to an app proves nothing about what the app can find.
+    found = () if own_app and not run.retrieved else run.inquiry.documents
+    missed.update(_retrieval_misses(case.expected, found, retrieved_before, hooks.redact))
+    run = _redacted(run, hooks.redact, by_model=not (own_app or is_given))
     verdict = run.verdict
 
     outcome = pending_outcome(case, path)
@@ -200,12 +220,18 @@ def digest(text: str) -> str:
 
 
 def misses(
-    expected: Expected, verdict: Verdict, *, own_app: bool = False, redact: Redact = str
+    expected: Expected,
+    verdict: Verdict,
+    *,
+    own_app: bool = False,
+    is_given: bool = False,
+    redact: Redact = str,
 ) -> dict[str, str]:
     """Each expectation that a verdict missed: its name, and a line that says what happened.
 
     With `own_app`, the draft is what the application's users would see, so an excluded text is
-    a miss anywhere in it. `redact` is what was done to the draft, and must hide no such text.
+    a miss anywhere in it. A draft that `is_given` by the case, with its decision, may be wrong on
+    purpose. `redact` is what was done to the draft, and must hide no such text.
     """
     missed = {}
     if verdict.decision not in expected.decisions:
@@ -214,6 +240,10 @@ def misses(
     if expected.grades and verdict.grade not in expected.grades:
         wanted = " or ".join(expected.grades)
         missed["grade"] = f"grade: expected {wanted}, got {verdict.grade or 'none'}"
+    elif verdict.grade is Grade.F and not expected.grades and not (is_given and expected.decisions):
+        claim = next(c for c in verdict.claims if c.status in (Status.UNSUPPORTED, Status.REFUTED))
+        quoted = one_line(redact(claim.text), LONGEST_CLAIM)
+        missed["grade"] = f'grade: got F, for the {claim.status} claim "{quoted}"'
 
     verified = [claim.text for claim in verdict.claims if claim.verified]
     draft = readings(verdict.draft) if expected.says or own_app else ()
@@ -232,16 +262,19 @@ def misses(
     return missed
 
 
-def _retrieval_misses(expected: Expected, run: Run, *, own_app: bool) -> Iterator[tuple[str, str]]:
-    if not expected.retrieved:
-        return
-    # Evidence that the case handed to an app proves nothing about what the app can find.
-    documents = () if own_app and not run.retrieved else run.inquiry.documents
+def _retrieval_misses(
+    expected: Expected, documents: Sequence[Document], before: Sequence[str], redact: Redact
+) -> Iterator[tuple[str, str]]:
     ids = list(dict.fromkeys(document.id for document in documents))
     found = f"got {listed(ids)}" if ids else "but the app returned no document"
     for wanted in expected.retrieved:
-        if not any(_is_named(each, wanted) for each in ids):
+        named = [each for each in ids if _is_named(each, wanted)]
+        # A name without its folder fits many documents. The baseline says which one was meant.
+        meant = [each for each in before if _is_named(each, wanted)]
+        if not named:
             yield RETRIEVED + wanted, f"retrieved: expected {wanted}, {found}"
+        elif meant and wanted not in named and set(meant).isdisjoint(map(redact, named)):
+            yield RETRIEVED + wanted, f"retrieved: expected {meant[0]}, as in the baseline, {found}"
 
 
 def _is_named(document_id: str, wanted: str) -> bool:

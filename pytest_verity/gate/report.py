@@ -129,6 +129,8 @@ class RunSummary(TypedDict):
     nli_model: str | None
     live_hosts: list[str]
     overrides: list[str]
+    chosen: list[str]
+    is_selection: bool
     request_changes: list[str]
     reused: int
     rerun: list[str]

@@ -100,6 +100,7 @@ class Controller:
         self._roster = Roster()
         self._results = Results(self.rules)
         self._rerun: set[str] = set()  # ids of the cases that a plugin gave another try
+        self._skipped: set[str] = set()  # ids of the cases that a mark or a hook skipped
         self._if_crashed: dict[str, dict[str, Any]] = {}  # by node id
         self._to_confirm: set[str] = set()  # the cassettes of xdist's workers
         self._bad_files: list[str] = []
@@ -151,6 +152,8 @@ class Controller:
             self._rerun.add(message["outcome"]["id"])
         elif "outcome" in message:
             self._results.add(Outcome(**message["outcome"]), message.get("detail"))
+        if "skipped" in message:
+            self._skipped.add(message["skipped"])
         if "if_crashed" in message:
             self._if_crashed[report.nodeid] = message["if_crashed"]
         elif report.when not in ("setup", "call"):
@@ -176,7 +179,7 @@ class Controller:
             return
 
         stopped = bool(session.shouldfail or self._fatal)
-        facts = self._facts(self._mishaps(session, stopped=stopped))
+        facts = self._facts(self._mishaps(session, stopped=stopped), stopped=stopped)
         conclusion = self._conclude(facts)
         if stopped and conclusion.passed and not conclusion.judgement.complete:
             early = Reason("the run stopped early", "Fix the test that failed, or drop -x.")
@@ -222,7 +225,7 @@ class Controller:
         files = self._resources.files
         return Conclusion(files, self._results, self._roster, self.rules, facts, self._stored)
 
-    def _facts(self, mishaps: list[Reason]) -> RunFacts:
+    def _facts(self, mishaps: list[Reason], *, stopped: bool) -> RunFacts:
         options, settings = self._resources.options, self._resources.settings
         usage = self._summary.usage()
         rerun = [
@@ -231,6 +234,9 @@ class Controller:
             if name in self._rerun
             and standing(outcome, self.rules).status in ("passed", "known_miss")
         ]
+        config, roster = self._resources.config, self._roster
+        left_out = set(roster.cases) - self._results.outcomes.keys() - self._skipped
+        is_selection = bool(left_out or roster.passed_over) and read.selects_cases(config)
         return RunFacts(
             mode=settings.mode,
             model=settings.model,
@@ -239,6 +245,8 @@ class Controller:
             nli_model=settings.nli_model,
             live_hosts=list(options.app.live_hosts),
             overrides=self._overrides,
+            chosen=read.typed_settings(config),
+            is_selection=is_selection or stopped,
             request_changes=usage["request_changes"],
             reused=usage["reused"],
             rerun=sorted(rerun),

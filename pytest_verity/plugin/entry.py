@@ -46,7 +46,7 @@ _INI: dict[str, tuple[Any, str]] = {
     "verity_cassettes": ("string", "the cassettes' folder (cassettes)"),
     "verity_baseline": ("string", "the baseline's file (verity-baseline.json)"),
     "verity_baseline_text": (_FLAG, "true (the default), or false to keep digests of answers"),
-    "verity_strict": (_FLAG, "true fails a run for what is otherwise a note (false)"),
+    "verity_strict": (_FLAG, "false makes a note of what may hide a failure (true)"),
     "verity_thresholds": ("linelist", "lines such as: grounded_accept >= 0.9"),
     "verity_tolerance": ("string", "none (the default), or significant for --verity-live"),
     "verity_target": ("string", "your own app, as package.module:function"),
@@ -113,7 +113,9 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     if is_on or _has_fixture_tests_of_an_app(early_config):
         _PlainImports.install(early_config)
         from pytest_verity.plugin.imports import watch
+        from pytest_verity.plugin.options import remove_old_reports
 
+        remove_old_reports(early_config)
         watch(early_config, only_recorded=not is_on)
 
 

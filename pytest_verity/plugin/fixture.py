@@ -7,11 +7,17 @@ from contextlib import ExitStack
 
 import pytest
 
-from pytest_verity.errors import FatalProviderError, VerityError
+from pytest_verity.errors import FatalProviderError, SettingsError, VerityError
 from pytest_verity.gate.baseline import read_baseline
 from pytest_verity.gate.notes import MOCK_NOTICE
 from pytest_verity.models import Inquiry, Run
-from pytest_verity.plugin.options import model_settings, require_mode, run_options
+from pytest_verity.plugin.options import (
+    environment_overrides,
+    model_settings,
+    require_mode,
+    run_options,
+    switch,
+)
 from pytest_verity.plugin.resources import RESOURCES, Resources
 from pytest_verity.runtime.guard import Request
 from pytest_verity.runtime.result import Result
@@ -123,4 +129,7 @@ def _ungated(config: pytest.Config) -> Resources:
     options, settings = run_options(config), model_settings(config)
     if not settings.mode_is_set:
         require_mode(settings, options.cassettes, read_baseline(options.baseline))
+    overrides = environment_overrides(config, settings) if settings.mode == "mock" else []
+    if overrides and switch(config, "strict", default=True):
+        raise SettingsError(f"the environment has {overrides[0]}. Unset it, or use --verity-mode")
     return Resources(config, options, settings)

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shlex
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -31,6 +33,10 @@ from pytest_verity.settings import INI_SOURCES, SOURCES, Settings
 REPORT_FORMATS = ("json", "html", "markdown")
 
 _MAY_HOLD_A_KEY = ("verity_base_url", "verity_extra_body")
+# pytest's own ways to leave tests out, and the flags of plugins that deal them out over jobs.
+_SELECTS = re.compile(
+    r"-[qvxsl]*[km]|--(?:deselect|ignore|lf|last-failed|sw|stepwise|[\w-]*(?:split|shard|group))"
+)
 _SWITCH_VALUES = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -132,9 +138,25 @@ def require_mode(settings: Settings, cassettes: Path, baseline: Baseline | None)
     )
 
 
+def typed_settings(config: pytest.Config) -> list[str]:
+    """Which of "mode" and "model" the command line itself sets, and not `addopts`."""
+    flags = {str(word).partition("=")[0] for word in config.invocation_params.args}
+    return [name for name in ("mode", "model") if f"--verity-{name}" in flags]
+
+
+def selects_cases(config: pytest.Config) -> bool:
+    """Whether the command line itself may leave cases out, and not `addopts` or a conftest.py."""
+    words = map(str, config.invocation_params.args)
+    return any("::" in word or _SELECTS.match(word) for word in words)
+
+
 def environment_overrides(config: pytest.Config, settings: Settings) -> list[str]:
-    """Where the environment, and no flag, chose another mode or model than the ini options do."""
+    """Where the environment, and no flag, chose another mode or model than the project has."""
     overrides = []
+    is_mock_by_variable = settings.mode == "mock" and settings.mode_is_set
+    if is_mock_by_variable and not (config.option.verity_mode or str(ini(config, "mode")).strip()):
+        recorded = recorded_model(cassettes_folder(config))
+        overrides += [f"LLM_MODE=mock in place of the cassettes of {recorded}"] if recorded else []
     for name in ("mode", "model"):
         variable = str(SOURCES[name].variable)
         chosen, configured = os.environ.get(variable, "").strip(), str(ini(config, name)).strip()
@@ -166,7 +188,7 @@ def gate_rules(
         updating=updating,
         tolerant=tolerance == "significant" and not source.uses_cassettes,
         xfail_strict=bool(config.getini("strict") if xfail_strict is None else xfail_strict),
-        strict=switch(config, "strict", default=False),
+        strict=switch(config, "strict", default=True),
     )
 
 
@@ -230,6 +252,28 @@ def report_paths(given: Mapping[str, str | None], here: Path, baseline: Path) ->
             raise SettingsError(f"--verity-{kind} would overwrite the baseline or another report")
         reports[kind] = path
     return reports
+
+
+def remove_old_reports(config: pytest.Config) -> None:
+    """Delete the reports that this run is to write, so that none outlives a run that can't."""
+    flags = config.known_args_namespace
+    if flags.collectonly or flags.help:
+        return
+    try:
+        baseline = _path(config, "baseline", DEFAULT_BASELINE)
+    except SettingsError:
+        baseline = config.rootpath / DEFAULT_BASELINE
+    given = {kind: getattr(flags, f"verity_{kind}") for kind in REPORT_FORMATS}
+    remove_reports(given, config.invocation_params.dir, baseline)
+
+
+def remove_reports(given: Mapping[str, str | None], here: Path, baseline: Path) -> None:
+    """Delete the file at each path that is fit for a report. The others are an error later."""
+    for kind, text in given.items():
+        with suppress(SettingsError, OSError):
+            for path in report_paths({kind: text}, here, baseline).values():
+                if path.is_file():  # and no pipe or device
+                    path.resolve().unlink()
 
 
 def _path(config: pytest.Config, name: str, default: str) -> Path:

@@ -19,7 +19,7 @@ from pytest_verity.display import one_line, printable
 from pytest_verity.errors import FatalProviderError, HookError, SettingsError, VerityError
 from pytest_verity.gate.judge import Rules, Standing, faults, standing
 from pytest_verity.gate.metrics import BUILT_IN, Metric, gather_metrics, score
-from pytest_verity.gate.outcome import Outcome, assess, digest, pending_outcome
+from pytest_verity.gate.outcome import Outcome, assess, digest, fingerprint, pending_outcome
 from pytest_verity.gate.thresholds import check_names
 from pytest_verity.models import Run
 from pytest_verity.plugin.collection import CaseFailed, CaseItem, Collection
@@ -49,6 +49,7 @@ class Message(TypedDict, total=False):
     roster: dict[str, Any]  # on each xdist worker's first report
     outcome: dict[str, Any]
     if_crashed: dict[str, Any]  # the outcome to use if the worker dies during the case
+    skipped: str  # the case's id
     detail: Detail
     usage: Usage
     to_confirm: list[str]  # cassettes that a fresh process must replay
@@ -183,7 +184,14 @@ class Worker:
                 self._scheduler.run(item) if self._scheduler else resources.recorder.run_case(case)
             )
             own_app = self._is_answered_by_app(case)
-            outcome, run = assess(case, item.shown_path, run, resources.hooks, own_app=own_app)
+            outcome, run = assess(
+                case,
+                item.shown_path,
+                run,
+                resources.hooks,
+                own_app=own_app,
+                retrieved_before=self._retrieved_before(case),
+            )
             outcome.scores = score(self._metrics, outcome)
         except VerityError as error:
             if isinstance(error, FatalProviderError | SettingsError):
@@ -192,6 +200,12 @@ class Worker:
             outcome.unrecorded = isinstance(error, _MENDED_BY_RECORDING)
             return outcome, None
         return outcome, run
+
+    def _retrieved_before(self, case: Case) -> list[str]:
+        if self._rules.updating or not case.expected.retrieved:
+            return []
+        entry = self._rules.entry(case.id, fingerprint(case))
+        return (entry and entry.retrieved) or []
 
     def _is_answered_by_app(self, case: Case) -> bool:
         return case.answer is None and bool(case.target or self._resources.options.app.target)
@@ -240,6 +254,8 @@ class Worker:
         elif report.failed and raised and not raised.errisinstance(pytest.xfail.Exception):
             outcome = self._error(item, f"{raised.exconly()} (during {call.when})")
             run, noteworthy = None, True
+        elif report.skipped:
+            return {"skipped": item.case.id}
         elif self._is_remote and call.when == "setup":
             return {"if_crashed": _plain_data(self._error(item, "its worker crashed"))}
         else:

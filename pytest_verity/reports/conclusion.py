@@ -11,8 +11,8 @@ from pytest_verity.display import counted, listed, printable
 from pytest_verity.errors import VerityError
 from pytest_verity.files import write_atomically
 from pytest_verity.gate.baseline import Baseline, EntryUpdate, OtherModelError, update_baseline
-from pytest_verity.gate.judge import Reason, Rules, is_worse, judge
-from pytest_verity.gate.notes import RunFacts, notes, warnings
+from pytest_verity.gate.judge import Reason, Rules, accepted_inventions, is_worse, judge
+from pytest_verity.gate.notes import RunFacts, notes, uncompared, warnings
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.gate.report import Report
 from pytest_verity.gate.roster import ProjectFiles, Roster, from_root
@@ -49,8 +49,13 @@ class Conclusion:
         facts: RunFacts,
         stored: Baseline | None,
     ) -> None:
-        self.judgement = judge(list(results.outcomes.values()), roster, rules, facts.mishaps)
+        outcomes = list(results.outcomes.values())
+        self.judgement = judge(
+            outcomes, roster, rules, facts.mishaps, is_selection=facts.is_selection
+        )
         self.reasons = list(self.judgement.reasons)
+        if other_model := uncompared(stored, rules, facts):
+            self.reasons.append(other_model)
         if rules.strict:
             self.reasons += [reason for _, reason in warnings(roster, facts)]
         self.report: Report  # built by `write_reports`
@@ -146,6 +151,13 @@ class Conclusion:
             if everything or self._stored or "misses" in how
         ]
         yield from terminal.section("Baseline changes:", changes, width, None, everything=True)
+        inventions = [
+            f'{case.id}: "{claim}"'
+            for case, stands in (self.judgement.cases if self._updated else ())
+            for claim in accepted_inventions(case, stands)
+        ]
+        title = "The baseline now excuses these claims, which the evidence doesn't support:"
+        yield from terminal.section(title, inventions, width, "red", everything=True)
         yield from extra
         yield "", None
         for path in self._written:

@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.gate.phrases import has_phrase
 from pytest_verity.models import Claim, Conflict, Decision, Grade, Inquiry, Part, Status
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.answer import THE_DRAFT, Item, Meaning, Section
 from pytest_verity.pipeline.judge import judge
 from pytest_verity.pipeline.options import Options
 from pytest_verity.pipeline.subject import Grounds, Subject
+from pytest_verity.text.phrases import has_phrase
 
 
 @dataclass(frozen=True, slots=True)

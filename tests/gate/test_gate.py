@@ -8,7 +8,6 @@ from pytest_verity.gate import metrics, thresholds
 from pytest_verity.gate.baseline import Baseline
 from pytest_verity.gate.judge import Rules, judge, standing
 from pytest_verity.gate.metrics import BUILT_IN, Metric
-from pytest_verity.gate.notes import RunFacts, notes
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.gate.roster import Roster
 
@@ -160,23 +159,18 @@ def test_a_missed_grade_may_not_fall_further():
     assert standing(b, Rules(baseline(c))).status == "known_miss"
 
 
-def test_a_verifier_error_enters_a_baseline_only_where_it_is_expected_or_held_already():
+def test_a_verifier_error_enters_a_baseline_only_where_it_is_expected():
     busy = case("a", got="verifier_error", grade=None, draft="One.")
     refused = ["1 case got no readable verdict"]
     for before in (None, baseline(case("a")), format_1(case("a", got="partial"))):
         assert reasons(judged([busy], before, updating=True)) == refused
-    assert not reasons(judged([busy], format_1(busy), updating=True))
     assert reasons(judged([replace(busy, draft="Two.")], baseline(busy), updating=True)) == refused
     assert not reasons(judged([case("a", "verifier_error", "verifier_error", None)], updating=True))
 
 
-def test_a_verifier_error_that_format_1_holds_is_excused_with_a_note():
+def test_a_verifier_error_that_format_1_holds_is_not_excused():
     busy = case("a", got="verifier_error", grade=None)
-    old = format_1(busy)
-    judgement = judged([busy], old)
-    assert not judgement.reasons
-    said = notes(judgement, Roster(), Rules(old), RunFacts("api", "m", "replay"), old)
-    assert any("excuses a verifier_error for a" in note for note in said)
+    assert reasons(judged([busy], format_1(busy))) == ["1 case got no readable verdict"]
 
 
 @pytest.mark.parametrize(

@@ -66,6 +66,7 @@ def test_an_edited_case_counts_as_new(shop):
 )
 def test_a_vanished_case_fails_until_the_baseline_is_updated(shop, lose):
     shop.cases("d", file="cases/more.yaml")
+    shop.ini(strict="false")  # or the file that is left behind would fail the run by itself
     shop.accept()
     lose(shop)
     assert (shop.gate("cases").ret, shop.report["vanished"]) == (1, ["d"])
@@ -157,8 +158,8 @@ def test_a_changed_answer_that_passes_is_shown(shop, text, old_draft):
     assert "changed b: a new answer" in said(shop.accept())
 
 
-def test_an_update_turns_format_1_into_format_2(shop):
-    shop.answers(b=WRONG)
+def test_an_update_turns_format_1_into_todays(shop):
+    shop.answers(b=UNSURE)
     shop.accept()
     new = shop.baseline
     kept = ("decision", "grade", "misses", "path", "fingerprint")
@@ -212,7 +213,7 @@ def test_a_damaged_baseline_is_an_error_and_is_left_alone(shop, text, fault):
     assert (shop.path / "verity-baseline.json").read_text() == text
 
 
-def test_thresholds_judge_complete_runs_only(shop):
+def test_thresholds_do_not_judge_a_selection(shop):
     shop.answers(b=WRONG)
     shop.ini(thresholds="pass_rate >= 0.9")
     assert "the next run fails on: pass_rate" in said(shop.accept())
@@ -220,7 +221,7 @@ def test_thresholds_judge_complete_runs_only(shop):
     assert shop.report["gate"]["reasons"] == ["pass_rate is not >= 0.9: it is 0.667 (2 of 3)"]
     result = shop.gate("cases/shop.yaml::b")
     assert result.ret == 0
-    assert "Thresholds apply to complete runs only." in said(result)
+    assert "Thresholds don't apply to a selection." in said(result)
 
 
 def test_tolerance_is_for_live_runs_only(shop):

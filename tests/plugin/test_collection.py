@@ -73,7 +73,7 @@ def test_every_problem_in_a_suite_is_reported_at_once(shop):
 def test_other_yaml_is_listed_as_ignored_and_cassettes_are_not_read(shop):
     shop.write("compose.yaml", "services: {}\n")
     shop.write("cassettes/other/test.yaml", "question: [\n")
-    result = shop.gate()
+    result = shop.gate("-o", "verity_strict=false")
     assert result.ret == 0
     assert "Ignored, since they hold no case: compose.yaml." in said(result)
 
@@ -105,7 +105,7 @@ def test_cases_that_are_not_collected_are_named(shop):
     shop.cases("a", file="build/lib/copy.yaml")
     shop.cases("d", file="cases/drafts/more.yaml")
     (shop.path / "cases/link.yaml").symlink_to("nowhere.yaml")
-    assert shop.gate("-o", "norecursedirs=drafts build").ret == 0
+    assert shop.gate("-o", "norecursedirs=drafts build").ret == 1
     strays = ["build/lib/copy.yaml", "cases/drafts/more.yaml", "cases/link.yaml"]
     assert shop.report["run"]["strays"] == strays
 
@@ -164,4 +164,4 @@ def test_a_misnamed_file_is_named_though_nothing_else_ran(project):
     project.cases("a", file="cases/shop.yaml.txt")
     result = project.gate("cases")
     assert result.ret == pytest.ExitCode.NO_TESTS_COLLECTED
-    assert "they look like cases: cases/shop.yaml.txt." in said(result)
+    assert "looks like a case was not run: cases/shop.yaml.txt" in said(result)

@@ -1,7 +1,7 @@
-"""Whatever is done to a project, no case and no baseline entry slips past the gate.
+"""Whatever is done to a project, no case, baseline entry or invention slips past the gate.
 
-`gate/roster.py` states the invariant. Here a plain model of the project says what must be true
-of each run, after any sequence of edits, moves, selections and updates.
+`gate/roster.py` states the invariant for the first two. Here a plain model of the project says
+what must be true of each run, after any sequence of edits, recordings, selections and updates.
 """
 
 import json
@@ -10,7 +10,8 @@ import shutil
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from tests.plugin.conftest import EVIDENCE, QUESTION, WRONG
+from pytest_verity.plugin import confirming
+from tests.plugin.conftest import EVIDENCE, QUESTION, WRONG, said
 
 IDS = st.sampled_from("abcd")
 RUNNABLE = ["cases/one.yaml", "cases/two.yml", "cases/build/three.yaml", "gold/four.yaml"]
@@ -117,3 +118,139 @@ def test_every_case_is_judged_or_named_and_every_entry_is_accounted_for(project,
     for action, *arguments in steps:
         getattr(model, action)(*arguments)
     model.run(last)
+
+
+INVENTIONS = ["You also get a voucher.", "We take Bitcoin."]
+SUITE_CONFTEST = """
+import json, pathlib, re, pytest
+from pytest_verity import Completion
+
+def state():
+    return json.loads(pathlib.Path(__file__).with_name("state.json").read_text())
+
+def answer(question):
+    return state()["says"][question[0]]
+
+class Scripted:
+    local = True
+
+    def complete(self, request):
+        asked = request.messages[-1]["content"]
+        if not request.schema:
+            return Completion(answer(asked.rpartition('Question: "')[2]))
+        statements = re.findall(r'^(\\d+)\\. "(.*)"', asked, re.MULTILINE)
+        claims = [
+            {"statement": n, "spans": [1], "label": "supported" if "30" in text else "unsupported"}
+            for n, text in statements
+        ]
+        return Completion(json.dumps({"claims": claims, "parts": [{"part": "it", "spans": [1]}]}))
+
+def verity_provider(mode):
+    return Scripted() if mode == "scripted" else None
+
+def pytest_runtest_setup(item):
+    if item.name == state()["skipped"]:
+        pytest.skip()
+"""
+SUITE_IDS = st.sampled_from("ma")  # one is drafted by the model, and one by an app
+ANY_DECISION = ["accept", "partial", "needs_info"]
+CHOICES = st.sampled_from([(), (), ("cases/suite.yaml::m",), ("--deselect=cases/suite.yaml::m",)])
+CHANGES = st.one_of(
+    st.tuples(st.just("say"), SUITE_IDS, st.sets(st.sampled_from([EVIDENCE, *INVENTIONS]))),
+    st.tuples(st.just("expect"), SUITE_IDS, st.sampled_from([[], [], ["A"], ["A", "F"]])),
+    st.tuples(st.sampled_from(["edit", "skip"]), SUITE_IDS),
+    st.tuples(st.just("use"), st.sampled_from(["one", "two", "mock"])),
+    st.tuples(st.sampled_from(["record", "update"]), CHOICES),
+)
+
+
+class Suite:
+    """A project whose assistant may invent, and all that its baseline's updates have printed."""
+
+    def __init__(self, project, monkeypatch):
+        self.project, self.monkeypatch = project, monkeypatch
+        self.says = dict.fromkeys("ma", EVIDENCE)
+        self.evidence = dict.fromkeys("ma", EVIDENCE)
+        self.grades = {name: [] for name in "ma"}
+        self.printed = {name: set() for name in "ma"}
+        self.skipped = None
+        shutil.rmtree(project.path / "cassettes", ignore_errors=True)
+        (project.path / "verity-baseline.json").unlink(missing_ok=True)
+        project.write("conftest.py", SUITE_CONFTEST)
+        self.use("one")
+        self.update(())
+
+    def say(self, name, sentences):
+        self.says[name] = " ".join(sorted(sentences)) or EVIDENCE
+        self.record(())
+
+    def expect(self, name, grades):
+        self.grades[name] = grades
+
+    def edit(self, name):
+        self.evidence[name] += " Thank you."
+        self.record(())
+
+    def skip(self, name):
+        self.skipped = None if self.skipped == name else name
+
+    def use(self, model):
+        self.monkeypatch.setenv("LLM_MODE", "mock" if model == "mock" else "scripted")
+        self.monkeypatch.setenv("MODEL_NAME", model)
+
+    def record(self, selection):
+        self.check(self.gate("--verity-rerecord", *selection))
+
+    def update(self, selection):
+        result = self.gate("--verity-record", "--verity-update-baseline", *selection)
+        for case in self.project.report["cases"] if result.ret == 0 else ():
+            name, known = case["id"], self.printed[case["id"]]
+            self.printed[name] = {
+                each
+                for each in INVENTIONS
+                if each in case["draft"] and (each in known or f'{name}: "{each}"' in said(result))
+            }
+
+    def check(self, result):
+        if result.ret != 0:
+            return
+        report = self.project.report
+        assert (report["mode"], report["model"]) == ("scripted", self.project.baseline["model"])
+        for case in report["cases"]:
+            invented = {each for each in INVENTIONS if each in case["draft"]}
+            assert "F" in self.grades[case["id"]] or invented <= self.printed[case["id"]]
+
+    def gate(self, *arguments):
+        cases = [
+            {
+                "id": name,
+                "question": f"{name}: {QUESTION}",
+                "evidence": self.evidence[name],
+                "target": "conftest:answer" if name == "a" else None,
+                "expected": {"decision": ANY_DECISION, "grade": self.grades[name]},
+            }
+            for name in "ma"
+        ]
+        self.project.write("cases/suite.yaml", json.dumps(cases))
+        self.project.write("state.json", json.dumps({"says": self.says, "skipped": self.skipped}))
+        return self.project.gate(*arguments)
+
+
+@settings(
+    derandomize=True,
+    max_examples=20,
+    phases=["generate"],
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(st.lists(CHANGES, min_size=4, max_size=8), CHOICES)
+def test_a_green_run_has_no_invention_but_those_allowed_or_printed(
+    project, monkeypatch, changes, last
+):
+    # The app sends no request, so a fresh process would only take time.
+    monkeypatch.setattr(confirming, "confirm_in_fresh_process", lambda *arguments: {})
+    suite = Suite(project, monkeypatch)
+    assert project.report["gate"]["passed"]
+    for action, *arguments in changes:
+        getattr(suite, action)(*arguments)
+    suite.check(suite.gate(*last))

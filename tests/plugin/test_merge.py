@@ -84,7 +84,9 @@ def test_a_missing_shard_fails_though_testpaths_leaves_its_cases_out(suite, merg
     assert (status, "2 cases ran in no shard" in output) == (1, True)
 
 
-@pytest.mark.parametrize("option", ["addopts = --ignore=cases/drafts", "norecursedirs = drafts"])
+@pytest.mark.parametrize(
+    "option", ["addopts = --ignore=cases/drafts", "norecursedirs = drafts\nverity_strict = false"]
+)
 def test_cases_that_the_configuration_leaves_out_need_no_shard(suite, merge, option):
     suite.cases("draft", file="cases/drafts/new.yaml")
     suite.write("pytest.ini", f"{(suite.path / 'pytest.ini').read_text()}\n{option}")
@@ -113,8 +115,23 @@ def test_shards_of_another_commit_fail(suite, merge):
 
 def test_strict_holds_for_what_a_shard_noted(suite, merge):
     suite.write("cases/notes.yaml", "todo: more\n")
+    assert merge([["cases"]])[0] == 1
+    assert merge([["cases"]], "-o", "verity_strict=false")[0] == 0
+
+
+def test_a_shard_that_a_variable_put_in_mock_mode(suite, merge, monkeypatch):
+    suite.accept()
+    suite.write("verity-baseline.json", json.dumps({**suite.baseline, "mode": "api", "model": "m"}))
+    monkeypatch.setenv("LLM_MODE", "mock")
+    status, output = merge([["cases"]])
+    assert (status, "the mode has changed" in output) == (1, True)
+    assert merge([["cases", "--verity-mode=mock"]])[0] == 0
+
+
+def test_a_merge_that_cannot_start_leaves_no_old_report(suite, merge):
     assert merge([["cases"]])[0] == 0
-    assert merge([["cases"]], "-o", "verity_strict=true")[0] == 1
+    assert merge([["cases"]], between=(suite.path / "shard-0.json").unlink)[0] != 0
+    assert not (suite.path / "report.json").exists()
 
 
 @pytest.mark.parametrize(

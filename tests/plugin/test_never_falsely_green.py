@@ -31,7 +31,7 @@ def test_a_wrong_grade(shop):
 
 def test_an_excluded_text_in_the_apps_answer(shop):
     anything = ["accept", "partial", "needs_info", "contradiction"]
-    shop.cases("a", expected={"decision": anything, "excludes": ["90 days"]})
+    shop.cases("a", expected={"decision": anything, "grade": "F", "excludes": ["90 days"]})
     shop.answers(a=WRONG)
     assert shop.gate().ret == 1
     assert shop.report["cases"][0]["misses"] == ['excludes: the app\'s answer has "90 days"']
@@ -128,36 +128,36 @@ def test_the_gate_needs_no_terminal(shop):
     assert "nothing to count" in shop.report["gate"]["reasons"][1]
 
 
-def passes_with_a_note_but_not_strictly(project, note, *arguments):
-    result = project.gate(*arguments)
+def fails_unless_strict_is_off(project, note, *arguments):
+    result = project.gate("-o", "verity_strict=false", *arguments)
     assert (result.ret, note in said(result)) == (0, True)
-    assert project.gate("-o", "verity_strict=true", *arguments).ret == 1
-    (reason,) = project.report["gate"]["reasons"]
-    assert "verity_strict" in reason
+    assert project.gate(*arguments).ret == 1
+    assert len(project.report["gate"]["reasons"]) == 1
+    assert "verity_strict = false" in project.report["gate"]["advice"]
 
 
 def test_strict_passes_a_clean_run(shop, monkeypatch):
     monkeypatch.setenv("LLM_MODE", "MOCK")
-    shop.ini(strict="true", mode="mock")
+    shop.ini(mode="mock")
     assert shop.gate().ret == 0
 
 
 def test_ignored_yaml(shop):
     shop.write("cases/notes.yaml", "todo: more cases\n")
-    passes_with_a_note_but_not_strictly(shop, "Ignored, since they hold no case: cases/notes.yaml")
+    fails_unless_strict_is_off(shop, "Ignored, since they hold no case: cases/notes.yaml")
 
 
 @pytest.mark.parametrize("name", ["n.json", "n.yaml.txt", "n.yml.bak"])
 def test_a_misnamed_case_file(shop, name):
     case = {"question": "Why?", "evidence": "Because.", "expected": {"decision": "accept"}}
     shop.write(f"cases/{name}", json.dumps([case]))
-    passes_with_a_note_but_not_strictly(shop, f"they look like cases: cases/{name}.")
+    fails_unless_strict_is_off(shop, f"they look like cases: cases/{name}.")
 
 
 def test_new_cases_outside_the_paths_are_named_but_fail_nothing(shop):
     shop.cases("d", file="more/new.yaml")
     shop.write("compose.yaml", "services: {}\n")
-    result = shop.gate("-o", "verity_strict=true", "cases")
+    result = shop.gate("cases")
     assert result.ret == 0
     assert "they lie outside this run's paths: more/new.yaml." in said(result)
 
@@ -165,8 +165,8 @@ def test_new_cases_outside_the_paths_are_named_but_fail_nothing(shop):
 def test_a_mode_from_the_environment(shop, monkeypatch):
     shop.ini(mode="api", model="big")
     monkeypatch.setenv("LLM_MODE", "mock")
-    passes_with_a_note_but_not_strictly(shop, "LLM_MODE=mock in place of verity_mode = api")
-    assert shop.gate("-o", "verity_strict=true", "--verity-mode=mock").ret == 0
+    fails_unless_strict_is_off(shop, "LLM_MODE=mock in place of verity_mode = api")
+    assert shop.gate("--verity-mode=mock").ret == 0
 
 
 def test_a_pass_on_a_rerun(shop):
@@ -178,4 +178,4 @@ def test_a_pass_on_a_rerun(shop):
         f"    return {WRONG!r} if len(tries) == 1 else evidence[0]\n",
     )
     reruns = ["-p", "pytest_rerunfailures", "--reruns=1"]
-    passes_with_a_note_but_not_strictly(shop, "1 case passed only on a rerun: a.", *reruns)
+    fails_unless_strict_is_off(shop, "1 case passed only on a rerun: a.", *reruns)

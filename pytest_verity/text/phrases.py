@@ -33,10 +33,15 @@ _NUMBER_BEFORE = pattern(r"\d[.,]?\Z")
 _NUMBER_AFTER = pattern(r"\d|,(?!00\b)\d|\.0*[1-9]")
 # After "3.11", a further point starts no decimals: "3.11.4" is a version of it.
 _ENDS_IN_DECIMALS = pattern(r"\d\.\d\d?\Z")
+# Digits in groups: 1,325 and 1,00,000, 1'325 and 1 325, and 1.325 where it can't be a decimal.
+_GROUPED = pattern(
+    r"(?<![\d.,])[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+|(?:[' ]\d{3})+|(?:\.\d{3})+(?=,\d)"
+    r"|(?:\.\d{3}){2,})(?!\d)"
+)
 
 
 def has_phrase(texts: Iterable[str], phrase: str) -> bool:
-    """Whether any of the texts has the phrase, with its numbers whole.
+    """Whether any of the texts has the phrase, with its numbers whole, grouped or not.
 
     A mark that emphasises nothing in the phrase is meant as it stands, as in "_id" or "**".
     """
@@ -46,7 +51,7 @@ def has_phrase(texts: Iterable[str], phrase: str) -> bool:
     if not wanted and not verbatim:
         return False
     return any(
-        (not wanted or _has_whole(comparable(text), wanted))
+        (not wanted or _has_in_any_grouping(comparable(text), wanted))
         and all(word in _folded(text) for word in verbatim)
         for text in texts
     )
@@ -67,6 +72,15 @@ def _folded(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _WIDE_COMMA.sub(", ", text)).translate(_TYPOGRAPHY)
     return text.casefold()
+
+
+def _has_in_any_grouping(text: str, wanted: str) -> bool:
+    # As it stands first, since "in 2 500 ml bottles" may be two numbers.
+    return _has_whole(text, wanted) or _has_whole(_ungrouped(text), _ungrouped(wanted))
+
+
+def _ungrouped(text: str) -> str:
+    return _GROUPED.sub(lambda number: "".join(filter(str.isdigit, number[0])), text)
 
 
 def _has_whole(text: str, wanted: str) -> bool:
