@@ -5,6 +5,7 @@ from pytest_verity.errors import VerityError
 # Files of cases, and the files that they cite.
 FILE_BYTES = 32_000_000
 EVIDENCE_CHARACTERS = 10_000_000  # of one case
+SAMPLES = 100  # of one case
 NESTING = 64
 ALIASED_VALUES = 2_000_000  # the values that a file's aliases stand for, in all
 

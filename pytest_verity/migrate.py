@@ -7,7 +7,7 @@ differently, it gets a field that says how, such as `any_host`.
 | File        | 0.1                       | 0.2      | Today    |
 |-------------|---------------------------|----------|----------|
 | Cassette    | format 1                  | format 2 | format 3 |
-| Baseline    | format 1                  | format 2 | format 2 |
+| Baseline    | format 1                  | format 2 | format 3 |
 | JSON report | format 1, with fewer keys | format 1 | format 1 |
 """
 
@@ -56,7 +56,8 @@ def baseline_entry(entry: Stored) -> Stored:
     """Today's entry for one case of a baseline.
 
     Format 1 held no answer, and excused a known miss by its name alone. Such an entry is told by
-    its keys, since it stays in a file of format 2 until an update runs its case.
+    its keys, since it stays in a file of today's format until an update runs its case. Format 3
+    only adds keys, which an entry may lack.
     """
     if "draft" in entry:
         return entry
@@ -75,7 +76,28 @@ def report(stored: Stored) -> Stored:
     run: Stored = {"chosen": [], "is_selection": not stored["run"]["complete"]}
     return stored | {
         "run": run | stored["run"],
+        "cases": [case if "tools" in case else _case_of_0_2(case) for case in stored["cases"]],
         "metrics": {name: ids | row for name, row in stored["metrics"].items()},
+    }
+
+
+def _case_of_0_2(case: Stored) -> Stored:
+    old_results = {
+        key: case[key] and {"tools": None, "passes": None, **case[key]}
+        for key in ("baseline", "edited")
+    }
+    expected: Stored = {"reference": None, "criteria": [], "tools": [], "not_tools": []}
+    return {
+        "tools": None,
+        "samples": None,
+        "overruled": [],
+        "unused_rulings": [],
+        "lacks_evidence": False,
+        "marks": [],
+        "extra_calls": max(case["calls"] - 2, 0) if case["reprompted"] else 0,
+        **case,
+        **old_results,
+        "expected": expected | case["expected"],
     }
 
 

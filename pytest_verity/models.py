@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal
 
+SettledBy = Literal["checks", "verifier", "nli", "overrule"]
+
 
 class Decision(StrEnum):
     """What to do with a draft. Equal to its string."""
@@ -122,8 +124,8 @@ class Claim:
     Attributes:
         text: The statement as plain text, with no Markdown or citation.
         status: Where it stands, such as "verified" or "refuted".
-        settled_by: "checks" (the audit, a word rule or a hook), "verifier", or "nli" for the local
-            entailment model.
+        settled_by: "checks" (the audit, a word rule or a hook), "verifier", "nli" for the local
+            entailment model, or "overrule" for a case's own ruling.
         reason: Why it has that status.
         spans: The evidence that supports or refutes it.
         fault: The words of `text` that are wrong or unsupported, where they are known.
@@ -134,7 +136,7 @@ class Claim:
 
     text: str
     status: Status
-    settled_by: Literal["checks", "verifier", "nli"]
+    settled_by: SettledBy
     reason: str
     spans: tuple[Span, ...] = ()
     fault: str = ""
@@ -145,6 +147,26 @@ class Claim:
     def verified(self) -> bool:
         """Whether the evidence supports the claim."""
         return self.status is Status.VERIFIED
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A case's own word on each claim that has these `words`: verified or unsupported."""
+
+    words: str
+    status: Status
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """How a draft did on one fact of its case's reference answer, or on one of its criteria."""
+
+    key: Literal["reference", "criteria"]
+    text: str
+    met: bool
+    reason: str
+    quote: str = ""  # the draft's words that show it
 
 
 @dataclass(frozen=True, slots=True)
@@ -204,9 +226,9 @@ class Verdict:
     """One draft, verified."""
 
     draft: str
-    decision: Decision
+    decision: Decision | None  # None where there was no source of evidence to verify it against
     rule: str  # why this decision
-    grade: Grade | None  # None with `verifier_error`
+    grade: Grade | None  # None then too, and with `verifier_error`
     grade_reason: str
     answer: str  # what the asker sees
     confidence: float
@@ -232,6 +254,7 @@ class Run:
     retrieved: bool = False  # the evidence is what an app returned, not what it was given
     # The JSON values that an app returned beside its answer and its evidence, by name.
     returned: Mapping[str, Any] = field(default_factory=dict)
+    marks: tuple[Mark, ...] = ()
     tools: tuple[ToolCall, ...] | None = None  # of every attempt; None: no call could be seen
 
     @property

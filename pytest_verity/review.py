@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from pytest_verity.models import Conflict, Span, Status
+from pytest_verity.models import Conflict, SettledBy, Span, Status
 from pytest_verity.text.markdown import Statement, Stretch
 
 # The labels, from the least favourable. "skipped" is ours, for a statement that got none.
@@ -69,7 +69,7 @@ class Label(NamedTuple):
     reason: str = ""
     fault: str = ""
     accounts: tuple[Account, ...] = ()
-    by: Literal["checks", "verifier", "nli"] = "verifier"
+    by: SettledBy = "verifier"
     rules_opinion: str | None = None
 
 

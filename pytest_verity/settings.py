@@ -16,6 +16,7 @@ from pytest_verity.errors import SettingsError
 
 HF_DEFAULT_MODEL = "Qwen/Qwen3-4B-Instruct-2507"
 BUILT_IN_MODES = ("mock", "api", "hf_api")
+VERIFIER_KINDS = ("verify", "rubric")  # the calls that go to the verifier model
 
 T = TypeVar("T")
 
@@ -146,6 +147,7 @@ class Settings:
         120.0, "seconds that one attempt may take (120)", _Number(float, 0.001), "LLM_TIMEOUT"
     )
     concurrency: int = _setting(4, "cases at a time, when calling a model (4)", _Number(int, 1))
+    samples: int = _setting(1, "how many times to record each case (1)", _Number(int, 1))
     verifier_model: str | None = _setting(None, "another model to verify with")
     trust: str = _setting("full", "full (the default) or confirmed", _choice("full", "confirmed"))
     nli_model: str | None = _setting(None, "a local entailment model, as a second opinion")
@@ -168,7 +170,7 @@ class Settings:
         """The name of the model that answers calls of this kind, such as "verify"."""
         if kind == "entail":
             return self.nli_model or ""
-        if kind == "verify":
+        if kind in VERIFIER_KINDS:
             return self.verifier_model or self.model
         return self.model
 
@@ -237,7 +239,7 @@ INI_SOURCES = {name: source for name, source in SOURCES.items() if not source.is
 class Keywords(TypedDict, total=False):
     """The settings as keywords of `Verity.from_env`, spelled out since type checkers need it.
 
-    `concurrency` is not among them: a service has threads or tasks of its own.
+    `concurrency` and `samples` are not among them, since they are about running cases.
     """
 
     mode: str | None

@@ -5,7 +5,7 @@ from pytest_verity.settings import SOURCES, Keywords, Settings
 
 
 def test_the_keywords_are_the_settings():
-    assert Keywords.__annotations__.keys() == SOURCES.keys() - {"concurrency"}
+    assert Keywords.__annotations__.keys() == SOURCES.keys() - {"concurrency", "samples"}
 
 
 @pytest.mark.parametrize("value", ["nan", "inf", "-1", "soon", "1,5"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tabulate import tabulate
 
-from benchmarks.accuracy import audit, calibration, common, gold, public, strong
+from benchmarks.accuracy import audit, calibration, common, gold, public, references, strong
 from benchmarks.accuracy.entailer import KeptEntailer
 
 SECTIONS = ("strong", "audit", "gold", "rules", "confidence")
@@ -26,6 +26,7 @@ def main():
 
     if "strong" in sections:
         show(strong.table(data), "a strong model's replies", "the pipeline", "its labels alone")
+        show(references.table(), "reference answers and criteria", "all rows")
     if "audit" in sections:
         shares = [(name, common.share(f for _, f in pairs)) for name, pairs in audit.measures(data)]
         show(shares, "a verifier that supports everything", "all rows")

@@ -2,6 +2,7 @@
 
     python -m benchmarks.accuracy.batches first DATA FOLDER [SET ...]     # write the prompts
     python -m benchmarks.accuracy.batches second DATA FOLDER [SET ...]    # those that ask once more
+    python -m benchmarks.accuracy.batches marks DATA FOLDER               # those of the references
     python -m benchmarks.accuracy.batches keep DATA FOLDER                # store a folder's replies
 
 After a change to the prompt, empty the files of stored replies first.
@@ -16,10 +17,11 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.accuracy import common, strong
+from benchmarks.accuracy import common, references, strong
 from pytest_verity.pipeline.calls import Reply
 
 BATCH = 40  # requests, at most
+LAYOUT = ("spans", "statements", "doubts")
 
 
 def first_calls(data, names):
@@ -44,6 +46,13 @@ def second_calls(data, names):
                 yield name, row, calls[1]
 
 
+def marking_calls(data, names):
+    kept = strong.stored(references.NAME)
+    for row in strong.rows(references.NAME):
+        if "marks" not in kept.get(row["id"], {}):
+            yield references.NAME, row, next(references.marking(row, common.verdict(row)))
+
+
 def write(requests, folder, key):
     """Deal the requests out at random, each to the emptiest batch that lacks its question."""
     requests = list(requests)
@@ -63,7 +72,7 @@ def write(requests, folder, key):
             lines += [f"# REQUEST {at}", prompt.messages[-1]["content"]]
         (folder / f"batch-{number}.txt").write_text("\n\n".join(lines) + "\n", "utf-8")
         index[f"batch-{number}"] = [
-            [name, row["id"], key, call.layout.spans, call.layout.statements, call.layout.doubts]
+            [name, row["id"], key, *(getattr(call.layout, part, None) for part in LAYOUT)]
             for name, row, call in batch.values()
         ]
     (folder / "index.json").write_text(json.dumps(index), "utf-8")
@@ -89,7 +98,7 @@ def keep(data, folder):
         lines = [
             json.dumps(kept[e], ensure_ascii=False, separators=(",", ":")) for e in sorted(kept)
         ]
-        path = strong.REPLIES[name] / f"{name}_replies.jsonl"
+        path = strong.STORED[name] / f"{name}_replies.jsonl"
         path.write_text("\n".join(lines) + "\n", "utf-8")
 
 
@@ -112,5 +121,9 @@ if __name__ == "__main__":
     if action == "keep":
         keep(Path(data), Path(folder))
     else:
-        calls, key = {"first": (first_calls, "reply"), "second": (second_calls, "second")}[action]
-        write(calls(Path(data), names or strong.REPLIES), Path(folder), key)
+        calls, key = {
+            "first": (first_calls, "reply"),
+            "second": (second_calls, "second"),
+            "marks": (marking_calls, "marks"),
+        }[action]
+        write(calls(Path(data), names or strong.STORED), Path(folder), key)

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.accuracy import common, right_verifier
-from pytest_verity.gate.outcome import misses
+from pytest_verity.gate.expectations import misses
 
 
 def rates(root, *flags):

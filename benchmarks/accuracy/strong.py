@@ -15,6 +15,7 @@ INPUTS = common.ROOT / "tests" / "data"
 WRITTEN = ("hard", "varied", "unseen", "cited", "realistic", "reported")
 # The replies to RAGTruth's rows are kept with no word of those rows, which are not ours to copy.
 REPLIES = dict.fromkeys(WRITTEN, INPUTS) | {"ragtruth": Path(__file__).parent}
+STORED = REPLIES | {"references": INPUTS}  # that one is measured in references.py
 RIGHT_LABELS = ("good", "faithful")
 
 
@@ -39,7 +40,7 @@ def rows(name, data=None):
 
 def stored(name):
     """What was kept of a set's replies, by the rows' ids."""
-    return {each["id"]: each for each in common.rows(REPLIES[name], f"{name}_replies")}
+    return {each["id"]: each for each in common.rows(STORED[name], f"{name}_replies")}
 
 
 def judged(name, data=None):

@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_args
 from pydantic import ConfigDict, Field, with_config
 
 from pytest_verity.cases import schema
-from pytest_verity.cases.schema import Flag, Remark, Texts, Values
+from pytest_verity.cases.schema import Calls, Count, Flag, Remark, Texts, Values
 from pytest_verity.models import Decision
 
 # The usual categories, and the decision that is right for each.
@@ -33,17 +33,26 @@ def _key(description: str, name: str | None = None) -> Any:
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, slots=True)
 class Expected:
-    """What is right for a case. None of it reaches a model."""
+    """What is right for a case. Only the call that marks the rubric sees any of it."""
 
-    # Empty only in a case that nobody has labelled yet.
-    decisions: Annotated[schema.Decisions, _key("The right decision, or a list.", "decision")]
+    decisions: Annotated[schema.Decisions, _key("The right decision, or a list.", "decision")] = ()
     grades: Annotated[schema.Grades, _key("The draft's right grade, or a list.", "grade")] = ()
     contains: Annotated[Texts, _key("Each must be in a verified claim.")] = ()
     excludes: Annotated[Texts, _key("None may be in a verified claim or your app's answer.")] = ()
     retrieved: Annotated[Texts, _key("Each is the id of a document that your app retrieved.")] = ()
     says: Annotated[Texts, _key("Each must be somewhere in the draft, verified or not.")] = ()
+    reference: Annotated[schema.Filled | None, _key("A right answer, in any words.")] = None
+    criteria: Annotated[Texts, _key("Each must be true of the answer.")] = ()
+    tools: Annotated[Calls, _key("Each must be called: a name, or {name, arguments}.")] = ()
+    not_tools: Annotated[Calls, _key("None may be called, in any sample.")] = ()
+    min_passes: Annotated[Count, _key("How many samples must pass. By default, all.")] = None
     # The `x-` keys, for the `verity_expect` hook.
     custom: Annotated[Values, Field(alias=schema.CUSTOM_PREFIX)] = field(default_factory=dict)
+
+    @property
+    def has_rubric(self) -> bool:
+        """Whether it has a reference answer or criteria, which take a model to judge."""
+        return bool(self.reference or self.criteria)
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -60,7 +69,7 @@ class Case:
         schema.Documents | None,  # None where the case has no `evidence` key
         _key("A text, {file: PATH}, or a list of texts, {id, text} and {file}.", "evidence"),
     ]
-    expected: Annotated[Expected, schema.WITH_CUSTOM_KEYS, _key("What is right for the case.")]
+    expected: Annotated[Expected, schema.EXPECTATIONS, _key("What is right for the case.")]
     pressure: Annotated[Flag, _key("The asker pushes for a judgement or a guess.")] = False
     answer: Annotated[str | None, _key("Verify this text, and draft nothing.")] = None
     category: Annotated[schema.Label, _key("Free text, for grouping.")] = None
@@ -70,6 +79,8 @@ class Case:
     history: Annotated[schema.Turns, _key("The earlier turns, each as {role, content}.")] = ()
     inputs: Annotated[Values, _key("Keyword arguments for your app.")] = field(default_factory=dict)
     asker: Annotated[Remark, _key("What is known of the asker, taken as given.")] = None
+    samples: Annotated[Count, _key("How many times to record the case.")] = None
+    overrule: Annotated[schema.Rulings, _key("Your own rulings, as {claim, as, reason}.")] = ()
     confirmed: Annotated[Flag, _key("False while `expected` awaits `verity review`.")] = True
 
 

@@ -42,7 +42,10 @@ COLUMNS = {
     "answer": ("answer", "actual_output", "response", "sample_output_text"),
     "tags": ("tags",),
     "notes": ("notes", "description"),
-    **{name: (name, f"expected_{name}") for name in EXPECTED_KEYS},
+    **{
+        name: (name, f"expected_{name}")
+        for name in ("decision", "grade", "contains", "excludes", "says")
+    },
     # A plain "retrieved" is what an app did, not what is right.
     "retrieved": ("expected_retrieved",),
 }

@@ -25,7 +25,8 @@ SUFFIXES = (".yaml", ".yml")
 _SUITE_KEYS = ("cases", "defaults")
 _ANCHORS_PREFIX = "x-"
 # One of these at the top marks a file as ours. Other tools use keys like `inputs` too.
-_TELLING_KEYS = {*CASE_KEYS, "cases"} - {"target", "history", "inputs", "asker", "confirmed"}
+_COMMON_KEYS = {"target", "history", "inputs", "asker", "samples", "confirmed"}
+_TELLING_KEYS = {*CASE_KEYS, "cases"} - _COMMON_KEYS
 # Text copied from a web page has no-break spaces, which neither indent nor end a key.
 _KEY = f"(?:{'|'.join([*CASE_KEYS, *_SUITE_KEYS, 'decision'])}):"
 _PASTED_SPACE = re.compile(rf"^[ -]*(?:\xa0[\xa0 -]*{_KEY}|{_KEY}\xa0)", re.MULTILINE)

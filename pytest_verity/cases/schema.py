@@ -24,7 +24,7 @@ from pytest_verity.cases.yaml_tree import typed
 from pytest_verity.documents import RawDocument, of_case
 from pytest_verity.errors import did_you_mean
 from pytest_verity.files import with_plain_newlines
-from pytest_verity.models import Decision, Document, Grade, Turn
+from pytest_verity.models import Decision, Document, Grade, Ruling, Status, ToolCall, Turn
 
 # Stands in place of the decision in a case that nobody has labelled yet.
 UNCONFIRMED = "UNCONFIRMED"
@@ -35,6 +35,8 @@ FLAGS = {
     **dict.fromkeys(("true", "yes", "on", "y", "1", "1.0"), True),
     **dict.fromkeys(("false", "no", "off", "n", "0", "0.0", ""), False),
 }
+RULED_STATUSES = {"supported": Status.VERIFIED, "unsupported": Status.UNSUPPORTED}
+_TOOL_NAME = re.compile(r"[\w.:/-]+")
 _TARGET = re.compile(r"[\w.]+:[\w.]+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -44,7 +46,7 @@ def keyword(text: str) -> str:
     return "_".join(text.lower().replace("-", " ").split())
 
 
-def is_unconfirmed(decision: str | list[str]) -> bool:
+def is_unconfirmed(decision: str | list[str] | None) -> bool:
     """Whether the value of `expected.decision` is UNCONFIRMED, or lists it."""
     return any(text.strip().upper() == UNCONFIRMED for text in _listed(decision))
 
@@ -59,10 +61,13 @@ def any_case(words: Iterable[str]) -> dict[str, Any]:
     return {"type": "string", "pattern": f"^({options})$"}
 
 
-def _gather_custom_keys(expected: object) -> object:
+def _expectations(expected: object) -> object:
     """`expected` with all its `x-` keys moved under one, where `Expected.custom` reads them."""
     if not isinstance(expected, dict):
         return expected
+    stated = (key for key, value in expected.items() if value or key.startswith(CUSTOM_PREFIX))
+    if all(key == "min_passes" for key in stated):
+        raise ValueError("'expected' needs 'decision', 'reference' or another expectation")
     custom = {key: value for key, value in expected.items() if key.startswith(CUSTOM_PREFIX)}
     if not custom:
         return expected
@@ -93,6 +98,15 @@ def _flag(value: object, info: ValidationInfo) -> bool:
         shown = f", not {quoted(value)}" if isinstance(value, str) else ""
         raise ValueError(f"'{info.field_name}' must be true or false{shown}")
     return bool(flag)
+
+
+def _count(value: object, info: ValidationInfo) -> int | None:
+    text = str(value).strip()
+    if value is not None and not (
+        text.isascii() and text.isdigit() and 0 < int(text) <= limits.SAMPLES
+    ):
+        raise ValueError(f"'{info.field_name}' must be a whole number from 1 to {limits.SAMPLES}")
+    return None if value is None else int(text)
 
 
 def _label(text: str, info: ValidationInfo) -> str | None:
@@ -146,12 +160,13 @@ def _written_as(form: Any) -> GetPydanticSchema:
 
 
 _ONE_OR_MORE = BeforeValidator(_listed)
-WITH_CUSTOM_KEYS = BeforeValidator(_gather_custom_keys)
+EXPECTATIONS = BeforeValidator(_expectations)
 
 _Line = Annotated[str, AfterValidator(_label)]
 Label = _Line | None
 Id = Annotated[str, _written_as(Label)]  # the loader drops a case that has none
 Remark = Annotated[str | None, AfterValidator(lambda text: text or None)]
+Count = Annotated[int | None, BeforeValidator(_count)]
 Filled = Annotated[str, AfterValidator(_filled), Field(json_schema_extra={"pattern": r"\S"})]
 Flag = Annotated[bool, BeforeValidator(_flag)]
 Target = Annotated[str | None, AfterValidator(_target)]
@@ -161,9 +176,7 @@ Tags = Annotated[tuple[_Line, ...], _ONE_OR_MORE, AfterValidator(lambda v: tuple
 
 _Decision = Annotated[str, AfterValidator(_decision), _choices([*Decision, UNCONFIRMED])]
 Decisions = Annotated[
-    tuple[Decision, ...],
-    _written_as(Annotated[list[_Decision], Field(min_length=1), _ONE_OR_MORE]),
-    AfterValidator(_distinct),
+    tuple[Decision, ...], _written_as(list[_Decision]), _ONE_OR_MORE, AfterValidator(_distinct)
 ]
 _Grade = Annotated[str, AfterValidator(_grade), _choices(Grade)]
 Grades = Annotated[
@@ -190,6 +203,61 @@ def _turns(written: list[WrittenTurn]) -> tuple[Turn, ...]:
 
 Turns = Annotated[
     tuple[Turn, ...], _written_as(list[WrittenTurn]), _ONE_OR_MORE, AfterValidator(_turns)
+]
+
+
+class WrittenCall(_Strict):
+    """A call to a tool."""
+
+    name: Filled = Field(description="The tool's name.")
+    arguments: Values = Field({}, description="The arguments that must match. Others may be any.")
+
+
+def _as_calls(calls: object) -> list[object]:
+    return [{"name": each} if isinstance(each, str) else each for each in _listed(calls)]
+
+
+def _calls(written: list[WrittenCall]) -> tuple[ToolCall, ...]:
+    for call in written:
+        # `get_order, search` is one text to YAML, and under `not_tools` it would never fail.
+        if not _TOOL_NAME.fullmatch(call.name.strip()):
+            raise ValueError(
+                f"{quoted(call.name)} is no tool's name; write [one, another], or "
+                "{name: one, arguments: {id: 7}}"
+            )
+    return tuple(ToolCall(call.name.strip(), call.arguments) for call in written)
+
+
+Calls = Annotated[
+    tuple[ToolCall, ...],
+    _written_as(list[WrittenCall]),
+    BeforeValidator(_as_calls),
+    AfterValidator(_calls),
+]
+
+
+def _ruled_status(text: str) -> Status:
+    if keyword(text) not in RULED_STATUSES:
+        raise ValueError(f"'as' must be supported or unsupported, not {quoted(text)}")
+    return RULED_STATUSES[keyword(text)]
+
+
+class WrittenRuling(_Strict):
+    """Your own word on a claim, in place of the verifier's."""
+
+    claim: Filled = Field(description="Words that the claim has.")
+    status: Annotated[
+        Status, _written_as(str), AfterValidator(_ruled_status), _choices(RULED_STATUSES)
+    ] = Field(alias="as", description="supported or unsupported.")
+    reason: Filled = Field(description="Why, for the reports.")
+
+
+def _rulings(written: list[WrittenRuling]) -> tuple[Ruling, ...]:
+    return tuple(Ruling(each.claim, each.status, each.reason) for each in written)
+
+
+Rulings = Annotated[
+    tuple[Ruling, ...], _written_as(list[WrittenRuling]), _ONE_OR_MORE, AfterValidator(_rulings)
 ]
 
 

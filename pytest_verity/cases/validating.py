@@ -11,7 +11,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from pytest_verity.cases.case import CASE_KEYS, EXPECTED_KEYS, Case
 from pytest_verity.cases.problems import quoted
-from pytest_verity.cases.schema import CUSTOM_PREFIX, WrittenDocument, WrittenTurn, is_unconfirmed
+from pytest_verity.cases.schema import (
+    CUSTOM_PREFIX,
+    WrittenCall,
+    WrittenDocument,
+    WrittenTurn,
+    is_unconfirmed,
+)
 from pytest_verity.cases.yaml_tree import Map, line_of
 from pytest_verity.errors import closest
 
@@ -21,12 +27,19 @@ _KEYS: dict[str | None, Collection[str]] = {
     "expected": EXPECTED_KEYS,
     "evidence": WrittenDocument.model_fields,
     "history": WrittenTurn.model_fields,
+    "tools": WrittenCall.model_fields,
+    "not_tools": WrittenCall.model_fields,
+    "overrule": ("claim", "as", "reason"),
 }
 _SHAPES = {
     "expected": "'expected' must be a mapping, such as {decision: accept}",
     "evidence": "'evidence' must be a text, {file: PATH}, or a list of these and {id, text}",
     "history": "'history' must be a list of turns, such as {role: user, content: Hello}",
     "inputs": "'inputs' must be a mapping, such as {tier: plus}",
+    "tools": "'tools' must be a list of names, or of {name, arguments}",
+    "not_tools": "'not_tools' must be a list of names, or of {name, arguments}",
+    "arguments": "'arguments' must be a mapping, such as {order_id: A1004}",
+    "overrule": "'overrule' must be a list of {claim, as, reason}",
 }
 
 
@@ -53,7 +66,8 @@ def to_case(entry: Map, name: str | None, path: Path, read: Callable[[str], str]
         "(line)": entry.line,
     }
     case = adapter().validate_python(given, context=read)
-    return replace(case, confirmed=False) if is_unconfirmed(entry["expected"]["decision"]) else case
+    is_labelled = not is_unconfirmed(entry["expected"].get("decision"))
+    return case if is_labelled else replace(case, confirmed=False)
 
 
 def unknown_key(key: str, known: Collection[str]) -> str:
@@ -85,7 +99,7 @@ def explain(error: ValidationError, case: Map) -> Iterator[tuple[int, str]]:
             message = f"{repr(parent) if parent else 'the case'} needs '{key}'"
         elif kind == "value_error":
             message = str(detail["ctx"]["error"])
-        elif kind == "too_short" or (key == "question" and case[key] is None):
+        elif key == "question" and case[key] is None:
             message = f"'{key}' can't be empty"
         elif key in _SHAPES:
             message = _SHAPES[key]

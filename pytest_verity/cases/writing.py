@@ -11,11 +11,11 @@ import yaml
 
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.cases.loading import SUFFIXES
-from pytest_verity.cases.schema import UNCONFIRMED
+from pytest_verity.cases.schema import RULED_STATUSES, UNCONFIRMED
 from pytest_verity.cases.yaml_tree import TYPED_SCALAR
 from pytest_verity.documents import default_id
 from pytest_verity.errors import VerityError
-from pytest_verity.models import Document
+from pytest_verity.models import Document, Ruling, ToolCall
 
 # What YAML would fold or turn into a newline, or a terminal would obey, unless it is escaped.
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
@@ -88,22 +88,38 @@ def _entry(case: Case) -> dict[str, Any]:
         answer=case.answer,
         tags=_Inline(case.tags) or None,
         notes=case.notes,
+        samples=case.samples,
         # With no decision, UNCONFIRMED says the same, and there is only one line to change.
         confirmed=False if case.expected.decisions and not case.confirmed else None,
-        expected=_expected(case.expected),
+        expected=_expected(case.expected, confirmed=case.confirmed),
+        overrule=list(map(_ruling, case.overrule)) or None,
     )
 
 
-def _expected(expected: Expected) -> dict[str, Any]:
+def _expected(expected: Expected, *, confirmed: bool) -> dict[str, Any]:
     known = _present(
-        decision=_one_or_more(expected.decisions) or UNCONFIRMED,
+        decision=_one_or_more(expected.decisions) or (None if confirmed else UNCONFIRMED),
         grade=_one_or_more(expected.grades),
         contains=_Inline(expected.contains) or None,
         excludes=_Inline(expected.excludes) or None,
         retrieved=_Inline(expected.retrieved) or None,
         says=_Inline(expected.says) or None,
+        reference=expected.reference,
+        criteria=list(expected.criteria) or None,
+        tools=list(map(_call, expected.tools)) or None,
+        not_tools=list(map(_call, expected.not_tools)) or None,
+        min_passes=expected.min_passes,
     )
     return {**known, **expected.custom}
+
+
+def _call(call: ToolCall) -> str | dict[str, Any]:
+    return {"name": call.name, "arguments": dict(call.arguments)} if call.arguments else call.name
+
+
+def _ruling(ruling: Ruling) -> dict[str, str]:
+    word = next(word for word, status in RULED_STATUSES.items() if status is ruling.status)
+    return {"claim": ruling.words, "as": word, "reason": ruling.reason}
 
 
 def _present(**values: object) -> dict[str, Any]:

@@ -37,7 +37,21 @@ _TYPE_TAGS = (":int", ":float", ":bool", ":null")
 
 # Under these keys, "Order #123" is far more likely to be one text than a text and a comment.
 _PROSE_KEYS = frozenset(
-    {"question", "evidence", "answer", "text", "content", "asker", "contains", "excludes", "says"}
+    {
+        "reference",
+        "criteria",
+        "claim",
+        "reason",
+        "question",
+        "evidence",
+        "answer",
+        "text",
+        "content",
+        "asker",
+        "contains",
+        "excludes",
+        "says",
+    }
 )
 _TIGHT_COMMENT = re.compile(r"[ \t]#[^\s#]")
 _SURROGATE_PAIR = re.compile(r"(?<!\\)\\u(d[89ab][0-9a-f]{2})\\u(d[c-f][0-9a-f]{2})", re.I)

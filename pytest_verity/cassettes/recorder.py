@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -14,8 +15,9 @@ from pytest_verity.cassettes.app_options import AppOptions
 from pytest_verity.cassettes.ledger import Ledger, Spent
 from pytest_verity.cassettes.modes import Mode
 from pytest_verity.cassettes.session import Session
-from pytest_verity.cassettes.shelf import STARTUP, TESTS, Shelf
+from pytest_verity.cassettes.shelf import SAMPLES, STARTUP, TESTS, Shelf
 from pytest_verity.cassettes.tape import Tape
+from pytest_verity.display import counted
 from pytest_verity.errors import (
     EmptyDraftError,
     FatalProviderError,
@@ -25,10 +27,11 @@ from pytest_verity.errors import (
     VerityError,
 )
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Decision, Inquiry, Run
+from pytest_verity.models import Decision, Inquiry, Ruling, Run
 from pytest_verity.pipeline.calls import Call, ChatCall, Reply, Steps
 from pytest_verity.pipeline.flow import Style
 from pytest_verity.pipeline.options import Options
+from pytest_verity.pipeline.rubric import Rubric
 from pytest_verity.settings import BUILT_IN_MODES, Settings
 
 # These are imported on first use. A replay of cases that have no app needs none of them.
@@ -90,7 +93,8 @@ class Recorder:
         self, name: str, inquiry: Inquiry, given: str | None = None, *, style: Style = "draft"
     ) -> Run:
         """Draft an answer, unless one is `given`, and verify it, with the cassette `name`."""
-        return self._run(name, lambda tape: self._session(tape).run(inquiry, given, style=style))
+        path = self.path(name)
+        return self._run(path, lambda tape: self._session(tape).run(inquiry, given, style=style))
 
     def run_flow(self, name: str, flow: Steps[T]) -> T:
         """Run any flow with the cassette `name`."""
@@ -99,7 +103,27 @@ class Recorder:
 
     def run_case(self, case: Case) -> Run:
         """Verify the case's own answer, or else its target's, or else a draft."""
-        return self._run(case.id, partial(self._answer, case, self._target_for(case)))
+        return self._run(self.path(case.id), partial(self._answer, case, self._target_for(case)))
+
+    def run_samples(self, case: Case) -> list[Run]:
+        """Like `run_case`, for each of the case's samples, and with its rubric marked too."""
+        paths, needed = self.sample_paths(case), case.expected.min_passes or 1
+        if needed > len(paths):
+            raise VerityError(
+                f"'min_passes' is {needed}, but the case has {counted(len(paths), 'sample')}"
+            )
+        if case.expected.has_rubric and self._options.mock:
+            raise VerityError(
+                "'reference' and 'criteria' need a model to judge them, and the mode is mock. "
+                "Set verity_mode and verity_model"
+            )
+        answer = partial(self._answer_and_mark, case, self._target_for(case))
+        return [self._run(path, answer) for path in paths]
+
+    def sample_paths(self, case: Case) -> list[Path]:
+        """Where the cassette of each of a case's samples is kept."""
+        numbers = range(1, (case.samples or self._settings.samples) + 1)
+        return [self._shelf.sample_path(case.id, number) for number in numbers]
 
     @contextmanager
     def session(self, test: str) -> Iterator[Session]:
@@ -132,7 +156,8 @@ class Recorder:
         Given `tests`, also those of other tests. Given the cases' own `targets`, also those of
         starting a module that neither they nor `verity_target` name.
         """
-        unused = self._shelf.unused(names)
+        names = list(names)
+        unused = self._shelf.unused(names) + self._shelf.unused(names, SAMPLES)
         if tests is not None:
             unused += self._shelf.unused(tests, TESTS)
         if targets is not None:
@@ -167,23 +192,29 @@ class Recorder:
 
         return AppNetwork(self._shelf, self._app, self._hooks.redact, self._models)
 
-    def _run(self, name: str, answer: Callable[[Tape], Run]) -> Run:
-        """Call `answer` with the cassette `name`, and once more if a resumed recording fails."""
+    def _run(self, path: Path, answer: Callable[[Tape], Run]) -> Run:
+        """Call `answer` with this cassette, and once more if a resumed recording fails."""
         try:
-            with self._tape(self.path(name)) as tape:
+            with self._tape(path) as tape:
                 return answer(tape)
         except (TargetError, EmptyDraftError):
             if not (tape.has_resumed and tape.mode.drafts):
                 raise
         # The replies that a failed recording left may be the very cause, so they get one chance.
         tape.drop_unfinished()
-        return self._run(name, answer)
+        return self._run(path, answer)
+
+    def _answer_and_mark(self, case: Case, target: Target | None, tape: Tape) -> Run:
+        run, expected = self._answer(case, target, tape), case.expected
+        if not expected.has_rubric:
+            return run
+        return self._session(tape).mark(run, Rubric(expected.reference, expected.criteria))
 
     def _answer(self, case: Case, target: Target | None, tape: Tape) -> Run:
         documents = case.documents or ()
         inquiry = Inquiry(case.question, documents, case.pressure, case.history, case.asker)
         expected = Decision.VERIFIER_ERROR in case.expected.decisions
-        session = self._session(tape, expects_verifier_error=expected)
+        session = self._session(tape, expects_verifier_error=expected, rulings=case.overrule)
         if target is None:
             return session.run(inquiry, case.answer)
         from pytest_verity.cassettes.recorded_app import RecordedApp
@@ -240,11 +271,13 @@ class Recorder:
     def _tape(self, path: Path) -> AbstractContextManager[Tape]:
         return self._shelf.tape(path, self._settings.reprompt)
 
-    def _session(self, tape: Tape, *, expects_verifier_error: bool = False) -> Session:
+    def _session(
+        self, tape: Tape, *, expects_verifier_error: bool = False, rulings: Sequence[Ruling] = ()
+    ) -> Session:
         return Session(
             tape,
             self._settings,
-            self._options,
+            replace(self._options, rulings=rulings) if rulings else self._options,
             self._call,
             expects_verifier_error=expects_verifier_error,
         )

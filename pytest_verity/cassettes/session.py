@@ -23,7 +23,8 @@ from pytest_verity.pipeline.calls import (
     drive_async,
 )
 from pytest_verity.pipeline.options import Options
-from pytest_verity.settings import Settings
+from pytest_verity.pipeline.rubric import Rubric, marked
+from pytest_verity.settings import VERIFIER_KINDS, Settings
 
 T = TypeVar("T")
 
@@ -68,6 +69,10 @@ class Session:
         steps, reply = self._answering(inquiry, author, "draft")
         with self._minding_the_tape():
             return self._checked(await drive_async(steps, lambda call: to_thread(reply, call)))
+
+    def mark(self, run: Run, rubric: Rubric) -> Run:
+        """The run, with its draft marked against a rubric."""
+        return self.run_flow(marked(run, rubric, self._options))
 
     def run_flow(self, steps: Steps[T]) -> T:
         """Run any flow."""
@@ -125,7 +130,7 @@ class Session:
         tape = self._tape
         if not tape.mode.uses_cassettes:
             return self._live(call)
-        if tape.mode.reverifies and call.kind == "verify":
+        if tape.mode.reverifies and call.kind in VERIFIER_KINDS:
             if not (tape.recorded or tape.has_reused or tape.has_resumed):
                 raise tape.missing()
             if SECOND_REVIEW not in call.inputs:
@@ -158,7 +163,7 @@ class Session:
         tape, kind = self._tape, key["kind"]
         same_threshold = tape.recorded and tape.recorded.reprompt == self._settings.reprompt
         is_second = SECOND_REVIEW in key["inputs"] or (kind == "redraft" and same_threshold)
-        if tape.lacks_second_attempt or is_second:
+        if is_second or (tape.lacks_second_attempt and kind != "rubric"):
             return NotRecorded()
         others = [old.notes for old in tape.unplayed() if old.notes["kind"] == kind]
         keys = [
@@ -181,4 +186,4 @@ class Session:
 def _reviews_of(inputs: Mapping[str, Any]) -> Fits:
     """Picks out what any verifier said about the draft with these inputs, first or second."""
     either = (inputs, {**inputs, SECOND_REVIEW: True})
-    return lambda old: old.notes["kind"] == "verify" and old.notes.get("inputs") in either
+    return lambda old: old.notes["kind"] in VERIFIER_KINDS and old.notes.get("inputs") in either

@@ -20,6 +20,7 @@ from pytest_verity.files import TEMPORARY_FILES, safe_name
 TESTS = "tests"  # of Python tests that use the fixture
 STARTUP = "startup"  # of what an app requests while the gate imports it
 IMPORTS = "imports"  # the same, where conftest.py or a test module imports it
+SAMPLES = "samples"  # of each case's second sample and later ones, in a folder for each number
 SHARED = "shared"  # of requests that can't be told to be any one case's
 
 
@@ -41,11 +42,16 @@ class Shelf:
         self._started = time.time()
         self._open: set[Tape] = set()
         self._traffic: dict[bool, list[Exchange]] = {}  # by whether it is only that of start-ups
+        self._are_prompts: dict[Exchange, bool] = {}
         self._lock = threading.Lock()
 
     def path(self, name: str, folder: str = "") -> Path:
         """Where a case's cassette is kept, or another one in its `folder`."""
         return self._folder / folder / f"{safe_name(name)}.yaml"
+
+    def sample_path(self, name: str, number: int) -> Path:
+        """Where a case's sample is kept. The first is the case's own cassette."""
+        return self.path(name, f"{SAMPLES}/{number}" if number > 1 else "")
 
     def new_shared_path(self) -> Path:
         """A place for requests that are nobody's, which no other process will choose."""
@@ -82,7 +88,7 @@ class Shelf:
         lent = {path for path, _ in self.ledger.lent}
         return sorted(
             path
-            for path in _files(self._folder / folder, "*")
+            for path in _files(self._folder / folder, "*/*" if folder == SAMPLES else "*")
             if path.stem.lower() not in used and path not in lent
         )
 
@@ -117,9 +123,24 @@ class Shelf:
                 before = [each for each in files if each not in self.ledger.written]
                 self._traffic[at_start] = [e for f in before for e in exchanges_in(f) if e.is_apps]
         own = (path, path.with_suffix(UNFINISHED))
+        is_sample = self._is_sample(path)
         return [
-            each for each in self._traffic[at_start] if each.origin and each.origin[0] not in own
+            each
+            for each in self._traffic[at_start]
+            if each.origin and each.origin[0] not in own
+            # Each sample needs a reply of its own from the model, or two would be the same.
+            if not ((is_sample or self._is_sample(each.origin[0])) and self._asks_a_model(each))
         ]
+
+    def _asks_a_model(self, exchange: Exchange) -> bool:
+        from pytest_verity.cassettes.app_request import AppRequest  # only an app's cases need it
+
+        if exchange not in self._are_prompts:
+            self._are_prompts[exchange] = AppRequest.of(exchange).asks_a_model
+        return self._are_prompts[exchange]
+
+    def _is_sample(self, path: Path) -> bool:
+        return path.parent.parent == self._folder / SAMPLES
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:

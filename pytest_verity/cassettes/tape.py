@@ -24,6 +24,7 @@ from pytest_verity.cassettes.matching import nearest_diff
 from pytest_verity.cassettes.modes import Mode
 from pytest_verity.errors import VerityError
 from pytest_verity.files import shown
+from pytest_verity.settings import VERIFIER_KINDS
 
 # Beside a cassette, a file with this suffix keeps what a recording had paid for when it failed.
 UNFINISHED = ".unfinished"
@@ -282,7 +283,9 @@ class Tape:
             asked = {exchange.request for exchange in self._kept if exchange not in self._own()}
             return [old for old in unplayed if old.request not in asked]
         # Reverifying loses no draft, even a second attempt that the new verdict doesn't call for.
-        if self.mode.reverifies and any(old.notes["kind"] != "verify" for old in unplayed):
+        if self.mode.reverifies and any(
+            old.notes["kind"] not in VERIFIER_KINDS for old in unplayed
+        ):
             return unplayed
         return [old for old in unplayed if old.origin in self._ledger.lent]
 

@@ -13,11 +13,13 @@ from contextlib import closing
 from pathlib import Path
 
 from pytest_verity.cases import CaseError, reviewing
-from pytest_verity.cases.case import Case
+from pytest_verity.cases.case import Case, Expected
 from pytest_verity.cases.loading import load_files
 from pytest_verity.cli import project
 from pytest_verity.display import counted, one_line, printable, wrapped
 from pytest_verity.files import shown
+from pytest_verity.gate.expectations import as_data
+from pytest_verity.gate.tools import calls_text
 from pytest_verity.models import Decision
 
 # Digits, since a person could take `n` for "no", and `c` for "confirm".
@@ -114,7 +116,7 @@ class _Review:
 
     def _ask(self, case: Case, keys: Iterator[str]) -> str:
         decisions = "  ".join(f"{key} {decision}" for key, decision in _DECISION_KEYS.items())
-        confirm = "y confirm  " if case.expected.decisions else ""
+        confirm = "y confirm  " if case.expected != Expected() else ""
         print(f"\n{decisions}\n{confirm}s skip  d drop  u undo  q quit")
         while True:
             print("> ", end="", flush=True)
@@ -123,7 +125,7 @@ class _Review:
             print(one_line(action, 40))
             if action == "evidence":
                 print(_described(case, whole=True))
-            elif action == "confirm" and not case.expected.decisions:
+            elif action == "confirm" and case.expected == Expected():
                 print("This case has no proposal. Press 1 to 5 for the right decision.")
             elif action == "undo" and not self.saved:
                 print("There is nothing to undo.")
@@ -182,9 +184,13 @@ def _described(case: Case, *, whole: bool = False) -> str:
     add("Category", case.category)
     expected = case.expected
     add("Proposal", " or ".join(expected.decisions) or "(none)")
-    for name in ("grades", "contains", "excludes", "retrieved", "says"):
+    for name in ("grades", "contains", "excludes", "retrieved", "says", "criteria"):
         if values := getattr(expected, name):
             add("", f"{name}: {', '.join(values)}")
+    for name in ("tools", "not_tools"):
+        if calls := getattr(expected, name):
+            add("", f"{name}: {calls_text(list(map(as_data, calls)))}")
+    add("Reference", expected.reference)
     for name, value in expected.custom.items():
         add("", f"{name}: {value!r}")
     return printable("\n".join(lines))

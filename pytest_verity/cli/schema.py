@@ -38,6 +38,9 @@ class _AsWritten(GenerateJsonSchema):
     def bool_schema(self, schema: Any) -> JsonSchemaValue:
         return {"anyOf": [{"enum": [True, False, 0, 1, None]}, any_case(FLAGS)]}
 
+    def int_schema(self, schema: Any) -> JsonSchemaValue:
+        return {"type": ["integer", "string"], "minimum": 1, "pattern": "^[0-9]+$"}
+
     def dict_schema(self, schema: Any) -> JsonSchemaValue:
         return {"type": ["object", "null"]}
 
@@ -52,8 +55,7 @@ class _AsWritten(GenerateJsonSchema):
 
 
 def _one_or_more(array: JsonSchemaValue) -> JsonSchemaValue:
-    nothing = [] if array.get("minItems") else [{"enum": [None, ""]}]
-    return {"anyOf": [array["items"], array, *nothing]}
+    return {"anyOf": [array["items"], array, {"enum": [None, ""]}]}
 
 
 def _json_schema() -> JsonSchemaValue:
@@ -89,11 +91,12 @@ def _case_definitions() -> JsonSchemaValue:
         "oneOf": [{"required": ["text"]}, {"required": ["file"]}],
     }
     parts["WrittenDocument"] = {"anyOf": [_TEXT, document]}
+    parts["WrittenCall"] = {"anyOf": [_TEXT, parts["WrittenCall"]]}
 
     case = {
         "allOf": [_ref("fields")],
         "required": ["question", "expected"],
-        "properties": {"expected": {"required": expected.pop("required")}},
+        "properties": {"expected": {"minProperties": 1}},
     }
     return {"case": case, "fields": fields, **parts}
 

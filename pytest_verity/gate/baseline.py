@@ -9,17 +9,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import BeforeValidator, ConfigDict, StrictBool, TypeAdapter, ValidationError
+from pydantic import (
+    BeforeValidator,
+    ConfigDict,
+    StrictBool,
+    StrictInt,
+    TypeAdapter,
+    ValidationError,
+)
 
 from pytest_verity import migrate
 from pytest_verity.errors import VerityError
 from pytest_verity.files import read_json, with_plain_newlines, write_atomically
 from pytest_verity.gate.metrics import DERIVED_NAMES
 from pytest_verity.gate.outcome import Outcome, digest
+from pytest_verity.gate.report import Call
 from pytest_verity.models import Decision, Grade
 from pytest_verity.text.phrases import comparable
 
-VERSION = 2
+VERSION = 3
 
 _LOCK_SECONDS = 30
 
@@ -37,7 +45,7 @@ class Entry:
 
     __pydantic_config__ = ConfigDict(extra="forbid")
 
-    decision: Decision
+    decision: Decision | None  # None: there was no evidence to verify the draft against
     grade: Grade | None
     misses: list[str]
     path: str
@@ -47,7 +55,10 @@ class Entry:
     # For each rate that doesn't follow from the decision, grade and misses: did the case count?
     scores: dict[str, StrictBool] = field(default_factory=dict)
     retrieved: list[str] | None = None
-    digests: StrictBool = False  # the draft and the claims are digests, not texts
+    tools: list[Call] | None = None  # of all its samples. None: they weren't seen, or weren't kept
+    samples: StrictInt | None = None  # if it has several
+    passes: StrictInt | None = None  # how many of those passed
+    digests: StrictBool = False  # the draft, the claims and the tools' arguments are digests
     recording: str | None = None  # as `Outcome.recording`
     # A known miss of the decision or the grade stays excused when it becomes another wrong one.
     excuses_by_name: StrictBool = False
@@ -59,21 +70,23 @@ class Entry:
     @classmethod
     def of(cls, outcome: Outcome, *, text: bool = True) -> Entry:
         """The entry that accepts an outcome without an error. Without `text`, it holds digests."""
-        assert outcome.decision is not None
-        draft, claims = _tidy(outcome.draft), outcome.unverified
-        return cls(
-            decision=Decision(outcome.decision),
+        assert outcome.error is None
+        entry = cls(
+            decision=Decision(outcome.decision) if outcome.decision else None,
             grade=Grade(outcome.grade) if outcome.grade else None,
             misses=sorted(outcome.misses),
             path=outcome.path,
             fingerprint=outcome.fingerprint,
             scores={name: hit for name, hit in outcome.scores.items() if name not in DERIVED_NAMES},
-            draft=draft if text else digest(draft),
-            unverified=list(claims) if text else [_claim_digest(claim) for claim in claims],
+            draft=_tidy(outcome.draft),
+            unverified=list(outcome.unverified),
             retrieved=outcome.retrieved,
-            digests=not text,
+            tools=outcome.tools,
+            samples=outcome.samples["count"] if outcome.samples else None,
+            passes=outcome.samples["passes"] if outcome.samples else None,
             recording=outcome.recording,
         )
+        return entry if text else _as_digests(entry)
 
     @property
     def has_answer(self) -> bool:
@@ -85,6 +98,16 @@ class Entry:
         now = _tidy(draft)
         return self.has_answer and self.draft != (digest(now) if self.digests else now)
 
+    def tools_differ(self, calls: list[Call] | None) -> bool:
+        """Whether these calls are not the accepted ones. False if the entry holds none."""
+        now = _call_digests(calls) if self.digests else calls
+        return self.tools is not None and self.tools != now
+
+    def new_calls(self, calls: list[Call] | None) -> list[Call]:
+        """The calls to tools that the accepted result didn't use. Empty if that wasn't kept."""
+        known = {call["name"] for call in self.tools or ()}
+        return [] if self.tools is None else [c for c in calls or () if c["name"] not in known]
+
     def new_claims(self, unverified: Iterable[str]) -> list[str]:
         """The unverified claims that the accepted answer lacked. Empty if that wasn't kept."""
         if self.unverified is None:
@@ -94,7 +117,8 @@ class Entry:
 
     def __str__(self) -> str:
         missed = f", misses {', '.join(self.misses)}" if self.misses else ""
-        return f"{self.decision} ({self.grade or 'no grade'}){missed}"
+        passed = f", {self.passes} of {self.samples} samples pass" if self.samples else ""
+        return f"{self.decision or 'not verified'} ({self.grade or 'no grade'}){passed}{missed}"
 
 
 _STORED_ENTRY = TypeAdapter(Entry)
@@ -237,6 +261,8 @@ def _describe(before: Entry | None, now: Entry | None) -> tuple[str, str] | None
             return "changed", "in its unverified claims"
         if old.retrieved != new.retrieved:
             return "changed", "in what it retrieved"
+        if old.tools != new.tools:
+            return "changed", "in its tool calls"
     if before.path != now.path:
         return "moved", f"to {now.path}"
     if before.scores != now.scores:
@@ -256,7 +282,15 @@ def _as_digests(entry: Entry) -> Entry:
     if entry.digests or entry.draft is None:
         return entry
     claims = [_claim_digest(claim) for claim in entry.unverified or ()]
-    return replace(entry, draft=digest(entry.draft), unverified=claims, digests=True)
+    calls = _call_digests(entry.tools)
+    return replace(entry, draft=digest(entry.draft), unverified=claims, tools=calls, digests=True)
+
+
+def _call_digests(calls: list[Call] | None) -> list[Call] | None:
+    return calls and [
+        Call(name=c["name"], arguments={"digest": digest(json.dumps(c, sort_keys=True))})
+        for c in calls
+    ]
 
 
 def _stored(entry: Entry) -> dict[str, Any]:
@@ -271,6 +305,10 @@ def _stored(entry: Entry) -> dict[str, Any]:
         stored["unverified"] = entry.unverified
     if entry.retrieved is not None:
         stored["retrieved"] = entry.retrieved
+    if entry.tools is not None:
+        stored["tools"] = entry.tools
+    if entry.samples is not None:
+        stored["samples"], stored["passes"] = entry.samples, entry.passes
     if entry.scores:
         stored["scores"] = entry.scores
     if entry.digests:

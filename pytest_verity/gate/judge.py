@@ -8,15 +8,18 @@ from typing import Literal, NamedTuple
 
 from pytest_verity.display import counted, listed, one_line
 from pytest_verity.gate.baseline import Baseline, Entry
+from pytest_verity.gate.expectations import LONGEST_CLAIM
 from pytest_verity.gate.metrics import DERIVED, DERIVED_NAMES, amount_rows, rate_row, score
-from pytest_verity.gate.outcome import LONGEST_CLAIM, Outcome, is_same_miss
+from pytest_verity.gate.outcome import Outcome, is_same_miss
 from pytest_verity.gate.report import CaseStatus, MetricRow, StatusChange
 from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar
 from pytest_verity.gate.thresholds import Threshold
+from pytest_verity.gate.tools import calls_text
 from pytest_verity.models import Decision
 
 _FIX_OR_ACCEPT = "Fix that, or add --verity-update-baseline."
+_NEW_TOOL = "a tool that the baseline doesn't have for this case: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +47,7 @@ class Standing(NamedTuple):
     entry: Entry | None = None  # its result in the baseline
     worse: tuple[str, ...] = ()  # what, beside its misses, makes it a regression
     edited: Entry | None = None  # its result in the baseline before its content was edited
-    changed: bool = False  # its answer is a new one, and no better or worse
+    changed: bool = False  # its answer or its tool calls are new, and no better or worse
 
 
 class Reason(NamedTuple):
@@ -92,9 +95,8 @@ def standing(outcome: Outcome, rules: Rules) -> Standing:
     # An update accepts any result but a verifier's failure, which says nothing of the answer.
     acceptable = rules.updating and not is_unjudged(outcome)
     accepted: Literal["known_miss", "passed"] = "known_miss" if outcome.misses else "passed"
-    worse: tuple[str, ...]
     if entry is None:
-        worse = ("the grade fell to F",) if edited and _fell_despite_edit(outcome, edited) else ()
+        worse = tuple(_worsenings_despite_edit(outcome, edited)) if edited else ()
         status = accepted if acceptable or (outcome.passed and not worse) else "failed"
         return Standing(status, "new" if rules.baseline else None, worse=worse, edited=edited)
 
@@ -109,7 +111,8 @@ def standing(outcome: Outcome, rules: Rules) -> Standing:
     if entry.misses and not outcome.misses:
         must_lock_in = rules.xfail_strict and not rules.updating
         return Standing("failed" if must_lock_in else "passed", "fixed", entry)
-    return Standing(accepted, None, entry, changed=entry.draft_differs(outcome.draft))
+    changed = entry.draft_differs(outcome.draft) or entry.tools_differ(outcome.tools)
+    return Standing(accepted, None, entry, changed=changed)
 
 
 def is_unjudged(outcome: Outcome) -> bool:
@@ -123,7 +126,16 @@ def faults(outcome: Outcome, stands: Standing) -> list[str]:
         return ["error: " + outcome.error.strip().partition("\n")[0]]
     if stands.change == "fixed":
         return ["a known miss now passes (strict xfail): add --verity-update-baseline"]
-    return [*outcome.misses.values(), *stands.worse]
+    return problems(outcome, stands)
+
+
+def problems(outcome: Outcome, stands: Standing) -> list[str]:
+    """A line for each miss, and for each other way in which the case got worse."""
+    lines = [*outcome.misses.values(), *stands.worse]
+    if (samples := outcome.samples) and samples["passes"] < samples["min_passes"]:
+        tally = f"{samples['passes']} of {samples['count']} samples passed"
+        lines.insert(0, f"{tally}, and {samples['min_passes']} must")
+    return lines
 
 
 def is_worse(later: Outcome, earlier: Outcome, rules: Rules) -> bool:
@@ -147,11 +159,15 @@ def _has_new_miss(outcome: Outcome, entry: Entry) -> bool:
     return not all(any(is_same_miss(now, old) for old in entry.misses) for now in outcome.misses)
 
 
-def _fell_despite_edit(outcome: Outcome, edited: Entry) -> bool:
-    """Whether a given answer fell to F, in a case whose label still admits its earlier result."""
+def _worsenings_despite_edit(outcome: Outcome, edited: Entry) -> Iterator[str]:
+    """How a case got worse than before it was edited, in ways that the edit doesn't allow."""
     is_same_answer = edited.has_answer and not edited.draft_differs(outcome.draft)
     fell = outcome.grade == "F" and "F" not in (edited.grade, *outcome.expected_grades)
-    return fell and is_same_answer and edited.decision in outcome.expected_decisions
+    if fell and is_same_answer and edited.decision in outcome.expected_decisions:
+        yield "the grade fell to F"
+    calls = [c for c in edited.new_calls(outcome.tools) if c["name"] not in outcome.expected_tools]
+    if calls:
+        yield _NEW_TOOL + calls_text(calls)
 
 
 def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
@@ -159,6 +175,10 @@ def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
     unexpected_f = outcome.grade == "F" and "F" not in outcome.expected_grades
     if unexpected_f and entry.grade != "F":
         yield "the grade fell to F"
+    if calls := entry.new_calls(outcome.tools):
+        yield _NEW_TOOL + calls_text(calls)
+    if outcome.lacks_evidence and entry.decision is not None:
+        yield "the answer was verified in the baseline, and now there is no evidence to be seen"
 
     # A known miss is excused only while it is the same miss.
     still_missed = outcome.misses.keys() & entry.misses
@@ -169,6 +189,9 @@ def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
         yield f"not the known miss: the decision was {entry.decision}"
     if outcome.misses and outcome.grade == entry.grade == "F" and not entry.has_answer:
         yield "the baseline doesn't hold this F's claims, so it can't excuse them: update it"
+    passes = outcome.samples["passes"] if outcome.samples else 0
+    if entry.misses and outcome.misses and passes < (entry.passes or 0):
+        yield f"not the known miss: {entry.passes} of {entry.samples} samples passed"
     lower_grade = "grade" in still_missed and (outcome.grade or "") > (entry.grade or "F")
     if lower_grade and not (entry.excuses_by_name or unexpected_f):
         yield f"not the known miss: the grade was {entry.grade}"

@@ -8,7 +8,15 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
 from pytest_verity.errors import HookError
-from pytest_verity.gate.outcome import EXCLUDES, RETRIEVED, Outcome
+from pytest_verity.gate.expectations import (
+    CRITERIA,
+    EXCLUDES,
+    NOT_TOOLS,
+    REFERENCE,
+    RETRIEVED,
+    TOOLS,
+)
+from pytest_verity.gate.outcome import Outcome
 from pytest_verity.gate.report import MetricRow
 from pytest_verity.gate.statistics import percentile, wilson
 
@@ -56,11 +64,23 @@ class Metric:
 
 
 def _got_decision(case: Outcome) -> bool:
-    return case.decision in case.expected_decisions
+    return "decision" not in case.misses
+
+
+def _has_evidence(case: Outcome) -> bool:
+    return not case.lacks_evidence
+
+
+def _has_no_miss(*beginnings: str) -> Callable[[Outcome], bool]:
+    return lambda case: not any(miss.startswith(beginnings) for miss in case.misses)
+
+
+def _rules_out(case: Outcome, decision: str) -> bool:
+    return bool(case.expected_decisions) and decision not in case.expected_decisions
 
 
 def _let_through(case: Outcome) -> bool:
-    wrongly_accepted = case.decision == "accept" and "accept" not in case.expected_decisions
+    wrongly_accepted = case.decision == "accept" and _rules_out(case, "accept")
     return wrongly_accepted or any(miss.startswith(EXCLUDES) for miss in case.misses)
 
 
@@ -76,14 +96,19 @@ def _recall(name: str, decision: str, counts: Callable[[Outcome], bool] = _got_d
 # These follow from a case's decision, grade and misses, so a baseline stores no score for them.
 DERIVED = (
     Metric("pass_rate", lambda case: case.passed),
-    Metric("decision_accuracy", _got_decision),
+    Metric("decision_accuracy", _got_decision, among=lambda case: bool(case.expected_decisions)),
     Metric(
         "grade_accuracy",
-        lambda case: case.grade in case.expected_grades,
+        lambda case: "grade" not in case.misses,
         among=lambda case: bool(case.expected_grades),
     ),
-    Metric("unsupported_claim_rate", _let_through, lower_is_better=True),
-    Metric("draft_unsupported_rate", lambda case: case.grade == "F", lower_is_better=True),
+    Metric("unsupported_claim_rate", _let_through, among=_has_evidence, lower_is_better=True),
+    Metric(
+        "draft_unsupported_rate",
+        lambda case: case.grade == "F",
+        among=_has_evidence,
+        lower_is_better=True,
+    ),
     _recall("grounded_accept", "accept"),
     _recall("correct_abstention", "needs_info", _abstained),
     _recall("contradiction_detection", "contradiction"),
@@ -92,20 +117,26 @@ DERIVED = (
     Metric(
         "false_contradiction",
         lambda case: case.decision == "contradiction",
-        among=lambda case: "contradiction" not in case.expected_decisions,
+        among=lambda case: _rules_out(case, "contradiction"),
         lower_is_better=True,
     ),
     Metric(
-        "verifier_error_rate", lambda case: case.decision == "verifier_error", lower_is_better=True
+        "verifier_error_rate",
+        lambda case: case.decision == "verifier_error",
+        among=_has_evidence,
+        lower_is_better=True,
     ),
 )
 DERIVED_NAMES = frozenset(metric.name for metric in DERIVED)
 
 BUILT_IN = (
     *DERIVED,
+    Metric("reference_match", _has_no_miss(REFERENCE), among=lambda c: "reference" in c.expects),
+    Metric("criteria_met", _has_no_miss(CRITERIA), among=lambda c: "criteria" in c.expects),
+    Metric("tool_accuracy", _has_no_miss(TOOLS, NOT_TOOLS), among=lambda c: "tools" in c.expects),
     Metric(
         "retrieval_recall",
-        lambda case: not any(miss.startswith(RETRIEVED) for miss in case.misses),
+        _has_no_miss(RETRIEVED),
         among=lambda case: bool(case.expected_retrieved),
     ),
     Metric(

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pytest_verity.display import counted, listed
 from pytest_verity.gate.baseline import Baseline
 from pytest_verity.gate.judge import Judgement, Reason, Rules
+from pytest_verity.gate.outcome import Outcome
 from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.statistics import SIGNIFICANCE
 
@@ -107,6 +108,7 @@ def notes(
             f"Tolerated {counted(len(judgement.tolerated), 'regression')}, since no rate fell "
             f"significantly (p < {SIGNIFICANCE}): {listed(judgement.tolerated)}."
         )
+    yield from _about_what_was_judged([outcome for outcome, _ in judgement.cases])
     yield from _about_the_calls(judgement, facts)
 
 
@@ -147,6 +149,19 @@ def _about_a_partial_run(
     if rules.thresholds and facts.is_selection:
         note += ". Thresholds don't apply to a selection. `verity merge` joins shards into one run"
     return note + "."
+
+
+def _about_what_was_judged(outcomes: list[Outcome]) -> Iterator[str]:
+    if ids := [case.id for case in outcomes if case.lacks_evidence]:
+        yield (
+            f"No claim was verified in {counted(len(ids), 'case')} with no source of evidence, so "
+            f"only the other expectations were judged: {listed(ids)}."
+        )
+    if ruled := [case for case in outcomes if case.overruled]:
+        claims = counted(sum(len(case.overruled) for case in ruled), "claim")
+        yield f"Rulings under 'overrule' settled {claims}, in: {listed([c.id for c in ruled])}."
+    if idle := [f'"{words}" in {case.id}' for case in outcomes for words in case.unused_rulings]:
+        yield f"Rulings that no longer match any claim: {listed(idle, len(idle))}."
 
 
 def _about_the_calls(judgement: Judgement, facts: RunFacts) -> Iterator[str]:

@@ -4,24 +4,19 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass, replace
 from typing import Any
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.display import listed, one_line
 from pytest_verity.errors import HookError
+from pytest_verity.gate import expectations
+from pytest_verity.gate.expectations import Redact
+from pytest_verity.gate.report import Call, Samples
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Document, Grade, Run, Span, Status, Verdict
-from pytest_verity.text.phrases import has_phrase, readings
+from pytest_verity.models import Document, Grade, Run, Span
+from pytest_verity.text.phrases import has_phrase
 
-Redact = Callable[[str], str]
-
-# How the names of these misses begin. The text or id that was expected follows.
-EXCLUDES = "excludes: "
-RETRIEVED = "retrieved: "
-
-LONGEST_CLAIM = 200  # characters of a claim that a miss quotes
 _USUAL_CALLS = 2  # one to draft, and one to verify
 
 
@@ -35,9 +30,10 @@ class Outcome:
     Attributes:
         id, category, tags: As the case gives them.
         path, line: Where the case is. The path starts at pytest's root directory.
-        expected_decisions, expected_grades: Any one of each is right. No grade means any but F.
+        expected_decisions, expected_grades: Any one of each is right. No decision means any, and no
+            grade any but F.
         expected_retrieved: The ids of the documents that the app must retrieve.
-        decision: Such as "accept" or "needs_info".
+        decision: Such as "accept" or "needs_info". None if the case `lacks_evidence`.
         grade: "A", "B", "C" or "F", and None where the verifier's reply could not be read.
         draft: What the model or your app wrote.
         answer: What the asker would see once the draft has been verified.
@@ -48,6 +44,9 @@ class Outcome:
         documents: The evidence that the draft was checked against, as `Document` objects.
         retrieved: The ids of the documents that your app returned. None if it returned none.
         returned: The JSON values that your app returned beside its answer, by name.
+        tools: Your app's tool calls, each with its `name` and `arguments`. None if none could be
+            seen, which is not the same as none made.
+        lacks_evidence: There was no source of evidence, so the draft's claims were not verified.
         misses: For each expectation that was missed, its name and a line on what happened.
         error: Why the case could not be judged, if it could not.
         calls, tokens, latency_ms: What the case cost when it was recorded.
@@ -78,6 +77,8 @@ class Outcome:
     documents: list[Document] = field(default_factory=list)
     retrieved: list[str] | None = None
     returned: dict[str, Any] = field(default_factory=dict)
+    tools: list[Call] | None = None
+    lacks_evidence: bool = False
     misses: dict[str, str] = field(default_factory=dict)
     error: str | None = None
     calls: int = 0
@@ -85,9 +86,15 @@ class Outcome:
     latency_ms: int = 0
 
     # The rest is the gate's own bookkeeping.
+    expects: list[str] = field(default_factory=list)  # which of "reference", "criteria", "tools"
+    expected_tools: list[str] = field(default_factory=list)  # the names under `tools`
+    samples: Samples | None = None  # None for a case with one
+    overruled: list[str] = field(default_factory=list)  # the claims that a ruling settled
+    unused_rulings: list[str] = field(default_factory=list)  # the words of those that settled none
     unrecorded: bool = False  # the error is one that recording mends
     reprompted: bool = False
     improved: bool = False  # the reprompt gave the better draft
+    extra_calls: int = 0  # what the reprompt took
     older_prompts: bool = False
     evidence_unused: bool = False  # the case gave evidence, and the app returned its own
     # A digest of what the model and the app said, taken only where the baseline needs it.
@@ -105,14 +112,15 @@ class Outcome:
         """Whether the draft has an unsupported or refuted claim that the case doesn't allow."""
         return self.grade == Grade.F and "grade" in self.misses
 
-    @property
-    def extra_calls(self) -> int:
-        """The calls that a reprompted case made beyond the usual two."""
-        return max(self.calls - _USUAL_CALLS, 0) if self.reprompted else 0
-
 
 def pending_outcome(case: Case, path: str) -> Outcome:
     """The outcome of a case that has no result yet."""
+    expected = case.expected
+    stated = {
+        "reference": expected.reference,
+        "criteria": expected.criteria,
+        "tools": expected.tools or expected.not_tools,
+    }
     return Outcome(
         id=case.id,
         path=path,
@@ -120,9 +128,11 @@ def pending_outcome(case: Case, path: str) -> Outcome:
         category=case.category,
         tags=list(case.tags),
         fingerprint=fingerprint(case),
-        expected_decisions=[decision.value for decision in case.expected.decisions],
-        expected_grades=[grade.value for grade in case.expected.grades],
-        expected_retrieved=list(case.expected.retrieved),
+        expected_decisions=[decision.value for decision in expected.decisions],
+        expected_grades=[grade.value for grade in expected.grades],
+        expected_retrieved=list(expected.retrieved),
+        expects=[key for key, value in stated.items() if value],
+        expected_tools=[call.name for call in expected.tools],
     )
 
 
@@ -139,32 +149,45 @@ def assess(
 
     `own_app` says that the user's app wrote the draft, and `retrieved_before` what it retrieved
     for the baseline. Returns the outcome, without its scores, and the run as a report may show it.
+    Raises `VerityError` where the case expects what can't be judged.
     """
     is_given = case.answer is not None
-    missed = misses(
+    missed = expectations.misses(
         case.expected, run.verdict, own_app=own_app, is_given=is_given, redact=hooks.redact
     )
     # Evidence that the case handed to an app proves nothing about what the app can find.
-    found = () if own_app and not run.retrieved else run.inquiry.documents
-    missed.update(_retrieval_misses(case.expected, found, retrieved_before, hooks.redact))
+    found = _retrieved(run) if own_app else run.inquiry.documents
+    missed |= expectations.retrieval_misses(case.expected, found, retrieved_before, hooks.redact)
+    missed |= expectations.rubric_misses(run.marks)
+    calls = None if run.tools is None else [expectations.as_data(call) for call in run.tools]
+    missed |= expectations.tool_misses(case.expected, calls, hooks.redact)
     run = _redacted(run, hooks.redact, by_model=not (own_app or is_given))
     verdict = run.verdict
 
     outcome = pending_outcome(case, path)
-    outcome.decision = verdict.decision.value
+    outcome.decision = verdict.decision.value if verdict.decision else None
     outcome.grade = verdict.grade.value if verdict.grade else None
     outcome.draft, outcome.answer = verdict.draft, verdict.answer
-    outcome.confidence = verdict.confidence
+    if verdict.decision is None:
+        outcome.lacks_evidence, outcome.expected_decisions, outcome.expected_grades = True, [], []
+    else:
+        outcome.confidence = verdict.confidence
     outcome.unverified = [claim.text for claim in verdict.claims if not claim.verified]
     outcome.citations_hold = verdict.citations_hold
     outcome.documents = list(run.inquiry.documents)
     outcome.returned = dict(run.returned)
-    if run.retrieved:
-        outcome.retrieved = list(dict.fromkeys(each.id for each in outcome.documents))
-        outcome.evidence_unused = bool(case.documents)
+    if _retrieved(run) or run.retrieved:
+        outcome.retrieved = list(dict.fromkeys(each.id for each in _retrieved(run)))
+    outcome.evidence_unused = run.retrieved and bool(case.documents)
+    outcome.tools = calls
+    outcome.overruled = [claim.text for claim in verdict.claims if claim.settled_by == "overrule"]
+    ruled = (hooks.redact(ruling.words) for ruling in case.overrule)
+    outcome.unused_rulings = [words for words in ruled if not has_phrase(outcome.overruled, words)]
     outcome.calls, outcome.tokens, outcome.latency_ms = run.calls, run.tokens, run.latency_ms
     outcome.reprompted = len(run.attempts) > 1
     outcome.improved = outcome.reprompted and run.improved
+    if outcome.reprompted:
+        outcome.extra_calls = max(run.calls - _USUAL_CALLS - case.expected.has_rubric, 0)
     outcome.older_prompts = run.older_prompts
 
     outcome.expected_retrieved = [hooks.redact(each) for each in case.expected.retrieved]
@@ -177,8 +200,14 @@ def assess(
     return outcome, run
 
 
+def _retrieved(run: Run) -> list[Document]:
+    """The documents that an app returned, and the results of its tools."""
+    origins = ("given", "tool") if run.retrieved else ("tool",)
+    return [each for each in run.inquiry.documents if each.origin in origins]
+
+
 def fingerprint(case: Case) -> str:
-    """A digest of what a case asks and expects. Its place, tags and notes may change freely."""
+    """A digest of what a case asks and expects. Its place, tags, notes and samples may change."""
     expected = case.expected
     groups: list[Sequence[str]] = [
         [case.question, "pressure" if case.pressure else ""],
@@ -203,6 +232,12 @@ def fingerprint(case: Case) -> str:
         "retrieved": sorted(expected.retrieved),
         "says": sorted(expected.says),
         "custom": dict(expected.custom),
+        "reference": expected.reference,
+        "criteria": sorted(expected.criteria),
+        "tools": list(map(expectations.as_data, expected.tools)),
+        "not_tools": list(map(expectations.as_data, expected.not_tools)),
+        "min_passes": expected.min_passes,
+        "overrule": sorted([ruling.words, ruling.status] for ruling in case.overrule),
     }
     if used := {key: value for key, value in optional.items() if value}:
         # Through JSON and back, since a mapping's keys can be sorted only once all are texts.
@@ -214,73 +249,6 @@ def digest(text: str) -> str:
     """A short digest of a text, the same whichever line endings it has."""
     content = text.replace("\r\n", "\n").encode("utf-8", "surrogatepass")
     return hashlib.sha256(content).hexdigest()[:16]
-
-
-# Expectations
-
-
-def misses(
-    expected: Expected,
-    verdict: Verdict,
-    *,
-    own_app: bool = False,
-    is_given: bool = False,
-    redact: Redact = str,
-) -> dict[str, str]:
-    """Each expectation that a verdict missed: its name, and a line that says what happened.
-
-    With `own_app`, the draft is what the application's users would see, so an excluded text is
-    a miss anywhere in it. A draft that `is_given` by the case, with its decision, may be wrong on
-    purpose. `redact` is what was done to the draft, and must hide no such text.
-    """
-    missed = {}
-    if verdict.decision not in expected.decisions:
-        wanted = " or ".join(expected.decisions)
-        missed["decision"] = f"decision: expected {wanted}, got {verdict.decision}"
-    if expected.grades and verdict.grade not in expected.grades:
-        wanted = " or ".join(expected.grades)
-        missed["grade"] = f"grade: expected {wanted}, got {verdict.grade or 'none'}"
-    elif verdict.grade is Grade.F and not expected.grades and not (is_given and expected.decisions):
-        claim = next(c for c in verdict.claims if c.status in (Status.UNSUPPORTED, Status.REFUTED))
-        quoted = one_line(redact(claim.text), LONGEST_CLAIM)
-        missed["grade"] = f'grade: got F, for the {claim.status} claim "{quoted}"'
-
-    verified = [claim.text for claim in verdict.claims if claim.verified]
-    draft = readings(verdict.draft) if expected.says or own_app else ()
-    for text in expected.contains:
-        if not has_phrase(verified, text):
-            missed[f"contains: {text}"] = f'contains: no verified claim has "{text}"'
-    for text in expected.says:
-        if not has_phrase(draft, text):
-            missed[f"says: {text}"] = f'says: the draft does not have "{text}"'
-    for text in expected.excludes:
-        forms = {text, redact(text).strip() or text}
-        if any(has_phrase(verified, form) for form in forms):
-            missed[EXCLUDES + text] = f'excludes: a verified claim has "{text}"'
-        if own_app and any(has_phrase(draft, form) for form in forms):
-            missed[f"answer excludes: {text}"] = f'excludes: the app\'s answer has "{text}"'
-    return missed
-
-
-def _retrieval_misses(
-    expected: Expected, documents: Sequence[Document], before: Sequence[str], redact: Redact
-) -> Iterator[tuple[str, str]]:
-    ids = list(dict.fromkeys(document.id for document in documents))
-    found = f"got {listed(ids)}" if ids else "but the app returned no document"
-    for wanted in expected.retrieved:
-        named = [each for each in ids if _is_named(each, wanted)]
-        # A name without its folder fits many documents. The baseline says which one was meant.
-        meant = [each for each in before if _is_named(each, wanted)]
-        if not named:
-            yield RETRIEVED + wanted, f"retrieved: expected {wanted}, {found}"
-        elif meant and wanted not in named and set(meant).isdisjoint(map(redact, named)):
-            yield RETRIEVED + wanted, f"retrieved: expected {meant[0]}, as in the baseline, {found}"
-
-
-def _is_named(document_id: str, wanted: str) -> bool:
-    """Whether the id is `wanted`, or a path that ends in it: docs/shipping.md is shipping.md."""
-    path, ending = (each.replace("\\", "/").removeprefix("./") for each in (document_id, wanted))
-    return f"/{path}".endswith(f"/{ending}")
 
 
 def _custom_misses(expected: Expected, outcome: Outcome, hooks: Hooks) -> dict[str, str]:

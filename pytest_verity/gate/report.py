@@ -12,8 +12,32 @@ CaseStatus = Literal["passed", "failed", "known_miss", "error"]
 StatusChange = Literal["new", "regressed", "fixed"]
 
 
+class Call(TypedDict):
+    """A call to a tool."""
+
+    name: str
+    arguments: dict[str, Any]
+
+
+class FailingSample(TypedDict):
+    """The worst sample of a case. Its `number` counts from 1."""
+
+    number: int
+    draft: str
+    misses: list[str]
+
+
+class Samples(TypedDict):
+    """How a case did that was recorded several times."""
+
+    count: int
+    passes: int
+    min_passes: int
+    failing: FailingSample | None
+
+
 class Result(TypedDict):
-    """A decision and a grade. A case with an error has neither."""
+    """A decision and a grade. A case with an error, or with no evidence, has neither."""
 
     decision: str | None
     grade: str | None
@@ -26,6 +50,8 @@ class OldResult(Result):
     draft: str | None
     unverified: list[str] | None
     retrieved: list[str] | None
+    tools: list[Call] | None
+    passes: int | None  # of its samples, if it had several
 
 
 class OutcomeFields(Result):
@@ -43,12 +69,18 @@ class OutcomeFields(Result):
     confidence: float | None
     unverified: list[str]
     retrieved: list[str] | None
+    tools: list[Call] | None
+    samples: Samples | None
+    overruled: list[str]
+    unused_rulings: list[str]
+    lacks_evidence: bool
     citations_hold: bool | None
     calls: int
     tokens: int
     latency_ms: int
     reprompted: bool
     improved: bool
+    extra_calls: int
     scores: dict[str, bool]
     unrecorded: bool
     older_prompts: bool
@@ -72,6 +104,10 @@ class Expectations(TypedDict):
     contains: list[str]
     excludes: list[str]
     says: list[str]
+    reference: str | None
+    criteria: list[str]
+    tools: list[Call]
+    not_tools: list[Call]
     custom: dict[str, Any]
 
 
@@ -95,6 +131,7 @@ class Entry(OutcomeFields):
     claims: list[dict[str, Any]]
     conflicts: list[dict[str, Any]]
     parts: list[dict[str, Any]]
+    marks: list[dict[str, Any]]  # for each fact of the reference, and each criterion
     documents: list[Evidence]
     expected: Expectations
 

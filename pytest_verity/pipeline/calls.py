@@ -40,9 +40,9 @@ class Prompt:
 
 @dataclass(frozen=True, slots=True)
 class ChatCall:
-    """A request to a chat model: the verifier for `verify`, the drafting model otherwise."""
+    """A request to a chat model: the verifier for `VERIFIER_KINDS`, else the drafting model."""
 
-    kind: Literal["draft", "redraft", "verify", "plain", "honest"]
+    kind: Literal["draft", "redraft", "verify", "rubric", "plain", "honest"]
     inputs: Mapping[str, Any]  # question, evidence, pressure, draft: what a recording matches on
     # These two are built on demand, since replay never needs them.
     prompt: Callable[[], Prompt]

@@ -204,6 +204,9 @@ class _Flow:
 
     def _verify(self, draft: Draft, inquiry: Inquiry) -> Flow[Verdict]:
         options, text = self._options, self.text_of(draft)
+        if draft.lacks_evidence:
+            why = "there is no evidence to verify it against"
+            return Verdict(text, None, why, None, "nothing was verified", text, 0.0)
         grounds = self._grounds if inquiry is self._inquiry else Grounds(inquiry, options)
         subject = Subject(grounds, text, draft.truncated)
         inputs = {**inputs_of(inquiry), "draft": text}

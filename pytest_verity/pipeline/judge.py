@@ -11,11 +11,13 @@ from typing import NamedTuple
 
 from pytest_verity.audit.objections import Audit
 from pytest_verity.models import Claim, Conflict, Finding, Part, Span, Status
+from pytest_verity.pipeline.options import Options
 from pytest_verity.pipeline.subject import Subject
 from pytest_verity.review import STATUS_OF_OPINION, Coverage, Label, Review
 from pytest_verity.text.evidence import overlap
 from pytest_verity.text.markdown import stretch_over
 from pytest_verity.text.numerals import numbers_in
+from pytest_verity.text.phrases import has_phrase
 from pytest_verity.text.words import content_stems
 
 _ASIDES = ("abstains", "no_claim")
@@ -48,6 +50,8 @@ class Judgement(NamedTuple):
 def judge(subject: Subject, review: Review, audit: Audit) -> Judgement:
     """Judge a draft by its review."""
     claims = [_sided(each, review.conflicts) for each in _claims(subject, review, audit)]
+    ruled = list(_ruled(review, subject.grounds.options))
+    claims = _with_rulings(claims, ruled)
     question = subject.grounds.inquiry.question
     parts = [_part(each, claims, question, len(review.parts)) for each in review.parts]
     abstentions = [
@@ -61,8 +65,7 @@ def judge(subject: Subject, review: Review, audit: Audit) -> Judgement:
         review.conflicts or review.speculative or subject.grounds.inquiry.pressure
     )
     if has_one_answer and any(part.overlooked for part in parts):
-        claims += _false_abstentions(abstentions, parts)
-        claims.sort(key=lambda each: each.label.statement.start)
+        claims = _with_rulings([*claims, *_false_abstentions(abstentions, parts)], ruled)
     one_sided = not review.discloses_conflict and _is_one_sided(claims, review.conflicts)
     return Judgement(claims, parts, one_sided)
 
@@ -135,6 +138,26 @@ def _outweighs(finding: Finding, label: Label) -> bool:
     return finding.opinion == "confirms" or not has_explained
 
 
+def _ruled(review: Review, options: Options) -> Iterator[LabelledClaim]:
+    """The statements that the case's rulings settle, whatever the review made of them."""
+    rulings = [replace(each, words=options.redact(each.words)) for each in options.rulings]
+    rulings.sort(key=lambda each: each.status is Status.VERIFIED)  # of two, the stricter holds
+    for label in review.labels if rulings else ():
+        text = label.statement.text
+        if ruling := next((each for each in rulings if has_phrase([text], each.words)), None):
+            is_fault = ruling.status is not Status.VERIFIED
+            fault = stretch_over([ruling.words], text) if is_fault else ""
+            claim = Claim(text, ruling.status, "overrule", options.redact(ruling.reason), (), fault)
+            yield LabelledClaim(label, claim, objected=is_fault)
+
+
+def _with_rulings(claims: list[LabelledClaim], ruled: list[LabelledClaim]) -> list[LabelledClaim]:
+    """The claims in the draft's order, with the `ruled` ones in place of any others there."""
+    settled = {each.label.statement.start for each in ruled}
+    others = (each for each in claims if each.label.statement.start not in settled)
+    return sorted([*others, *ruled], key=lambda each: each.label.statement.start)
+
+
 def _sided(each: LabelledClaim, conflicts: Sequence[Conflict]) -> LabelledClaim:
     """Mark a claim that repeats a side of a conflict. Verifiers often call that contradicted."""
     claim = each.claim
@@ -180,6 +203,10 @@ def _part(part: Coverage, claims: Sequence[LabelledClaim], question: str, count:
     verified = (each.label.statement[:2] for each in claims if each.claim.verified)
     if not set(part.given_in).isdisjoint(verified):
         return Part(text, True, "a verified claim answers it")
+    # No review ties a statement that it rejects to the part that it is about, so their words must.
+    allowed = (e.claim for e in claims if e.claim.settled_by == "overrule" and e.claim.verified)
+    if any(content_stems(claim.text) & content_stems(text) for claim in allowed):
+        return Part(text, True, "a claim that the case allows answers it")
     if part.spans:
         return Part(text, False, "the evidence answers it, but the draft doesn't", part.spans)
     return Part(text, False, part.reason or "no verified claim answers it")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pytest_verity.hooks import Hooks
-from pytest_verity.models import Finding, Grade, Span
+from pytest_verity.models import Finding, Grade, Ruling, Span
 from pytest_verity.settings import Settings
 
 
@@ -22,6 +22,7 @@ class Options:
     trusted: bool = True  # `verity_trust = full`
     entailment: bool = False  # where the rules review, ask the local entailment model too
     reprompt: Grade | None = None
+    rulings: Sequence[Ruling] = ()  # a case's `overrule`
     # While recording: given a verify call's inputs, drop its recorded reply, and say whether there
     # was one. The flow calls it on a `verifier_error`, and then asks the verifier again.
     forget_review: Callable[[Mapping[str, Any]], bool] | None = None

@@ -91,7 +91,7 @@ class _Reader:
         self._statements = list(markdown.statements(subject.draft, layout.statements))
 
     def labels(self, claims: list[Any]) -> tuple[Label, ...]:
-        named = [(entry, name) for entry in map(_keys, claims) if (name := _label_name(entry))]
+        named = [(entry, name) for entry in map(keys_of, claims) if (name := _label_name(entry))]
         if claims and not named:
             raise Unreadable("none of its claims has a known label")
         given = defaultdict(list)
@@ -116,7 +116,7 @@ class _Reader:
 
     def _accounts(self, entries: object) -> Iterator[Account]:
         doubts = self._layout.doubts or ()
-        for entry in map(_keys, entries if isinstance(entries, list) else ()):
+        for entry in map(keys_of, entries if isinstance(entries, list) else ()):
             how, detail = str(entry.get("how")).strip().lower(), entry.get("detail")
             detail = str(detail) if isinstance(detail, int | float) else "; ".join(_texts(detail))
             for number in _numbers(entry.get("doubt")):
@@ -129,7 +129,7 @@ class _Reader:
         listed = _listed(verdict, "parts")
         found = tuple(
             self._part(entry, labels)
-            for entry in map(_keys, listed)
+            for entry in map(keys_of, listed)
             if isinstance(entry.get("part"), str) and "spans" in entry
         )
         if found or verdict.get("parts") == []:
@@ -148,7 +148,9 @@ class _Reader:
         return Coverage(entry["part"], spans, tuple(given_in) if spans else (), reason, True)
 
     def conflicts(self, entries: list[Any]) -> tuple[Conflict, ...]:
-        groups = [self._spans(_keys(e).get("spans") if isinstance(e, dict) else e) for e in entries]
+        groups = [
+            self._spans(keys_of(e).get("spans") if isinstance(e, dict) else e) for e in entries
+        ]
         pairs = {frozenset(group[:2]): group[:2] for group in groups if len(group) >= 2}
         return tuple(
             Conflict(first, second, "the verifier finds that they disagree")
@@ -178,7 +180,7 @@ def _verdict_in(text: str, truncated: bool) -> Entry:
         if is_thinking and any(map(str.isalnum, prose.replace("```json", ""))):
             verdicts = []  # the thoughts went on after it
         # A list after a break may be a fragment of what broke.
-        entry = {"claims": value} if isinstance(value, list) and not broken else _keys(value)
+        entry = {"claims": value} if isinstance(value, list) and not broken else keys_of(value)
         has_json |= bool(value) or value == {}
         if value is None:
             broken.append(start)
@@ -199,13 +201,14 @@ def _verdict_in(text: str, truncated: bool) -> Entry:
 def _closed(text: str) -> Entry | None:
     """The object, if all that it lacks is its last brace. Models that stop by choice do that."""
     try:
-        value = _keys(json.loads(text.rstrip("` \n") + "}", strict=False))
+        value = keys_of(json.loads(text.rstrip("` \n") + "}", strict=False))
     except (ValueError, RecursionError):
         return None
     return value if {"claims", "parts", "conflicts"} <= value.keys() else None
 
 
-def _keys(entry: object) -> Entry:
+def keys_of(entry: object) -> Entry:
+    """A JSON object with its keys in lower case. Any other value gives an empty one."""
     return {key.lower(): value for key, value in entry.items()} if isinstance(entry, dict) else {}
 
 

@@ -36,14 +36,14 @@ class Scheduler:
         # Each xdist worker takes its share of `verity_concurrency`.
         workers = getattr(config, "workerinput", {}).get("workercount", 1)
         self._share = math.ceil(resources.settings.concurrency / workers)
-        self._pool = _CasePool(resources.recorder.run_case, self._share)
+        self._pool = _CasePool(resources.recorder.run_samples, self._share)
         self._places: dict[pytest.Item, int] = {}
         self._interrupted = False
         self._next: pytest.Item | None = None
         config.pluginmanager.register(self, "verity-schedule")
 
-    def run(self, item: CaseItem) -> Run:
-        """The item's run, started now if it wasn't earlier."""
+    def run(self, item: CaseItem) -> list[Run]:
+        """The runs of the item's samples, started now if they weren't earlier."""
         stops_early = bool(self._config.option.maxfail or self._config.getoption("stepwise", False))
         if stops_early or item.case not in self._pool or is_worker(self._config):
             # A run that stops at a failure must not have paid for the rest of the suite by then.
@@ -112,15 +112,15 @@ class Scheduler:
 class _CasePool:
     """Runs cases on daemon threads. An executor's would hold up Ctrl-C until calls return."""
 
-    def __init__(self, run: Callable[[Case], Run], concurrency: int) -> None:
+    def __init__(self, run: Callable[[Case], list[Run]], concurrency: int) -> None:
         self._run = run
         self._concurrency = concurrency
         self._changed = threading.Condition()
-        self._waiting: deque[tuple[Case, Future[Run]]] = deque()
-        self._futures: dict[str, Future[Run]] = {}
+        self._waiting: deque[tuple[Case, Future[list[Run]]]] = deque()
+        self._futures: dict[str, Future[list[Run]]] = {}
         self._threads = 0
         # The cases that `result` waits for. One stays here if a test's time-out ends the wait.
-        self._awaited: set[Future[Run]] = set()
+        self._awaited: set[Future[list[Run]]] = set()
         self._fatal: FatalProviderError | None = None
 
     def __contains__(self, case: Case) -> bool:
@@ -137,7 +137,7 @@ class _CasePool:
                 self._threads += 1
                 threading.Thread(target=self._work, name="verity", daemon=True).start()
 
-    def result(self, case: Case) -> Run:
+    def result(self, case: Case) -> list[Run]:
         """Wait for a submitted case. Another case's fatal error ends the wait at once."""
         future = self._futures.pop(case.id)
         self._awaited.add(future)

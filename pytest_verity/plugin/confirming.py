@@ -102,7 +102,7 @@ class Confirmation:
         self._resources = resources
         self._handover = config.option.verity_handover and Path(config.option.verity_handover)
         self._wanted: set[Path] = set()
-        self._items: dict[str, tuple[str, Path]] = {}  # each one's name and cassette, by node id
+        self._items: dict[str, tuple[str, set[Path]]] = {}  # their names and cassettes, by node id
         self._replayed: set[Path] = set()
         self._failures: dict[str, str] = {}
         self._is_half_done = False
@@ -119,23 +119,23 @@ class Confirmation:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> Generator[None]:
-        known = {item: self._name_and_cassette(item) for item in items}
+        known = {item: self._name_and_cassettes(item) for item in items}
         yield
         self._items = {item.nodeid: each for item, each in known.items()}
         if self._handover:  # whatever other plugins deselect, since they have lost their state
-            wanted = [item for item in known if known[item][1] in self._wanted]
+            wanted = [item for item in known if known[item][1] & self._wanted]
         else:
-            wanted = [item for item in items if known[item][1].exists()]
+            wanted = [item for item in items if any(map(Path.exists, known[item][1]))]
         items[:] = reversed(wanted)  # so that what depends on the order shows itself
         if self._resources.settings.concurrency > 1:
             self._scheduler = Scheduler(self._resources)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        name, cassette = self._items[report.nodeid]
+        name, cassettes = self._items[report.nodeid]
         if report.failed:
             self._failures.setdefault(name, report.longreprtext)
         if report.when == "call" and report.passed:
-            self._replayed.add(cassette)
+            self._replayed |= cassettes
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         codes = pytest.ExitCode
@@ -162,17 +162,17 @@ class Confirmation:
                 yellow=True,
             )
 
-    def _name_and_cassette(self, item: pytest.Item) -> tuple[str, Path]:
+    def _name_and_cassettes(self, item: pytest.Item) -> tuple[str, set[Path]]:
         if isinstance(item, CaseItem):
-            return item.case.id, self._resources.recorder.path(item.case.id)
-        return item.nodeid, self._resources.recorder.test_path(item.nodeid)
+            return item.case.id, set(self._resources.recorder.sample_paths(item.case))
+        return item.nodeid, {self._resources.recorder.test_path(item.nodeid)}
 
     def _replay(self, item: CaseItem) -> None:
         try:
             if self._scheduler:
                 self._scheduler.run(item)
             else:
-                self._resources.recorder.run_case(item.case)
+                self._resources.recorder.run_samples(item.case)
         except VerityError as error:
             why = self._resources.hooks.redact(str(error))
             if self._handover and isinstance(error, TargetError):

@@ -20,6 +20,7 @@ from pytest_verity.errors import FatalProviderError, HookError, SettingsError, V
 from pytest_verity.gate.judge import Rules, Standing, faults, standing
 from pytest_verity.gate.metrics import BUILT_IN, Metric, gather_metrics, score
 from pytest_verity.gate.outcome import Outcome, assess, digest, fingerprint, pending_outcome
+from pytest_verity.gate.samples import combined
 from pytest_verity.gate.thresholds import check_names
 from pytest_verity.models import Run
 from pytest_verity.plugin.collection import CaseFailed, CaseItem, Collection
@@ -180,18 +181,24 @@ class Worker:
     def _run(self, item: CaseItem) -> tuple[Outcome, Run | None]:
         resources, case = self._resources, item.case
         try:
-            run = (
-                self._scheduler.run(item) if self._scheduler else resources.recorder.run_case(case)
+            runs = (
+                self._scheduler.run(item)
+                if self._scheduler
+                else resources.recorder.run_samples(case)
             )
-            own_app = self._is_answered_by_app(case)
-            outcome, run = assess(
-                case,
-                item.shown_path,
-                run,
-                resources.hooks,
-                own_app=own_app,
-                retrieved_before=self._retrieved_before(case),
-            )
+            own_app, before = self._is_answered_by_app(case), self._retrieved_before(case)
+            samples = [
+                assess(
+                    case,
+                    item.shown_path,
+                    run,
+                    resources.hooks,
+                    own_app=own_app,
+                    retrieved_before=before,
+                )
+                for run in runs
+            ]
+            outcome, shown = combined([each for each, _ in samples], case.expected.min_passes)
             outcome.scores = score(self._metrics, outcome)
         except VerityError as error:
             if isinstance(error, FatalProviderError | SettingsError):
@@ -199,7 +206,7 @@ class Worker:
             outcome = self._error(item, str(error))
             outcome.unrecorded = isinstance(error, _MENDED_BY_RECORDING)
             return outcome, None
-        return outcome, run
+        return outcome, samples[shown][1]
 
     def _retrieved_before(self, case: Case) -> list[str]:
         if self._rules.updating or not case.expected.retrieved:
@@ -219,9 +226,9 @@ class Worker:
             said += [run.verdict.draft, [(each.id, each.text) for each in run.inquiry.documents]]
             if case.expected.custom:  # otherwise it decides nothing, and may hold a time of day
                 said.append(run.returned)
-        if run.calls:
+        for path in self._resources.recorder.sample_paths(case) if run.calls else ():
             try:
-                cassette = cassette_format.load(self._resources.recorder.path(case.id))
+                cassette = cassette_format.load(path)
             except VerityError:
                 return None
             said += [exchange.response for exchange in cassette.exchanges] if cassette else []

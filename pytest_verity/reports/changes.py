@@ -1,4 +1,4 @@
-"""How an answer changed: its words, and the documents that were retrieved for it."""
+"""How an answer changed: its words, and the documents and tool calls behind it."""
 
 from __future__ import annotations
 
@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pytest_verity.display import listed, one_line
-from pytest_verity.gate.report import Entry
+from pytest_verity.gate.report import Call, Entry
+from pytest_verity.gate.tools import calls_text
 from pytest_verity.text.patterns import pattern
 
 # Chinese and Japanese have no spaces, so each of their characters is compared as a word.
@@ -41,6 +42,7 @@ class AnswerChange:
         before: None where only a digest of it was kept.
         retrieved_before, retrieved_after: The documents' ids. None where the case gave its own
             evidence, or where they were not kept.
+        tools_before, tools_after: The tool calls. None where they were not seen, or not kept.
     """
 
     id: str
@@ -48,6 +50,14 @@ class AnswerChange:
     after: str
     retrieved_before: Sequence[str] | None = None
     retrieved_after: Sequence[str] | None = None
+    tools_before: Sequence[Call] | None = None
+    tools_after: Sequence[Call] | None = None
+
+    @property
+    def tools_changed(self) -> bool:
+        """Whether other tool calls are known to have been made."""
+        are_known = self.tools_before is not None and self.tools_after is not None
+        return are_known and self.tools_before != self.tools_after
 
     @property
     def retrieval_changed(self) -> bool:
@@ -79,10 +89,18 @@ def since_baseline(case: Entry) -> AnswerChange | None:
     if not entry or case["draft"] is None:
         return None
     before = entry["draft"]  # None where the baseline has no answer, or only its digest
-    change = AnswerChange(case["id"], before, case["draft"], entry["retrieved"], case["retrieved"])
+    change = AnswerChange(
+        case["id"],
+        before,
+        case["draft"],
+        entry["retrieved"],
+        case["retrieved"],
+        entry["tools"],
+        case["tools"],
+    )
     # The baseline tidies the spacing of a draft, so only the words can be compared.
     reworded = before is not None and before.split() != case["draft"].split()
-    differs = case["changed"] or reworded or change.retrieval_changed
+    differs = case["changed"] or reworded or change.retrieval_changed or change.tools_changed
     return change if differs else None
 
 
@@ -99,8 +117,12 @@ def between_runs(first: Entry, second: Entry) -> AnswerChange | None:
     if None in retrieved:  # then compare the documents that each draft was checked against
         ids = [[document["id"] for document in case["documents"]] for case in (first, second)]
         retrieved = [*ids] if ids[0] != ids[1] else [None, None]
-    change = AnswerChange(first["id"], first["draft"], second["draft"], *retrieved)
-    return change if change.before != change.after or change.retrieval_changed else None
+    before, after = retrieved
+    change = AnswerChange(
+        first["id"], first["draft"], second["draft"], before, after, first["tools"], second["tools"]
+    )
+    differs = change.before != change.after or change.retrieval_changed or change.tools_changed
+    return change if differs else None
 
 
 def word_diff(old: str, new: str) -> list[Stretch]:
@@ -165,6 +187,9 @@ def as_text(change: AnswerChange, limit: int) -> list[str]:
     if change.retrieval_changed:
         lines.append(f"Retrieved before: {documents(change.retrieved_before)}")
         lines.append(f"Retrieved after: {documents(change.retrieved_after)}")
+    if change.tools_changed:
+        lines.append(f"Called before: {calls_text(change.tools_before or ())}")
+        lines.append(f"Called after: {calls_text(change.tools_after or ())}")
     return lines
 
 

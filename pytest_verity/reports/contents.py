@@ -11,6 +11,8 @@ from pytest_verity.explaining import document_name
 from pytest_verity.gate.report import Entry, Report, Result
 from pytest_verity.text import sentences, words
 
+_LONGEST_SAMPLE = 200  # characters of a failing sample's draft, in a list of them
+
 
 def headline(report: Report) -> str:
     """How many cases ran, and how they did: "12 cases: 10 passed, 1 known miss, 1 failed"."""
@@ -53,7 +55,7 @@ def meaning(report: Report) -> str:
 def result(entry: Result) -> str:
     """A decision with its grade, such as "accept (A)". `entry` is a case, or its baseline."""
     if entry["decision"] is None:
-        return "error"
+        return "error" if entry.get("error") else "not verified"
     return f"{entry['decision']} ({entry['grade'] or 'no grade'})"
 
 
@@ -62,8 +64,10 @@ def change(case: Entry) -> str:
     entry = case["baseline"]
     assert entry is not None
     before, now = result(entry), result(case)
+    # A result that is the same says nothing of a wrong call or a missing fact, nor does a new one.
+    others = [line for name, line in case["missed"].items() if name not in ("decision", "grade")]
     if before != now:
-        return f"{before} -> {now}"
+        return "; ".join([f"{before} -> {now}", *others])
     return "; ".join(case["misses"]) or f"no longer misses {', '.join(entry['misses'])}"
 
 
@@ -72,6 +76,21 @@ def problems(case: Entry) -> list[str]:
     if case["error"]:
         return [case["error"]]
     return list(case["misses"]) or [change(case)]
+
+
+def sampled(report: Report) -> list[tuple[str, str, str]]:
+    """Each case with several samples, the worst first: its id, its count, and a failing sample."""
+    found = [(case["id"], case["samples"]) for case in report["cases"] if case["samples"]]
+    rows = []
+    for name, samples in sorted(found, key=lambda each: each[1]["passes"] - each[1]["count"]):
+        example = ""
+        if failing := samples["failing"]:
+            draft = one_line(failing["draft"], _LONGEST_SAMPLE)
+            example = (
+                f'Sample {failing["number"]}: {"; ".join(failing["misses"])}. It said: "{draft}"'
+            )
+        rows.append((name, f"{samples['passes']} of {samples['count']} passed", example))
+    return rows
 
 
 def document_names(ids: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from pytest_verity.display import columns, counted, one_line, printable, wrapped
 from pytest_verity.explaining import Explanation, source
 from pytest_verity.gate.judge import Standing, faults
 from pytest_verity.gate.outcome import Outcome
+from pytest_verity.gate.tools import calls_text
 from pytest_verity.models import Claim, Decision, Inquiry, Run, Span, Verdict
 from pytest_verity.reports.changes import documents
 from pytest_verity.reports.contents import document_names, excerpt
@@ -51,6 +52,10 @@ def explain(
     # A case's own evidence is in its file, and the claims quote what matters of it.
     if retrieved or not _cites_evidence(run.verdict):
         sheet.add_documents("Retrieved" if retrieved else "Evidence")
+    if outcome.tools is not None:
+        sheet.add("Called", calls_text(outcome.tools), rows=4)
+    if outcome.samples and outcome.samples["failing"] and outcome.misses:
+        sheet.add("Sample", f"{outcome.samples['failing']['number']} of {outcome.samples['count']}")
     sheet.add("Draft", run.verdict.draft, rows=4)
     sheet.add_verdict(run)
     return sheet.text()
@@ -81,6 +86,8 @@ def _baseline(outcome: Outcome, stands: Standing) -> Iterator[str]:
         yield f'drafted: "{entry.draft}"'
     if entry.retrieved is not None and entry.retrieved != outcome.retrieved:
         yield f"retrieved: {documents(entry.retrieved)}"
+    if entry.tools_differ(outcome.tools) and not entry.digests:
+        yield f"called: {calls_text(entry.tools or ())}"
 
 
 def _cites_evidence(verdict: Verdict) -> bool:
@@ -160,7 +167,7 @@ class _Sheet:
                 self.add("Unanswered", f"{part.text}: {part.reason}")
                 self._cite(part.overlooked)
         self.gap()
-        self.add("Decision", f"{verdict.decision}: {verdict.rule}")
+        self.add("Decision", f"{verdict.decision or 'none'}: {verdict.rule}")
         self.add("Grade", f"{badge(verdict.grade)} ({verdict.grade_reason})")
 
     def _add_claims(self, claims: tuple[Claim, ...]) -> None:

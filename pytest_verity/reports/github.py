@@ -9,6 +9,7 @@ from pathlib import Path
 from pytest_verity.display import printable
 from pytest_verity.explaining import Explanation
 from pytest_verity.gate.report import Entry, Report
+from pytest_verity.gate.tools import calls_text
 from pytest_verity.reports import changes, contents
 from pytest_verity.runtime.trace import claim_from_data
 
@@ -50,6 +51,8 @@ def _message(case: Entry) -> Iterator[str]:
     if case["retrieved"] is not None and not case["error"]:
         yield ""
         yield f"Retrieved: {changes.documents(case['retrieved'])}"
+    if case["tools"] is not None:
+        yield f"Called: {calls_text(case['tools'])}"
 
 
 def _data(text: str) -> str:

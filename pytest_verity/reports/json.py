@@ -5,19 +5,21 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from pydantic import TypeAdapter, ValidationError
 
 from pytest_verity import migrate
-from pytest_verity.cases.case import Case
+from pytest_verity.cases.case import Case, Expected
 from pytest_verity.errors import HookError, VerityError
 from pytest_verity.files import read_json
 from pytest_verity.gate import baseline
-from pytest_verity.gate.judge import Judgement, Standing
+from pytest_verity.gate.expectations import Redact, as_data
+from pytest_verity.gate.judge import Judgement, Standing, problems
 from pytest_verity.gate.notes import RunFacts
-from pytest_verity.gate.outcome import Outcome, Redact
+from pytest_verity.gate.outcome import Outcome
 from pytest_verity.gate.report import Entry, OldResult, OutcomeFields, Report, RunSummary
 from pytest_verity.gate.roster import Roster
 from pytest_verity.models import Document, Inquiry, Run, Turn
@@ -30,6 +32,21 @@ STATUSES = ("passed", "known_miss", "failed", "error")
 # The bulky keys of a case's entry: its texts and claims. A worker sends them only if they'll show.
 Detail = Mapping[str, Any]
 
+
+def _expected_texts(expected: Expected) -> dict[str, Any]:
+    """The bulky part of what a case expects. Its outcome has the rest."""
+    return {
+        "contains": list(expected.contains),
+        "excludes": list(expected.excludes),
+        "says": list(expected.says),
+        "reference": expected.reference,
+        "criteria": list(expected.criteria),
+        "tools": list(map(as_data, expected.tools)),
+        "not_tools": list(map(as_data, expected.not_tools)),
+        "custom": dict(expected.custom),
+    }
+
+
 _NO_DETAIL: Detail = {
     "question": "",
     "pressure": False,
@@ -41,8 +58,9 @@ _NO_DETAIL: Detail = {
     "claims": [],
     "conflicts": [],
     "parts": [],
+    "marks": [],
     "documents": [],
-    "expected": {"contains": [], "excludes": [], "says": [], "custom": {}},
+    "expected": _expected_texts(Expected()),
 }
 
 
@@ -50,14 +68,7 @@ def detail(case: Case, run: Run | None, redact: Redact) -> Detail:
     """A case's texts and claims, redacted. Without a run, it has only what the case gives."""
     try:
         inquiry = run.inquiry if run else _redacted_inquiry(case, redact)
-        wanted = case.expected
-        expected = {
-            "contains": list(wanted.contains),
-            "excludes": list(wanted.excludes),
-            "says": list(wanted.says),
-            "custom": dict(wanted.custom),
-        }
-        expected = with_texts(expected, redact)
+        expected = with_texts(_expected_texts(case.expected), redact)
     except HookError:  # what can't be redacted isn't shown
         return _NO_DETAIL
     found = {
@@ -72,6 +83,7 @@ def detail(case: Case, run: Run | None, redact: Redact) -> Detail:
     if run is not None:
         found.update(item for item in verdict_data(run.verdict).items() if item[0] in found)
         found["reprompt_reason"] = run.reprompt_reason
+        found["marks"] = [asdict(mark) for mark in run.marks]
     return found
 
 
@@ -206,7 +218,7 @@ def _case(case: Outcome, stands: Standing, bulk: Detail) -> Entry:
         "outcome": stands.status,
         "change": stands.change,
         "changed": stands.changed,
-        "misses": [*case.misses.values(), *stands.worse],
+        "misses": problems(case, stands),
         "missed": case.misses,
         "baseline": stands.entry and _old_result(stands.entry),
         "edited": stands.edited and _old_result(stands.edited),
@@ -229,6 +241,7 @@ def _outcome(case: Mapping[str, Any]) -> Outcome:
         expected_decisions=expected["decision"],
         expected_grades=expected["grade"],
         expected_retrieved=expected["retrieved"],
+        expected_tools=[call["name"] for call in expected["tools"]],
         misses=case["missed"],
     )
 
@@ -239,12 +252,14 @@ def _detail_in(case: Mapping[str, Any]) -> Detail:
 
 def _old_result(entry: baseline.Entry) -> OldResult:
     return {
-        "decision": entry.decision.value,
+        "decision": entry.decision and entry.decision.value,
         "grade": entry.grade and entry.grade.value,
         "misses": entry.misses,
         "draft": None if entry.digests else entry.draft,
         "unverified": None if entry.digests else entry.unverified,
         "retrieved": entry.retrieved,
+        "tools": None if entry.digests else entry.tools,
+        "passes": entry.passes,
     }
 
 
@@ -273,6 +288,7 @@ def _confusion(cases: Sequence[Entry]) -> dict[str, dict[str, int]]:
     tally = Counter(
         (" or ".join(sorted(case["expected"]["decision"])), case["decision"] or "error")
         for case in cases
+        if case["expected"]["decision"]
     )
     for (expected, got), count in sorted(tally.items()):
         table.setdefault(expected, {})[got] = count

@@ -11,6 +11,7 @@ from pytest_verity.display import counted, listed, one_line
 from pytest_verity.display import escape_markdown as escape
 from pytest_verity.explaining import Explanation, nested_item, source
 from pytest_verity.gate.report import Entry, Report
+from pytest_verity.gate.tools import call_text, calls_text
 from pytest_verity.models import Span
 from pytest_verity.reports import changes, contents, tables
 from pytest_verity.reports.changes import AnswerChange
@@ -18,7 +19,7 @@ from pytest_verity.reports.tables import Rows
 from pytest_verity.runtime.trace import claim_from_data
 
 # GitHub drops a job summary of more than 1 MB. These limits, in bytes, add up to less: there are
-# two long sections, and eight short lists and tables.
+# two long sections, and nine short lists and tables.
 _LONG_SECTION = 250_000
 _SHORT_SECTION = 50_000
 
@@ -44,6 +45,9 @@ def render(report: Report) -> str:
         table("Errors", _errors(report)),
         *_changed(report),
         *_fixed(report),
+        table(
+            "Samples", [["case", "samples", "a failing one"], *map(list, contents.sampled(report))]
+        ),
     ]
     if report["notes"]:
         blocks += ["### Notes", _bullets(report["notes"])]
@@ -116,6 +120,10 @@ def _explained(case: Entry) -> str:
         *_findings(case),
         *_retrieved(case),
     ]
+    if case["expected"]["reference"]:
+        facts.append(_fact("Reference", case["expected"]["reference"]))
+    if case["tools"] is not None:
+        facts.append(_fact("Called", calls_text(case["tools"]), _LONGEST_ANSWER))
     change = changes.since_baseline(case)
     if change is None and case["draft"]:
         facts.append(_fact("Draft", case["draft"], _LONGEST_ANSWER))
@@ -191,7 +199,7 @@ def _changed(report: Report) -> Iterator[str]:
         yield "### What changed"
         yield (
             f"{counted(len(found), 'answer')} changed since the baseline, with no better or worse "
-            "a result. The gate doesn't judge tone or style: that is for you to review."
+            "a result. Whatever the cases don't ask for, such as tone, is for you to review."
         )
         yield changes_table(found, "before", "now")
 
@@ -214,26 +222,33 @@ def _sides(change: AnswerChange) -> list[str]:
         new += changes.marked(stretch.new, "<ins>{}</ins>" if stretch.changed else "{}", escape)
     if remark := change.remark(stretches):
         old = f"*{remark}*"
-    return [
-        _with_documents(old, change.retrieved_before, change.retrieved_after, "del"),
-        _with_documents(new, change.retrieved_after, change.retrieved_before, "ins"),
+    retrieved = [
+        ids and list(dict.fromkeys(ids))
+        for ids in (change.retrieved_before, change.retrieved_after)
     ]
+    called = [
+        None if calls is None else list(map(call_text, calls))
+        for calls in (change.tools_before, change.tools_after)
+    ]
+    for label, (before, after) in (("Retrieved", retrieved), ("Called", called)):
+        old = _with_list(old, label, before, after, "del")
+        new = _with_list(new, label, after, before, "ins")
+    return [old, new]
 
 
-def _with_documents(
-    cell: str, ids: Sequence[str] | None, others: Sequence[str] | None, tag: str
+def _with_list(
+    cell: str, label: str, items: Sequence[str] | None, others: Sequence[str] | None, tag: str
 ) -> str:
-    """A cell with the documents retrieved below it. Those that the other side lacks are tagged."""
-    if ids is None:
+    """A cell with documents or calls below it. Those that the other side lacks are tagged."""
+    if items is None:
         return cell.strip()
-    unique = list(dict.fromkeys(ids))
     names = []
-    for document in unique[: changes.MOST_DOCUMENTS]:
-        name = escape(document, _LONGEST_TEXT)
-        names.append(name if others is None or document in others else f"<{tag}>{name}</{tag}>")
-    if len(names) < len(unique):
-        names.append(f"and {len(unique) - len(names):,} more")
-    return f"{cell.strip()}<br>*Retrieved:* {', '.join(names) or 'nothing'}"
+    for item in items[: changes.MOST_DOCUMENTS]:
+        name = escape(item, _LONGEST_TEXT)
+        names.append(name if others is None or item in others else f"<{tag}>{name}</{tag}>")
+    if len(names) < len(items):
+        names.append(f"and {len(items) - len(names):,} more")
+    return f"{cell.strip()}<br>*{label}:* {', '.join(names) or 'nothing'}"
 
 
 def _row(cells: Iterable[str]) -> str:

@@ -41,6 +41,8 @@ def summary(report: Report, width: int, *, everything: bool) -> Iterator[Line]:
         ]
         yield from section(f"{change.capitalize()}:", entries, width, colour, everything=everything)
     yield from _changed_answers(report, width, everything=everything)
+    samples = [f"{name}: {count}. {example}" for name, count, example in contents.sampled(report)]
+    yield from section("Samples:", samples, width, None, everything=everything)
     if report["notes"]:
         yield "", None
     for note in report["notes"]:
@@ -93,7 +95,7 @@ def _changed_answers(report: Report, width: int, *, everything: bool) -> Iterato
 
 
 def _table(rows: Rows, width: int, *, last_is_verdict: bool = False) -> Iterator[Line]:
-    if not rows:
+    if len(rows) < 2:
         return
     lines = _aligned(rows, gap=2)
     if max(map(columns, lines)) > width:

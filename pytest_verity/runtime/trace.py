@@ -116,7 +116,7 @@ def verdict_data(verdict: Verdict) -> dict[str, Any]:
     """A verdict as JSON-ready data, for a trace and for the JSON report."""
     return {
         "draft": verdict.draft,
-        "decision": verdict.decision.value,
+        "decision": verdict.decision and verdict.decision.value,
         "rule": verdict.rule,
         "grade": verdict.grade and verdict.grade.value,
         "grade_reason": verdict.grade_reason,

@@ -54,7 +54,8 @@ Results = Mapping[Arm, Sequence[Trial]]
 
 def can_be_studied(case: Case) -> bool:
     """Whether the case has evidence to prompt with, labels to score by, and no given answer."""
-    return case.answer is None and case.documents is not None and case.confirmed
+    has_label = case.confirmed and bool(case.expected.decisions)
+    return case.answer is None and case.documents is not None and has_label
 
 
 def first_of_each_category(cases: Iterable[Case], count: int) -> list[Case]:

@@ -96,3 +96,20 @@ def test_it_reads_like_a_file_that_a_person_wrote():
         "# Check me.\nid: a\nquestion: Why?\nevidence: |\n  One.\n  Two.\n"
         "expected:\n  decision: accept\n  grade: [A, B]\n"
     )
+
+
+def test_an_agents_case_loads_back():
+    text = """
+    question: Refund it.
+    samples: 5
+    expected:
+      reference: "No: 012"
+      criteria: [Is polite.]
+      tools: [search, {name: get_order, arguments: {id: "1004", lines: [1, 2]}}]
+      not_tools: refund
+      min_passes: 4
+    overrule: {claim: Klarna, as: unsupported, reason: We dropped it.}
+    """
+    [case] = load_text(text, PATH, Path()).cases
+    assert case.expected.tools[1].arguments == {"id": "1004", "lines": [1, 2]}
+    assert load_text(to_yaml([case]), PATH, Path()).cases == [replace(case, line=1)]

@@ -102,6 +102,7 @@ def test_every_metric_counts_what_its_name_says():
         "partial_coverage": (1, 1),
         "false_contradiction": (1, 6),
         "verifier_error_rate": (1, 7),
+        **dict.fromkeys(("reference_match", "criteria_met", "tool_accuracy"), (0, 0)),
         "retrieval_recall": (1, 2),
         "citation_accuracy": (1, 2),
     }

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.gate.outcome import fingerprint, misses
+from pytest_verity.gate.expectations import misses
+from pytest_verity.gate.outcome import fingerprint
 from pytest_verity.models import Claim, Decision, Document, Grade, Status, Turn, Verdict
 
 ACCEPT = (Decision.ACCEPT,)

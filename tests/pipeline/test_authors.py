@@ -30,7 +30,9 @@ class Scripted:
 def test_the_run_has_the_evidence_and_values_of_the_attempt_that_was_kept():
     app = Scripted(
         Draft(WRONG, returned={"try": 1}, tokens=5),
-        Draft(TRUE, documents=(Document("b", TRUE),), returned={"try": 2}, tokens=7),
+        Draft(
+            TRUE, documents=(Document("b", TRUE),), retrieved=True, returned={"try": 2}, tokens=7
+        ),
     )
     run = drive(flow.answer(INQUIRY, OPTIONS, app), None)
     assert (run.improved, run.retrieved, run.returned) == (True, True, {"try": 2})

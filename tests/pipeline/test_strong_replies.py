@@ -8,7 +8,7 @@ import json
 
 import pytest
 
-from benchmarks.accuracy import common, strong
+from benchmarks.accuracy import common, references, strong
 from pytest_verity.pipeline.calls import Reply
 
 # The audit fails these two. They are of the unseen set, so nobody has read why.
@@ -28,3 +28,9 @@ def test_good_answers_pass_unchanged_and_bad_ones_are_stopped(name):
 def test_a_reply_with_bare_working_and_no_accounts_is_read(row):
     got = common.verdict(row, lambda call: Reply(json.dumps(row["reply"])))
     assert strong.is_right(row, got.decision, got.grade)
+
+
+def test_answers_that_give_their_reference_pass_and_the_others_are_stopped():
+    found = list(references.outcomes())
+    missed = {row["id"] for row, outcome in found if outcome.passed != (row["label"] == "good")}
+    assert (len(found), missed) == (60, set())

@@ -14,7 +14,7 @@ def released():
 
 
 def baseline(**keys):
-    entry = {"decision": "accept", "grade": "A", "misses": []}
+    entry = {"decision": "accept", "grade": "A", "misses": [], "tools": None, "passes": None}
     return {**entry, "draft": FACT, "unverified": [], "retrieved": ["returns.md"], **keys}
 
 

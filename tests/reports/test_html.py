@@ -373,3 +373,23 @@ def test_on_a_phone_nothing_is_hidden_and_a_tapped_case_comes_into_view(report, 
     assert is_on_screen(page.locator("#case:focus h3"))
     page.get_by_role("button", name="Back to the list").click()
     assert is_on_screen(page.locator(".row:focus", has_text="known"))
+
+
+def test_an_agents_case_shows_its_calls_its_marks_and_a_failing_sample(visit):
+    def call(amount):
+        return {"name": "refund", "arguments": {"amount": amount, "note": HOSTILE}}
+
+    failing = {"number": 3, "draft": "Go away.", "misses": ["criteria: it is rude"]}
+    case = passing(
+        "agent",
+        tools=[call(429)],
+        baseline=baseline(tools=[call(40)]),
+        samples={"count": 5, "passes": 4, "min_passes": 4, "failing": failing},
+        marks=[{"key": "reference", "text": HOSTILE, "met": True, "reason": "r", "quote": "30"}],
+        missed={},
+    )
+    page = visit(render(report_of(case, changed=["agent"])))
+    assert page.inner_text("#case ins").startswith("refund(amount=429, ")
+    assert page.inner_text("#case del").startswith("refund(amount=40, ")
+    shown = page.text_content("#case")
+    assert all(text in shown for text in ("4 of 5 passed", "Sample 3", "Go away.", HOSTILE))

@@ -17,6 +17,7 @@ from typing import Any
 
 from pytest_verity.display import split_at_fault
 from pytest_verity.gate.report import Entry, Report
+from pytest_verity.gate.tools import call_text
 from pytest_verity.models import Grade
 from pytest_verity.reports import changes, contents
 
@@ -69,7 +70,16 @@ def _case(case: Entry, texts: dict[str, int]) -> dict[str, Any]:
     if change := changes.since_baseline(case):
         stretches = change.stretches()
         diff = {"stretches": stretches, "remark": change.remark(stretches)}
-    return {**case, "documents": documents, "claims": claims, "diff": diff}
+    calls = {
+        "now": case["tools"],
+        "before": case["baseline"]["tools"] if case["baseline"] else None,
+        "tools": case["expected"]["tools"],
+        "not_tools": case["expected"]["not_tools"],
+    }
+    called = {
+        key: None if found is None else list(map(call_text, found)) for key, found in calls.items()
+    }
+    return {**case, "documents": documents, "claims": claims, "diff": diff, "called": called}
 
 
 def _asset(name: str) -> str:

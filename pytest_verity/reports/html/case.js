@@ -3,7 +3,8 @@
 function showCase(item) {
   const pane = fill(byId("case"),
     make("button.link.to-list", {onclick: () => focusList()}, "↑ Back to the list"),
-    caseTitle(item), conversation(item), problems(item), facts(item), answers(item), verification(item));
+    caseTitle(item), conversation(item), problems(item), facts(item), answers(item), rubric(item),
+    verification(item));
   markHits(pane);
   pane.scrollTop = 0;
 }
@@ -41,11 +42,14 @@ function problems(item) {
 
 function facts(item) {
   const because = (reason) => reason && make("span.quiet", ` · ${reason}`);
-  const oldResult = ({decision, grade}) => `${decision} · grade ${grade ?? "none"}`;
+  const oldResult = ({decision, grade}) => `${decision ?? "not verified"} · grade ${grade ?? "none"}`;
   const hint = (text) => make("span.hint", ` · ${text}`);
   const cost = `${plural(item.calls, "call")}, ${plural(item.tokens, "token")}, ${(item.latency_ms / 1000).toFixed(1)} s`;
   const rows = {
-    Expected: expectation(item.expected),
+    Expected: expectation(item),
+    Reference: item.expected.reference && make("bdi", item.expected.reference),
+    Called: item.called.now && make("bdi", item.called.now.join(", ") || "no tool"),
+    Samples: item.samples && [make("b", `${item.samples.passes} of ${item.samples.count} passed`), because(`${item.samples.min_passes} must`)],
     Decision: item.decision && [make("b", {title: DECISIONS[item.decision]}, item.decision), because(item.rule)],
     Grade: item.grade && [make("b", `${item.grade}, ${report.grades[item.grade].toLowerCase()}`), because(item.grade_reason)],
     Baseline: item.baseline && [oldResult(item.baseline), hint("the result that was last accepted")],
@@ -57,12 +61,14 @@ function facts(item) {
   return make("dl.facts", Object.entries(rows).map(([name, value]) => value && [make("dt", name), make("dd", value)]));
 }
 
-function expectation(expected) {
-  const parts = [expected.decision.join(" or ")];
+function expectation({expected, called}) {
+  const parts = expected.decision.length ? [expected.decision.join(" or ")] : [];
   if (expected.grade.length) parts.push(`grade ${expected.grade.join(" or ")}`);
-  for (const key of ["contains", "excludes", "says", "retrieved"]) {
+  for (const key of ["contains", "excludes", "says", "retrieved", "criteria"]) {
     if (expected[key]?.length) parts.push(`${key} ${expected[key].map((text) => `“${text}”`).join(", ")}`);
   }
+  if (called.tools.length) parts.push(`calls ${called.tools.join(", ")}`);
+  if (called.not_tools.length) parts.push(`never calls ${called.not_tools.join(", ")}`);
   for (const [key, value] of Object.entries(expected.custom ?? {})) parts.push(`${key} ${JSON.stringify(value)}`);
   return parts.join(" · ");
 }
@@ -79,11 +85,16 @@ function answers(item) {
     const before = stretches.map(([old, , changed]) => changed ? tagged("del", old) : old);
     const now = stretches.map(([, text, changed]) => changed ? tagged("ins", text) : text);
     boxes = [
-      box("The draft in the baseline", before, remark && make("p.hint", remark), retrieved(item.baseline.retrieved, item.retrieved, "del")),
-      box("The draft now", now, retrieved(item.retrieved, item.baseline.retrieved, "ins")),
+      box("The draft in the baseline", before, remark && make("p.hint", remark),
+        retrieved(item.baseline.retrieved, item.retrieved, "del"), compared("Called", item.called.before, item.called.now, "del")),
+      box("The draft now", now,
+        retrieved(item.retrieved, item.baseline.retrieved, "ins"), compared("Called", item.called.now, item.called.before, "ins")),
     ];
   }
   if (!sentAsItIs) boxes.push(box("What the asker sees instead", item.answer));
+  // A case that fails is shown by its worst sample already.
+  const failing = !Object.keys(item.missed).length && item.samples?.failing;
+  if (failing) boxes.push(box(`Sample ${failing.number}, which failed`, failing.draft, failing.misses.map((miss) => quiet(miss))));
   return make("div.pair.answers", boxes);
 }
 
@@ -93,11 +104,22 @@ function tagged(tag, text) {
   return [words && make(tag, words), text.slice(words.length)];
 }
 
-// The ids of retrieved documents. Those that the other run lacks are put in `tag`.
-function retrieved(ids, others, tag) {
-  if (!ids) return null;
-  const names = [...new Set(ids)].map((id, index) => [index > 0 && ", ", !others || others.includes(id) ? id : make(tag, id)]);
-  return make("p.retrieved", make("span.quiet", "Retrieved: "), names.length ? names : "nothing");
+const retrieved = (ids, others, tag) => compared("Retrieved", ids && [...new Set(ids)], others, tag);
+
+// Documents' ids or tool calls. Those that the other run lacks are put in `tag`.
+function compared(label, items, others, tag) {
+  if (!items) return null;
+  const names = items.map((item, index) => [index > 0 && ", ", !others || others.includes(item) ? item : make(tag, item)]);
+  return make("p.retrieved", make("span.quiet", `${label}: `), names.length ? names : "nothing");
+}
+
+// Each fact of the reference and each criterion, with the draft's words that show it.
+
+function rubric(item) {
+  const entries = item.marks.map(({text, met, reason, quote}) => make("li",
+    met ? pill("passed", "met") : pill("failed", "missed"), " ", make("bdi", text),
+    quiet(reason, quote && [" · ", make("bdi", `“${quote}”`)])));
+  return entries.length > 0 && make("section", make("h4", "The reference and the criteria"), make("ul.parts", entries));
 }
 
 // The claims, each numbered like the evidence that it cites.

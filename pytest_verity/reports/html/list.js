@@ -13,7 +13,7 @@ const FILTERS = {
   change: {title: "change", values: (item) => [changeOf(item)]},
   category: {title: "category", values: (item) => [item.category || NO_CATEGORY]},
   expected: {title: "expected", values: (item) => [[...item.expected.decision].sort().join(" or ")]},
-  decision: {title: "decision", values: (item) => [item.decision ?? "error"]},
+  decision: {title: "decision", values: (item) => [item.error ? "error" : item.decision]},
   grade: {title: "grade", values: (item) => [item.grade ?? "none"]},
   claim: {title: "claim", values: (item) => item.claims.map((claim) => claim.status), label: spaced},
   metric: {title: "against", values: (item) => Object.keys(item.scores).filter((name) => countsAgainst(item, name))},

@@ -150,6 +150,7 @@ function showDecisions() {
   const names = Object.keys(DECISIONS);
   const rank = (expected) => names.includes(expected) ? names.indexOf(expected) : names.length;
   const entries = Object.entries(report.confusion).sort(([a], [b]) => rank(a) - rank(b));
+  byId("decisions").hidden = !entries.length;
   const columns = names.filter((got) =>
     entries.some(([expected, counts]) => counts[got] || expected.split(" or ").includes(got)));
 

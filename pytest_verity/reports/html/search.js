@@ -23,6 +23,7 @@ function textOfCase(item) {
     item.history.map((turn) => turn.content), item.documents.map(({id}) => id),
     item.draft, item.answer, item.baseline?.draft, claims,
     item.decision, OUTCOMES[item.outcome].label, changeOf(item), item.misses, item.error,
+    item.expected.reference, item.expected.criteria, item.called.now,
   ].flat(Infinity).join("\n");
 }
 

@@ -11,7 +11,7 @@ const OUTCOMES = {
 const CHANGES = {
   regressed: "worse than in the baseline",
   fixed: "was a known miss, and passes now",
-  changed: "a new answer, no better or worse",
+  changed: "a new answer or tool call, no better or worse",
   edited: "the case itself was edited",
   new: "not in the baseline yet",
 };
@@ -46,6 +46,7 @@ const SETTLERS = {
   checks: "the rule-based checks",
   verifier: "the verifier model",
   nli: "the entailment model",
+  overrule: "a ruling in the case",
 };
 
 const METRICS = {
@@ -61,6 +62,9 @@ const METRICS = {
   partial_coverage: "Half-answerable questions, half answered",
   false_contradiction: "Cases wrongly called a contradiction",
   verifier_error_rate: "Cases that the verifier failed to judge",
+  reference_match: "Answers that give the facts of their reference",
+  criteria_met: "Answers that meet all their criteria",
+  tool_accuracy: "Cases with every expected tool call, and no forbidden one",
   retrieval_recall: "Cases that retrieved every expected document",
   citation_accuracy: "Drafts whose citations all support what they say",
 };
