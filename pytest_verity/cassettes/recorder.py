@@ -33,6 +33,7 @@ from pytest_verity.settings import BUILT_IN_MODES, Settings
 
 # These are imported on first use. A replay of cases that have no app needs none of them.
 if TYPE_CHECKING:
+    from pytest_verity.cassettes.fixture_session import FixtureSession
     from pytest_verity.cassettes.network import AppNetwork
     from pytest_verity.cassettes.target import AppLoop, Target
     from pytest_verity.providers import Models
@@ -102,14 +103,16 @@ class Recorder:
         return self._run(case.id, partial(self._answer, case, self._target_for(case)))
 
     @contextmanager
-    def session(self, test: str) -> Iterator[Session]:
+    def session(self, test: str) -> Iterator[FixtureSession]:
         """A session with one cassette for a whole test: its model calls and its HTTP traffic.
 
         A request that couldn't be replayed is raised by the next `run`, or else on leaving.
         """
+        from pytest_verity.cassettes.fixture_session import FixtureSession
+
         with self._tape(self.test_path(test)) as tape:
             with self._network.using(traffic := self._network.traffic(tape)):
-                yield self._session(tape)
+                yield FixtureSession(self._session(tape), traffic, self._network.recorded_hosts)
             tape.runs_an_app = bool(traffic.exchanges)
 
     def path(self, name: str) -> Path:

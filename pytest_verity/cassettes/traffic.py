@@ -97,6 +97,7 @@ class Traffic:
         self.tokens = 0
         self.latency_ms = 0
         self.tape = tape
+        self.stops_with: type[BaseException] = Unplayable  # what `fail` raises in the app
         self._surroundings = surroundings
         self._scrubber = surroundings.scrubber(secrets)
         self._finder = Finder(self._scrubber, question)
@@ -153,7 +154,7 @@ class Traffic:
             problem = self.secrets.hide_all(f"{type(error).__name__}: {error}")
             error = CassetteError(f"pytest-verity could not handle the app's request: {problem}")
         self.tape.fault = self.tape.fault or error
-        raise Unplayable(str(error)) from None
+        raise self.stops_with(str(error)) from None
 
     def end(self) -> None:
         """Take no more requests, and hide every credential now known in what was recorded."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -35,6 +36,8 @@ _REPORTS = {
     "--verity-markdown": "write the summary as Markdown",
 }
 _SETTING_FLAGS = {"mode": "MODE", "model": "NAME", "base_url": "URL"}
+# The fixture behind `verity`, which is a name that a project may give to one of its own.
+_RECORDED = "_verity_recorded"
 
 # Before 9.2 an option has one type, and only text can be left blank.
 _TYPED_OPTIONS = tuple(pytest.version_tuple[:2]) >= (9, 2)
@@ -125,10 +128,25 @@ def pytest_configure(config: pytest.Config) -> None:
         start(config)
 
 
-@pytest.fixture
-def verity(request: pytest.FixtureRequest) -> Iterator[Verity]:
-    """Ask and verify as `Verity` does, with the test's model traffic in a cassette of its own."""
+@pytest.hookimpl(tryfirst=True)
+def pytest_fixture_setup(request: pytest.FixtureRequest) -> None:
+    """Open a test's cassette before its other fixtures are set up, so that it closes after them."""
+    is_another = request.scope == "function" and request.fixturename != _RECORDED
+    if is_another and _RECORDED in request.fixturenames:
+        # An error here would break the other fixture for later tests. `verity` raises it again.
+        with suppress(Exception):
+            request.getfixturevalue(_RECORDED)
+
+
+@pytest.fixture(name=_RECORDED)
+def _recorded(request: pytest.FixtureRequest) -> Iterator[Verity]:
     _PlainImports.install(request.config)
     from pytest_verity.plugin.fixture import for_test
 
     yield from for_test(request)
+
+
+@pytest.fixture
+def verity(_verity_recorded: Verity) -> Verity:
+    """Ask and verify as `Verity` does, with the test's model traffic in a cassette of its own."""
+    return _verity_recorded

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, nullcontext
 
 import pytest
 
@@ -29,6 +29,8 @@ class _Recording:
         self._test = test
         self._held = ExitStack()
         self._open = True
+        self._has_passed = False
+        self._reported: VerityError | None = None  # the fault that the test failed with
         self._session = self._held.enter_context(resources.recorder.session(test.nodeid))
 
     def run(self, request: Request) -> Result:
@@ -50,17 +52,28 @@ class _Recording:
     async def aclose(self) -> None:
         """See `close`."""
 
-    def finish(self, *, whole: bool) -> None:
+    @contextmanager
+    def testing(self) -> Iterator[None]:
+        """Around the test's function, so that a stale request fails it and not its teardown."""
+        try:
+            with self._session.in_the_test():
+                yield
+            self._has_passed = True
+        finally:
+            self._reported = self._session.fault()
+            if self._reported:
+                raise self._plain(self._reported) from None
+
+    def finish(self) -> None:
         """Save or check the cassette. A test that ended early may not have used all of it."""
-        if not self._open:
-            return
         self._open = False
-        if not whole:
+        if not self._has_passed:
             self._session.cut_short()
         try:
             self._held.close()
         except VerityError as error:
-            raise self._plain(error) from None
+            if not self._reported:
+                raise self._plain(error) from None
 
     def _inquiry(self, request: Request) -> Inquiry:
         if not self._open:
@@ -86,17 +99,10 @@ class _FixtureTests:
     def __init__(self, *, notice: bool) -> None:
         self._notice = notice
 
-    # The cassette closes with the call, so that a stale one fails the test and not its teardown.
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
-        try:
+        with item.stash[_IN_USE].testing() if _IN_USE in item.stash else nullcontext():
             yield
-        except BaseException:
-            if _IN_USE in item.stash:
-                item.stash[_IN_USE].finish(whole=False)
-            raise
-        if _IN_USE in item.stash:
-            item.stash[_IN_USE].finish(whole=True)
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
         if self._notice:
@@ -116,7 +122,7 @@ def for_test(request: pytest.FixtureRequest) -> Iterator[Verity]:
         config.pluginmanager.register(_FixtureTests(notice=notice), "verity-fixture")
     yield Verity(recording)
     del test.stash[_IN_USE]
-    recording.finish(whole=False)  # still open only where the test itself never ran
+    recording.finish()
 
 
 def _ungated(config: pytest.Config) -> Resources:

@@ -118,3 +118,104 @@ def test_it_is_a_verity_whose_conversations_are_recorded(project, api):
 def test_fixture_tests_are_no_cases(project):
     project.write("test_it.py", TESTS)
     assert project.gate().ret == pytest.ExitCode.TESTS_FAILED
+
+
+WITH_FIXTURES = f"""
+import os, pytest, requests
+
+def post(path, text):
+    body = {{"messages": [{{"role": "user", "content": text}}]}}
+    return requests.post(os.environ["LLM_BASE_URL"] + path, json=body).json()
+
+@pytest.fixture(autouse=True)
+def store():
+    post("/stores", "Make one.")
+    yield
+    post("/stores/delete", "Drop it.")
+
+@pytest.fixture
+def answer():
+    return post("/chat/completions", "Be brief.")["choices"][0]["message"]["content"]
+
+@pytest.mark.parametrize("question", ["How long?", "How many days?"])
+def test_app(answer, question, verity):
+    assert verity.verify(question, {EVIDENCE!r}, answer).grade == "A"
+"""
+
+
+def test_the_requests_of_its_other_fixtures_are_replayed(project, api):
+    project.write("test_it.py", WITH_FIXTURES)
+    assert project.pytest("--verity-record").ret == 0
+    api.requests.clear()
+    project.pytest().assert_outcomes(passed=2)
+    assert not api.requests
+
+
+@pytest.mark.parametrize("text", ["Make one.", "Be brief.", "Drop it."])
+def test_a_fixtures_stale_request_is_an_error_of_its_own_test_alone(project, api, text):
+    project.write("test_it.py", WITH_FIXTURES)
+    assert project.pytest("--verity-record").ret == 0
+    api.requests.clear()
+    project.write("test_it.py", WITH_FIXTURES.replace(text, "Something else."))
+    later = (
+        "import os, requests\ndef test_later(): requests.post(os.environ['LLM_BASE_URL'], json={})"
+    )
+    project.write("test_later.py", later)
+    result = project.pytest("-rA")
+    assert "Something else." in said(result)
+    assert all(f"ERROR test_it.py::test_app[How {each}" in said(result) for each in "lm")
+    assert "AssertionError" not in said(result)
+    assert "PASSED test_later.py" in said(result)
+    assert [request.body for request in api.requests] == [{}]
+
+
+def test_a_forgotten_mode_leaves_other_tests_their_fixtures(project, api, monkeypatch):
+    source = "def test_a(tmp_path, verity): verity.ask('How long?', 'A week.')\n"
+    project.write("test_it.py", source + "def test_b(tmp_path): assert tmp_path.exists()")
+    project.pytest("--verity-record")
+    monkeypatch.delenv("LLM_MODE")
+    result = project.pytest()
+    result.assert_outcomes(errors=1, passed=1)
+    assert "verity_mode = api" in said(result)
+
+
+def test_a_project_may_have_a_verity_fixture_of_its_own(project):
+    own = "import pytest\n@pytest.fixture\ndef verity(tmp_path): return 7\n"
+    project.write("test_it.py", own + "def test_it(monkeypatch, verity): assert verity == 7")
+    result = project.pytest()
+    result.assert_outcomes(passed=1)
+    assert "Mock mode" not in said(result)
+
+
+FORWARDING = f"""
+import asyncio, os, requests
+
+QUESTION, EVIDENCE = "How long?", {EVIDENCE!r}
+
+def ask(question, evidence=None):
+    reply = requests.post(os.environ["LLM_BASE_URL"] + "/ask", json={{"question": question}})
+    return reply.json()["choices"][0]["message"]["content"]
+
+def test_given(verity):
+    assert verity.verify(QUESTION, EVIDENCE, ask(QUESTION)).grade == "A"
+
+def test_async(verity):
+    assert asyncio.run(verity.verify_async(QUESTION, EVIDENCE, ask(QUESTION))).grade == "A"
+
+def test_wrapped(verity):
+    assert verity.wrap(ask)(QUESTION, EVIDENCE).grade == "A"
+"""
+
+
+@pytest.mark.parametrize(("listed_in", "asked"), [("live_hosts", 3), ("recorded_hosts", 0)])
+def test_the_service_under_test_is_not_frozen(project, api, listed_in, asked):
+    project.write("test_it.py", FORWARDING)
+    for flags in (["--verity-record"], []):
+        result = project.pytest(*flags)
+        result.assert_outcomes(failed=3)
+        assert "would freeze that service" in said(result)
+    project.pytest("--verity-live").assert_outcomes(passed=3)
+    project.ini(**{listed_in: "127.0.0.1"})
+    assert project.pytest("--verity-record").ret == 0
+    api.requests.clear()
+    assert (project.pytest().ret, len(api.requests)) == (0, asked)
