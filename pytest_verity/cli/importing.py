@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import argparse
 import sys
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 
 from pytest_verity import limits
@@ -12,11 +15,14 @@ from pytest_verity.cases.importing import COLUMNS, Imported, import_cases, sampl
 from pytest_verity.cases.problems import quoted
 from pytest_verity.cases.schema import keyword
 from pytest_verity.cases.writing import case_file, to_yaml
-from pytest_verity.cli import positive
+from pytest_verity.cli import positive, project
 from pytest_verity.display import counted
 from pytest_verity.errors import VerityError
 from pytest_verity.files import write_atomically
-from pytest_verity.models import Decision
+from pytest_verity.hooks import Hooks
+from pytest_verity.models import Decision, Document, Turn
+from pytest_verity.pipeline.flow import with_document_texts
+from pytest_verity.plugin.options import project_hooks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -71,7 +77,8 @@ def run(arguments: argparse.Namespace) -> int:
         dedupe=arguments.dedupe,
     )
     cases = sample(imported.cases, arguments.sample) if arguments.sample else imported.cases
-    text = to_yaml(cases)
+    redact = _hooks(arguments.output).redact
+    text = to_yaml([_redacted(case, number, redact) for number, case in enumerate(cases, 1)])
     if len(text.encode()) > limits.FILE_BYTES:
         raise VerityError(
             f"the cases would pass the limit of {limits.FILE_BYTES:,} bytes a file; use --sample"
@@ -90,6 +97,57 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"Wrote {counted(len(cases), 'case')} to {output}.")
     print(_account(imported, cases, str(output)))
     return 0
+
+
+def _hooks(output: Path) -> Hooks:
+    """The project's hooks, with those that the gate loads on its way down to `output`."""
+    with redirect_stdout(sys.stderr):  # the cases may be going there
+        config, place = project.pytest_config([]), output.resolve()
+        for folder in (place, *place.parents):
+            if config.rootpath in folder.parents and (folder / "conftest.py").is_file():
+                config = project.pytest_config([*config.args, str(folder)])
+                break
+    return project_hooks(config)
+
+
+def _redacted(case: Case, number: int, redact: Callable[[str], str]) -> Case:
+    """The case with each text that a row can give redacted, since its file gets committed."""
+
+    def each(texts: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(map(redact, texts))
+
+    expected = case.expected
+    return replace(
+        case,
+        id=case.id if redact(case.id) == case.id else f"redacted-{number}",
+        category=case.category and redact(case.category),
+        question=redact(case.question),
+        documents=case.documents and _redacted_documents(case.documents, redact),
+        history=tuple(Turn(turn.role, redact(turn.content)) for turn in case.history),
+        asker=case.asker and redact(case.asker),
+        answer=case.answer and redact(case.answer),
+        tags=each(case.tags),
+        notes=case.notes and redact(case.notes),
+        expected=replace(
+            expected,
+            contains=each(expected.contains),
+            excludes=each(expected.excludes),
+            retrieved=each(expected.retrieved),
+            says=each(expected.says),
+        ),
+    )
+
+
+def _redacted_documents(
+    documents: tuple[Document, ...], redact: Callable[[str], str]
+) -> tuple[Document, ...]:
+    by_id: dict[str, Document] = {}
+    for position, document in enumerate(documents, 1):
+        name = redact(document.id)
+        while name in by_id:  # two ids may get the same placeholder
+            name += f"-{position}"
+        by_id[name] = replace(with_document_texts(document, redact), id=name)
+    return tuple(by_id.values())
 
 
 def _account(imported: Imported, written: list[Case], output: str) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from pytest_verity.cases import load_paths
+from pytest_verity.cases.importing import COLUMNS
 from pytest_verity.cli import main
 from pytest_verity.models import Document, Turn
 
@@ -324,3 +325,46 @@ def test_promptfoos_templates_never_become_expectations():
 def test_a_list_of_questions_in_one_row_is_explained(capsys):
     assert run(json.dumps({"vars": {"question": ["How long?", "How much?"]}})) == 2
     assert "give each a row of its own" in capsys.readouterr().err
+
+
+NO_ADDRESSES = """
+import re
+print("Loading the hooks")
+def verity_redact(text):
+    return re.sub(r"\\w+@mail.example", "[address]", text)
+"""
+
+
+@pytest.mark.parametrize("conftest", ["conftest.py", "cases/conftest.py"])
+def test_every_text_goes_through_the_projects_redaction(pytester, conftest):
+    pytester.makeini("[pytest]")
+    pytester.mkdir("cases")
+    Path(conftest).write_text(NO_ADDRESSES)
+    texts = [name for name in COLUMNS if name not in ("messages", "pressure", "decision", "grade")]
+    rows = [
+        dict.fromkeys([*texts, "reference", "expected_retrieved"], who)
+        | {
+            "history": [{"role": "user", "content": who}],
+            "evidence": [
+                {"page_content": who, "metadata": {"source": name + who, "title": who}}
+                for name in "ab"
+            ],
+        }
+        for who in ("zoe@mail.example", "ian@mail.example")
+    ]
+    first, second = imported(json.dumps(rows), name="gold.json")
+    assert "mail.example" not in Path("cases/gold.yaml").read_text()
+    assert (first.id, second.id, first.question) == ("redacted-1", "redacted-2", "[address]")
+    assert [document.id for document in first.documents] == ["[address]", "[address]-2"]
+
+
+def test_printed_cases_are_redacted_and_stand_alone(pytester, capsys):
+    pytester.makeconftest(NO_ADDRESSES)
+    assert run("question\nIs zoe@mail.example mine?\n", "-o", "-") == 0
+    assert capsys.readouterr().out.startswith("id: gold-1\nquestion: Is [address] mine?\n")
+
+
+def test_nothing_is_written_where_the_hooks_cant_be_loaded(pytester):
+    pytester.makeconftest("import no_such_module")
+    assert run(table()) != 0
+    assert not Path("cases").exists()
