@@ -114,6 +114,15 @@ class Controller:
         return f"verity: {one_line(settings.mode)} mode, {model}, {source.name}{pace}"
 
     @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self, specs: list[Any]) -> None:
+        are_here = all(spec.popen and not (spec.via or spec.chdir) for spec in specs)
+        if self._resources.options.source.writes and not are_here:
+            raise pytest.UsageError(
+                "a worker on another machine or in another folder would keep the cassettes that "
+                "it records. Record with -n in place of --tx"
+            )
+
+    @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:
         node.workerinput["verity"] = _for_workers(self._resources.settings, self.rules)
 

@@ -2,6 +2,9 @@ import shutil
 import socket
 import subprocess
 import sys
+from urllib.parse import urlsplit
+
+import pytest
 
 from tests.loopback import failure
 from tests.plugin.conftest import EVIDENCE, UNSURE, WRONG, said
@@ -90,6 +93,15 @@ def test_a_socket_worker_needs_only_its_own_checkout(shop, tmp_path_factory):
     assert shop.outcomes == {"a": "passed", "b": "known_miss", "c": "passed"}
     assert shop.report["cases"][0]["path"] == "cases/shop.yaml"
     assert [path.name for path in elsewhere.glob("*.json")] == ["answers.json"]
+
+
+@pytest.mark.parametrize("worker", ["socket=127.0.0.1:{port}", "2*popen//chdir=elsewhere"])
+def test_recording_is_refused_where_a_worker_would_keep_the_cassettes(project, api, worker):
+    project.cases("a")
+    where = worker.format(port=urlsplit(api.url).port)
+    result = spread(project, "--verity-record", "-d", "--tx", where)
+    assert (result.ret, api.requests) == (pytest.ExitCode.USAGE_ERROR, [])
+    assert "Record with -n" in said(result)
 
 
 def test_beside_recording_asyncio_cov_and_randomly(project, api):
