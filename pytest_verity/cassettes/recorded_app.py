@@ -14,9 +14,10 @@ from pytest_verity.cassettes.forwarding import refuse_frozen_service
 from pytest_verity.cassettes.network import AppNetwork
 from pytest_verity.cassettes.tape import Tape
 from pytest_verity.cassettes.traffic import Traffic
+from pytest_verity.errors import HookError
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.calls import Draft, NotRecorded
-from pytest_verity.pipeline.flow import with_document_texts, with_texts
+from pytest_verity.pipeline.flow import redacted, with_document_texts, with_texts
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +45,21 @@ class RecordedApp:
             raise
         traffic.raise_refusal()
         draft = self._scrubbed(draft, traffic, case_text)
+        self._refuse_second_redaction(inquiry, draft)
         if not tape.mode.uses_cassettes:
             return draft
         answer = self.network.redact(draft.text) if traffic.exchanges else ""
         refuse_frozen_service(answer, inquiry, traffic.exchanges, self.network.recorded_hosts)
         return self._as_recorded(draft, traffic)
+
+    def _refuse_second_redaction(self, inquiry: Inquiry, draft: Draft) -> None:
+        """Raise `HookError` if a placeholder that the app repeats would become another one."""
+        redact = self.network.redact
+        if redact(draft.text) != draft.text and redacted(inquiry, redact) != inquiry:
+            raise HookError(
+                "the verity_redact hook changes text that it has already redacted, so your app's "
+                "answer wouldn't match its evidence. Have it leave its own placeholders as they are"
+            )
 
     def _scrubbed(self, draft: Draft, traffic: Traffic, case_text: str) -> Draft:
         path, hide = self.network.path, traffic.secrets.hide

@@ -40,6 +40,10 @@ _KEPT_HEADER = re.compile(
     r"|(?:.*-)?(?:location|link|etag|product|commit|revision|version|size)"
     r"|(?:.*-)?(?:pages?|pagination|cursor|next|total|count|offset|more|error|errortype)(?:-.*)?"
 )
+# The content types that are text, in whichever encoding.
+_HAS_TEXT = re.compile(
+    r"^(?:text|multipart)/|[/+-](?:(?:nd)?json|xml|yaml|urlencoded)\b", re.IGNORECASE
+)
 _XML_ELEMENT = re.compile(r"<(\w+)>([^<]+)(?=</\1>)")
 _WIDE_CHARSET = re.compile(r'charset="?(utf-(?:16|32)(?:-?[lb]e)?)', re.IGNORECASE)
 _WHOLE_NUMBER = r"(?<![\w.-])\d{4,}+(?![.eE])"
@@ -177,7 +181,7 @@ class Scrubber:
         """The body, cleaned if it has text in it. It stays bytes unless it is UTF-8."""
         body = _decoded(encoded(body))
         if isinstance(body, bytes):
-            if not content_type.startswith(("text/", "multipart/", "application/json")):
+            if not _HAS_TEXT.search(content_type):
                 clean = self._secrets.hide  # rules for text would damage a picture
             body = body.decode("utf-8", "surrogateescape")
         return _decoded(encoded(clean(body)))

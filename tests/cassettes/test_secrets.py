@@ -2,12 +2,16 @@
 
 import json
 import re
+import zlib
 from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+import yaml
 
 from pytest_verity.cassettes.format import StaleCassetteError
+from pytest_verity.errors import HookError
+from pytest_verity.models import Document
 from tests.cassettes.conftest import case, module, restart
 from tests.loopback import DRAFT, Response
 
@@ -217,3 +221,43 @@ def test_a_short_code_is_data_even_if_a_variable_has_it(recorder, app, monkeypat
     recorder("record", target=app(source)).run_case(case())
     with pytest.raises(StaleCassetteError, match="code=de"):
         recorder("replay", target=app(source.replace("=en", "=de"))).run_case(case())
+
+
+NO_NAMES = [SimpleNamespace(verity_redact=lambda text: text.replace("Quist", "[name]"))]
+
+
+@pytest.mark.parametrize(
+    "kind", ["application/xml", "application/soap+xml; charset=ISO-8859-1", "Text/XML"]
+)
+def test_text_in_another_encoding_is_redacted(recorder, app, server, folder, kind):
+    body = f"<Name>Zoë Quist</Name><Password>{KEY}</Password>".encode("latin-1")
+    server.script(Response(body, headers={"Content-Type": kind}))
+    target = app(f"{HEAD}answer = lambda question: requests.get(URL).ok and {DRAFT!r}")
+    recorder("record", target=target, plugins=NO_NAMES).run_case(case())
+    kept = yaml.safe_load(stored(folder))["interactions"][0]["response"]["body"]["string"]
+    assert kept == "<Name>Zoë [name]</Name><Password>REDACTED</Password>".encode("latin-1")
+
+
+def test_an_input_reaches_the_app_as_it_is_and_the_cassette_redacted(recorder, app, server, folder):
+    post = "requests.post(URL, params={'who': user}, json={'user': user})"
+    target = app(f"{HEAD}answer = lambda question, user: {post} and f'Hello, {{user}}.'")
+    asking = case(inputs={"user": "Quist"})
+    run = recorder("record", target=target, plugins=NO_NAMES).run_case(asking)
+    assert server.requests[0].body == {"user": "Quist"}
+    assert "Quist" not in stored(folder) + repr(run)
+
+
+def test_a_hook_that_redacts_its_own_placeholders_is_an_error(recorder, app, server):
+    def disguise(text):
+        return re.sub(r"\w+(?=@)", lambda found: f"u{zlib.crc32(found[0].encode())}", text)
+
+    plugins = [SimpleNamespace(verity_redact=disguise)]
+    asking = case(documents=(Document("desk", "Write to zoe@shop.example."),))
+    quoting = app("answer = lambda question, evidence: evidence[0]")
+    with pytest.raises(HookError, match="already redacted"):
+        recorder("record", target=quoting, plugins=plugins).run_case(asking)
+    assert not server.requests
+    # An address that the app finds by itself is redacted just once.
+    own = app("answer = lambda question: 'Write to zoe@shop.example.'")
+    run = recorder("record", target=own, plugins=plugins).run_case(case())
+    assert run.verdict.draft == disguise("Write to zoe@shop.example.")
