@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 import re
 import sys
 from collections import Counter
@@ -139,12 +140,17 @@ def _summarise(output: _Output, *, has_target: bool) -> None:
 def _documents(paths: Sequence[Path], hooks: Hooks) -> list[Document]:
     """The documents, redacted. A bad file is an error if it was named, and else is passed over."""
     texts: dict[Path, Document] = {}
-    problems, other_kinds = [], []
+    problems, other_kinds, linked = [], [], []
+    roots = [given.resolve() for given in paths]
     for given in paths:
         for path in walk(given) if given.is_dir() else [given]:
+            if path != given and path.name.startswith("."):
+                continue
+            if path != given and not _is_in_plain_sight(path, roots):
+                linked.append(path.relative_to(given).as_posix())
+                continue
             if path != given and path.suffix.lower() not in _DOCUMENT_SUFFIXES:
-                if not path.name.startswith("."):
-                    other_kinds.append(path.name)
+                other_kinds.append(path.name)
                 continue
             name = path.name if path == given else path.relative_to(given).as_posix()
             try:
@@ -161,7 +167,20 @@ def _documents(paths: Sequence[Path], hooks: Hooks) -> list[Document]:
     if other_kinds:
         message = f"Left out, as neither Markdown nor plain text: {listed(other_kinds)}."
         print(one_line(message), file=sys.stderr)
+    if linked:
+        message = (
+            f"Left out, as links to what is hidden or outside the paths: {listed(linked)}. "
+            "To use one, give its path."
+        )
+        print(one_line(message), file=sys.stderr)
     return list(texts.values())
+
+
+def _is_in_plain_sight(path: Path, roots: Sequence[Path]) -> bool:
+    """Whether the file, wherever links lead, is under one of the roots and is not hidden there."""
+    real = Path(os.path.realpath(path))  # `resolve` would raise for a loop of links
+    places = (real.relative_to(root).parts for root in roots if real.is_relative_to(root))
+    return any(not any(part.startswith(".") for part in parts) for parts in places)
 
 
 class _Output:

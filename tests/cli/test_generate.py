@@ -65,6 +65,21 @@ def proposals():
     return load_paths([OUTPUT], Path(), unconfirmed=True)
 
 
+def test_hidden_files_and_what_links_lead_to_are_not_sent(model, pytester, capsys):
+    docs, private = pytester.path / "docs", pytester.mkdir("private")
+    (docs / ".old").mkdir()
+    for path in (docs / ".secrets.txt", docs / ".old" / "a.md", private / "pay.md"):
+        path.write_text("The payroll costs $4471 each month.")
+    (docs / "outside.md").symlink_to(private / "pay.md")
+    (docs / "hidden.md").symlink_to(docs / ".secrets.txt")
+    (docs / "folder").symlink_to(private)
+    assert generate(6) == 0
+    assert "payroll" not in "".join(model.prompts)
+    assert "folder/pay.md, hidden.md" in capsys.readouterr().err
+    assert main(["generate", "docs", "private", "-n", "12", "--force"]) == 0
+    assert "payroll" in "".join(model.prompts)
+
+
 def test_each_label_follows_from_how_its_case_was_built(model):
     assert generate(6) == 0
     cases = {case.category: case for case in proposals()}
