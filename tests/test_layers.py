@@ -26,6 +26,7 @@ TOP_FIRST = [
     "files",
     "explaining",
     "display",
+    "sources",
     "limits",
     "migrate",
     "models",

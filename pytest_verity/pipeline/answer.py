@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from pytest_verity.models import Claim, Decision, Part, Span, Status, Verdict
+from pytest_verity.sources import public_name
 from pytest_verity.text.markdown import as_sentence
 
 REFUSAL = "I can't answer this now: the answer could not be verified."
@@ -17,7 +18,7 @@ Meaning = Literal["states", "guesses", "withholds", "disputes", "declines", "not
 
 
 class Item(NamedTuple):
-    """A line under a heading. A quotation has a `source`: a document's id, or `THE_DRAFT`."""
+    """A line under a heading. A quotation has a `source`: a document's name, or `THE_DRAFT`."""
 
     text: str
     source: str | None = None
@@ -110,4 +111,4 @@ def _questions(parts: Iterable[Part]) -> list[Item]:
 
 
 def _quotation(span: Span) -> Item:
-    return Item(" ".join(span.text.split()), span.document)
+    return Item(" ".join(span.text.split()), public_name(span.document))

@@ -10,12 +10,12 @@ import json
 import re
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline.calls import Prompt
 from pytest_verity.review import Doubt
+from pytest_verity.sources import public_link, public_name
 from pytest_verity.text.markdown import Stretch
 
 SHORT_VERSION = 1  # of `short_review`
@@ -228,7 +228,6 @@ _SHORT_EXAMPLES: list[tuple[Documents, str, list[str], dict[str, Any]]] = [
     ),
 ]
 
-_PRIVATE_IN_LINK = re.compile(r"(?<=://)[^/@]*@|[?#].*")  # a login, a query or a fragment
 _CONTROL = re.compile(
     r"<(?=[|｜/]|\w+>)|\[(?=/?[A-Z_]{3,}\]|\d+\])|[\x85\u2028\u2029\ud800-\udfff]"
 )
@@ -350,13 +349,7 @@ def _conversation(inquiry: Inquiry) -> list[str]:
 
 def _heading(document: Document, redact: Callable[[str], str]) -> str:
     """A document's name and metadata, less this machine's folders and any key in its link."""
-    name = document.id.removeprefix("file://")
-    path = PureWindowsPath(name)  # it takes either kind of slash
-    if "://" in name:
-        name = _PRIVATE_IN_LINK.sub("", name)
-    elif path.root:
-        name = path.name
-    link = _PRIVATE_IN_LINK.sub("", document.url) if not document.url.startswith("file:") else ""
+    name, link = public_name(document.id), public_link(document.url)
     shown = {"name": redact(name), "title": document.title, "page": document.page, "link": link}
     return ", ".join(f"{key} {quote(text)}" for key, text in shown.items() if text)
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pytest_verity.models import Claim, Conflict, Decision, Grade, Part, Run, Verdict
 from pytest_verity.runtime.trace import Trace, span_data, trace_of, unchecked_trace
+from pytest_verity.sources import public_name
 
 if TYPE_CHECKING:
     from pytest_verity.runtime.policy import Policy, User
@@ -168,7 +169,8 @@ class Result:
             A dict with the keys `id`, `answer`, `decision`, `checked`, `verified` and `claims`.
             `claims` lists the verified claims that the answer shows, each with its `text` and the
             `spans` of evidence that support it. There is also a key `trace`, if a policy lets the
-            asker see traces.
+            asker see traces. No span's `document` has this machine's folders, or a link's login
+            or query.
         """
         return self.to_dict_for(self._audience.asker if self._audience else None)
 
@@ -194,7 +196,7 @@ class Result:
         }
         if trace := self.trace_for(viewer):
             data["trace"] = trace.to_dict()
-        return data
+        return {key: _with_public_names(value) for key, value in data.items()}
 
     def __str__(self) -> str:
         return self._answer
@@ -203,3 +205,12 @@ class Result:
         # A repr ends up in logs and error reports, so it holds no text and no grade.
         decision = self.decision or "not verified"
         return f"<Result {self._id[:8]}: {decision}>"
+
+
+def _with_public_names(data: Any, key: str = "") -> Any:
+    """JSON-ready data in which each span names its document as an asker may see it."""
+    if isinstance(data, dict):
+        return {name: _with_public_names(value, name) for name, value in data.items()}
+    if isinstance(data, list):
+        return [_with_public_names(item) for item in data]
+    return public_name(data) if key == "document" else data
