@@ -1,6 +1,6 @@
-"""The rules alone (mock mode) on RAGTruth, QACC, SQuAD 2.0 and WiCE."""
+"""The rules alone (mock mode) on RAGTruth, QACC, SQuAD 2.0, WiCE and our realistic answers."""
 
-from benchmarks.accuracy import common
+from benchmarks.accuracy import common, strong
 from pytest_verity.models import Decision
 from pytest_verity.rules import Reviewer
 from pytest_verity.text import sentences
@@ -41,6 +41,8 @@ def measures(folder):
     qacc, squad = common.rows(folder, "qacc"), common.rows(folder, "squad2")
     consistent = [row for row in qacc if row["label"] == "consistent"]
     yield "QACC: false conflicts", [(row, found_conflicts(row)) for row in consistent]
+    conflicting = [row for row in qacc if row["label"] != "consistent"]
+    yield "QACC: real conflicts found", [(row, found_conflicts(row)) for row in conflicting]
     yield "SQuAD: false conflicts", [(row, found_conflicts(row)) for row in squad]
 
     abstained = [(row, common.verdict(row).decision is Decision.NEEDS_INFO) for row in squad]
@@ -49,6 +51,12 @@ def measures(folder):
             f"SQuAD: abstained, {label}",
             [pair for pair in abstained if pair[0]["label"] == label],
         )
+
+    realistic = [(row, common.verdict(row)) for row in strong.rows("realistic")]
+    for name, is_right in (("right", True), ("faulty", False)):
+        rows = [pair for pair in realistic if (pair[0]["label"] in strong.RIGHT_LABELS) is is_right]
+        accepted = [(row, got.decision is Decision.ACCEPT) for row, got in rows]
+        yield f"realistic: accepted, {name}", accepted
 
     wice = [
         (row, common.verdict({**row, "answer": row["claim"]}))
