@@ -77,6 +77,7 @@ def record_real_size(root: Path, name: str, cases: list, handbook: str = "") -> 
         server.draft = lambda request: by_shop[speed_suite.shop_in(request.prompt)].draft
         server.verdict = real_size_suite.review
         ini = f"verity_mode = api\nverity_model = {MODEL}\nverity_base_url = {server.url}\n"
+        ini += "verity_trust = full\n"
         folder = project(root, name, ini)
         speed_suite.write(cases, folder / "cases")
         if handbook:
@@ -101,6 +102,7 @@ def prepare(root: Path, data: Path | None) -> None:
         server.draft = lambda request: by_shop[speed_suite.shop_in(request.prompt)].draft
         server.verdict = lambda request: by_shop[speed_suite.shop_in(request.prompt)].verdict
         ini = f"verity_mode = api\nverity_model = {MODEL}\nverity_base_url = {server.url}\n"
+        ini += "verity_trust = full\n"
         record = ("--verity-record", "--verity-update-baseline", "cases")
 
         small = project(root, "small", ini)

@@ -34,6 +34,11 @@ def exchange_notes(version: int, notes: Stored) -> Stored:
         notes = notes | {"any_host": True, "form_may_be_json": True}
     if version < 3 and notes["kind"] == "verify":
         notes = notes | {"not_asked": NEVER_ASKED}
+    if notes["kind"] == "verify" and "trust" not in notes:
+        # From 0.2 on, only `confirmed` got the first prompt. In 0.1 every verifier did, and where
+        # no trust was set its reply was judged under `full`.
+        was_confirmed = version > 1 and notes.get("prompt_version") == 1
+        notes = notes | {"trust": "confirmed" if was_confirmed else "full"}
     return notes
 
 

@@ -147,7 +147,12 @@ class Settings:
     )
     concurrency: int = _setting(4, "cases at a time, when calling a model (4)", _Number(int, 1))
     verifier_model: str | None = _setting(None, "another model to verify with")
-    trust: str = _setting("full", "full (the default) or confirmed", _choice("full", "confirmed"))
+    trust: str | None = _setting(
+        None,
+        "full or confirmed; `verity doctor` says which",
+        _choice("full", "confirmed"),
+        "LLM_TRUST",
+    )
     nli_model: str | None = _setting(None, "a local entailment model, as a second opinion")
     reprompt: str | None = _setting(
         None, "ask again at or below this grade: B, C, F or off", _choice("off", "B", "C", "F")

@@ -67,7 +67,7 @@ def server():
 
 @pytest.fixture
 def api(server, monkeypatch):
-    """The same server, with LLM_MODE, MODEL_NAME and LLM_BASE_URL set to use it."""
+    """The same server, with the variables set that use it and trust it."""
     for name, value in server.environment.items():
         monkeypatch.setenv(name, value)
     return server

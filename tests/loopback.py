@@ -136,7 +136,12 @@ class Server:
         self._http = _HttpServer(("127.0.0.1", 0), _Handler)
         self._http.owner = self
         self.url = f"http://127.0.0.1:{self._http.server_port}/v1"
-        self.environment = {"LLM_MODE": "api", "MODEL_NAME": MODEL, "LLM_BASE_URL": self.url}
+        self.environment = {
+            "LLM_MODE": "api",
+            "MODEL_NAME": MODEL,
+            "LLM_BASE_URL": self.url,
+            "LLM_TRUST": "full",
+        }
         threading.Thread(target=self._http.serve_forever, args=[0.01], daemon=True).start()
 
     def __enter__(self):

@@ -179,6 +179,7 @@ def test_fixtures_and_helpers_are_not_hooks():
         verity_checks=pytest.fixture(lambda request: None),
         verity_client=lambda: None,
         verify_metric=lambda report: None,
+        verity_normalise=lambda text: None,
         verity_scrub=lambda text: None,
         verity_expected=lambda case: None,
         verity_named=lambda name: None,

@@ -37,6 +37,17 @@ def test_an_old_exchange_keeps_its_meaning_in_a_new_cassette(tmp_path):
     assert (app.notes["any_host"], "any_host" in review.notes) == (True, False)
 
 
+@pytest.mark.parametrize(
+    ("version", "prompt", "trust"), [(1, 1, "full"), (2, 1, "confirmed"), (2, 2, "full")]
+)
+def test_a_released_review_gets_the_trust_that_it_was_judged_with(tmp_path, version, prompt, trust):
+    review = Exchange({"kind": "verify", "prompt_version": prompt}, "POST", "http://x/", "", "")
+    path = tmp_path / "old.yaml"
+    path.write_text(format.dump(Cassette([review])).replace("verity: 3", f"verity: {version}", 1))
+    format.save(path, format.load(path))
+    assert format.load(path).exchanges[0].notes["trust"] == trust
+
+
 @pytest.mark.parametrize("samples", [V1, V2])
 def test_a_report_loses_nothing(samples):
     def holds(whole, part):

@@ -16,6 +16,7 @@ from typing import Any
 
 from pytest_verity.cassettes.format import Exchange, one_line, spread
 from pytest_verity.pipeline.calls import Call, ChatCall, Layout, Reply
+from pytest_verity.pipeline.prompts import SHORT_VERSION
 from pytest_verity.review import Doubt
 from pytest_verity.settings import Settings
 
@@ -98,6 +99,8 @@ def exchange_of(call: Call, reply: Reply, settings: Settings) -> Exchange:
 
     key = key_of(call, settings)
     notes = key | {"prompt_version": call.prompt_version}
+    if call.kind == "verify":
+        notes["trust"] = "confirmed" if call.prompt_version == SHORT_VERSION else "full"
     if (layout := reply.layout or call.layout) is not None:
         notes |= {"spans": layout.spans, "statements": layout.statements}
         notes |= {} if layout.doubts is None else {"doubts": layout.doubts}

@@ -59,6 +59,7 @@ class Recorder:
     ) -> None:
         self.ledger = ledger or Ledger()
         self._settings = settings
+        self._mode = mode
         self._options = Options.of(settings, hooks)
         self._hooks = hooks
         self._app = app = app or AppOptions()
@@ -90,6 +91,7 @@ class Recorder:
         self, name: str, inquiry: Inquiry, given: str | None = None, *, style: Style = "draft"
     ) -> Run:
         """Draft an answer, unless one is `given`, and verify it, with the cassette `name`."""
+        self._require_trust(self.path(name))
         return self._run(name, lambda tape: self._session(tape).run(inquiry, given, style=style))
 
     def run_flow(self, name: str, flow: Steps[T]) -> T:
@@ -99,6 +101,7 @@ class Recorder:
 
     def run_case(self, case: Case) -> Run:
         """Verify the case's own answer, or else its target's, or else a draft."""
+        self._require_trust(self.path(case.id))
         return self._run(case.id, partial(self._answer, case, self._target_for(case)))
 
     @contextmanager
@@ -107,6 +110,7 @@ class Recorder:
 
         A request that couldn't be replayed is raised by the next `run`, or else on leaving.
         """
+        self._require_trust(self.test_path(test))
         with self._tape(self.test_path(test)) as tape:
             with self._network.using(traffic := self._network.traffic(tape)):
                 yield self._session(tape)
@@ -166,6 +170,17 @@ class Recorder:
         from pytest_verity.cassettes.network import AppNetwork
 
         return AppNetwork(self._shelf, self._app, self._hooks.redact, self._models)
+
+    def _require_trust(self, cassette: Path) -> None:
+        """Where a live verifier lacks its trust, let nothing be paid for: no draft, no app's call.
+
+        A recording may still replay a `cassette` that it has, up to the first call that is missing.
+        """
+        mode = self._mode
+        if mode.is_live and (refusal := self._models.trust_refusal()):
+            self._models.stop(refusal)
+            if mode.reverifies or not (mode.reads and cassette.exists()):
+                raise refusal
 
     def _run(self, name: str, answer: Callable[[Tape], Run]) -> Run:
         """Call `answer` with the cassette `name`, and once more if a resumed recording fails."""

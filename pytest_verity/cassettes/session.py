@@ -52,6 +52,8 @@ class Session:
         self._guards_the_cassette = tape.mode.writes and not expects_verifier_error
         if tape.mode.resumes and not expects_verifier_error:
             self._options = replace(options, forget_review=self._forget_unreadable)
+        if settings.trust is None and not tape.mode.reverifies:
+            self._options = replace(self._options, recorded_trust=self._recorded_trust)
 
     def run(
         self, inquiry: Inquiry, author: flow.Author = None, *, style: flow.Style = "draft"
@@ -88,6 +90,12 @@ class Session:
             author = self._recorded_mock_draft(inquiry)
             reply = partial(self._reply, mock_draft=True)
         return flow.answer(inquiry, self._options, author, style=style), reply
+
+    def _recorded_trust(self, inputs: Mapping[str, Any]) -> str | None:
+        """The trust that this verifier's review of the draft was recorded with, if there is one."""
+        verifier = self._settings.model_for("verify")
+        reviews = (old.notes for old in filter(_reviews_of(inputs), self._tape.offered()))
+        return next((notes["trust"] for notes in reviews if notes.get("model") == verifier), None)
 
     def _forget_unreadable(self, inputs: Mapping[str, Any]) -> bool:
         was_recorded = self._tape.forget_replayed(_reviews_of(inputs))

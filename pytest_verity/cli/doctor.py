@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--trust",
         dest="tried_trust",  # under the name `trust` it would also change how the gate is replayed
         choices=("full", "confirmed"),
-        help="verify the copies under this setting (default: verity_trust)",
+        help="verify the copies under this setting (default: verity_trust, or else full)",
     )
     trial.add_arguments(parser, rerecord="record the doctor's own cassettes afresh")
 
@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _plant_faults(arguments: argparse.Namespace) -> int:
     gate, suite = trial.load(arguments, {"limit": arguments.limit, "trust": arguments.tried_trust})
     cases = trial.in_categories(suite, arguments.category)
-    trust = arguments.tried_trust or gate.settings.trust
+    trust = arguments.tried_trust or gate.settings.trust or "full"
     found = doctor.examine(gate, cases, suite=suite, trust=trust, limit=arguments.limit)
 
     trial.say_errors(found.errors)
@@ -106,10 +106,10 @@ def _send_probes(arguments: argparse.Namespace) -> int:
     return _recommend(trust, grounds, settings.trust)
 
 
-def _recommend(trust: str | None, grounds: str, present: str) -> int:
+def _recommend(trust: str | None, grounds: str, present: str | None) -> int:
     print(grounds)
     if trust is None:
         return 1
-    now = "as it is now" if trust == present else f"it is now {present}"
+    now = "as it is now" if trust == present else f"it is now {present or 'unset'}"
     print(f"Recommended: verity_trust = {trust} ({now})")
     return 0

@@ -51,7 +51,10 @@ def run(arguments: argparse.Namespace) -> int:
     if runner.settings.mode == "mock":
         notes.append(_MOCK)
     arms = [arm for arm in study.ARMS if arm in (arguments.arm or study.ARMS)]
-    results = {arm: study.run_arm(arm, cases, runner) for arm in arms}
+    # Only the pipeline verifies. It goes first, so that no arm is paid for if it is refused.
+    in_turn = sorted(arms, key=lambda arm: arm != "pipeline")
+    trials = {arm: study.run_arm(arm, cases, runner) for arm in in_turn}
+    results = {arm: trials[arm] for arm in arms}
 
     errors = [
         (f"{each.case.id} ({arm})", each.error)

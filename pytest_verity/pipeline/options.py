@@ -19,27 +19,34 @@ class Options:
     redact: Callable[[str], str]
     has_checks: bool = True  # without any `verity_check` hook, `check` need not be called
     mock: bool = False  # no chat model: the rules alone review
-    trusted: bool = True  # `verity_trust = full`
+    trusted: bool = True  # `verity_trust` is `full`, or unset
     entailment: bool = False  # where the rules review, ask the local entailment model too
     reprompt: Grade | None = None
     # While recording: given a verify call's inputs, drop its recorded reply, and say whether there
     # was one. The flow calls it on a `verifier_error`, and then asks the verifier again.
     forget_review: Callable[[Mapping[str, Any]], bool] | None = None
+    # Where no trust is set: given a verify call's inputs, the trust that it was recorded with.
+    recorded_trust: Callable[[Mapping[str, Any]], str | None] | None = None
 
-    @property
-    def trusts_verifier(self) -> bool:
-        """Whether the review is a model's alone."""
-        return self.trusted and not self.mock
+    def trusts_review(self, inputs: Mapping[str, Any]) -> bool:
+        """Whether the review of the draft with these inputs is a model's alone."""
+        if self.mock:
+            return False
+        recorded = self.recorded_trust(inputs) if self.recorded_trust else None
+        return recorded == "full" if recorded else self.trusted
 
     @classmethod
     def of(cls, settings: Settings, hooks: Hooks) -> Options:
-        """The pipeline's options under these settings."""
+        """The pipeline's options under these settings.
+
+        Unset trust counts as `full`, so a live run must first heed `Models.trust_refusal`.
+        """
         return cls(
             check=hooks.check,
             redact=hooks.redact,
             has_checks=hooks.has_checks,
             mock=settings.mode == "mock",
-            trusted=settings.trust == "full",
+            trusted=settings.trust != "confirmed",
             entailment=settings.nli_model is not None,
             reprompt=Grade(settings.reprompt) if settings.reprompt else None,
         )

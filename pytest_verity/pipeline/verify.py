@@ -37,15 +37,16 @@ Inputs = Mapping[str, Any]  # what a recording of a call matches on
 def verify(subject: Subject, inputs: Inputs) -> Flow[Verdict]:
     """The verdict on a draft."""
     scores: Sequence[Score] = ()
+    trusted = subject.grounds.options.trusts_review(inputs)
     try:
-        if subject.grounds.options.trusts_verifier:
+        if trusted:
             review, audit = yield from audited_review(subject, inputs)
         else:
             review, scores = yield from _review_by_rules(subject, inputs)
             audit = subject.audit(review)
     except Unreadable as fault:
         return _unverified(subject.draft, str(fault))
-    return _verdict(subject, review, audit, judge(subject, review, audit), scores)
+    return _verdict(subject, review, audit, judge(subject, review, audit), scores, trusted=trusted)
 
 
 def audited_review(subject: Subject, inputs: Inputs) -> Flow[tuple[Review, Audit]]:
@@ -156,7 +157,13 @@ def _unverified(draft: str, why: str) -> Verdict:
 
 
 def _verdict(
-    subject: Subject, review: Review, audit: Audit, judged: Judgement, scores: Sequence[Score]
+    subject: Subject,
+    review: Review,
+    audit: Audit,
+    judged: Judgement,
+    scores: Sequence[Score],
+    *,
+    trusted: bool,
 ) -> Verdict:
     grounds = subject.grounds
     # A small model may say the same thing again and again.
@@ -169,7 +176,7 @@ def _verdict(
         speculative=review.speculative,
     )
     grade, grade_reason = decide.grade(claims, one_sided=judged.one_sided)
-    if grounds.options.trusts_verifier:
+    if trusted:
         chance = confidence.of_verifier(claims)
     else:
         chance = confidence.of_rules(grounds.inquiry, judged.claims, scores)

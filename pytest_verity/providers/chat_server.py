@@ -11,6 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError
+from pytest_verity.providers import vendors
 from pytest_verity.providers.connections import LoopClients, check_size, run_within, within
 from pytest_verity.providers.failures import KEY_REFUSED, Action, Change, Failure, classify
 from pytest_verity.providers.keys import Secrets, read_key
@@ -76,20 +77,21 @@ class ChatServer(ABC):
     """A server that speaks chat completions. It learns which changes each model needs."""
 
     enforces_timeout = True  # it hangs up on a late reply, so the call can be tried again
+    hosted: str  # the address where no base URL is set
+    is_trusted = False  # whether its models get `full` trust where none is set
 
-    def __init__(self, url: str | None, settings: Settings, *key_variables: str) -> None:
-        self.local = False
-        self._name = "the provider"
-        if url:
-            self._name = _host_and_port(url)
-            self.local = is_loopback(url)
+    def __init__(self, url: str, settings: Settings) -> None:
+        self.name = _host_and_port(url)
+        self.local = is_loopback(url)
+        vendors.require_https(url)
         self._url = url
         self._timeout = settings.timeout
         self._headers = dict(settings.headers or {})
-        self._key_variables = " or ".join(key_variables)
-        self._key = read_key(*key_variables)
+        self._key_variables = vendors.key_variables(url)
+        self._key_places = " or ".join(self._key_variables)
+        self._key = read_key(*self._key_variables)
         self._secrets = Secrets([self._key])
-        self._secrets.add_url(url or "")
+        self._secrets.add_url(url)
         self._secrets.add_headers(self._headers)
         self._async_clients = LoopClients(self._make_async_client)
         self._changes: dict[str, frozenset[Change]] = {}  # by model
@@ -192,18 +194,18 @@ class ChatServer(ABC):
             _log.warning(sentence)
 
     def _check_key(self) -> None:
-        if self._key is None and self._url is None:
+        if self._key is None and self._url == self.hosted:
             raise FatalProviderError(
-                f"there is no key to call a model with: set {self._key_variables}"
+                f"there is no key to call a model with: set {self._key_places}"
             )
         if self._key and not (self._key.isascii() and self._key.isprintable()):
             raise FatalProviderError(
-                f"the key in {self._key_variables} has a line break or a character that isn't ASCII"
+                f"the key in {self._key_places} has a line break or a character that isn't ASCII"
             )
 
     def _error(self, failure: Failure, reply: HttpReply, model: str) -> ProviderError:
         cause = failure.cause.format(model=model)
-        message = f"{self._name} answered {reply.error_status}"
+        message = f"{self.name} answered {reply.error_status}"
         if cause != KEY_REFUSED:  # then the body may quote a part of the key
             message += f": {reply.explanation}"
         elif self._key is None and not self._headers:
@@ -211,7 +213,7 @@ class ChatServer(ABC):
         if cause:
             message = f"{cause}: {message}"
         if failure.advice:
-            advice = failure.advice.format(model=model, key_variables=self._key_variables)
+            advice = failure.advice.format(model=model, key_variables=self._key_places)
             if cause == KEY_REFUSED and self._headers:
                 advice += ", or check LLM_HEADERS"
             message = f"{message.rstrip('.')}. {advice}"
@@ -223,12 +225,12 @@ class ChatServer(ABC):
 
     def _timed_out(self) -> TransientProviderError:
         return TransientProviderError(
-            f"{self._name} timed out after {self._timeout:g} s; verity_timeout sets the limit"
+            f"{self.name} timed out after {self._timeout:g} s; verity_timeout sets the limit"
         )
 
     def _unreachable(self, cause: BaseException) -> TransientProviderError:
         detail = self._secrets.hide(str(cause) or type(cause).__name__)
-        return TransientProviderError(f"the connection to {self._name} failed: {detail}")
+        return TransientProviderError(f"the connection to {self.name} failed: {detail}")
 
 
 def _host_and_port(url: str) -> str:

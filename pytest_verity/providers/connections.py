@@ -1,4 +1,4 @@
-"""A deadline, a limit on a reply's size, and a client for each event loop, for the SDKs.
+"""A deadline, limits on a reply and on redirects, and a client for each event loop, for the SDKs.
 
 An SDK's own time-out starts again at every byte, so a server that trickles never meets it.
 """
@@ -14,7 +14,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pytest_verity import limits
-from pytest_verity.errors import ProviderError
+from pytest_verity.errors import FatalProviderError, ProviderError
+from pytest_verity.providers.vendors import origin_of
 
 T = TypeVar("T")
 
@@ -74,6 +75,7 @@ def check_size(size: int) -> None:
 def limit_replies(client: Any) -> Any:
     """Make an httpx client stop reading a reply to one of our attempts, once it is late or large.
 
+    Nor does it follow a redirect to another server.
     Other requests are left alone, since Hugging Face's client is shared with the user's app.
     """
     hook = _limit_async if hasattr(client, "aclose") else _limit
@@ -90,10 +92,23 @@ def take_response() -> Any:
     return response
 
 
+def _refuse_another_server(response: Any) -> None:
+    """httpx would send it the prompt, and every key that isn't in `Authorization`."""
+    if not response.has_redirect_location:
+        return
+    target = response.url.join(response.headers["location"])
+    if origin_of(str(target)) != origin_of(str(response.url)):
+        raise FatalProviderError(
+            f"the server redirects to {target.scheme}://{target.netloc.decode()}, which was sent "
+            "nothing. If that is the model's server, set verity_base_url or LLM_BASE_URL to it"
+        )
+
+
 # These two count the bytes after decompression, which is what would fill the memory.
 def _limit(response: Any) -> None:
     if (attempt := _attempt.get()) is None:
         return
+    _refuse_another_server(response)
     attempt.response, chunks = response, response.iter_bytes
 
     def limited(*arguments: Any) -> Iterator[bytes]:
@@ -110,6 +125,7 @@ def _limit(response: Any) -> None:
 async def _limit_async(response: Any) -> None:
     if (attempt := _attempt.get()) is None:
         return
+    _refuse_another_server(response)
     attempt.response, chunks = response, response.aiter_bytes
 
     async def limited(*arguments: Any) -> AsyncGenerator[bytes, None]:

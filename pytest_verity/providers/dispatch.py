@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from pytest_verity.errors import ProviderError, SettingsError, VerityError
 from pytest_verity.pipeline.calls import Call, ChatCall, EntailmentCall, Reply
 from pytest_verity.providers import built_in
+from pytest_verity.providers.chat_server import ChatServer
 from pytest_verity.providers.connections import check_size, run_within, within
 from pytest_verity.providers.keys import Secrets
 from pytest_verity.providers.pacing import Pacer, backoff
@@ -64,12 +65,23 @@ class Models:
         self._entailer: Entailer | None = None
         self._lock = threading.Lock()
         self._stopped = threading.Event()
-        self._stop_reason = ProviderError("stopped")
+        self._stop_reason: VerityError = ProviderError("stopped")
 
     @property
     def changes(self) -> tuple[str, ...]:
         """A sentence for each way that requests had to be changed before a server took them."""
         return tuple(getattr(self._provider, "request_changes", ()))
+
+    def trust_refusal(self) -> SettingsError | None:
+        """The error for verifying live, if no trust is set and this provider gets none unasked."""
+        provider, settings = self._provider, self._settings
+        if settings.trust or not isinstance(provider, ChatServer) or provider.is_trusted:
+            return None
+        return SettingsError(
+            f"no trust is set for the verifier {settings.model_for('verify')} at {provider.name}. "
+            "Run `verity doctor`, which tests it and recommends full or confirmed. "
+            "Then set verity_trust or LLM_TRUST to that"
+        )
 
     def reply(self, call: Call) -> Reply:
         """The model's reply. Raises `ProviderError` where there is none."""
@@ -110,7 +122,7 @@ class Models:
                 await asyncio.sleep(backoff(failure, attempt))
         raise AssertionError("unreachable")
 
-    def stop(self, reason: ProviderError) -> None:
+    def stop(self, reason: VerityError) -> None:
         """Make each `reply` that is waiting for its turn, and each later one, raise `reason`."""
         with self._lock:
             if not self._stopped.is_set():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from pytest_verity.errors import FatalProviderError, ProviderError
+from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError
 from pytest_verity.providers.chat_server import Body, ChatServer
 from pytest_verity.providers.connections import limit_replies, take_response
 from pytest_verity.providers.keys import PLACEHOLDER
@@ -16,8 +16,17 @@ from pytest_verity.settings import Settings
 class HuggingFaceProvider(ChatServer):
     """Sends each request to the hosted router, or to the base URL where one is set."""
 
+    hosted = "https://router.huggingface.co"
+
     def __init__(self, settings: Settings) -> None:
-        super().__init__(settings.base_url, settings, "HF_API_KEY", "HF_TOKEN")
+        super().__init__(settings.base_url or self.hosted, settings)
+        self._base_url = settings.base_url
+        # The SDK would take such a name for the address, and send the router's token there.
+        names = (settings.model, settings.verifier_model or "")
+        if not self._base_url and any("://" in name for name in names):
+            raise SettingsError(
+                "a model's name can't be an address: set verity_base_url or LLM_BASE_URL to it"
+            )
 
     def prepare(self) -> None:
         """Import the SDK, and set up the one connection pool that it keeps for the process."""
@@ -48,9 +57,9 @@ class HuggingFaceProvider(ChatServer):
 
     def _check_key(self) -> None:
         super()._check_key()
-        if self._url is None and not (self._key or "").startswith("hf_"):
+        if self._base_url is None and not (self._key or "").startswith("hf_"):
             raise FatalProviderError(
-                f"the key in {self._key_variables} is no Hugging Face token: those start with hf_"
+                f"the key in {self._key_places} is no Hugging Face token: those start with hf_"
             )
 
     def _client(self, kind: str) -> Any:
@@ -61,7 +70,7 @@ class HuggingFaceProvider(ChatServer):
         constants.HF_HUB_DISABLE_TELEMETRY = True
         # Without a key of ours, it would send the token of `hf auth login` to any base URL.
         return getattr(huggingface_hub, kind)(
-            base_url=self._url,
+            base_url=self._base_url,
             api_key=self._key or PLACEHOLDER,
             timeout=self._timeout,
             # In lower case, as the SDK's own are, so that one of these takes the place of its own.

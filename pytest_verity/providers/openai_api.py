@@ -3,39 +3,31 @@
 from __future__ import annotations
 
 import os
-import re
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlsplit
 
 from pytest_verity.errors import ProviderError
+from pytest_verity.providers import vendors
 from pytest_verity.providers.chat_server import Body, ChatServer
 from pytest_verity.providers.connections import limit_replies
 from pytest_verity.providers.keys import PLACEHOLDER, read_key
 from pytest_verity.providers.replies import HttpReply
 from pytest_verity.settings import Settings
 
-_HOSTED = "https://api.openai.com/v1"
-_AZURE_HOST = re.compile(r"\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)$")
-_ENTRA_TOKEN = "AZURE_OPENAI_AD_TOKEN"
-
-# A vendor's own variable comes first, since the user's app may need OPENAI_API_KEY for OpenAI.
-_VENDOR_KEYS = {
-    r"api\.anthropic\.com": "ANTHROPIC_API_KEY",
-    r"api\.groq\.com": "GROQ_API_KEY",
-    r"bedrock-runtime\.[a-z]+(?:-[a-z]+)+-\d\.amazonaws\.com": "AWS_BEARER_TOKEN_BEDROCK",
-    r"bedrock-mantle\.[a-z]+(?:-[a-z]+)+-\d\.api\.aws": "AWS_BEARER_TOKEN_BEDROCK",
-    r"generativelanguage\.googleapis\.com": "GEMINI_API_KEY",
-    r"openrouter\.ai": "OPENROUTER_API_KEY",
-}
+_PLAIN_HEADERS = ("Accept", "Content-Type", "User-Agent")
 
 
 class OpenAIProvider(ChatServer):
     """Sends each request to the base URL's `chat/completions`."""
 
+    hosted = "https://api.openai.com/v1"
+
     def __init__(self, settings: Settings) -> None:
-        url = settings.base_url or os.environ.get("OPENAI_BASE_URL", "").strip() or None
-        super().__init__(url, settings, *key_variables(url or ""))
-        self._azure = _is_azure(url or "")
+        url = settings.base_url or os.environ.get("OPENAI_BASE_URL", "").strip() or self.hosted
+        super().__init__(url, settings)
+        self.is_trusted = vendors.is_trusted(url)
+        self._is_openais = vendors.serves(vendors.OPENAI, url)
+        self._azure = _is_azure(url)
         self._uses_entra = self._azure and self._key is not None and _is_entra_token(self._key)
         self._client: Any = None
 
@@ -66,7 +58,7 @@ class OpenAIProvider(ChatServer):
 
         self.prepare()
         try:
-            return HttpReply(200, {}, self._client.post(**self._request(body), cast_to=str))
+            return HttpReply(200, {}, self._client.post(**self._request(self._client, body)))
         except openai.APIError as error:
             return self._reply_in(error)
 
@@ -74,19 +66,19 @@ class OpenAIProvider(ChatServer):
         import openai
 
         try:
-            return HttpReply(200, {}, await client.post(**self._request(body), cast_to=str))
+            return HttpReply(200, {}, await client.post(**self._request(client, body)))
         except openai.APIError as error:
             return self._reply_in(error)
 
     def _check_key(self) -> None:
         # An Entra token lasts about an hour, so a service renews the variable as it runs.
-        if self._uses_entra and (token := read_key(_ENTRA_TOKEN)):
+        if self._uses_entra and (token := read_key(*self._key_variables)):
             self._secrets.add(token)
             self._key = token
         super()._check_key()
 
     def _client_options(self) -> dict[str, Any]:
-        root = urlsplit(self._url or _HOSTED)._replace(path="", query="", fragment="")
+        root = urlsplit(self._url)._replace(path="", query="", fragment="")
         return {
             "base_url": root.geturl(),
             "api_key": self._key or PLACEHOLDER,
@@ -94,8 +86,8 @@ class OpenAIProvider(ChatServer):
             "max_retries": 0,  # ours are paced, and know a spent quota
         }
 
-    def _request(self, body: Body) -> dict[str, Any]:
-        url = urlsplit(self._url or _HOSTED)
+    def _request(self, client: Any, body: Body) -> dict[str, Any]:
+        url = urlsplit(self._url)
         # Vendors' portals give the address of one API, where we need their common root.
         path = url.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
         query = dict(parse_qsl(url.query))
@@ -108,8 +100,21 @@ class OpenAIProvider(ChatServer):
                 query["api-version"] = version
         # In the SDK's letter case, so that one of the user's takes the place of its own.
         chosen = self._key_headers() | self._headers
-        options = {"headers": {name.title(): chosen[name] for name in chosen}, "params": query}
-        return {"path": f"{path}/chat/completions", "body": body, "options": options}
+        headers = self._omissions(client) | {name.title(): chosen[name] for name in chosen}
+        options = {"headers": headers, "params": query}
+        return {
+            "path": f"{path}/chat/completions",
+            "body": body,
+            "options": options,
+            "cast_to": str,
+        }
+
+    def _omissions(self, client: Any) -> dict[str, object]:
+        """The SDK's headers that are for OpenAI alone. It fills them from `OPENAI_` variables."""
+        from openai import Omit
+
+        names = () if self._is_openais else client.default_headers
+        return {name: Omit() for name in names if name not in _PLAIN_HEADERS}
 
     def _key_headers(self) -> dict[str, object]:
         """What to change in the headers of the SDK, which sends its key as a bearer token."""
@@ -117,11 +122,9 @@ class OpenAIProvider(ChatServer):
 
         if self._key is None:
             return {"Authorization": Omit()}
-        if self._uses_entra:
-            return {"Authorization": f"Bearer {self._key}"}
-        if self._azure:
+        if self._azure and not self._uses_entra:
             return {"Authorization": Omit(), "api-key": self._key}
-        return {}
+        return {"Authorization": f"Bearer {self._key}"}
 
     def _reply_in(self, error: Exception) -> HttpReply:
         import openai
@@ -136,28 +139,13 @@ class OpenAIProvider(ChatServer):
         raise self._unreachable(error.__cause__ or error) from None
 
 
-def key_variables(url: str) -> list[str]:
-    """The environment variables that may hold the key for this base URL, best first."""
-    if _is_azure(url):
-        return ["AZURE_OPENAI_API_KEY", _ENTRA_TOKEN, "OPENAI_API_KEY"]
-    own = [variable for host, variable in _VENDOR_KEYS.items() if re.fullmatch(host, _host(url))]
-    return [*own, "OPENAI_API_KEY"]
-
-
-def _host(url: str) -> str:
-    try:
-        return urlsplit(url).hostname or ""
-    except ValueError:
-        return ""
-
-
 def _is_azure(url: str) -> bool:
     # A gateway in front of Azure has a host of its own, but Azure's path or query.
     has_azures_form = "/openai/deployments/" in url or "api-version=" in url
-    return has_azures_form or _AZURE_HOST.search(_host(url)) is not None
+    return has_azures_form or vendors.serves(vendors.AZURE, url)
 
 
 def _is_entra_token(key: str) -> bool:
     """Whether it came from Entra's variable, or is a JSON Web Token given as a key."""
     is_jwt = key.startswith("eyJ") and key.count(".") == 2
-    return is_jwt or key == read_key(_ENTRA_TOKEN)
+    return is_jwt or key == read_key(vendors.ENTRA_TOKEN)

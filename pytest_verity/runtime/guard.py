@@ -15,9 +15,15 @@ from pytest_verity.pipeline.calls import Meter, Steps, drive, drive_async
 from pytest_verity.pipeline.options import Options
 from pytest_verity.providers import Models
 from pytest_verity.runtime import audit
+from pytest_verity.runtime.own_app import OwnApp
 from pytest_verity.runtime.policy import Policy, User, checked_user
 from pytest_verity.runtime.result import Audience, Result, Unchecked
 from pytest_verity.settings import Settings
+
+_OWN_CONVERSATION = (
+    "To hand `history` and `asker` to your function as they are, unredacted and unseen by the "
+    "verifier, wrap it with conversation=False"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,13 +41,14 @@ class Request:
 
     def inquiry(self) -> Inquiry:
         """What the pipeline is told. This reads any files, and checks the arguments."""
-        return to_inquiry(
-            self.question,
-            self.evidence,
-            pressure=self.pressure,
-            history=self.history,
-            asker=self.asker,
-        )
+        inquiry = to_inquiry(self.question, self.evidence, pressure=self.pressure)
+        try:
+            said = to_inquiry(self.question, (), history=self.history, asker=self.asker)
+        except (TypeError, ValueError) as error:
+            if isinstance(self.author, OwnApp):
+                error.args = (f"{error}. {_OWN_CONVERSATION}",)
+            raise
+        return replace(inquiry, history=said.history, asker=said.asker)
 
 
 class Guard:
@@ -62,6 +69,8 @@ class Guard:
         self.trail = trail
         self.audit_text = audit_text
         self._models = Models(settings, hooks)
+        if refusal := self._models.trust_refusal():
+            raise refusal
 
     def run(self, request: Request) -> Result:
         """The request's result. However it ends, one line is audited."""

@@ -5,11 +5,10 @@ from __future__ import annotations
 import json
 import os
 import tomllib
-import warnings
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self, TypeVar
 from uuid import UUID
 
 from pydantic import (
@@ -30,6 +29,8 @@ from pytest_verity.files import git_fault, read_text, unique_keys
 from pytest_verity.models import Grade
 
 EXTERNAL = "external-user"
+
+P = TypeVar("P", bound="Policy")
 
 Name = Annotated[str, StringConstraints(strict=True, strip_whitespace=True, min_length=1)]
 if TYPE_CHECKING:  # a list or a set may be given
@@ -167,7 +168,8 @@ class _Sections(_Keys):
 class Policy(_Sections):
     """Who gets verified answers and who sees traces: the site's rules, and each app's overrides.
 
-    Keys may be in snake_case or camelCase. A section that is left out admits nobody.
+    Keys may be in snake_case or camelCase. With no `traces`, nobody sees them. `load` and
+    `Verity.from_env` refuse a policy that verifies nobody, unless it says `enabled = false`.
 
     Args:
         verify_response: The rule for verification: `enabled`, `user_types`, `user_roles`,
@@ -191,24 +193,19 @@ class Policy(_Sections):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        """Read a policy from a file. It warns if the file leaves everyone unverified by omission.
+        """Read a policy from a file.
 
         Args:
             path: A `.toml`, `.yaml`, `.yml` or `.json` file.
 
         Raises:
-            SettingsError: If the file can't be read or is no valid policy. It lists each fault.
+            SettingsError: If the file can't be read, is no valid policy, or verifies nobody
+                without saying `enabled = false`. It lists each fault.
 
         Example:
             policy = Policy.load("policy.toml")
         """
-        try:
-            policy = cls.model_validate(_read(Path(path)))
-        except ValidationError as invalid:
-            faults = [f"{os.fspath(path)}: {_fault(error)}" for error in invalid.errors()]
-            raise SettingsError("\n".join(faults)) from None
-        warn_if_nobody_is_verified(policy, f"the policy {os.fspath(path)}")
-        return policy
+        return usable_policy(cls, _read(Path(path)), os.fspath(path))
 
     def resolve(self, user: User | None = None, app: str | None = None) -> Access:
         """What the user gets in the app, and why.
@@ -262,22 +259,53 @@ class Policy(_Sections):
         return self
 
 
-def warn_if_nobody_is_verified(policy: Policy, name: str) -> None:
-    """Warn our caller's caller, unless verification is on, or is off by `enabled = false`."""
-    rule = policy.verify_response
-    if rule is None:
-        lack = "no verify_response section"
-    elif "enabled" not in rule.model_fields_set:
-        lack = "no `enabled` key in verify_response"
-    elif rule.enabled and not (rule.user_types or rule.user_roles):
-        lack = "no user type or role in verify_response"
+def usable_policy(kind: type[P], given: object, name: str) -> P:
+    """The policy in a `Policy` or a dict. Raises `SettingsError`, with `name` before each fault."""
+    try:
+        policy = kind.model_validate(given)
+    except ValidationError as invalid:
+        faults = [_fault(error) for error in invalid.errors()]
     else:
+        faults = list(_oversights(policy, Path(name).suffix.lower()))
+    if faults:
+        raise SettingsError("\n".join(f"{name}: {fault}" for fault in faults))
+    return policy
+
+
+def _oversights(policy: Policy, suffix: str) -> Iterator[str]:
+    """Each place where nobody would be verified, though no `enabled = false` says so."""
+    syntax = _SYNTAX.get(suffix, _SYNTAX[""])
+    site = policy.verify_response
+    if site is None:
+        yield (
+            "it has no verify_response, so nobody would be verified. Add one that lists "
+            "user_types. To verify nobody, say enabled = false with this line at the top: "
+            f"{syntax.section_off}"
+        )
         return
-    warnings.warn(
-        f"{name} has {lack}, so nobody will be verified. "
-        "Add one, or give no policy to verify every answer",
-        stacklevel=3,
-    )
+    rules: dict[str | None, _Rule] = {None: site}
+    if site.enabled:
+        rules |= {app: own for app, each in policy.apps.items() if (own := each.verify_response)}
+    for app, rule in rules.items():
+        place = "verify_response" if app is None else f"apps.{app}.verify_response"
+        # Roles only ever admit, so if anyone is admitted, one of these users is.
+        roles = [*site.user_roles, *rule.user_roles]
+        users = [User(type=t, roles=roles) for t in (EXTERNAL, *site.user_types, *rule.user_types)]
+        if "enabled" not in rule.model_fields_set:
+            yield (
+                f"{place} has no `enabled`, so nobody would be verified. "
+                f"Add this line to it, or the same with false: {syntax.enabled}"
+            )
+        elif rule.enabled and not any(policy.resolve(user, app).verify for user in users):
+            whom = "whom to verify" if app is None else "users whom the site's rule admits too"
+            yield (
+                f"{place} is enabled for nobody. To verify nobody, set enabled = false. "
+                f"Otherwise list {whom}, with a line such as: {syntax.user_types}"
+            )
+        else:
+            continue
+        if app is None:  # every app follows from that
+            return
 
 
 def checked_user(user: User | None, app: str | None) -> User:
@@ -329,6 +357,30 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     ".yaml": _parse_yaml,
     ".yml": _parse_yaml,
     ".json": lambda text: json.loads(text, object_pairs_hook=unique_keys),
+}
+
+
+class _Lines(NamedTuple):
+    """The lines that a message may tell a user to add, in one kind of file."""
+
+    section_off: str
+    enabled: str
+    user_types: str
+
+
+_YAML = _Lines("verify_response: {enabled: false}", "enabled: true", f"user_types: [{EXTERNAL}]")
+_SYNTAX = {
+    ".toml": _Lines(
+        "verify_response = {enabled = false}", "enabled = true", f'user_types = ["{EXTERNAL}"]'
+    ),
+    ".yaml": _YAML,
+    ".yml": _YAML,
+    ".json": _Lines(
+        '"verify_response": {"enabled": false}', '"enabled": true', f'"user_types": ["{EXTERNAL}"]'
+    ),
+    "": _Lines(  # a dict
+        '"verify_response": {"enabled": False}', '"enabled": True', f'"user_types": ["{EXTERNAL}"]'
+    ),
 }
 
 

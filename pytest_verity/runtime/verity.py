@@ -6,26 +6,27 @@ import functools
 import inspect
 import logging
 import os
-import warnings
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Protocol, Self, Unpack, overload
 
 from pytest_verity.documents import GivenEvidence, GivenHistory
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
 from pytest_verity.runtime.audit import Trail
+from pytest_verity.runtime.configuration import service_settings
 from pytest_verity.runtime.guard import Guard, Request
 from pytest_verity.runtime.own_app import OwnApp
-from pytest_verity.runtime.policy import Policy, User, warn_if_nobody_is_verified
+from pytest_verity.runtime.policy import Policy, User, usable_policy
 from pytest_verity.runtime.result import Result
 from pytest_verity.settings import Keywords, Settings
 
 __tracebackhide__ = True  # these methods only hand a request on, so pytest needn't show them
 
 _NO_MODEL = (
-    "Verity is running with no model ({why}): a draft is just the spans that best fit the "
-    "question, and only the deterministic checks judge answers. "
+    "Verity is running with no model (the mode is mock): a draft is just the spans that best fit "
+    "the question, and only the deterministic checks judge answers. "
     "To use a model, set LLM_MODE to api or hf_api, and MODEL_NAME."
 )
 
@@ -80,6 +81,9 @@ class Verity:
     ) -> Self:
         """Make a `Verity` with the settings in the environment, such as `LLM_MODE`.
 
+        If no keyword or variable names a mode, a model or an address, they are the gate's, from
+        the working folder's pytest configuration. The gate's model brings its verifier and trust.
+
         Args:
             policy: Whose answers are verified, and who may see traces: a `Policy`, a dict, or the
                 path of a file. With none, every answer is verified.
@@ -91,8 +95,8 @@ class Verity:
                 without `verity_`, such as `model` or `trust`.
 
         Raises:
-            SettingsError: A setting can't be used, or the audit file can't be opened.
-            ValueError: The policy is invalid.
+            SettingsError: No mode is set, the verifier needs its trust set, a setting or the
+                policy can't be used, or the audit file can't be opened.
             HookError: A plugin has no hook, or a misspelt one.
             TypeError: There is no setting of a keyword's name.
 
@@ -103,7 +107,7 @@ class Verity:
         if unknown := sorted(keywords.keys() - Keywords.__annotations__.keys()):
             known = ", ".join(Keywords.__annotations__)
             raise TypeError(f"from_env() has no setting {unknown[0]!r}; it has {known}")
-        settings = Settings.resolve(keywords, os.environ, {})
+        settings = service_settings(keywords, os.environ, Path())
         # The default pacing suits a recording run. It would hold a service to one call in 2 s.
         settings = replace(
             settings,
@@ -114,17 +118,14 @@ class Verity:
             raise SettingsError("with a policy, set its auto_reprompt_threshold, not reprompt")
         if isinstance(policy, str | os.PathLike):
             policy = Policy.load(policy)
-        elif policy is not None and not isinstance(policy, Policy):
-            policy = Policy.model_validate(policy)
-            warn_if_nobody_is_verified(policy, "the policy")
+        elif policy is not None:
+            policy = usable_policy(Policy, policy, "the policy")
         hooks = Hooks()
         for plugin in plugins:
             hooks.register(plugin, required=True)
         verity = cls(Guard(settings, hooks, policy, Trail(audit), audit_text=audit_text))
-        if not settings.mode_is_set:
-            warnings.warn(_NO_MODEL.format(why="LLM_MODE is not set"), stacklevel=2)
-        elif settings.mode == "mock":
-            _log.warning(_NO_MODEL.format(why="the mode is mock"))
+        if settings.mode == "mock":
+            _log.warning(_NO_MODEL)
         return verity
 
     @property
@@ -243,21 +244,21 @@ class Verity:
         self,
         function: Callable[..., Awaitable[object] | AsyncIterator[str]],
         *,
-        conversation: bool = False,
+        conversation: bool = True,
     ) -> Callable[..., Coroutine[Any, Any, Result]]: ...
 
     @overload
     def wrap(
-        self, function: Callable[..., object], *, conversation: bool = False
+        self, function: Callable[..., object], *, conversation: bool = True
     ) -> Callable[..., Result]: ...
 
     @overload
     def wrap(
-        self, *, conversation: bool
+        self, *, conversation: bool = True
     ) -> Callable[[Callable[..., object]], Callable[..., Any]]: ...
 
     def wrap(
-        self, function: Callable[..., object] | None = None, *, conversation: bool = False
+        self, function: Callable[..., object] | None = None, *, conversation: bool = True
     ) -> Callable[..., object]:
         """Make a version of your own answer function whose answers are verified.
 
@@ -267,7 +268,7 @@ class Verity:
                 the answer, a pair of the answer and the evidence that it retrieved, or its
                 framework's result. Only a function that names `feedback` is reprompted.
             conversation: Show each call's `history` and `asker` to the verifier, and give them to
-                the function redacted. Otherwise they go to the function alone, as they are.
+                the function redacted. With False they go to the function alone, as they are.
 
         Returns:
             A function that takes the arguments of `ask`, hands any other keyword on, and returns
@@ -280,7 +281,7 @@ class Verity:
             >>> answer("Who runs the shop?").verified
             True
         """
-        if function is None:  # used as `@verity.wrap(conversation=True)`
+        if function is None:  # used as `@verity.wrap(conversation=False)`
             return functools.partial(self.wrap, conversation=conversation)
         own = OwnApp(function, inspect.signature(function), forwards_conversation=conversation)
 

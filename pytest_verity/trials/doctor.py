@@ -119,7 +119,8 @@ def examine(
     elsewhere = Elsewhere([*map(gate.hooks.redact, given), *retrieved])
 
     # A verifier that rejects everything catches every fault. So what the gate accepted earlier
-    # is verified again, unchanged, beside its copies. Under another trust, all answers are.
+    # is verified again, unchanged, beside its copies. Unless the gate is set to this trust, all
+    # answers are.
     just_verified = {case.id for case in unrecorded}
     again = {
         answer.case.id
@@ -266,7 +267,7 @@ def _resume(
 ) -> Results:
     """Run the jobs. Those that will call the model are found first, and announced."""
     # The gate never lists or prunes `_doctor`. Each trust has its own prompt, and so a folder.
-    folder = doctor.cassettes / "_doctor" / doctor.settings.trust
+    folder = doctor.cassettes / "_doctor" / str(doctor.settings.trust)
     results: Results = {}
     if doctor.source.reads:
         results.update(zip((job.name for job in jobs), doctor.replay(folder, jobs), strict=True))

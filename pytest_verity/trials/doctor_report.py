@@ -231,7 +231,7 @@ def render(found: Examination, settings: Settings) -> str:
     return "\n\n".join(filter(None, blocks))
 
 
-def _verifiers_record(found: Examination, trust: str) -> Iterator[str]:
+def _verifiers_record(found: Examination, trust: str | None) -> Iterator[str]:
     """The shares on which the recommendation rests."""
     yield f"Faults that only the verifier could catch, and did: {verifier_catches(found)}"
     if trust == "full":  # no other prompt asks for accounts

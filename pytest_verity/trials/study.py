@@ -140,11 +140,10 @@ def render(results: Results, settings: Settings, notes: Sequence[str]) -> str:
 def summary(results: Results, settings: Settings, notes: Sequence[str]) -> str:
     """The heading and the tables of figures."""
     cases = counted(len(next(iter(results.values()))), "case")
+    trust = settings.trust or "unset"
     blocks = [
         "## What verification buys",
-        escape_markdown(
-            f"{cases}. Model: {settings.model} ({settings.mode}), trust {settings.trust}."
-        ),
+        escape_markdown(f"{cases}. Model: {settings.model} ({settings.mode}), trust {trust}."),
         *(f"> {escape_markdown(note)}" for note in notes),
         table("What the asker was shown", _figures(results), numbers=True),
         table("Paired differences in right answers", _differences(results), numbers=True),

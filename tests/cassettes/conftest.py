@@ -49,7 +49,8 @@ def recorder(server, folder, tmp_path):
     made = []
 
     def make(how, *, target=None, masks=(), plugins=(), recorded_hosts=HERE, **settings):
-        chosen = Settings(**{"mode": "api", "model": "tiny", "base_url": server.url, **settings})
+        usual = {"mode": "api", "model": "tiny", "base_url": server.url, "trust": "full"}
+        chosen = Settings(**usual | settings)
         hooks = Hooks(plugins)
         app = AppOptions(tmp_path, target, masks, recorded_hosts=recorded_hosts)
         made.append(Recorder(chosen, hooks, folder, MODES[how], app))

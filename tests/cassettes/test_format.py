@@ -137,7 +137,7 @@ def test_long_evidence_is_stored_once_and_still_gives_a_diff(recorder, server):
 
 def test_each_call_gets_its_own_evidence_back(path):
     given = [["a"], ["b"], ["a"], [], ["b"]]
-    notes = [{"kind": "verify", "inputs": {"evidence": evidence}} for evidence in given]
+    notes = [{"kind": "draft", "inputs": {"evidence": evidence}} for evidence in given]
     path.write_text(format.dump(Cassette([Exchange(n, "POST", "/", "", "") for n in notes])))
     assert path.read_text().count("same_as_interaction") == 2
     assert [exchange.notes for exchange in format.load(path).exchanges] == notes

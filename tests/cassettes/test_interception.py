@@ -268,7 +268,7 @@ def test_an_app_that_verifies_for_itself_is_recorded_too(run, app, server):
     target = app("""
 from pytest_verity import Verity
 def answer(question, evidence):
-    with Verity.from_env(mode="api", model="theirs", base_url=URL) as verity:
+    with Verity.from_env(mode="api", model="theirs", base_url=URL, trust="full") as verity:
         return verity.ask(question, evidence).answer
 """)
     assert run("record", target) == run("replay", target) == DRAFT

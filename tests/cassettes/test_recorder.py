@@ -56,7 +56,7 @@ from pytest_verity.models import Document, Inquiry
 from pytest_verity.settings import Settings
 from pytest_verity.cassettes.modes import MODES
 from pytest_verity.cassettes.recorder import Recorder
-settings = Settings("api", "tiny", {server.url!r})
+settings = Settings("api", "tiny", {server.url!r}, trust="full")
 Recorder(settings, Hooks(), Path({str(folder)!r}), MODES[{mode!r}]).run("shoes", {INQUIRY!r})
 print(*sys.modules)
 """
@@ -397,7 +397,7 @@ def test_a_provider_of_ones_own_is_recorded_like_ours(recorder):
 
 
 def test_no_key_reaches_a_cassette(recorder, server, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret-0001")
+    monkeypatch.setenv("LLM_API_KEY", "sk-secret-0001")
     echo = completion("It is sk-secret-0001.", debug="sk-secret-0001")
     server.script(replace(echo, headers={"Set-Cookie": "id=secret-0002"}))
     recording = recorder("record", base_url=f"{server.url}?token=secret-0003")

@@ -250,7 +250,8 @@ def test_a_perfect_score_on_few_faults_cannot_tell(doctor, api):
     assert "Recommended: verity_trust = confirmed" in out
 
 
-def test_a_run_under_confirmed_cannot_vouch_for_full(doctor, api, pytester):
+def test_a_run_under_confirmed_cannot_vouch_for_full(doctor, api, pytester, monkeypatch):
+    monkeypatch.delenv("LLM_TRUST")
     api.verdict = right_verifier
     pytester.makeini("[pytest]\nverity_trust = confirmed")
     out = doctor("--record", cases=MANY).out

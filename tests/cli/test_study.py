@@ -39,8 +39,8 @@ def draft(request):
 
 
 @pytest.fixture
-def study(pytester, api, capsys):
-    pytester.makeini("[pytest]\nverity_trust = confirmed")
+def study(pytester, api, capsys, monkeypatch):
+    monkeypatch.setenv("LLM_TRUST", "confirmed")
     pytester.makefile(".yaml", suite=json.dumps({"defaults": {"evidence": DRAFT}, "cases": CASES}))
     api.draft = draft
 

@@ -32,8 +32,8 @@ def mode(request):
 
 
 @pytest.fixture
-def set_key(mode, monkeypatch):
-    return lambda key: monkeypatch.setenv("OPENAI_API_KEY" if mode == "api" else "HF_API_KEY", key)
+def set_key(monkeypatch):
+    return lambda key: monkeypatch.setenv("LLM_API_KEY", key)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pytest_verity.hooks import Hooks
 from pytest_verity.providers import Models
 from pytest_verity.providers.chat_server import is_loopback
 from pytest_verity.providers.hf_api import HuggingFaceProvider
-from pytest_verity.providers.openai_api import OpenAIProvider, key_variables
+from pytest_verity.providers.openai_api import OpenAIProvider
 from pytest_verity.settings import Settings
 from tests.providers.conftest import SCHEMA, chat, reply_once
 
@@ -49,6 +49,7 @@ def test_the_schema_is_sent(server):
 )
 def test_azure_has_its_own_url_and_header(server, monkeypatch, given, sent):
     monkeypatch.setenv("AZURE_OPENAI_API_KEY", "azure-key-1234")
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", server.url)
     monkeypatch.setenv("OPENAI_API_KEY", "another-key-1234")
     call(server.url.removesuffix("/v1") + given)
     (request,) = server.requests
@@ -59,6 +60,7 @@ def test_azure_has_its_own_url_and_header(server, monkeypatch, given, sent):
 
 @pytest.mark.parametrize("variable", ["AZURE_OPENAI_AD_TOKEN", "AZURE_OPENAI_API_KEY"])
 def test_an_entra_token_is_a_bearer_token(server, monkeypatch, variable):
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", server.url)
     monkeypatch.setenv(variable, "eyJ0eXAi.eyJhdWQi.c2ln")
     call(f"{server.url}?api-version=1")
     assert server.requests[0].headers["authorization"] == "Bearer eyJ0eXAi.eyJhdWQi.c2ln"
@@ -66,38 +68,13 @@ def test_an_entra_token_is_a_bearer_token(server, monkeypatch, variable):
 
 
 def test_a_renewed_entra_token_is_sent_and_hidden(server, monkeypatch):
+    monkeypatch.setenv("AZURE_OPENAI_ENDPOINT", server.url)
     monkeypatch.setenv("AZURE_OPENAI_AD_TOKEN", "first-token-1")
     shared = Models(Settings("api", "tiny", f"{server.url}?api-version=1"), Hooks())
     monkeypatch.setenv("AZURE_OPENAI_AD_TOKEN", "second-token-2")
     server.draft = lambda request: request.headers["authorization"]
     assert reply_once(shared, chat()).text == "Bearer REDACTED"
     assert server.requests[0].headers["authorization"] == "Bearer second-token-2"
-
-
-@pytest.mark.parametrize(
-    ("url", "variable"),
-    [
-        ("https://shop.services.ai.azure.com", "AZURE_OPENAI_API_KEY"),
-        ("https://shop.openai.azure.com:443/openai/v1/", "AZURE_OPENAI_API_KEY"),
-        ("https://api.anthropic.com/v1", "ANTHROPIC_API_KEY"),
-        ("https://api.groq.com/openai/v1", "GROQ_API_KEY"),
-        ("https://bedrock-runtime.eu-west-1.amazonaws.com/openai/v1", "AWS_BEARER_TOKEN_BEDROCK"),
-        ("https://bedrock-mantle.us-east-2.api.aws/openai/v1", "AWS_BEARER_TOKEN_BEDROCK"),
-        ("https://bedrock-runtime.s3.amazonaws.com", "OPENAI_API_KEY"),
-        ("https://api.anthropic.com.example/v1", "OPENAI_API_KEY"),
-        ("https://shop.services.ai.azure.com.example", "OPENAI_API_KEY"),
-    ],
-)
-def test_a_vendors_key_is_only_for_its_own_host(url, variable):
-    assert key_variables(url)[0] == variable
-    assert key_variables(url)[-1] == "OPENAI_API_KEY"
-
-
-def test_hf_token_is_the_second_choice(server, monkeypatch):
-    monkeypatch.setenv("HF_API_KEY", "")
-    monkeypatch.setenv("HF_TOKEN", "hf_token_1234")
-    reply_once(Models(Settings("hf_api", "tiny", server.url), Hooks()), chat())
-    assert server.requests[0].headers["authorization"] == "Bearer hf_token_1234"
 
 
 # These stop at the check itself, so that no mistake could send a request to a hosted service.

@@ -6,7 +6,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pytest_verity import Policy, User
+from pytest_verity import Policy, User, Verity
+from pytest_verity.errors import SettingsError
 
 SITE = {
     "verify_response": {
@@ -171,10 +172,37 @@ def test_files_load_like_the_dict(tmp_path, name, text, encoding):
         ("p.toml", "[verify_response]\nenabled = true"),
     ],
 )
-def test_a_file_with_no_rule_for_verification_warns(tmp_path, name, text):
+def test_a_file_that_verifies_nobody_by_omission_is_refused(tmp_path, name, text):
     (tmp_path / name).write_text(text)
-    with pytest.warns(UserWarning, match=f"{name} .* nobody will be verified"):
-        assert not Policy.load(tmp_path / name).resolve(STAFF).verify
+    with pytest.raises(SettingsError, match=f"{name}: .*nobody.*false"):
+        Policy.load(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("p.toml", "[traces]\nenabled = true"), ("p.yml", "traces: {enabled: true}")]
+)
+def test_the_line_in_the_refusal_opens_the_file(tmp_path, name, text):
+    (path := tmp_path / name).write_text(text)
+    with pytest.raises(SettingsError) as refused:
+        Policy.load(path)
+    path.write_text(f"{str(refused.value).partition('at the top: ')[2]}\n{text}")
+    assert not Policy.load(path).resolve(STAFF).verify
+
+
+@pytest.mark.parametrize("make", [dict, Policy.model_validate])
+@pytest.mark.parametrize("user_types", [[], ["guest"]])
+def test_an_app_that_is_enabled_for_nobody_is_refused(make, user_types):
+    def start(enabled):
+        site = {"enabled": True, "user_types": ["staff"]}
+        app = {"verify_response": {"enabled": enabled, "user_types": user_types}}
+        policy = make({"verify_response": site, "apps": {"shop": app}})
+        return Verity.from_env(mode="mock", policy=policy)
+
+    with pytest.raises(SettingsError, match=r"apps\.shop\.verify_response is enabled for nobody"):
+        start(enabled=True)
+    assert (
+        not start(enabled=False).ask("Who?", "Mira.", user=User(type="staff"), app="shop").checked
+    )
 
 
 def test_yaml_anchors_and_off_work(tmp_path):

@@ -1,11 +1,11 @@
 import asyncio
 import threading
-import warnings
 
 import pytest
 
 from pytest_verity import (
     EmptyDraftError,
+    Finding,
     HookError,
     ProviderError,
     SettingsError,
@@ -142,18 +142,25 @@ def test_hooks_do_not_run_on_the_event_loop():
 
 
 def test_from_env_says_when_there_is_no_model(caplog):
-    with pytest.warns(UserWarning, match=r"no model \(LLM_MODE is not set\)") as warned:
-        verity = Verity.from_env()
-    assert warned[0].filename == __file__
+    verity = Verity.from_env(mode="mock")
     assert verity.model is None
     assert "No model was used" in verity.ask(QUESTION, EVIDENCE).trace.to_markdown()
-    with warnings.catch_warnings(action="error"):
-        Verity.from_env(mode="mock")
     assert "no model (the mode is mock)" in caplog.text
+
+
+@pytest.mark.parametrize(("label", "verified"), [("unsupported", True), ("contradicted", False)])
+def test_a_hook_that_confirms_gives_way_only_to_a_contradiction(label, verified):
+    class Confirms:
+        def verity_check(self, evidence):
+            return Finding("confirms", "we know it", (evidence[0],))
+
+    result = Script(review(label)).verity([Confirms()]).verify(QUESTION, EVIDENCE, TRUE)
+    assert result.claims[0].verified is verified
 
 
 def test_a_keyword_beats_the_environment(monkeypatch, caplog):
     monkeypatch.setenv("LLM_MODE", "api")
+    monkeypatch.setenv("LLM_TRUST", "full")
     monkeypatch.setenv("MODEL_NAME", "from-environment")
     monkeypatch.setenv("LLM_BASE_URL", "http://127.0.0.1:9/v1")
     assert Verity.from_env().model == "from-environment"

@@ -25,12 +25,12 @@ def test_the_function_gets_redacted_texts_and_what_else_it_names():
     seen = []
 
     @Script(review("supported")).verity([HideNames()]).wrap
-    def answer(question, evidence, user, history):
+    def answer(question, evidence, user, topic):
         """Our assistant."""
-        seen.append((question, evidence, user, history))
+        seen.append((question, evidence, user, topic))
         return TRUE
 
-    result = answer(f"Ada Lovelace: {QUESTION}", [TRUE, "Ada Lovelace"], user=STAFF, history=[1])
+    result = answer(f"Ada Lovelace: {QUESTION}", [TRUE, "Ada Lovelace"], user=STAFF, topic=[1])
     assert result.verified
     assert seen == [(f"[name]: {QUESTION}", [TRUE, "[name]"], STAFF, [1])]
     assert (answer.__name__, answer.__doc__) == ("answer", "Our assistant.")
@@ -117,9 +117,11 @@ def test_a_function_that_gives_no_answer_raises(function, error, message):
 HISTORY = [{"role": "user", "content": "I am Ada Lovelace."}]
 
 
-def test_the_verifier_sees_no_history_unless_it_is_asked_to():
+def test_the_verifier_sees_no_history_where_conversation_is_off():
     seen, script = [], Script(review("supported"))
-    answer = script.verity([HideNames()]).wrap(lambda question, **more: seen.append(more) or TRUE)
+    answer = script.verity([HideNames()]).wrap(
+        lambda question, **more: seen.append(more) or TRUE, conversation=False
+    )
     answer(QUESTION, TRUE, history=HISTORY, asker=17)
     assert seen == [{"evidence": [TRUE], "history": HISTORY, "asker": 17}]
     assert "I am" not in script.sent
@@ -129,7 +131,7 @@ def test_a_conversation_reaches_the_verifier_and_the_function_redacted():
     seen, script = [], Script(*[review("supported")] * 4)
     verity = script.verity([HideNames()])
 
-    @verity.wrap(conversation=True)
+    @verity.wrap
     def names_it(question, history="the default"):
         seen.append(history)
         return TRUE
@@ -141,12 +143,18 @@ def test_a_conversation_reaches_the_verifier_and_the_function_redacted():
     names_it(QUESTION, TRUE, history=HISTORY, asker="Is a member.")
     names_it(QUESTION, TRUE)
     for function in (takes_anything, lambda question: TRUE):
-        verity.wrap(function, conversation=True)(QUESTION, TRUE, history=HISTORY)
+        verity.wrap(function)(QUESTION, TRUE, history=HISTORY)
     redacted = [{"role": "user", "content": "I am [name]."}]
     assert seen == [redacted, "the default", redacted]
     assert "I am [name]." in script.sent
     assert "Is a member." in script.sent
     assert "history" in inspect.signature(names_it).parameters
+
+
+def test_a_history_of_another_shape_is_told_what_to_set():
+    answer = Script().verity().wrap(lambda question, history: TRUE)
+    with pytest.raises(TypeError, match=r"message 1 of history .* conversation=False"):
+        answer(QUESTION, EVIDENCE, history=[("Hi", "Hello")])
 
 
 def test_a_stream_that_never_ends_is_refused():
