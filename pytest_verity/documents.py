@@ -7,18 +7,16 @@ is imported.
 from __future__ import annotations
 
 import dataclasses
-import datetime
-import json
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from enum import Enum
 from numbers import Integral, Number
 from pathlib import Path, PureWindowsPath
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeGuard
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 from pytest_verity import files, limits
+from pytest_verity.conversation.shapes import UnreadableError, as_json, field
 from pytest_verity.models import Document, Inquiry, Turn
 
 GivenEvidence: TypeAlias = object  # any of the forms that `to_documents` lists
@@ -40,11 +38,11 @@ _METADATA_KEYS = {
 }
 # A PDF's title often has line breaks or a NUL in it, which a case file refuses.
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
-_ROLES: dict[str, Literal["user", "assistant"]] = {
-    "user": "user",
-    "human": "user",
-    "assistant": "assistant",
-    "ai": "assistant",
+# What comes between a LlamaIndex node's text and the metadata that its model is shown with it.
+METADATA = "\n\nMetadata:\n"
+_CITED_KEYS = {key for keys in _METADATA_KEYS.values() for key in keys} | {
+    "source",
+    *_FILE_NAME_KEYS,
 }
 
 
@@ -97,7 +95,7 @@ def to_documents(evidence: GivenEvidence, *, from_app: bool = False) -> tuple[Do
     caller), and a record that merely has a `text` among its fields (a passage from a caller).
     """
     raw, size = [], 0
-    for given in _listed(evidence):
+    for given in items_of(evidence):
         for each in _read(given, from_app):
             size += each.size
             limits.check("evidence", size)
@@ -144,29 +142,16 @@ def framework_piece(given: object) -> RawDocument | None:
     return RawDocument(chosen, None, text, **_kept_metadata(metadata))
 
 
-def field(value: object, *names: str) -> Any:
-    """The first of these keys or attributes that `value` has and that isn't None."""
-    for name in names:
-        found = value.get(name) if isinstance(value, Mapping) else getattr(value, name, None)
-        if found is not None:
-            return found
-    return None
+def are_documents(value: object) -> bool:
+    """Whether this is a list of a framework's documents."""
+    return isinstance(value, list | tuple) and all(map(framework_piece, value))
 
 
-def role_of(message: object) -> str | None:
-    """Who wrote a chat message, such as "user", "assistant" or "tool"."""
-    role = field(message, "role", "type")
-    role = getattr(role, "value", role)  # some frameworks have an enum
-    return _ROLES.get(role, role) if isinstance(role, str) else None
-
-
-def text_of(message: object) -> str | None:
-    """A chat message's text. Of content in blocks, that is the text blocks, and no thinking."""
-    content = field(message, "content", "text")
-    if not isinstance(content, list):
-        return content if isinstance(content, str) else None
-    texts = (block if isinstance(block, str) else field(block, "text") for block in content)
-    return "".join(text for text in texts if isinstance(text, str))
+def items_of(evidence: object) -> Iterable[object]:
+    """The items of the evidence, whether it was given as one item or as several."""
+    # A pydantic model, such as LangChain's Document, can be iterated too.
+    is_one = isinstance(evidence, str | bytes | Mapping) or hasattr(evidence, "model_dump")
+    return [evidence] if is_one or not isinstance(evidence, Iterable) else evidence
 
 
 def read_text(path: Path) -> str:
@@ -196,14 +181,7 @@ def _is_passage(given: Mapping[str, object]) -> bool:
 
 def _is_search_result(given: object) -> TypeGuard[Sequence[object]]:
     """Whether an item of the evidence is itself a list of a framework's documents."""
-    return isinstance(given, list | tuple) and bool(given) and all(map(framework_piece, given))
-
-
-def _listed(evidence: object) -> Iterable[object]:
-    """The items of the evidence, whether it was given as one item or as several."""
-    # A pydantic model, such as LangChain's Document, can be iterated too.
-    is_one = isinstance(evidence, str | bytes | Mapping) or hasattr(evidence, "model_dump")
-    return [evidence] if is_one or not isinstance(evidence, Iterable) else evidence
+    return are_documents(given) and bool(given)
 
 
 def _read(given: object, from_app: bool) -> Iterator[RawDocument]:
@@ -218,7 +196,9 @@ def _read(given: object, from_app: bool) -> Iterator[RawDocument]:
         is_tool_result = from_app and not _is_passage(given)
         yield _tool_result(given, from_app) if is_tool_result else _passage(given, from_app)
     elif document := framework_piece(given):
-        yield document
+        yield (
+            document._replace(text=document.text + _node_metadata(given)) if from_app else document
+        )
     elif _is_search_result(given):
         for each in given:
             yield from _read(each, from_app)
@@ -249,28 +229,23 @@ def _tool_result(given: object, from_app: bool) -> RawDocument:
         if given is None or isinstance(given, Number):
             raise TypeError(f"evidence must be {_FORMS}, not {type(given).__name__}")
     try:
-        return RawDocument(chosen, None, json.dumps(given, ensure_ascii=False, default=_as_json))
+        return RawDocument(chosen, None, as_json(given))
+    except UnreadableError as error:
+        raise TypeError(f"evidence must be {_FORMS}, but {error}") from None
     except RecursionError:
         raise ValueError("a piece of evidence is nested too deeply") from None
 
 
-def _as_json(value: Any) -> object:
-    """The JSON form of the values that tools commonly return and `json` doesn't know."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=str)  # the same order in every run
-    if isinstance(value, Enum):
-        return value.value
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    if isinstance(value, Number) or type(value).__name__ == "UUID":
-        return str(value)
-    if hasattr(value, "model_dump"):
-        return value.model_dump(mode="json")
-    if dataclasses.is_dataclass(value) and not isinstance(value, type | Document):
-        return dataclasses.asdict(value)
-    raise TypeError(f"evidence must be {_FORMS}, not {type(value).__name__}")
+def _node_metadata(given: object) -> str:
+    """What LlamaIndex shows a model of a node's metadata, less what says where the node is from."""
+    node = field(given, "node")
+    hidden = field(given if node is None else node, "excluded_llm_metadata_keys")
+    metadata = field(given if node is None else node, "metadata")
+    if (node is None and hidden is None) or not isinstance(metadata, Mapping):
+        return ""
+    left_out = _CITED_KEYS.union(hidden or ())
+    lines = [f"{key}: {value}" for key, value in metadata.items() if key not in left_out]
+    return METADATA + "\n".join(lines) if lines else ""
 
 
 def _source(metadata: object) -> str | None:
@@ -337,17 +312,23 @@ def _with_ids(raw: Sequence[RawDocument], defaults: Sequence[str]) -> tuple[Docu
 def _to_turns(history: GivenHistory) -> tuple[Turn, ...]:
     if isinstance(history, str | bytes | Mapping) or not isinstance(history, Iterable | None):
         raise TypeError(f"history must be a list of messages, not {type(history).__name__}")
+    if not history:
+        return ()
+    from pytest_verity.conversation.messages import is_message, read  # few requests need it
+
     turns, size = [], 0
-    for number, message in enumerate(history or (), 1):
-        role, text = role_of(message), text_of(message)
-        if role is None or text is None:
+    for number, message in enumerate(history, 1):
+        if not is_message(message):
             raise TypeError(f'message {number} of history must be {{"role": ..., "content": ...}}')
-        if role not in _ROLES:
-            raise ValueError(
-                f"message {number} of history has the role {role!r}: give only the turns of "
-                "the user and the assistant, and pass a tool's result as evidence"
-            )
-        size += len(text)
-        limits.check("history", size)
-        turns.append(Turn(_ROLES[role], text))
+        for part in read(message):
+            if part.kind in ("system", "result"):
+                role = "tool" if part.kind == "result" else part.kind
+                raise ValueError(
+                    f"message {number} of history has the role {role!r}: give only the turns of "
+                    "the user and the assistant, and pass a tool's result as evidence"
+                )
+            if part.kind in ("user", "assistant"):
+                size += len(part.text)
+                limits.check("history", size)
+                turns.append(Turn("user" if part.kind == "user" else "assistant", part.text))
     return tuple(turns)

@@ -34,6 +34,9 @@ def exchange_notes(version: int, notes: Stored) -> Stored:
         notes = notes | {"any_host": True, "form_may_be_json": True}
     if version < 3 and notes["kind"] == "verify":
         notes = notes | {"not_asked": NEVER_ASKED}
+    if version < 3 and notes["kind"] in ("app", "verify", "entail"):
+        # No evidence was read from the traffic, and less from a framework's result.
+        notes = notes | {"evidence_as_verified": True}
     return notes
 
 

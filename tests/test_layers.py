@@ -21,6 +21,7 @@ TOP_FIRST = [
     "review",
     "text",
     "documents",
+    "conversation",
     "hooks",
     "settings",
     "files",

@@ -80,23 +80,26 @@ def _markers(prose: str, evidence: Evidence) -> Iterator[tuple[re.Match[str], li
     """Each marker, and for each document that it names, that document's chunks."""
     markers = list(_MARKER.finditer(prose))
     numbers = [list(_numbers(each[1] or each[2] or "")) for each in markers]
+    # How an app numbered what is in its prompts can't be known.
+    given = [each for each in evidence.sources if each.document.origin == "given"]
     counts_documents = any(numbers) and not (
-        any(0 in each for each in numbers)
+        (evidence.documents and not given)
+        or any(0 in each for each in numbers)
         or _OWN_FOOTNOTE.search(prose)
-        or any(_OWN_NUMBERS.search(document.text) for document in evidence.documents)
+        or any(_OWN_NUMBERS.search(each.document.text) for each in given)
     )
     for marker, cited in zip(markers, numbers, strict=True):
         if cited:
-            documents = [_numbered(each, evidence) for each in cited] if counts_documents else []
+            documents = [_numbered(each, given) for each in cited] if counts_documents else []
         else:
             documents = list(_named(marker, evidence))
         if documents:
             yield marker, documents
 
 
-def _numbered(number: int, evidence: Evidence) -> set[Place]:
-    with_that_id = [each for each in evidence.sources if each.document.id == str(number)]
-    return _places(with_that_id or evidence.sources[number - 1 : number])
+def _numbered(number: int, given: Sequence[Source]) -> set[Place]:
+    with_that_id = [each for each in given if each.document.id == str(number)]
+    return _places(with_that_id or given[number - 1 : number])
 
 
 def _named(marker: re.Match[str], evidence: Evidence) -> Iterator[set[Place]]:

@@ -16,10 +16,12 @@ from typing import Any
 from pytest_verity.cases.case import CATEGORY_DECISIONS, EXPECTED_KEYS, Case
 from pytest_verity.cases.loading import load_values
 from pytest_verity.cases.problems import CaseError, Problem, quoted
-from pytest_verity.cases.schema import ROLES, UNCONFIRMED, keyword
+from pytest_verity.cases.schema import UNCONFIRMED, keyword
 from pytest_verity.cases.tables import Table, read_table
 from pytest_verity.cases.yaml_tree import Map, typed
-from pytest_verity.documents import framework_piece, role_of, text_of
+from pytest_verity.conversation import messages
+from pytest_verity.conversation.shapes import UnreadableError
+from pytest_verity.documents import framework_piece
 from pytest_verity.errors import closest
 from pytest_verity.files import Unreadable
 from pytest_verity.models import Decision
@@ -197,16 +199,16 @@ def _check_columns(
     path: Path, table: Table, used: Mapping[str, list[str]], mapping: Mapping[str, str]
 ) -> None:
     listed = f"the columns are {', '.join(map(quoted, table.columns[:30]))}"
-    messages = []
+    faults = []
     for name, column in mapping.items():
         if column and name not in used:
             nearest = closest(column, table.columns)
             advice = f"did you mean {quoted(nearest)}?" if nearest else listed
-            messages.append(f"there is no column {quoted(column)}; {advice}")
+            faults.append(f"there is no column {quoted(column)}; {advice}")
     if not used.keys() & {"question", "messages"} and not mapping.get("question"):
-        messages.append(f"name the question's column with --map question=COLUMN; {listed}")
-    if messages and table.rows:
-        raise CaseError(Problem(path, table.line, message) for message in messages)
+        faults.append(f"name the question's column with --map question=COLUMN; {listed}")
+    if faults and table.rows:
+        raise CaseError(Problem(path, table.line, message) for message in faults)
 
 
 def _values(row: Mapping[str, Any], imported: Imported, *, wants_answer: bool) -> dict[str, Any]:
@@ -313,40 +315,36 @@ def _read_chat(values: dict[str, Any], *, wants_answer: bool) -> None:
         values["evidence"] = [*evidence, *_as_list(values.get("evidence", []))]
 
 
-def _turns(messages: Any) -> tuple[list[dict[str, str]], list[Any]]:
+def _turns(chat: Any) -> tuple[list[dict[str, str]], list[Any]]:
     """The turns of the user and the assistant, and the other messages as documents."""
-    turns, documents = [], []
-    for given in _as_list(messages):
-        message = _plain_message(given)
-        role, content = role_of(message), message.get("content")
-        if role is None:
-            raise ValueError('a chat must be a list of {"role": ..., "content": ...}')
+    parts, documents = [], []
+    for message in _as_list(chat):
+        try:
+            parts += messages.read(_typed(message))
+        except UnreadableError as error:
+            wanted = 'a chat must be a list of {"role": ..., "content": ...}'
+            raise ValueError(f"{wanted}, but {error}") from None
         documents += _as_list(message.get("retrieval_context") or [])  # DeepEval's, of one turn
-        blocks = [block for block in _as_list(content) if isinstance(block, dict)]
-        for block in blocks:  # Anthropic sends a tool's result inside a user's message
-            if block.get("type") == "tool_result":
-                documents.append({"id": "tool", "text": text_of(block) or ""})
-        text = text_of(message) or ""
-        if role not in ROLES and (text or content):
-            documents.append(
-                {"id": str(message.get("name") or role), "text": text or _as_text(content)}
-            )
-        elif text.strip():  # a call to a tool has no text
-            turns.append({"role": role, "content": text})
+    turns = []
+    # An answer may come as two messages in a row.
+    for part in messages.joined(messages.with_names(parts), "assistant", "\n\n"):
+        if part.kind in ("thought", "call") or not part.text.strip():
+            continue
+        if part.kind in ("user", "assistant"):
+            turns.append({"role": part.kind, "content": part.text})
+        else:
+            name = part.name or ("tool" if part.kind == "result" else part.kind)
+            documents.append({"id": name, "text": part.text})
     return turns, documents
 
 
-def _plain_message(message: Any) -> dict[str, Any]:
-    """A message with its `role` and `content` where OpenAI's chat format has them."""
+def _typed(message: Any) -> Any:
+    """A message whose tool's result or arguments have their numbers. Its own text stays a text."""
     if not isinstance(message, dict):
-        return {}
-    if "from" in message:  # ShareGPT
-        role = "assistant" if message["from"] == "gpt" else message["from"]
-        return {"role": role, "content": message.get("value")}
-    if message.get("type") == "function_call_output":  # OpenAI's Responses API
-        return {"role": "tool", "content": message.get("output")}
-    inner = message.get("data") or message.get("kwargs")  # LangChain's two ways to save one
-    return {**message, **inner} if isinstance(inner, dict) else message
+        raise UnreadableError.of("a message", message)
+    return {
+        key: value if isinstance(value, str) else typed(value) for key, value in message.items()
+    }
 
 
 def _documents(evidence: Any) -> list[Any]:

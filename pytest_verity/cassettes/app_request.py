@@ -11,17 +11,9 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 from pytest_verity.cassettes.bodies import FORM, Body, parsed
 from pytest_verity.cassettes.format import Exchange
 from pytest_verity.cassettes.matching import lines_of
+from pytest_verity.conversation.wire import Format, format_of
 from pytest_verity.providers.chat_server import is_loopback
 
-# The five formats in which a chat model is asked: how the path ends, and the fields of the body.
-_MODEL_FORMATS = (
-    (r"/chat/completions", {"messages"}),  # OpenAI's chat
-    (r"/responses", {"input"}),  # OpenAI's Responses
-    (r"/messages", {"messages", "max_tokens"}),  # Anthropic's Messages
-    (r"", {"messages", "anthropic_version"}),  # the same, through Bedrock or Vertex
-    (r":(?:streamG|g)enerateContent", {"contents"}),  # Gemini
-    (r"/converse(?:-stream)?", {"messages"}),  # Bedrock's Converse
-)
 _EMBEDS = re.compile(r"(?:/embeddings|:embedContent|:batchEmbedContents)/?$")
 
 
@@ -93,14 +85,14 @@ class AppRequest:
         return f"the app's request {self.method} {self.path}"
 
     @cached_property
+    def model_format(self) -> Format | None:
+        """The format in which it asks a chat model, if it does."""
+        return format_of(unquote(self.as_sent.path), self.as_sent.content)
+
+    @property
     def asks_a_model(self) -> bool:
         """Whether it is in one of the formats in which a chat model is asked."""
-        content, path = self.as_sent.content, unquote(self.as_sent.path)
-        fields = content.keys() if isinstance(content, dict) else set()
-        return any(
-            needed <= fields and re.search(f"{ending}/?$", path)
-            for ending, needed in _MODEL_FORMATS
-        )
+        return self.model_format is not None
 
     @property
     def is_model_call(self) -> bool:

@@ -145,6 +145,18 @@ def aws_events(body: bytes) -> list[AwsEvent]:
     return events
 
 
+def events_in(body: Body) -> Any:
+    """A reply's JSON, or the list of its events if it is streamed. Raises `ValueError`."""
+    if isinstance(body, bytes):
+        return [event.value for event in aws_events(body)]
+    if (whole := parsed(body)) is not None:
+        return whole
+    events = [parsed(found[2]) for found in EVENT.finditer(body)]
+    if not events or None in events:
+        raise ValueError("its reply is neither JSON nor a stream of JSON events")
+    return events
+
+
 def with_replacements(body: Body, replacements: Mapping[str, str]) -> Body:
     """The body with each of these words replaced, unless it is part of a longer number."""
     if isinstance(body, bytes):

@@ -3,31 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
 
 from pytest_verity.cases.case import Case
-from pytest_verity.cassettes import volatile
+from pytest_verity.cassettes.as_verified import Today
 from pytest_verity.cassettes.format import MissingCassetteError, StaleCassetteError
 from pytest_verity.cassettes.forwarding import refuse_frozen_service
+from pytest_verity.cassettes.model_calls import ModelCalls
 from pytest_verity.cassettes.network import AppNetwork
 from pytest_verity.cassettes.tape import Tape
 from pytest_verity.cassettes.traffic import Traffic
+from pytest_verity.conversation.evidence import Reader
+from pytest_verity.conversation.messages import Part
+from pytest_verity.conversation.wire import ModelCall
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.calls import Draft, NotRecorded
 from pytest_verity.pipeline.flow import with_document_texts, with_texts
+from pytest_verity.runtime.app_evidence import Gathered, bare_draft, gather, with_evidence
+from pytest_verity.runtime.app_results import AppResult
 
 
 @dataclass(frozen=True, slots=True)
 class RecordedApp:
     """Calls `ask` for the case, and gives its draft as the verifier is to see it."""
 
-    ask: Callable[[Inquiry, str | None], Draft]
+    ask: Callable[[Inquiry, str | None], AppResult]
     takes_feedback: bool
     case: Case
     network: AppNetwork
     tape: Tape
+    _first_calls: list[ModelCall] = field(default_factory=list)  # of the first attempt
 
     def __call__(self, inquiry: Inquiry, feedback: str | None) -> Draft:
         """The target's draft, without any secret that its traffic held."""
@@ -37,69 +43,66 @@ class RecordedApp:
             feedback = tape.begin_second_attempt(feedback)
         try:
             ask = partial(self.ask, inquiry, feedback)
-            draft, traffic = self.network.call(ask, tape, inquiry.question, case_text)
+            result, traffic = self.network.call(ask, tape, inquiry.question, case_text)
         except (MissingCassetteError, StaleCassetteError):
             if tape.lacks_second_attempt:
                 raise NotRecorded from None
             raise
         traffic.raise_refusal()
-        draft = self._scrubbed(draft, traffic, case_text)
-        if not tape.mode.uses_cassettes:
-            return draft
-        answer = self.network.redact(draft.text) if traffic.exchanges else ""
-        refuse_frozen_service(answer, inquiry, traffic.exchanges, self.network.recorded_hosts)
-        return self._as_recorded(draft, traffic)
+        wire = ModelCalls(traffic, self.network.scrubber(traffic.secrets), result.text)
+        result = self._scrubbed(result, traffic, wire)
+        if tape.mode.uses_cassettes:
+            answer = self.network.redact(result.text) if traffic.exchanges else ""
+            refuse_frozen_service(answer, inquiry, traffic.exchanges, self.network.recorded_hosts)
+        return self._draft(result, traffic, wire, inquiry, feedback)
 
-    def _scrubbed(self, draft: Draft, traffic: Traffic, case_text: str) -> Draft:
-        path, hide = self.network.path, traffic.secrets.hide
+    def _draft(
+        self,
+        result: AppResult,
+        traffic: Traffic,
+        wire: ModelCalls,
+        inquiry: Inquiry,
+        feedback: str | None,
+    ) -> Draft:
+        calls, has_evidence = list(wire), self.case.documents is not None
+        if result.is_agent and result.documents is None and not has_evidence:
+            result = replace(result, documents=())  # it may have called no tool
+        draft = bare_draft(result, inquiry, calls)
+        # Evidence that the target neither takes nor replaces says what the answer must rest on.
+        adds = draft.retrieved or result.took_evidence or not has_evidence
+        evidence = Gathered(inquiry.documents, ())
+        if adds:
+            reader = Reader(wire.asked(inquiry), feedback and wire.as_recorded(feedback))
+            if feedback is not None:
+                reader.of_calls(self._first_calls)  # what a model wrote then may come back now
+            evidence = gather(result, inquiry, reader, calls)
+        self._first_calls[:] = calls
+        today = Today(inquiry, result, evidence, adds, feedback is not None, traffic, self.network)
+        text, documents = today.as_verified()
+        return replace(
+            with_evidence(draft, documents, inquiry),
+            text=text,
+            lacks_evidence=not (has_evidence or draft.retrieved or calls or documents),
+            tokens=traffic.tokens,
+            latency_ms=traffic.latency_ms,
+        )
+
+    def _scrubbed(self, result: AppResult, traffic: Traffic, wire: ModelCalls) -> AppResult:
+        path, hide, case_text = self.network.path, traffic.secrets.hide, _text_of(self.case)
         is_about_the_path = path.mark(case_text) != case_text
 
         def clean(text: str) -> str:
             return hide(text) if is_about_the_path else path.mark(hide(text))
 
-        retrieved = draft.documents and tuple(
-            replace(with_document_texts(each, clean), id=hide(each.id)) for each in draft.documents
-        )
-        return Draft(
-            clean(draft.text),
-            documents=retrieved,
-            retrieved=draft.retrieved,
-            returned=with_texts(draft.returned, hide),
-            tokens=traffic.tokens,
-            latency_ms=traffic.latency_ms,
-        )
+        def cleaned(part: Part) -> Part:
+            return replace(part, text=self.network.redact(clean(wire.without_secrets(part.text))))
 
-    def _as_recorded(self, draft: Draft, traffic: Traffic) -> Draft:
-        """The draft and evidence that were verified, if today's differ only in what is volatile.
-
-        The recorded verdict is about those very texts, and refers to places in them.
-        """
-        tape, redact, mark = self.tape, self.network.redact, self.network.path.mark
-        now = [
-            redact(draft.text).strip(),
-            *(redact(d.text) for d in draft.documents or ()),
-        ]
-        learning, alike = volatile.learning_in(tape.mode), []
-        for old in tape.offered():
-            inputs: dict[str, Any] = old.notes.get("inputs", {})
-            if old.notes["kind"] in ("verify", "entail") and {"draft", "evidence"} <= inputs.keys():
-                then = [inputs["draft"], *(inputs["evidence"] if draft.documents else ())]
-                comparison = volatile.Comparison(
-                    old.notes, learning, traffic.ignores_quotes, dict(traffic.ids)
-                )
-                if then == now or comparison.alike(list(map(mark, then)), now):
-                    alike.append((old, then, comparison))
-        if not alike:
-            tape.draft_notes = volatile.notes_for("\n".join(now)) if tape.mode.writes else {}
-            return draft
-        old, (text, *evidence), comparison = min(alike, key=lambda each: each[1] != now)
-        tape.note_ids(old, comparison.new_ids)
-        tape.draft_notes = {name: old.notes[name] for name in volatile.NOTES if name in old.notes}
-        if [text, *evidence] == now:
-            return draft
-        pairs = zip(draft.documents or (), evidence, strict=True)
-        documents = draft.documents and tuple(replace(d, text=recorded) for d, recorded in pairs)
-        return replace(draft, text=text, documents=documents)
+        parts = list(map(cleaned, result.parts))
+        documents = result.documents and tuple(
+            replace(with_document_texts(each, clean), id=hide(each.id)) for each in result.documents
+        )
+        text, others = clean(result.text), with_texts(result.others, wire.without_secrets)
+        return replace(result, text=text, documents=documents, parts=parts, others=others)
 
 
 def _text_of(case: Case) -> str:

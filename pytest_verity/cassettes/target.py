@@ -16,14 +16,13 @@ from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
 
-from pytest_verity import documents, limits
+from pytest_verity import conversation, documents, limits
 from pytest_verity.cases.case import Case
 from pytest_verity.cassettes.ownership import for_nobody
 from pytest_verity.errors import EmptyDraftError, SettingsError, TargetError, did_you_mean
 from pytest_verity.models import Document, Inquiry
-from pytest_verity.pipeline.calls import Draft
-from pytest_verity.runtime import app_results, own_app
-from pytest_verity.runtime.app_results import awaited, needs_awaiting
+from pytest_verity.runtime import app_results, frameworks, own_app
+from pytest_verity.runtime.app_results import AppResult, awaited, needs_awaiting
 from pytest_verity.runtime.own_app import OwnApp
 
 _NAME = re.compile(r"(\w+(?:\.\w+)*):(\w+(?:\.\w+)*)")
@@ -31,6 +30,8 @@ _OUR_FRAMES = (
     __file__,
     own_app.__file__,
     app_results.__file__,
+    frameworks.__file__,
+    f"{Path(conversation.__file__).parent}{os.sep}",
     documents.__file__,
     limits.__file__,
     importlib.__file__,
@@ -140,23 +141,17 @@ class Target:
                 raise TargetError(f"{self.name} can't take the input {name!r}: {hint}")
         return replace(app, keywords=case.inputs, has_evidence=case.documents is not None)
 
-    def ask(self, app: OwnApp, inquiry: Inquiry, feedback: str | None) -> Draft:
-        """The application's draft, with the evidence that it retrieved if it did."""
+    def ask(self, app: OwnApp, inquiry: Inquiry, feedback: str | None) -> AppResult:
+        """What the application returned."""
         app = replace(app, keywords=copy.deepcopy(dict(app.keywords)))  # it may change an input
         try:
-            draft = app.ask(inquiry, feedback, self._loop.wait)
+            result = app.ask(inquiry, feedback, self._loop.wait)
         except (KeyboardInterrupt, EmptyDraftError):
             raise
         except BaseException as error:  # `sys.exit` and `pytest.skip` too: neither is an answer
             raise self._failure("raised an exception", error) from None
-        if draft.documents is not None:
-            return replace(draft, documents=tuple(map(self._from_root, draft.documents)))
-        if not app.has_evidence:
-            raise TargetError(
-                f"the case has no evidence, and {self.name} returned none: "
-                "return (answer, evidence), or give the case its evidence"
-            )
-        return draft
+        found = result.documents and tuple(map(self._from_root, result.documents))
+        return replace(result, documents=found)
 
     def _find(self) -> OwnApp:
         found = self.load() if self._loaded is None else self._loaded

@@ -169,6 +169,15 @@ language, the made-up starting figure of an illustration, what an abstention say
 or words in quotation marks that aren't given as the source's exact words. "detail" is "".
   "fault": it is wrong or invented, as your label then says. "detail" is ""."""
 
+# Said only where an app's prompt is among the evidence, so that no other request changes.
+_ABOUT_PROMPTS = """\
+{names}: what the assistant was told in its prompt. Facts and policies stated there are evidence. \
+Its examples and sample answers are no facts, and nor is anything that it forbids saying or \
+doing. Its instructions, persona and tone are nothing that the answer must cite or mention. A \
+statement of what the assistant has just done (looked up, refunded, booked, passed on) is \
+supported by a tool's result that shows it was done, and only by that: being told to do it is no \
+proof."""
+
 _ONCE_MORE = """\
 Review only those statements again, and reply with only the key "claims". Where a statement is \
 right, cite its spans and give a sound account of each of its doubts. Where it isn't, label it so. \
@@ -282,6 +291,9 @@ def full_review(
     lines = [
         _inquiry(spans, inquiry.question, _conversation(inquiry), numbered=True, headings=headings)
     ]
+    numbered = enumerate(inquiry.documents, 1)
+    if told := [f"Document {n}" for n, each in numbered if each.origin in ("system", "prompt")]:
+        lines.insert(0, _ABOUT_PROMPTS.format(names=", ".join(told)))
     lines += ["Doubts:"] if doubts else []
     for number, (_, start, end) in enumerate(doubts, 1):
         lines.append(f"D{number}: statement {bisect(starts, start)}: {quote(draft[start:end])}")

@@ -1,90 +1,56 @@
-"""What an answer function may return: a text, a pair, a stream, or a framework's result.
-
-Results are recognised by their shape, so no framework is imported.
-"""
+"""What an answer function may return: a text, a pair, messages, a stream or a framework's own."""
 
 from __future__ import annotations
 
 import dataclasses
 import inspect
 import json
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
 
 from pytest_verity import limits
-from pytest_verity.documents import field, framework_piece, role_of, text_of, to_documents
+from pytest_verity.conversation import messages
+from pytest_verity.conversation.evidence import without_delivery
+from pytest_verity.conversation.messages import Part, is_conversation, is_message
+from pytest_verity.conversation.shapes import as_json, at, field, has, listed
+from pytest_verity.conversation.streams import Stream
+from pytest_verity.documents import are_documents, framework_piece, items_of, to_documents
 from pytest_verity.errors import EmptyDraftError
-from pytest_verity.pipeline.calls import Draft
-
-# Where a result keeps its answer, as a key or an attribute. The first one wins.
-_ANSWER_NAMES = (
-    "answer",
-    "response",  # LlamaIndex
-    "response_gen",  # LlamaIndex, streaming
-    "result",  # LangChain's RetrievalQA
-    "output_text",  # LangChain's document chains; OpenAI's Responses
-    "output",  # LangChain's agents
-    "generation",  # LangGraph
-)
-_CHAT_ROLES = frozenset({"user", "assistant", "tool", "system", "developer"})
+from pytest_verity.models import Document
+from pytest_verity.runtime.frameworks import Row, inner_result, row_of
 
 
-class AppResult(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class AppResult:
     """What an answer function returned, split into its answer, its evidence and the rest."""
 
-    answer: object  # it may yet have to be awaited
-    evidence: object = None
-    others: Mapping[str, object] = {}
-    is_agent: bool = False  # its evidence is what its tools returned, and it may have used none
-
-    def draft(self, answer: object, *, has_evidence: bool) -> Draft:
-        """The draft, given the awaited answer and whether the app was given any evidence."""
-        text, evidence = _answer_text(answer), self.evidence
-        if evidence is None and self.is_agent and not has_evidence:
-            evidence = ()  # it called no tool, so nothing supports what it says
-        documents = None if evidence is None else to_documents(evidence, from_app=True)
-        return Draft(
-            text,
-            documents=documents,
-            retrieved=documents is not None,
-            returned=_json_values(self.others),
-        )
+    text: str
+    documents: tuple[Document, ...] | None = None  # that it gave as its evidence
+    parts: Sequence[Part] = ()  # of its messages
+    others: Mapping[str, Any] = dataclasses.field(default_factory=dict)
+    is_agent: bool = False  # it shows which tools were called, though that may be none
+    took_evidence: bool = False  # the function was passed the case's or the caller's
 
 
-def unpack(returned: object, *, given_evidence: bool = False) -> AppResult:
+# It yields each value that may have to be awaited, and is sent the outcome. So one reader serves
+# sync and async functions.
+Reading: TypeAlias = Generator[object, object, AppResult]
+
+
+def read(returned: object, *, given_evidence: bool = False) -> Reading:
     """Find the answer, the evidence and the other values in what a function returned.
 
     `given_evidence` says that the case or the caller has evidence, should the result hold none.
     """
-    if _is_conversation(returned):
-        returned = {"messages": returned}
-    elif type(returned) is str or isinstance(returned, Iterator) or _are_blocks(returned):
-        return AppResult(returned)
-    elif isinstance(returned, tuple | list) and len(returned) == 2:
-        return AppResult(returned[0], returned[1])
-    answer_name = _first_name(returned, _ANSWER_NAMES)
-    evidence_name = _evidence_name(returned, given_evidence)
-    answer = field(returned, answer_name) if answer_name else None
-    if answer_name == "response" and not answer:  # a chat engine's is empty until it has streamed
-        answer = field(returned, "response_gen")
-    evidence = field(returned, evidence_name) if evidence_name else None
-    messages = field(returned, "messages")
-    # In an agent's state, a key such as `result` may hold anything.
-    has_plain_answer = answer_name == "answer" or isinstance(answer, str)
-    if _is_conversation(messages) and not has_plain_answer:
-        return _from_messages(messages, evidence, _fields(returned, but=[evidence_name]))
-    if answer_name is None:
-        if (inner := _haystack_result(returned)) is not None:
-            return unpack(inner)
-        is_empty = isinstance(returned, Mapping) and "answer" in returned
-        return AppResult(None if is_empty else getattr(returned, "answer", returned), evidence)
-    others = _fields(returned, but=[answer_name, evidence_name])
-    steps = field(returned, "intermediate_steps") if answer_name == "output" else None
-    if evidence is None and steps is not None:
-        results = [_tool_evidence(field(action, "tool"), result) for action, result in steps]
-        return AppResult(answer, results or None, others, is_agent=True)
-    return AppResult(answer, evidence, others)
+    result = yield from _read(returned, given_evidence)
+    if not result.text.strip():
+        raise EmptyDraftError("the answer function returned no text")
+    is_agent = result.is_agent or any(p.kind not in ("assistant", "thought") for p in result.parts)
+    calls = [{"name": p.name, "args": p.arguments} for p in result.parts if p.kind == "call"]
+    others = ({"tool_calls": calls} if calls else {}) | _json_values(result.others)
+    return _with_attached(replace(result, others=others, is_agent=is_agent))
 
 
 def needs_awaiting(value: object) -> bool:
@@ -93,93 +59,164 @@ def needs_awaiting(value: object) -> bool:
 
 
 async def awaited(value: object) -> object:
-    """The value once it has been awaited, and joined if it is an async stream of texts."""
+    """The value once it has been awaited, and as a `Stream` if it is an async one."""
     if inspect.isawaitable(value):
         value = await value
     if not isinstance(value, AsyncIterator):
         return value
-    stream = _Stream()
-    async for chunk in value:
-        stream.add(chunk)
-    return stream.text()
+    stream = Stream()
+    async for event in value:
+        _add(stream, event)
+    return stream
 
 
-def _first_name(result: object, names: Sequence[str]) -> str | None:
-    return next((name for name in names if field(result, name) is not None), None)
+def _read(returned: object, given_evidence: bool) -> Reading:
+    value = yield returned
+    if is_conversation(value):
+        value = {"messages": value}
+    elif type(value) is str or isinstance(value, Iterator | Stream) or messages.are_blocks(value):
+        return (yield from _answer(value))
+    elif isinstance(value, tuple | list) and len(value) == 2 and not hasattr(value, "answer"):
+        return _with_evidence((yield from _answer(value[0])), value[1])
+    evidence_name = _evidence_name(value, given_evidence)
+    if row := row_of(value):
+        result = yield from _of_a_framework(value, row, evidence_name)
+    elif (inner := inner_result(value)) is not None:
+        return (yield from _read(inner, False))
+    else:
+        result = yield from _answer(None if has(value, "answer") else value)
+    return _with_evidence(result, field(value, evidence_name)) if evidence_name else result
+
+
+def _of_a_framework(value: object, row: Row, evidence_name: str | None) -> Reading:
+    yield at(value, row.stream)
+    found = (at(value, path) for path in row.answer.split())
+    answer = yield next((each for each in found if each is not None and each != ""), None)
+    is_json = row.is_structured and not (isinstance(answer, str | None) or is_message(answer))
+    structured = as_json(answer) if is_json else None
+    chat = at(value, row.messages)
+    parts = without_delivery(_parts_of(value, row), structured)
+    if structured and row.messages == "messages" and _ends_in_json(parts):
+        structured = parts[-1].text  # as the model wrote it
+    result = (yield from _answer(structured or answer)) if row.answer else _last_of(chat)
+    others = _fields(value, but=[*row.answer.split(), evidence_name])
+    if calls := [call for each in listed(chat) for call in listed(field(each, "tool_calls"))]:
+        others = {"tool_calls": calls, **others}
+    is_agent = has(value, "intermediate_steps") or has(value, "current_agent_name")
+    is_agent |= row.messages != "output" and is_conversation(chat)
+    return replace(result, parts=parts or result.parts, others=others, is_agent=is_agent)
+
+
+def _ends_in_json(parts: Sequence[Part]) -> bool:
+    return bool(parts) and parts[-1].kind == "assistant" and parts[-1].text.startswith("{")
+
+
+def _parts_of(value: object, row: Row) -> list[Part]:
+    """The parts of a result's messages. Beside an answer, "messages" may be a count or remarks."""
+    system, chat = at(value, row.system), at(value, row.messages)
+    parts = [Part("system", system)] if isinstance(system, str) else []
+    if chat is not None and chat is field(value, "intermediate_steps"):
+        for action, outcome in chat:
+            name, arguments = field(action, "tool") or "", field(action, "tool_input") or {}
+            text = "" if outcome and are_documents(outcome) else messages.result_text(outcome)
+            parts.append(Part("call", messages.result_text(arguments), name))
+            parts.append(Part("result", text, name, artifact=outcome))
+    elif row.messages.partition(" ")[0] != "messages" or any(map(is_message, listed(chat))):
+        parts += messages.read(chat)
+    return parts
+
+
+def _last_of(chat: list[object]) -> AppResult:
+    """The last message as the answer. It is a tool's where that tool ends the run."""
+    last = messages.read(chat[-1])
+    if last and last[-1].kind == "result":
+        return AppResult(last[-1].text)
+    if any(part.kind in ("user", "system") for part in last):
+        raise TypeError("the answer function returned messages whose last is not the assistant's")
+    return AppResult(_said_in(last))
+
+
+def _said_in(parts: Iterable[Part]) -> str:
+    return "".join(part.text for part in parts if part.kind == "assistant")
+
+
+def _answer(given: object) -> Reading:
+    """A text, a stream, a model's reply, a message or its blocks."""
+    answer = yield given
+    if isinstance(answer, str | None):
+        return AppResult(answer or "")
+    if isinstance(answer, Iterator):
+        events, answer = answer, Stream()
+        for event in events:
+            _add(answer, event)
+    if isinstance(answer, Stream):
+        if answer.result is not None:
+            return (yield from _read(answer.result, True))
+        parts = answer.parts()
+        return AppResult(messages.last_said(parts), parts=parts)
+    content = answer if messages.are_blocks(answer) else None
+    if content is None and is_message(answer):
+        parts = messages.read(answer)
+    elif isinstance(content := content or field(answer, "content", "text") or content, str | list):
+        parts = messages.read_content(content, "assistant")
+    else:
+        keys = f" with the keys {list(answer)}" if isinstance(answer, Mapping) else ""
+        raise TypeError(
+            "the answer function must return a text, a pair of the text and its evidence, or a "
+            f'dict with "answer", but its answer is a {type(answer).__name__}{keys}'
+        )
+    return AppResult(_said_in(parts), parts=parts)
+
+
+def _add(stream: Stream, event: object) -> None:
+    """Add an event, and give up on a stream that would never end."""
+    stream.add(event)
+    limits.check("answer", stream.size)
+
+
+def _with_evidence(result: AppResult, evidence: object) -> AppResult:
+    """The result with this evidence. Messages in it are a conversation, and no documents."""
+    if evidence is None:
+        return result
+    parts, pieces, has_messages = [], [], False
+    for item in items_of(evidence):
+        row = None if isinstance(item, str) or is_message(item) else row_of(item)
+        if is_message(item) or is_conversation(item):
+            parts += messages.read(item)
+        elif row and is_conversation(at(item, row.messages)):  # the framework's whole result
+            parts += _parts_of(item, row)
+        else:
+            pieces.append(item)
+            continue
+        has_messages = True
+    documents = None if has_messages and not pieces else to_documents(pieces, from_app=True)
+    parts = [*messages.with_names(parts), *result.parts]
+    return replace(result, documents=documents, parts=parts)
+
+
+def _with_attached(result: AppResult) -> AppResult:
+    """The result with the documents that a retriever's tool keeps beside its text."""
+    parts = [p if are_documents(p.artifact) else replace(p, artifact=None) for p in result.parts]
+    attached = [each for part in parts for each in listed(part.artifact)]
+    if not attached:
+        return replace(result, parts=parts)
+    documents = (*(result.documents or ()), *to_documents(attached, from_app=True))
+    return replace(result, parts=parts, documents=documents)
 
 
 def _evidence_name(result: object, given_evidence: bool) -> str | None:
     """The key that has the result's evidence. `context` and `documents` count only by shape."""
-    if name := _first_name(result, ("evidence", "source_documents", "source_nodes")):
-        return name
+    for name in ("evidence", "source_documents", "source_nodes"):
+        if field(result, name) is not None:
+            return name
     context = field(result, "context")
-    is_list = isinstance(context, list | tuple) and not _is_conversation(context)
-    if is_list or framework_piece(context):
+    if isinstance(context, list | tuple) or framework_piece(context):
         return "context"
     # Beside real evidence, one text or dict is more likely a topic or a session's state.
     if isinstance(context, str | Mapping) and not given_evidence:
         return "context"
     lists = ("documents", "input_documents")
-    return next((name for name in lists if _are_documents(field(result, name))), None)
-
-
-def _are_documents(value: object) -> bool:
-    return isinstance(value, list | tuple) and all(map(framework_piece, value))
-
-
-def _is_conversation(value: object) -> bool:
-    roles = {role_of(message) for message in value} if isinstance(value, list) else set()
-    return bool(roles) and roles <= _CHAT_ROLES
-
-
-def _are_blocks(value: object) -> bool:
-    """Whether this is a message's content as a list, such as [{"type": "text", "text": ...}]."""
-    return isinstance(value, list) and all(field(block, "type") for block in value)
-
-
-def _from_messages(
-    messages: list[object], evidence: object, others: dict[str, object]
-) -> AppResult:
-    """An agent's result: its last message is the answer, and its tools' output the evidence."""
-    if role_of(messages[-1]) != "assistant":
-        raise TypeError("the answer function returned messages whose last is not the assistant's")
-    results = []
-    for message in messages:
-        if role_of(message) == "tool":
-            artifact = field(message, "artifact")  # where LangChain's retriever tools keep theirs
-            content = text_of(message) or field(message, "content")
-            result = artifact if artifact and _are_documents(artifact) else content
-            results.append(_tool_evidence(field(message, "name"), result))
-    if calls := [call for message in messages for call in field(message, "tool_calls") or ()]:
-        others = {"tool_calls": calls, **others}
-    if evidence is None:
-        evidence = results or None
-    return AppResult(messages[-1], evidence, others, is_agent=True)
-
-
-def _tool_evidence(tool: str | None, result: object) -> object:
-    """A tool's result, named after the tool unless it is documents that have names already."""
-    is_named_already = result and _are_documents(result)
-    return result if tool is None or is_named_already else {"id": tool, "text": result}
-
-
-def _haystack_result(outputs: Any) -> object:
-    """The result in a Haystack `GeneratedAnswer`, or in a pipeline's dict for each component."""
-    if not isinstance(outputs, Mapping):
-        is_generated_answer = hasattr(outputs, "data") and hasattr(outputs, "documents")
-        return (
-            {"answer": outputs.data, "context": outputs.documents} if is_generated_answer else None
-        )
-    merged = dict(outputs)
-    for component in outputs.values():
-        if isinstance(component, Mapping):
-            merged |= component
-    answers, replies = merged.get("answers"), merged.get("replies")
-    if isinstance(answers, list) and answers:
-        return answers[0]
-    if isinstance(replies, list) and replies:
-        return {"answer": replies[0], "documents": merged.get("documents")}
-    return None
+    return next((name for name in lists if are_documents(field(result, name))), None)
 
 
 def _fields(result: Any, *, but: Sequence[str | None]) -> dict[str, object]:
@@ -187,7 +224,7 @@ def _fields(result: Any, *, but: Sequence[str | None]) -> dict[str, object]:
     if isinstance(result, Mapping):
         found = dict(result)
     elif dataclasses.is_dataclass(result):
-        found = {each.name: getattr(result, each.name) for each in dataclasses.fields(result)}
+        found = {each.name: getattr(result, each.name, None) for each in dataclasses.fields(result)}
     else:
         found = result._asdict() if hasattr(result, "_asdict") else getattr(result, "__dict__", {})
     return {
@@ -204,47 +241,3 @@ def _json_values(values: Mapping[str, object]) -> dict[str, Any]:
         with suppress(TypeError, ValueError, RecursionError):
             kept[name] = json.loads(json.dumps(value, allow_nan=False))
     return kept
-
-
-def _answer_text(answer: object) -> str:
-    if isinstance(answer, Iterator):
-        stream = _Stream()
-        for chunk in answer:
-            stream.add(chunk)
-        answer = stream.text()
-    text = "" if answer is None else _as_text(answer)
-    if not text.strip():
-        raise EmptyDraftError("the answer function returned no text")
-    return text
-
-
-def _as_text(answer: object) -> str:
-    """A text, or the text of a chat completion, a chat message or its content blocks."""
-    if isinstance(answer, str):
-        return answer
-    if isinstance(choices := field(answer, "choices"), list):  # a stream's chunk may have no text
-        return (text_of(field(choices[0], "message", "delta")) or "") if choices else ""
-    text = text_of({"content": answer} if _are_blocks(answer) else answer)
-    if text is None:
-        keys = f" with the keys {list(answer)}" if isinstance(answer, Mapping) else ""
-        raise TypeError(
-            "the answer function must return a text, a pair of the text and its evidence, or a "
-            f'dict with "answer", but its answer is a {type(answer).__name__}{keys}'
-        )
-    return text
-
-
-class _Stream:
-    """Joins a streamed answer, and gives up on one that would never end."""
-
-    def __init__(self) -> None:
-        self._texts: list[str] = []
-        self._size = 0
-
-    def add(self, chunk: object) -> None:
-        self._texts.append(_as_text(chunk))
-        self._size += len(self._texts[-1])
-        limits.check("answer", self._size)
-
-    def text(self) -> str:
-        return "".join(self._texts)

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.calls import Draft
-from pytest_verity.runtime.app_results import awaited, unpack
+from pytest_verity.runtime.app_evidence import draft_of
+from pytest_verity.runtime.app_results import AppResult, awaited, read
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,23 +56,37 @@ class OwnApp:
         """The function's draft, to be awaited if the function is async."""
         if self.is_async:
             return self._ask_async(inquiry, feedback)
-        return self.ask(inquiry, feedback, wait=_refuse_to_wait)
+        return draft_of(self.ask(inquiry, feedback, wait=_refuse_to_wait), inquiry, feedback)
 
     def ask(
         self, inquiry: Inquiry, feedback: str | None, wait: Callable[[object], object]
-    ) -> Draft:
-        """The function's draft. `wait` turns an awaitable or an async stream into its value."""
-        returned = wait(self._call(inquiry, feedback))
-        result = unpack(returned, given_evidence=bool(inquiry.documents))
-        return result.draft(wait(result.answer), has_evidence=self.has_evidence)
+    ) -> AppResult:
+        """The function's result. `wait` turns an awaitable or an async stream into its value."""
+        returned, took_evidence = self._call(inquiry, feedback)
+        reading, value = read(returned, given_evidence=bool(inquiry.documents)), None
+        while True:
+            try:
+                pending = reading.send(value)
+            except StopIteration as stop:
+                result: AppResult = stop.value
+                return replace(result, took_evidence=took_evidence)
+            value = wait(pending)
 
     async def _ask_async(self, inquiry: Inquiry, feedback: str | None) -> Draft:
-        returned = await awaited(self._call(inquiry, feedback))
-        result = unpack(returned, given_evidence=bool(inquiry.documents))
-        return result.draft(await awaited(result.answer), has_evidence=self.has_evidence)
+        returned, _ = self._call(inquiry, feedback)
+        reading, value = read(returned, given_evidence=bool(inquiry.documents)), None
+        while True:
+            try:
+                pending = reading.send(value)
+            except StopIteration as stop:
+                return draft_of(stop.value, inquiry, feedback)
+            value = await awaited(pending)
 
-    def _call(self, inquiry: Inquiry, feedback: str | None) -> object:
-        """Call the function, passing the question and the evidence by name, or else in order."""
+    def _call(self, inquiry: Inquiry, feedback: str | None) -> tuple[object, bool]:
+        """What the function returns, and whether it has a parameter for the evidence.
+
+        The question and the evidence are passed by name, or else in order.
+        """
         question, evidence = inquiry.question, [each.text for each in inquiry.documents]
         offered = _offered(inquiry, feedback)
         keywords = {name: value for name, value in offered.items() if self._wants(name, value)}
@@ -93,10 +108,10 @@ class OwnApp:
             taker = next((name for name, got in bound.arguments.items() if got is evidence), None)
             keeps_default = taker and not self.has_evidence and self._has_default(taker)
             if taker not in offered and not keeps_default:
-                return self.function(*positional, **named, **keywords)
+                return self.function(*positional, **named, **keywords), taker is not None
         # No way fits, so let Python say which argument is missing or unexpected.
         named = {"evidence": evidence} if self.names("evidence") else {}
-        return self.function(question=question, **named, **keywords)
+        return self.function(question=question, **named, **keywords), bool(named)
 
     def _wants(self, name: str, value: object) -> bool:
         if self.names(name):

@@ -76,7 +76,6 @@ def test_an_exception_has_the_apps_traceback_and_none_of_ours(run, kind):
         ("def answer(question): return 3.5", "its answer is a float"),
         ("def answer(question): return {'reply': 'Yes'}", r"with the keys \['reply'\]"),
         ("def answer(question): return 'Yes', [object()]", "evidence must be"),
-        ("def answer(question): return 'Yes'", "the case has no evidence"),
         ("def answer(a, b, c): pass", "TypeError"),
         ("def answer(question): raise SystemExit(0)", "SystemExit"),
         ("import pytest\ndef answer(question): pytest.skip('no')", "Skipped"),

@@ -99,14 +99,14 @@ def test_an_agents_tool_results_are_its_evidence():
         }
     )
     assert draft.documents == (
-        Document("get_order", '{"paid": true}'),
-        Document("evidence-2", '[{"sku": 1}]'),
+        Document("get_order", '{"paid": true}', origin="tool"),
+        Document("get_order", '[{"sku": 1}]', origin="tool"),
     )
     assert (draft.text, draft.returned) == ("Yes", {"tool_calls": calls})
 
 
-def test_an_agent_that_used_no_tool_has_no_evidence():
-    assert draft_of({"messages": [ASKED, SAID]}, has_evidence=False).documents == ()
+def test_tool_calls_are_seen_only_in_a_conversation():
+    assert (draft_of({"messages": [ASKED, SAID]}).tools, draft_of(SAID).tools) == ((), None)
 
 
 def test_the_askers_own_message_is_no_answer():

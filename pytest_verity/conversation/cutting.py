@@ -1,0 +1,133 @@
+"""Finds one text inside another, however it was escaped or wrapped, and cuts it out.
+
+A long text is cut wherever it is. A short one, such as "refund", may be there by chance, so it is
+cut only where it stands alone.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pytest_verity.conversation.shapes import as_json, parsed
+
+PHRASE = 3  # words. Fewer may be a name, an id or an everyday reply
+LONG = 6  # words. So many don't come together by chance
+
+_UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no space between words
+_WORD = re.compile(rf"\\+[nrt]|([{_UNSPACED}]|[^\W_{_UNSPACED}]+)")
+_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
+_ESCAPES = re.compile(r"(?:\\+u[0-9a-fA-F]{4})+")
+_SENTENCE = re.compile(r"[^\s.!?:](?:[^\n.!?:。！？]|[.!?:](?=\S))*[.!?。！？]*")
+_OPENS = re.compile(r"""(?:\A|\n|\\n|[.!?] |[:=>"'“«「(\[{。：！？])[^\w\n]*\Z""")
+_CLOSES = re.compile(r"""[ \t*_\\]*(?:\Z|\r?\n|(?<=\\)n|[.!?](?!\w)|[<"”»」)\]}。！？]|'(?!\w))""")
+# A page of questions and answers may have the asker's very question, and needs it.
+_ANSWERED = re.compile(r"""\W*(?:a|answer)["'*]*:[ "'*]*\w""", re.IGNORECASE)
+_HEADING = re.compile(r"(?:\A|\n)#+ \Z")
+_TAG = re.compile(r"</?[\w-]+>")
+_LABEL = re.compile(r"\W*(?:\d+\W*|[^\n.!?:：\d]{1,80}\d{0,3}[:：]\W*)?")
+_GAP = "\0"
+_NEAR = 40  # characters that are looked at before a place
+
+
+class Cut(NamedTuple):
+    """A text to take out."""
+
+    text: str
+    once: bool = False  # the evidence may well say the same, so only its last place is cut
+
+
+@lru_cache(256)
+def words(text: str) -> str:
+    """The text's words alone, each between spaces."""
+    return f" {' '.join(filter(None, _WORD.findall(_unescaped(text))))} "
+
+
+@lru_cache(256)
+def folded(text: str) -> str:
+    """The same, without regard to case."""
+    return words(text).casefold()
+
+
+def size(text: str) -> int:
+    """About how many words a text has."""
+    return len(text.split()) + len(_UNSPACED_LETTER.findall(text)) // 2
+
+
+def sentences(text: str) -> list[str]:
+    """A text's sentences and lines, roughly. A label such as "Draft:" is one of its own."""
+    return _SENTENCE.findall(text)
+
+
+def without(text: str, cuts: Iterable[Cut]) -> str:
+    """The text without these, and without the labels that stood before them. "" if that is all."""
+    rest = text
+    for cut in sorted(cuts, key=lambda each: -len(each.text)):
+        if folded(cut.text).strip() and folded(cut.text) in folded(rest):
+            plain = _unescaped(rest)
+            places = list(_places(plain, _unescaped(cut.text).strip()))
+            for start, end in reversed(places[-1:] if cut.once else places):
+                rest = plain = plain[:start] + _GAP + plain[end:]
+    if rest is text:
+        return text
+    lines = [line for line in rest.split("\n") if not (_GAP in line and _is_a_label(line))]
+    if all(map(_is_a_label, lines)):
+        return ""
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).replace(_GAP, "…").strip()
+
+
+def in_each_text(text: str, change: Callable[[str], str]) -> str:
+    """The text, changed. JSON stays JSON: each text in it is changed, or left out if emptied."""
+    if (value := parsed(text)) is None:
+        return change(text)
+    changed = _changed(value, change)
+    return text if changed == value else "" if changed is ... else as_json(changed)
+
+
+def _changed(value: Any, change: Callable[[str], str]) -> Any:
+    """The value with its texts changed, or `...` if nothing is left of it."""
+    if not value or not isinstance(value, str | list | dict):
+        return value
+    if isinstance(value, str):
+        return in_each_text(value, change) or ...
+    pairs = value.items() if isinstance(value, dict) else enumerate(value)
+    kept = {key: new for key, old in pairs if (new := _changed(old, change)) is not ...}
+    return (kept if isinstance(value, dict) else list(kept.values())) or ...
+
+
+def _places(text: str, cut: str) -> Iterator[tuple[int, int]]:
+    """Where the text has `cut` as something that was pasted in."""
+    found = [each for each in _WORD.finditer(text) if each[1]]
+    own = [each for each in _WORD.finditer(cut) if each[1]]
+    before, after, length = cut[: own[0].start()], cut[own[-1].end() :], size(cut)
+    whole, wanted = (folded(text), folded(cut)) if length >= LONG else (words(text), words(cut))
+    at = whole.find(wanted)
+    while at >= 0:
+        first = whole.count(" ", 0, at)
+        start, end = found[first].start(), found[first + len(own) - 1].end()
+        opens = _OPENS.search(text, max(start - _NEAR, 0), start) or not text[:start].strip()
+        # A capital in the middle of a sentence shows where another text begins.
+        is_pasted = _CLOSES.match(text, end) if opens else length >= PHRASE and cut[0].isupper()
+        is_listed = cut.endswith("?") and (
+            _ANSWERED.match(text, end) or _HEADING.search(text, max(start - _NEAR, 0), start)
+        )
+        if (length >= LONG or is_pasted) and not is_listed:
+            start -= len(before) * text.endswith(before, 0, start)
+            yield start, end + len(after) * text.startswith(after, end)
+        at = whole.find(wanted, at + len(wanted) - 1)
+
+
+def _is_a_label(line: str) -> bool:
+    """Whether a line has no more than "Question:", a number or a tag."""
+    return _LABEL.fullmatch(_TAG.sub("", line)) is not None
+
+
+def _unescaped(text: str) -> str:
+    """The text with JSON's escapes for letters undone."""
+
+    def letters(found: re.Match[str]) -> str:
+        return bytes.fromhex(re.sub(r"[\\u]", "", found[0])).decode("utf-16-be", "replace")
+
+    return _ESCAPES.sub(letters, text) if "\\u" in text else text
