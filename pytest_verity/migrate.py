@@ -39,6 +39,9 @@ def exchange_notes(version: int, notes: Stored) -> Stored:
         # no trust was set its reply was judged under `full`.
         was_confirmed = version > 1 and notes.get("prompt_version") == 1
         notes = notes | {"trust": "confirmed" if was_confirmed else "full"}
+    if version < 3 and notes["kind"] in ("app", "verify", "entail"):
+        # No evidence was read from the traffic, and less from a framework's result.
+        notes = notes | {"evidence_as_verified": True}
     return notes
 
 
