@@ -86,6 +86,7 @@ class Span:
         document: The id of its document.
         start, end: Where it lies: `text` is `[start:end]` of the document's text.
         chunk: Retrieved chunks of one page share its id. This says which one, counted from 0.
+        is_private: It is of an app's prompt or a tool's result, which only a trace may quote.
     """
 
     document: str
@@ -93,6 +94,7 @@ class Span:
     end: int
     text: str
     chunk: int = 0
+    is_private: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -42,7 +42,6 @@ class Shelf:
         self._started = time.time()
         self._open: set[Tape] = set()
         self._traffic: dict[bool, list[Exchange]] = {}  # by whether it is only that of start-ups
-        self._are_prompts: dict[Exchange, bool] = {}
         self._lock = threading.Lock()
 
     def path(self, name: str, folder: str = "") -> Path:
@@ -111,7 +110,10 @@ class Shelf:
     def _other_folders(self) -> list[Path]:
         return sorted(set(self._folder.parent.glob("*/")) - {self._folder})
 
-    def _siblings(self, path: Path) -> list[Exchange]:
+    def _siblings(self, path: Path, is_prompt: bool) -> list[Exchange]:
+        # Each sample needs a reply of its own from the model, or two would be the same.
+        if is_prompt and self._is_sample(path):
+            return []
         # What two modules both import was recorded with whichever of them started first.
         at_start = path.parent.name in (STARTUP, IMPORTS)
         with self._lock:
@@ -123,21 +125,12 @@ class Shelf:
                 before = [each for each in files if each not in self.ledger.written]
                 self._traffic[at_start] = [e for f in before for e in exchanges_in(f) if e.is_apps]
         own = (path, path.with_suffix(UNFINISHED))
-        is_sample = self._is_sample(path)
         return [
             each
             for each in self._traffic[at_start]
             if each.origin and each.origin[0] not in own
-            # Each sample needs a reply of its own from the model, or two would be the same.
-            if not ((is_sample or self._is_sample(each.origin[0])) and self._asks_a_model(each))
+            if not (is_prompt and self._is_sample(each.origin[0]))
         ]
-
-    def _asks_a_model(self, exchange: Exchange) -> bool:
-        from pytest_verity.cassettes.app_request import AppRequest  # only an app's cases need it
-
-        if exchange not in self._are_prompts:
-            self._are_prompts[exchange] = AppRequest.of(exchange).asks_a_model
-        return self._are_prompts[exchange]
 
     def _is_sample(self, path: Path) -> bool:
         return path.parent.parent == self._folder / SAMPLES

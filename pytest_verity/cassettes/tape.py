@@ -37,7 +37,7 @@ class Lenders:
     """The other cassettes that may have an app's request, if its own lacks it."""
 
     other_models: Callable[[], Sequence[Exchange]]  # the same case's
-    siblings: Callable[[], Sequence[Exchange]]  # the same model's other cassettes
+    siblings: Callable[[bool], Sequence[Exchange]]  # the same model's, for a prompt or otherwise
     is_shared: bool  # what is recorded belongs to no case, so any sibling's will do
 
 
@@ -120,14 +120,14 @@ class Tape:
             if each.origin not in self._ledger.lent
         ]
 
-    def lendable(self) -> Iterator[Exchange]:
+    def lendable(self, *, is_prompt: bool) -> Iterator[Exchange]:
         """The app's requests in other cassettes, such as those of an index that it builds once."""
         # Two new cases that ask the same each get a reply of their own.
         is_new_case = self.recorded is None and not self._lenders.is_shared
         needs_own_reply = self.mode.drafts and is_new_case
         if self.may_borrow and self.mode.reads and not needs_own_reply:
             taken = set(self._borrowed.values())
-            yield from (each for each in self._lenders.siblings() if each not in taken)
+            yield from (each for each in self._lenders.siblings(is_prompt) if each not in taken)
 
     def play(self, fits: Fits) -> Exchange | None:
         """Take the first unplayed exchange that fits, or failing that a played one."""

@@ -232,12 +232,13 @@ class Traffic:
 
         # Another case's request may differ from this one in just an order's number.
         of_others = learning if tape.mode.learns else Learning.NOTHING
+        lendable = tape.lendable(is_prompt=request.asks_a_model)
         if found := best(tape.unplayed_traffic(), learning):
             tape.add(exchange := found.exchange)
         elif found := self._surroundings.claim_stray(unclaimed):
             tape.add(exchange := found.exchange)
             self.recorded.append(exchange)
-        elif found := best(self._finder.shareable(request, tape.lendable()), of_others):
+        elif found := best(self._finder.shareable(request, lendable), of_others):
             exchange = tape.borrow(found.exchange)
             self._borrowed.append(request)
         else:

@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 2
     if arguments.save and _is_taken(arguments.save) and arguments.save.suffix.lower() in SUFFIXES:
         raise VerityError(f"{arguments.save} already exists; give --save another name")
-    found = project.load(arguments)
+    found = project.load(arguments, output=arguments.save)
     if not arguments.evidence and (not found.app.target or arguments.answer is not None):
         print("verity ask: give at least one evidence file", file=sys.stderr)
         return 2
@@ -124,11 +124,12 @@ def _case_path(target: Path, question: str) -> Path:
 def _case_text(asked: Case, done: Run, hooks: Hooks) -> str:
     # Redacted, since a case file gets committed.
     verdict, given = done.verdict, asked.answer is not None
+    given_documents = tuple(each for each in done.inquiry.documents if each.origin == "given")
     note = f"When this was saved, the draft was: {hooks.redact(verdict.draft)}"
     case = replace(
         asked,
         question=done.inquiry.question,
-        documents=None if done.retrieved else done.inquiry.documents,
+        documents=None if done.retrieved or asked.documents is None else given_documents,
         answer=verdict.draft if given else None,
         notes=None if given else note,
     )

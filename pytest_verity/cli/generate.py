@@ -63,7 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Exit 1 if the model and the documents gave fewer cases than were asked for."""
     path = case_file(arguments.output, "generated")
-    found = project.load(arguments)
+    found = project.load(arguments, output=path)
     facts = spread_facts(_documents(arguments.documents, found.hooks))
     if not facts:
         message = "holds no text to ask about; it takes Markdown or plain text, in sentences"

@@ -5,7 +5,6 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Callable
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,10 +18,8 @@ from pytest_verity.cli import positive, project
 from pytest_verity.display import counted
 from pytest_verity.errors import VerityError
 from pytest_verity.files import write_atomically
-from pytest_verity.hooks import Hooks
 from pytest_verity.models import Decision, Document, Turn
 from pytest_verity.pipeline.flow import with_document_texts
-from pytest_verity.plugin.options import project_hooks
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -77,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
         dedupe=arguments.dedupe,
     )
     cases = sample(imported.cases, arguments.sample) if arguments.sample else imported.cases
-    redact = _hooks(arguments.output).redact
+    redact = project.hooks_for(arguments.output).redact
     text = to_yaml([_redacted(case, number, redact) for number, case in enumerate(cases, 1)])
     if len(text.encode()) > limits.FILE_BYTES:
         raise VerityError(
@@ -97,17 +94,6 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"Wrote {counted(len(cases), 'case')} to {output}.")
     print(_account(imported, cases, str(output)))
     return 0
-
-
-def _hooks(output: Path) -> Hooks:
-    """The project's hooks, with those that the gate loads on its way down to `output`."""
-    with redirect_stdout(sys.stderr):  # the cases may be going there
-        config, place = project.pytest_config([]), output.resolve()
-        for folder in (place, *place.parents):
-            if config.rootpath in folder.parents and (folder / "conftest.py").is_file():
-                config = project.pytest_config([*config.args, str(folder)])
-                break
-    return project_hooks(config)
 
 
 def _redacted(case: Case, number: int, redact: Callable[[str], str]) -> Case:

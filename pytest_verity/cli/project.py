@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,14 +37,20 @@ def add_model_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load(
-    arguments: argparse.Namespace, paths: Sequence[Path] = (), *, replay: bool = False
+    arguments: argparse.Namespace,
+    paths: Sequence[Path] = (),
+    *,
+    replay: bool = False,
+    output: Path | None = None,
 ) -> Project:
     """Let pytest find the project of `paths`, or of the working directory. It runs no test.
 
-    With `replay`, an app that `conftest.py` imports starts from its cassette.
+    With `replay`, an app that `conftest.py` imports starts from its cassette. With the `output`
+    where cases are to be written, the hooks are those that the gate will load for them.
     """
     words = [str(path.absolute()) for path in paths]
     config = pytest_config(["--verity", *words] if replay else words)
+    config = _down_to(output, config) if output else config
     options = run_options(config)
     return Project(
         root=config.rootpath,
@@ -52,6 +59,21 @@ def load(
         cassettes=options.cassettes,
         app=options.app,
     )
+
+
+def hooks_for(output: Path) -> Hooks:
+    """The project's hooks, with those that the gate loads on its way down to `output`."""
+    with redirect_stdout(sys.stderr):  # the cases may be going there
+        return project_hooks(_down_to(output, pytest_config([])))
+
+
+def _down_to(output: Path, config: pytest.Config) -> pytest.Config:
+    """The configuration once each `conftest.py` above `output` has been loaded too."""
+    place = output.resolve()
+    for folder in (place, *place.parents):
+        if config.rootpath in folder.parents and (folder / "conftest.py").is_file():
+            return pytest_config([*config.args, str(folder)])
+    return config
 
 
 def pytest_config(words: Sequence[str]) -> pytest.Config:

@@ -78,7 +78,9 @@ def warnings(roster: Roster, facts: RunFacts) -> Iterator[tuple[str, Reason]]:
     if overrides := facts.overrides:
         yield (
             f"The environment overrules pytest's configuration: {listed(overrides)}.",
-            strictly("the environment chose the model", "Unset it, or use a flag.", overrides),
+            strictly(
+                "the environment overrules the configuration", "Unset it, or use a flag.", overrides
+            ),
         )
 
 

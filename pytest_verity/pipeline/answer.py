@@ -68,10 +68,10 @@ def sections(verdict: Verdict) -> list[Section]:
         return [*verified, Section("withholds", "What I cannot verify:", unanswered + unverified)]
 
     overlooked = dict.fromkeys(span for part in verdict.parts for span in part.overlooked)
-    if overlooked:
+    if quotations := _quotations(overlooked):
         heading = "I couldn't give a verified answer, but the evidence may have one:"
-        return [Section("declines", heading, [_quotation(span) for span in overlooked])]
-    if not unanswered:  # nothing was asked, and the draft made a claim of its own
+        return [Section("declines", heading, quotations)]
+    if overlooked or not unanswered:  # it may not be quoted, or else nothing was asked
         return [Section("nothing", REFUSAL)]
     heading = "The evidence doesn't say. I need a source that answers:"
     return [Section("withholds", heading, unanswered)]
@@ -87,14 +87,14 @@ def _guesses(claims: Sequence[Claim]) -> Section:
 
 def _both_sides(verdict: Verdict) -> list[Section]:
     conflicts = [
-        Section("disputes", "The sources disagree:", [*map(_quotation, (each.first, each.second))])
+        Section("disputes", "The sources disagree:", _quotations((each.first, each.second)))
         for each in verdict.conflicts
     ]
     refutations = [
         Section(
             "states",
             "The evidence contradicts the drafted answer:",
-            [Item(claim.text, THE_DRAFT), *map(_quotation, claim.spans)],
+            [Item(claim.text, THE_DRAFT), *_quotations(claim.spans)],
         )
         for claim in verdict.claims
         if claim.status is Status.REFUTED
@@ -110,5 +110,6 @@ def _questions(parts: Iterable[Part]) -> list[Item]:
     return list(dict.fromkeys(Item(part.text[:1].upper() + part.text[1:]) for part in parts))
 
 
-def _quotation(span: Span) -> Item:
-    return Item(" ".join(span.text.split()), public_name(span.document))
+def _quotations(spans: Iterable[Span]) -> list[Item]:
+    shown = (span for span in spans if not span.is_private)
+    return [Item(" ".join(span.text.split()), public_name(span.document)) for span in shown]

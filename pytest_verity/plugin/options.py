@@ -151,18 +151,18 @@ def selects_cases(config: pytest.Config) -> bool:
 
 
 def environment_overrides(config: pytest.Config, settings: Settings) -> list[str]:
-    """Where the environment, and no flag, chose another mode or model than the project has."""
+    """Where the environment, and no flag, chose another mode, model or trust than the project."""
     overrides = []
     is_mock_by_variable = settings.mode == "mock" and settings.mode_is_set
     if is_mock_by_variable and not (config.option.verity_mode or str(ini(config, "mode")).strip()):
         recorded = recorded_model(cassettes_folder(config))
         overrides += [f"LLM_MODE=mock in place of the cassettes of {recorded}"] if recorded else []
-    for name in ("mode", "model"):
+    for name in ("mode", "model", "trust"):
         variable = str(SOURCES[name].variable)
         chosen, configured = os.environ.get(variable, "").strip(), str(ini(config, name)).strip()
-        if name == "mode":
+        if name != "model":
             chosen, configured = chosen.lower(), configured.lower()
-        in_use = chosen == getattr(settings, name) and not config.getoption(f"verity_{name}")
+        in_use = chosen == getattr(settings, name) and not config.getoption(f"verity_{name}", None)
         if in_use and configured and chosen != configured:
             overrides.append(f"{variable}={chosen} in place of verity_{name} = {configured}")
     return overrides

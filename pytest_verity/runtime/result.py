@@ -189,7 +189,10 @@ class Result:
             "verified": self.verified,
             # No reasons: they quote the draft, and spans that were weighed but not cited.
             "claims": [
-                {"text": claim.text, "spans": [span_data(span) for span in claim.spans]}
+                {
+                    "text": claim.text,
+                    "spans": [span_data(s) for s in claim.spans if not s.is_private],
+                }
                 for claim in shown
                 if claim.verified
             ],

@@ -38,7 +38,9 @@ class Source:
 
     def span(self, start: int, end: int) -> Span:
         """The span that lies at this place."""
-        return Span(self.document.id, start, end, self.document.text[start:end], self.chunk)
+        document = self.document
+        is_private = document.origin != "given"
+        return Span(document.id, start, end, document.text[start:end], self.chunk, is_private)
 
 
 _shared_source = lru_cache(_SHARED_DOCUMENTS)(Source)

@@ -83,3 +83,11 @@ def test_bad_input_is_one_message_and_saves_nothing(ask, pytester, flags, status
     assert (got, out) == (status, "")
     assert message in err
     assert not (pytester.path / "cases").exists()
+
+
+def test_a_hook_beside_the_cases_redacts_what_is_saved_there(ask, pytester):
+    hook = "def verity_redact(text): return text.replace('4471', '[code]')"
+    (pytester.mkdir("cases") / "conftest.py").write_text(hook)
+    assert ask("--save", "cases/saved.yaml")[0] == 0
+    saved = (pytester.path / "cases/saved.yaml").read_text()
+    assert ("[code]" in saved, "4471" in saved) == (True, False)

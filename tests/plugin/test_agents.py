@@ -257,8 +257,8 @@ def test_a_known_miss_fails_if_its_count_falls_or_a_sample_invents_anew(agent, s
 
 
 def test_more_samples_pay_only_for_the_new_ones_and_none_borrows_a_reply(agent):
-    agent.case({"decision": "accept"})
-    agent.project.ini(samples=2, mode="mock")
+    agent.case({"says": "a person"})
+    agent.project.ini(samples=2)
     mock = ["--verity-mode=mock"]  # where no verifier's call would be missed
     agent.record([RIGHT], [RIGHT], more=mock)
     agent.project.ini(samples=3)
@@ -266,7 +266,7 @@ def test_more_samples_pay_only_for_the_new_ones_and_none_borrows_a_reply(agent):
     assert "samples/3/a.yaml is missing" in agent.result["error"]
     agent.record([RUDE], flag="--verity-record", more=mock)
     assert (len(agent.server.requests), agent.result["samples"]["count"]) == (1, 3)
-    assert agent.result["samples"]["failing"]["number"] in (1, 3)
+    assert agent.result["samples"]["failing"]["number"] == 3
 
 
 def test_more_passes_than_samples(agent):
@@ -275,17 +275,19 @@ def test_more_passes_than_samples(agent):
     assert agent.result["error"] == "'min_passes' is 4, but the case has 3 samples"
 
 
-def test_samples_are_confirmed_pruned_and_merged(project, api):
+def test_samples_are_confirmed_pruned_and_merged(project, api, monkeypatch):
     agent = Agent(project, api)
     agent.case({"reference": "a person", "tools": "get_order"}, samples=2)
     assert agent.record([LOOK_UP, RIGHT], [LOOK_UP, RIGHT]).ret == 0
     assert not any(
         "unconfirmed" in each.read_text() for each in project.path.glob("cas*/**/*.yaml")
     )
+    monkeypatch.setenv("PYTEST_PLUGINS", "pytest_verity.plugin.entry")
     assert main(["merge", "report.json", "--json=merged.json"]) == 0
     assert (
         json.loads((project.path / "merged.json").read_text())["cases"] == project.report["cases"]
     )
+    monkeypatch.delenv("PYTEST_PLUGINS")
     [sample] = project.path.glob("cassettes/*/samples/2/a.yaml")
     sample.with_stem("gone").write_text(sample.read_text())
     assert (project.gate("--verity-prune").ret, project.cassettes) == (0, ["a", "a"])

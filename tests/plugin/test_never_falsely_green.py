@@ -179,3 +179,9 @@ def test_a_pass_on_a_rerun(shop):
     )
     reruns = ["-p", "pytest_rerunfailures", "--reruns=1"]
     fails_unless_strict_is_off(shop, "1 case passed only on a rerun: a.", *reruns)
+
+
+def test_a_trust_from_the_environment(shop, monkeypatch):
+    shop.ini(trust="confirmed")
+    monkeypatch.setenv("LLM_TRUST", "full")
+    fails_unless_strict_is_off(shop, "LLM_TRUST=full in place of verity_trust = confirmed")

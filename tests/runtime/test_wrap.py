@@ -161,3 +161,20 @@ def test_a_stream_that_never_ends_is_refused():
     answer = Script().verity().wrap(lambda question: itertools.repeat("and so on " * 100))
     with pytest.raises(TooLargeError, match="the answer is too large"):
         answer(QUESTION, EVIDENCE)
+
+
+@pytest.mark.parametrize(
+    ("draft", "label"), [(TRUE, "supported"), (WRONG, "contradicted"), ("I can't say.", "abstains")]
+)
+@pytest.mark.parametrize("role", ["system", "tool"])
+def test_only_a_trace_quotes_a_system_prompt_or_a_tools_result(draft, label, role):
+    private = "Shoes go back within 30 days, says the internal memo."
+
+    @Script(review(label)).verity().wrap
+    def answer(question):
+        said = [(role, private), ("user", question), ("assistant", draft)]
+        return [{"role": who, "content": text} for who, text in said]
+
+    result = answer(QUESTION)
+    assert (result.verified, "memo" in str(result.to_dict())) == (label == "supported", False)
+    assert "memo" in result.trace.to_markdown()
