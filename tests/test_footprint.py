@@ -120,6 +120,7 @@ def imported(*folders):
         "Stemmer": ["pystemmer"],
         "agents": ["openai-agents"],
         "google": ["google-genai"],
+        "haystack": ["haystack-ai"],
         "pydantic_ai": ["pydantic-ai-slim"],
         "botocore": ["boto3"],
         "llama_index": ["llama-index-core"],

@@ -82,11 +82,13 @@ def _markers(prose: str, evidence: Evidence) -> Iterator[tuple[re.Match[str], li
     numbers = [list(_numbers(each[1] or each[2] or "")) for each in markers]
     # How an app numbered what is in its prompts can't be known.
     given = [each for each in evidence.sources if each.document.origin == "given"]
+    # A prompt's "[1]" is more likely how to cite than a passage's number.
+    passages = [each for each in evidence.documents if each.origin in ("given", "tool")]
     counts_documents = any(numbers) and not (
         (evidence.documents and not given)
         or any(0 in each for each in numbers)
         or _OWN_FOOTNOTE.search(prose)
-        or any(_OWN_NUMBERS.search(each.document.text) for each in given)
+        or any(_OWN_NUMBERS.search(each.text) for each in passages)
     )
     for marker, cited in zip(markers, numbers, strict=True):
         if cited:

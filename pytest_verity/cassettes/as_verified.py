@@ -13,19 +13,15 @@ from typing import Any
 
 from pytest_verity.cassettes import volatile
 from pytest_verity.cassettes.format import Exchange
+from pytest_verity.cassettes.kept_evidence import KEPT, kept_evidence
 from pytest_verity.cassettes.network import AppNetwork
 from pytest_verity.cassettes.traffic import Traffic
-from pytest_verity.conversation.cutting import folded
-from pytest_verity.conversation.messages import is_conversation, result_text
-from pytest_verity.conversation.shapes import listed, parsed
-from pytest_verity.documents import METADATA, default_id
 from pytest_verity.models import Document, Inquiry
 from pytest_verity.runtime.app_evidence import Gathered
 from pytest_verity.runtime.app_results import AppResult
 
 Verified = tuple[str, tuple[Document, ...]]  # a draft, and its whole evidence
 
-_KEPT = "evidence_as_verified"  # in the notes of a cassette whose evidence was found in another way
 _LABELS = ("id", "origin", "title", "url")
 
 
@@ -54,7 +50,7 @@ class Today:
             if verified := self._from(old):
                 return verified
         tape.draft_notes = volatile.notes_for("\n".join(now)) if tape.mode.writes else {}
-        is_kept = tape.offered() and all(_KEPT in each.notes for each in tape.offered())
+        is_kept = tape.offered() and all(KEPT in each.notes for each in tape.offered())
         if is_kept and not reviews and self._is_unchanged:  # the word rules judged it
             shown = tuple(each for each in shown if self._has_tools and each.origin == "tool")
         self._note(shown)
@@ -80,7 +76,7 @@ class Today:
             return text, _with_texts(own + shown, evidence)
         if not self._is_unchanged:
             return None
-        if _KEPT in old.notes:
+        if KEPT in old.notes:
             kept = self._kept(old)
             return (text, kept) if kept is not None and self._agrees(old, [text], ()) else None
         labels = old.notes.get("shown", []) if self.adds else []
@@ -101,35 +97,15 @@ class Today:
         return True
 
     def _kept(self, old: Exchange) -> tuple[Document, ...] | None:
-        """Evidence that was found in another way, unless the app or the case now gives other.
-
-        Each of its texts must still be in the case or the result, and no document may be new.
-        """
-        redact, mark, result = self.network.redact, self.network.path.mark, self.result
-        evidence, comparison = old.notes["inputs"]["evidence"], self._comparison(old)
-        returned = [each for each in self.evidence.own if each.origin == "given"]
-        if result.documents is not None:  # with what a model wrote in them
-            returned = list(result.documents)
-
-        def is_same(then: str, now: Document) -> bool:
-            return comparison.alike(mark(then), mark(redact(now.text.partition(METADATA)[0])))
-
-        results = [Document(p.name, p.text, origin="tool") for p in result.parts]
-        kept, is_of_messages = [], False
-        for position, text in enumerate(evidence, 1):
-            sources = [each for each in (*returned, *self.inquiry.documents) if is_same(text, each)]
-            gist = folded(result_text(text))
-            if result.parts and (_is_messages(text) or not gist.strip()):
-                sources, is_of_messages = [Document("", "")], True
-            elif result.parts:
-                others = (*results, *self.evidence.shown)
-                sources += [each for each in others if gist == folded(redact(each.text))]
-            if not sources:
-                return None
-            name = sources[0].id or default_id(position, len(evidence))
-            kept.append(replace(sources[0], id=name, text=text))
-        has_all = all(any(is_same(text, each) for text in evidence) for each in returned)
-        return tuple(kept) if has_all or is_of_messages else None
+        comparison, mark = self._comparison(old), self.network.path.mark
+        return kept_evidence(
+            old.notes["inputs"]["evidence"],
+            self.evidence.own + self.evidence.shown,
+            self.result,
+            self.inquiry,
+            self.network.redact,
+            lambda then, now: comparison.alike(mark(then), mark(now)),
+        )
 
     def _comparison(self, old: Exchange) -> volatile.Comparison:
         traffic = self.traffic
@@ -160,7 +136,3 @@ def _texts_of(review: Exchange) -> list[str]:
 
 def _with_texts(documents: Sequence[Document], texts: Sequence[str]) -> tuple[Document, ...]:
     return tuple(replace(each, text=text) for each, text in zip(documents, texts, strict=True))
-
-
-def _is_messages(text: str) -> bool:
-    return is_conversation(listed(parsed(text)))

@@ -9,6 +9,7 @@ from typing import Any
 from pytest_verity.cassettes.app_request import AppRequest
 from pytest_verity.cassettes.bodies import events_in, parsed, with_replacements
 from pytest_verity.cassettes.format import CassetteError, Exchange
+from pytest_verity.cassettes.kept_evidence import KEPT
 from pytest_verity.cassettes.scrubbing import Scrubber
 from pytest_verity.cassettes.traffic import Traffic
 from pytest_verity.conversation.messages import Part
@@ -34,7 +35,7 @@ class ModelCalls:
             try:
                 yield self._read(exchange, request, request.model_format)
             except (UnreadableError, ValueError) as error:
-                if not exchange.notes.get("evidence_as_verified"):
+                if KEPT not in exchange.notes:
                     raise CassetteError(
                         f"{request.title} asks a model, so its evidence and tool calls are read, "
                         f"but {error}. If {request.host} is your own service, add it to "

@@ -87,6 +87,10 @@ class Session:
             # Our own code writes this draft, and a new release must not make its scores stale.
             author = self._recorded_mock_draft(inquiry)
             reply = partial(self._reply, mock_draft=True)
+        if callable(author):
+            from pytest_verity.cassettes.kept_evidence import keeping_evidence
+
+            author = keeping_evidence(author, self._tape, self._options.redact)
         return flow.answer(inquiry, self._options, author, style=style), reply
 
     def _forget_unreadable(self, inputs: Mapping[str, Any]) -> bool:

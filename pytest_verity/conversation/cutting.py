@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from pytest_verity.conversation.shapes import as_json, parsed
 
@@ -32,20 +33,24 @@ _GAP = "\0"
 _NEAR = 40  # characters that are looked at before a place
 
 
-class Cut(NamedTuple):
+@dataclass(frozen=True)
+class Cut:
     """A text to take out."""
 
     text: str
     once: bool = False  # the evidence may well say the same, so only its last place is cut
 
+    @cached_property
+    def key(self) -> str:
+        """Its words, as they are looked for."""
+        return folded(self.text)
 
-@lru_cache(256)
+
 def words(text: str) -> str:
     """The text's words alone, each between spaces."""
     return f" {' '.join(filter(None, _WORD.findall(_unescaped(text))))} "
 
 
-@lru_cache(256)
 def folded(text: str) -> str:
     """The same, without regard to case."""
     return words(text).casefold()
@@ -61,15 +66,18 @@ def sentences(text: str) -> list[str]:
     return _SENTENCE.findall(text)
 
 
-def without(text: str, cuts: Iterable[Cut]) -> str:
-    """The text without these, and without the labels that stood before them. "" if that is all."""
-    rest = text
-    for cut in sorted(cuts, key=lambda each: -len(each.text)):
-        if folded(cut.text).strip() and folded(cut.text) in folded(rest):
-            plain = _unescaped(rest)
-            places = list(_places(plain, _unescaped(cut.text).strip()))
-            for start, end in reversed(places[-1:] if cut.once else places):
-                rest = plain = plain[:start] + _GAP + plain[end:]
+def without(text: str, cuts: Iterable[Cut], *, is_page: bool = False) -> str:
+    """The text without these, and without the labels that stood before them. "" if that is all.
+
+    `is_page` says that it is no template, so a question in it may head its answer.
+    """
+    rest, whole = text, folded(text)
+    present = [cut for cut in cuts if cut.key in whole and cut.key.strip()]
+    for cut in sorted(present, key=lambda each: -len(each.text)):
+        plain = _unescaped(rest)
+        places = list(_places(plain, _unescaped(cut.text).strip(), is_page))
+        for start, end in reversed(places[-1:] if cut.once else places):
+            rest = plain = plain[:start] + _GAP + plain[end:]
     if rest is text:
         return text
     lines = [line for line in rest.split("\n") if not (_GAP in line and _is_a_label(line))]
@@ -97,21 +105,24 @@ def _changed(value: Any, change: Callable[[str], str]) -> Any:
     return (kept if isinstance(value, dict) else list(kept.values())) or ...
 
 
-def _places(text: str, cut: str) -> Iterator[tuple[int, int]]:
+def _places(text: str, cut: str, is_page: bool) -> Iterator[tuple[int, int]]:
     """Where the text has `cut` as something that was pasted in."""
-    found = [each for each in _WORD.finditer(text) if each[1]]
     own = [each for each in _WORD.finditer(cut) if each[1]]
     before, after, length = cut[: own[0].start()], cut[own[-1].end() :], size(cut)
     whole, wanted = (folded(text), folded(cut)) if length >= LONG else (words(text), words(cut))
     at = whole.find(wanted)
+    found = [each for each in _WORD.finditer(text) if each[1]] if at >= 0 else []
+    only_asks = cut.endswith(("?", "？")) and len(sentences(cut)) == 1
     while at >= 0:
         first = whole.count(" ", 0, at)
         start, end = found[first].start(), found[first + len(own) - 1].end()
         opens = _OPENS.search(text, max(start - _NEAR, 0), start) or not text[:start].strip()
         # A capital in the middle of a sentence shows where another text begins.
         is_pasted = _CLOSES.match(text, end) if opens else length >= PHRASE and cut[0].isupper()
-        is_listed = cut.endswith("?") and (
-            _ANSWERED.match(text, end) or _HEADING.search(text, max(start - _NEAR, 0), start)
+        is_listed = only_asks and (
+            (is_page and first + len(own) < len(found))
+            or _ANSWERED.match(text, end)
+            or _HEADING.search(text, max(start - _NEAR, 0), start)
         )
         if (length >= LONG or is_pasted) and not is_listed:
             start -= len(before) * text.endswith(before, 0, start)

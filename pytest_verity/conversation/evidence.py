@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache, cached_property
 from typing import Literal
 
 from pytest_verity.conversation import messages
@@ -30,7 +31,9 @@ _ORIGINS: dict[Kind, Literal["system", "tool", "prompt"]] = {
     "document": "prompt",
 }
 _WRITTEN = ("assistant", "thought", "call")
-_ANSWERING_TOOL = "final_result"  # pydantic-ai's, which may add the name of a type
+# How a framework marks the tool through which a model gives its structured answer.
+_ANSWERING_TOOL = "final_result"  # the start of its name in pydantic-ai
+_RECEIPT = "Returning structured response:"  # the start of its result in LangChain
 
 
 class Reader:
@@ -46,19 +49,26 @@ class Reader:
             self._earlier[turn.role].append(turn.content)
         self._asked = [inquiry.question, *self._earlier["user"], *filter(None, [inquiry.asker])]
         self._feedback = [Cut(line) for line in (feedback or "").splitlines()]
-        self._facts = [folded(document.text) for document in inquiry.documents]  # shown so far
+        self._folded = cache(folded)  # each request repeats the one before
         self._replies: list[str] = []  # the words of all that a model wrote
         self._said: set[str] = set()  # its whole messages
         self._written: list[Cut] = []  # what it wrote before it was shown it
         self._names: dict[str, str] = {}
         self._read: dict[tuple[str, str], str] = {}  # what is left of each text, by kind and text
 
+    @cached_property
+    def _facts(self) -> list[str]:
+        """The words of all the evidence so far."""
+        return [folded(document.text) for document in self._inquiry.documents]
+
     def of_calls(self, calls: Iterable[ModelCall]) -> list[Document]:
         """The evidence in these calls of models."""
         found = []
         for call in calls:
             shown = messages.with_names(call.shown, self._names)
-            apart = {folded(part.text) for part in shown if part.kind in ("user", "assistant")}
+            apart = {
+                self._folded(part.text) for part in shown if part.kind in ("user", "assistant")
+            }
             for part in self._without_examples(shown):
                 found += self._evidence(part, apart)
             found += self._in_order(messages.with_names(call.reply, self._names), apart)
@@ -82,9 +92,11 @@ class Reader:
 
     def unwritten(self, documents: Iterable[Document]) -> list[Document]:
         """An app's own documents, less what a model wrote in the calls that have been read."""
+        if not self._replies:
+            return list(documents)
         kept = []
         for document in documents:
-            text = in_each_text(document.text, lambda each: self._not_written(each, []))
+            text = in_each_text(document.text, lambda each: self._not_written(each, [], True))
             if text or not document.text:
                 kept.append(replace(document, text=text))
         return kept
@@ -111,7 +123,7 @@ class Reader:
 
     def _evidence(self, part: Part, apart: set[str]) -> list[Document]:
         """The part as a document, if anything is left of it. `apart` are its request's turns."""
-        if part.kind not in _ORIGINS:
+        if part.kind not in _ORIGINS or _is_receipt(part):
             return []
         key = part.kind, part.text
         if key not in self._read:  # a text that is sent again is what it was the first time
@@ -122,16 +134,15 @@ class Reader:
         return [Document(name, text, part.title, "", part.url, origin)] if text.strip() else []
 
     def _left_of(self, part: Part, apart: set[str]) -> str:
-        is_template = part.kind in ("system", "user")
+        is_template, whole = part.kind in ("system", "user"), self._folded(part.text)
         cuts = [Cut(text) for text in self._asked if size(text) >= PHRASE]
         # A short turn, or the assistant's, may be what the evidence says too. It is looked for only
         # where the app must have put it: in a transcript, or for want of a message of its own.
         is_transcript = any(
-            size(text) >= PHRASE and folded(text) in folded(part.text)
-            for text in self._earlier["user"]
+            size(text) >= PHRASE and folded(text) in whole for text in self._earlier["user"]
         )
         for text in (*self._asked, *self._earlier["assistant"]):
-            if part.kind == "user" and folded(text) == folded(part.text):
+            if part.kind == "user" and folded(text) == whole:
                 return ""
             if (is_template and folded(text) not in apart) or is_transcript:
                 cuts.append(Cut(text, once=True))
@@ -141,20 +152,20 @@ class Reader:
             is_passed_on = folded(text) in self._said and (
                 text is part.text or size(text) >= PHRASE
             )
-            return "" if is_passed_on else self._not_written(text, cuts)
+            return "" if is_passed_on else self._not_written(text, cuts, not is_template)
 
         return in_each_text(part.text, left)
 
-    def _not_written(self, text: str, cuts: list[Cut]) -> str:
+    def _not_written(self, text: str, cuts: list[Cut], is_page: bool) -> str:
         """The text without `cuts`, a model's sentences, or pieces of them."""
-        text = without(text, [*cuts, *self._feedback, *self._written])
+        text = without(text, [*cuts, *self._feedback, *self._written], is_page=is_page)
         pieces = [
             Cut(sentence)
             for sentence in (sentences(text) if self._replies else ())
             if size(sentence) >= LONG - 1 and _among(words(sentence).rstrip(), self._replies)
             if not _among(folded(sentence), self._facts)
         ]
-        return without(text, pieces)
+        return without(text, pieces, is_page=is_page) if pieces else text
 
     def _note_written(self, part: Part) -> None:
         self._replies.append(words(part.text))
@@ -175,36 +186,39 @@ class Reader:
 
 def added(documents: Iterable[Document], known: Sequence[str]) -> list[Document]:
     """The documents, less what they repeat of one another or of the `known` texts."""
-    texts, found = list(known), []
+    texts, found = list(map(Cut, known)), []
     for document in dict.fromkeys(documents):
         if document.origin == "tool":  # it stays whole, since two results may differ in one sign
             found += [] if _repeats(document.text, known) else [document]
-        elif (rest := _new_in(document.text, texts)) and not _among(rest, texts):
+        elif (rest := _new_in(document.text, texts)) and not any(
+            rest in each.text for each in texts
+        ):
             found.append(replace(document, text=rest))
-        texts.append(document.text)
+        texts.append(Cut(document.text))
     return found
 
 
-def _new_in(text: str, known: Sequence[str]) -> str:
-    return without(text, [Cut(each) for each in known if size(each) >= PHRASE])
+def _new_in(text: str, known: Sequence[Cut]) -> str:
+    return without(text, [each for each in known if size(each.text) >= PHRASE])
 
 
 def _repeats(result: str, known: Sequence[str]) -> bool:
     """Whether a tool's result is a known document, or several of them put together."""
     if (value := parsed(result)) is not None:
         return any(parsed(messages.result_text(text)) == value for text in known)
-    return result in known or not _new_in(result, [text for text in known if text in result])
+    return result in known or not _new_in(result, [Cut(text) for text in known if text in result])
 
 
 def tools_in_calls(calls: Sequence[ModelCall], answer: str) -> list[ToolCall]:
     """The tools that the models called, but for a call that only delivers the answer."""
-    answered = {part.id for call in calls for part in call.shown if part.kind == "result"}
+    results = [part for call in calls for part in call.shown if part.kind == "result"]
+    answered = {part.id for part in results if not _is_receipt(part)}
     return [
         ToolCall(part.name, part.arguments)
         for call in calls
         for part in call.reply
         if part.kind == "call" and not part.name.startswith(_ANSWERING_TOOL)
-        if not (call.must_call and (part.id or None) not in answered and _delivers(part, answer))
+        if not (call.must_call and part.id not in answered and _delivers(part, answer))
     ]
 
 
@@ -216,18 +230,21 @@ def tools_in_result(parts: Sequence[Part], question: str) -> list[ToolCall]:
 
 def without_delivery(parts: Sequence[Part], structured: str | None) -> list[Part]:
     """A result's parts, less the call that delivered its `structured` answer, and the receipt."""
-    last = next((part for part in reversed(parts) if part.kind == "call"), None)
-    is_delivery = last and structured and _delivers(last, structured)
-    ends_there = is_delivery and parts[-1].kind != "assistant"
-    name = last.name if last and ends_there else None
-    return [p for p in parts if p.name != name and not p.name.startswith(_ANSWERING_TOOL)]
+    names = {part.name for part in parts if _is_receipt(part)}
+    last = next((part for part in reversed(parts) if part.kind in ("call", "assistant")), None)
+    if last and last.kind == "call" and structured and _delivers(last, structured):
+        names.add(last.name)
+    return [part for part in parts if not (part.name in names and part.kind in ("call", "result"))]
+
+
+def _is_receipt(part: Part) -> bool:
+    return part.name.startswith(_ANSWERING_TOOL) or part.text.startswith(_RECEIPT)
 
 
 def _delivers(call: Part, answer: str) -> bool:
-    """Whether the answer is the call's arguments, or mostly one of them."""
-    whole = parsed(answer)
-    if isinstance(whole, dict):
-        return bool(call.arguments) and call.arguments.keys() <= whole.keys()
+    """Whether most of the answer is the call's arguments, or one of them."""
+    if isinstance(whole := parsed(answer), dict):
+        return call.arguments.keys() <= whole.keys() and len(call.text) * 2 > len(answer)
     said = folded(answer)
     return any(folded(t) in said and len(t) * 2 > len(answer) for t in texts_in(call.arguments))
 

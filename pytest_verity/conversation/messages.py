@@ -59,7 +59,7 @@ _ROLES: dict[str, Kind] = {
     **dict.fromkeys(("system", "developer"), "system"),
     **dict.fromkeys(("user", "human"), "user"),
     **dict.fromkeys(("assistant", "ai", "model", "gpt", "chatbot"), "assistant"),
-    **dict.fromkeys(("tool", "function", "observation"), "result"),
+    **dict.fromkeys(("tool", "function", "observation", "ipython"), "result"),
 }
 # The field that says who wrote a message, the one that such a message has too, and its values.
 _WRITERS: tuple[tuple[str, str, Mapping[str, Kind]], ...] = (
@@ -82,7 +82,7 @@ _CALL = _Block(
 )
 _RESULT = _Block(
     "result",
-    "content output outputs results response result tool_output.content",
+    "model_response_str() content output outputs results response result tool_output.content",
     "name tool_name origin.tool_name",
 )
 _DOCUMENT = _Block("document", "content source.content source.text source.data source.bytes")
@@ -124,6 +124,14 @@ _TYPE = ("part_kind", "block_type", "type")
 _IN_A_REPLY = "choices.0.message choices.0.delta candidates.0.content output.message message"
 # A format or a framework puts a tool's result under one of these, if it must be an object.
 _ENVELOPES = ("result", "output", "return_value", "response", "content", "json")
+# The items of OpenAI's Responses that have neither a role nor a `call_id`.
+_HOSTED = frozenset({
+    "reasoning", "file_search_call", "web_search_call", "code_interpreter_call", "mcp_call",
+    "mcp_list_tools", "image_generation_call", "item_reference", "compaction",
+})  # fmt: skip
+_UNTYPED_BLOCKS = ("TextContent", "ImageContent", "FileContent", "Part")  # Haystack's and Gemini's
+_MEDIA = ("image", "image_url", "audio", "file", "document", "search_result", "computer_screenshot")
+_SOURCES = ("source", "image_url", "url", "data", "base64", "file_id", "file_data", "file")
 _TEXT_FORMATS = ("txt", "md", "csv", "html")
 _LONGEST_LITERAL = 1_000_000
 
@@ -147,8 +155,9 @@ def is_message(value: object) -> bool:
     value = _unwrapped(value)
     if _role(value):
         return any(has(value, name) for name in (*_CONTENT, "tool_calls"))
-    is_item = word(value, "type").endswith(("_call", "_call_output", "reasoning"))
-    return (is_item and field(value, "call_id", "id") is not None) or _is_reply(value)
+    kind = word(value, "type")
+    is_item = kind in _HOSTED or (kind.endswith(("_call", "_output")) and has(value, "call_id"))
+    return is_item or _is_reply(value)
 
 
 def is_conversation(value: object) -> bool:
@@ -200,6 +209,8 @@ def result_text(value: object) -> str:
         value = inner
     if isinstance(value, Mapping) and len(value) == 1 and next(iter(value)) in _ENVELOPES:
         return result_text(*value.values())
+    if word(value, "type") and _is_block(value):
+        value = [value]
     if isinstance(value, list) and value and all(map(_is_block, value)):
         contents = (field(block, "text", "json", "logs") for block in value)
         return "\n".join(filter(None, map(result_text, contents)))
@@ -317,16 +328,14 @@ def _only_blocks(content: object) -> list[object]:
 
 def _is_block(value: object) -> bool:
     """Whether an item is a block of content. A record of a tool's own may have a `type` too."""
-    if not isinstance(value, Mapping):
-        return bool(word(value, *_TYPE)) or type(value).__name__.endswith(("Content", "Part"))
-    if len(value) == 1 and next(iter(value)) in (*_BY_KEY, "json", "image", "video"):
-        return True
+    if isinstance(value, Mapping) and len(value) == 1:
+        return next(iter(value)) in (*_BY_KEY, "json", "image", "video")
     kind = word(value, *_TYPE).removeprefix("input_").removeprefix("output_")
     if kind in ("text", "logs"):
-        return kind in value
-    sources = {"source", "image_url", "url", "data", "base64", "file_id", "file_data", "file"}
-    is_media = kind in ("image", "image_url", "audio", "file", "document", "search_result")
-    return is_media and not sources.isdisjoint(value) and not value.keys() & {"name", "status"}
+        return has(value, kind)
+    is_media = kind in _MEDIA and any(has(value, name) for name in _SOURCES)
+    is_record = has(value, "name") or has(value, "status")
+    return (is_media and not is_record) or type(value).__name__ in _UNTYPED_BLOCKS
 
 
 def _block(block: object, writer: Kind) -> Iterator[Part]:
@@ -381,7 +390,9 @@ def _results(content: object, name: str, call_id: str) -> Iterator[Part]:
         content = [field(content, "content")]
     others = []
     for item in content if isinstance(content, list) else ():
-        if word(item, "file_id") and word(item, "text"):  # of OpenAI's file search
+        if (
+            word(item, "file_id") and has(item, "filename") and word(item, "text")
+        ):  # of OpenAI's file search
             yield replace(_passage(item, name), id=call_id)
         elif word(item, "encrypted_content"):
             yield replace(_passage(item, name), id=call_id, text=word(item, "title"))

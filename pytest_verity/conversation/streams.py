@@ -120,7 +120,7 @@ class Stream:
             self._take(messages.reply_parts(event))
         elif has(converse, "contentBlockIndex") and field(converse, "delta", "start"):
             self._of_converse(converse)
-        elif has(event, "event_kind") and has(event, "result"):  # pydantic-ai's last event
+        elif hasattr(event, "result"):  # the last event of pydantic-ai or LlamaIndex
             self.result = event.result
         elif has(event, "event_kind"):
             self._of_pydantic_ai(event)

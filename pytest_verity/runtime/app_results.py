@@ -31,6 +31,7 @@ class AppResult:
     parts: Sequence[Part] = ()  # of its messages
     others: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     is_agent: bool = False  # it shows which tools were called, though that may be none
+    structured: str | None = None  # the JSON of its structured answer
     took_evidence: bool = False  # the function was passed the case's or the caller's
 
 
@@ -48,6 +49,7 @@ def read(returned: object, *, given_evidence: bool = False) -> Reading:
     if not result.text.strip():
         raise EmptyDraftError("the answer function returned no text")
     is_agent = result.is_agent or any(p.kind not in ("assistant", "thought") for p in result.parts)
+    result = replace(result, parts=without_delivery(result.parts, result.structured))
     calls = [{"name": p.name, "args": p.arguments} for p in result.parts if p.kind == "call"]
     others = ({"tool_calls": calls} if calls else {}) | _json_values(result.others)
     return _with_attached(replace(result, others=others, is_agent=is_agent))
@@ -60,7 +62,7 @@ def needs_awaiting(value: object) -> bool:
 
 async def awaited(value: object) -> object:
     """The value once it has been awaited, and as a `Stream` if it is an async one."""
-    if inspect.isawaitable(value):
+    while inspect.isawaitable(value):  # a coroutine may return the handle of a run
         value = await value
     if not isinstance(value, AsyncIterator):
         return value
@@ -76,7 +78,7 @@ def _read(returned: object, given_evidence: bool) -> Reading:
         value = {"messages": value}
     elif type(value) is str or isinstance(value, Iterator | Stream) or messages.are_blocks(value):
         return (yield from _answer(value))
-    elif isinstance(value, tuple | list) and len(value) == 2 and not hasattr(value, "answer"):
+    elif isinstance(value, tuple | list) and len(value) == 2:
         return _with_evidence((yield from _answer(value[0])), value[1])
     evidence_name = _evidence_name(value, given_evidence)
     if row := row_of(value):
@@ -95,16 +97,20 @@ def _of_a_framework(value: object, row: Row, evidence_name: str | None) -> Readi
     is_json = row.is_structured and not (isinstance(answer, str | None) or is_message(answer))
     structured = as_json(answer) if is_json else None
     chat = at(value, row.messages)
-    parts = without_delivery(_parts_of(value, row), structured)
+    parts = _parts_of(value, row)
     if structured and row.messages == "messages" and _ends_in_json(parts):
         structured = parts[-1].text  # as the model wrote it
     result = (yield from _answer(structured or answer)) if row.answer else _last_of(chat)
+    if structured is None and (beside := field(value, "structured_response")) is not None:
+        structured = messages.result_text(beside)
     others = _fields(value, but=[*row.answer.split(), evidence_name])
     if calls := [call for each in listed(chat) for call in listed(field(each, "tool_calls"))]:
         others = {"tool_calls": calls, **others}
     is_agent = has(value, "intermediate_steps") or has(value, "current_agent_name")
     is_agent |= row.messages != "output" and is_conversation(chat)
-    return replace(result, parts=parts or result.parts, others=others, is_agent=is_agent)
+    return replace(
+        result, parts=parts or result.parts, others=others, is_agent=is_agent, structured=structured
+    )
 
 
 def _ends_in_json(parts: Sequence[Part]) -> bool:

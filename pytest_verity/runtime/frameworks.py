@@ -40,7 +40,8 @@ _ROWS = (
     Row("achat_stream", "response async_response_gen()"),
     Row("response", "response response_gen"),
     Row("response_gen", "response_gen"),
-    # OpenAI's Responses
+    # Google's SDK, where it has called the tools itself, and OpenAI's Responses
+    Row("automatic_function_calling_history", "text", "automatic_function_calling_history"),
     Row("output_text output", "output_text", "output"),
     # LangChain: RetrievalQA, a document chain, an agent's executor, and LangGraph's states
     Row("result", "result"),

@@ -28,6 +28,7 @@ class OwnApp:
     keywords: Mapping[str, object] = field(default_factory=dict)  # always passed
     has_evidence: bool = True  # False for a case with no `evidence` key
     forwards_conversation: bool = False  # `**keywords` gets `history` and `asker` too
+    to_draft: Callable[[AppResult, Inquiry, str | None], Draft] = draft_of
 
     @property
     def is_async(self) -> bool:
@@ -56,7 +57,7 @@ class OwnApp:
         """The function's draft, to be awaited if the function is async."""
         if self.is_async:
             return self._ask_async(inquiry, feedback)
-        return draft_of(self.ask(inquiry, feedback, wait=_refuse_to_wait), inquiry, feedback)
+        return self.to_draft(self.ask(inquiry, feedback, wait=_refuse_to_wait), inquiry, feedback)
 
     def ask(
         self, inquiry: Inquiry, feedback: str | None, wait: Callable[[object], object]
@@ -79,7 +80,7 @@ class OwnApp:
             try:
                 pending = reading.send(value)
             except StopIteration as stop:
-                return draft_of(stop.value, inquiry, feedback)
+                return self.to_draft(stop.value, inquiry, feedback)
             value = await awaited(pending)
 
     def _call(self, inquiry: Inquiry, feedback: str | None) -> tuple[object, bool]:

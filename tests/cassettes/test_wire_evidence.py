@@ -1,5 +1,6 @@
 """The evidence and the tool calls that are read from an app's traffic."""
 
+import inspect
 import json
 from types import SimpleNamespace
 
@@ -8,7 +9,8 @@ import pytest
 from pytest_verity.cassettes import format
 from pytest_verity.cassettes.format import CassetteError, StaleCassetteError
 from pytest_verity.models import Document, Finding, ToolCall
-from tests.cassettes.conftest import QUESTION, case
+from pytest_verity.runtime.own_app import OwnApp
+from tests.cassettes.conftest import INQUIRY, QUESTION, case
 from tests.loopback import DRAFT, Response, completion
 
 CHAT = f"""
@@ -249,3 +251,16 @@ def test_a_released_cassette_keeps_its_evidence(recorder, app, server, returned,
     moved = recorder("reverify", target=target).run_case(asked)
     assert SYSTEM in moved.inquiry.documents
     assert recorder("replay", target=target).run_case(asked).inquiry == moved.inquiry
+
+
+def test_a_released_cassette_of_the_fixture_keeps_its_evidence(recorder):
+    def answer(question):
+        return [("system", "Be brief."), ("user", question), ("assistant", DRAFT)]
+
+    def run(how):
+        with recorder(how).session("test") as session:
+            return session.run(INQUIRY, OwnApp(answer, inspect.signature(answer))).inquiry
+
+    assert [each.text for each in run("record").documents] == [DRAFT, "Be brief."]
+    as_released(recorder("replay").test_path("test"), [DRAFT])
+    assert run("replay") == INQUIRY

@@ -13,6 +13,7 @@ QUIET = {
     "LANGCHAIN_TRACING_V2": "false",
     "OPENAI_AGENTS_DISABLE_TRACING": "1",
     "LOGFIRE_SEND_TO_LOGFIRE": "false",
+    "HAYSTACK_TELEMETRY_ENABLED": "False",  # read at import, so only a test may import Haystack
     "OTEL_SDK_DISABLED": "true",
     "AWS_EC2_METADATA_DISABLED": "true",
     "AWS_CONFIG_FILE": os.devnull,

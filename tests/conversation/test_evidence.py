@@ -68,6 +68,13 @@ def test_a_page_of_questions_keeps_the_one_that_was_asked():
     ]
 
 
+def test_a_page_that_a_tool_found_may_begin_with_the_question():
+    question = "Can I return my shoes by post?"
+    found = result({"query": question, "hit": f"{question} Yes."})
+    calls = [user(question), call(query=question)], [found, said("Yes")]
+    assert evidence(*calls, question=question) == [json.dumps({"hit": f"{question} Yes."})]
+
+
 def test_history_and_what_is_known_of_the_asker_are_cut():
     history = (Turn("user", "Do boots fly?"), Turn("assistant", "They fly for 3 miles."))
     prompt = f"{PAGE}\nCustomer: Gold member\nUser: Do boots fly?\nAI: They fly for 3 miles."

@@ -1,13 +1,14 @@
 """What an answer function may return. The objects here have the shapes of each framework's own."""
 
 import inspect
+import json
 from enum import Enum
 from types import SimpleNamespace as Object
 from typing import NamedTuple
 
 import pytest
 
-from pytest_verity.models import Document, Inquiry
+from pytest_verity.models import Document, Inquiry, ToolCall
 from pytest_verity.runtime.own_app import OwnApp
 
 PAGE = Object(page_content="x", metadata={"source": "a.md"})
@@ -152,3 +153,98 @@ def test_a_chat_completion_whole_or_streamed():
 def test_a_tools_result_may_hold_sets_and_enums():
     result = {"tags": {"b", "a"}, "state": Enum("State", {"OPEN": "open"}).OPEN}
     assert draft_of(("Yes", result)).documents[0].text == '{"tags": ["a", "b"], "state": "open"}'
+
+
+ORDER = Document("get_order", '{"paid": true}', origin="tool")
+CALL = {"type": "function_call", "call_id": "1", "name": "get_order", "arguments": '{"n": 7}'}
+OUTPUT = {"type": "function_call_output", "call_id": "1", "output": "{'paid': True}"}
+CALLING = Object(type="ai", content="Hm.", tool_calls=[{"name": "get_order", "args": {"n": 7}}])
+TOOL = Object(type="tool", name="get_order", content='{"paid":true}')
+STATE = {"messages": [ASKED, CALLING, TOOL, SAID]}
+PARTS = [
+    Object(part_kind="tool-call", tool_name="get_order", args='{"n": 7}'),
+    Object(part_kind="tool-return", tool_name="get_order", content={"paid": True}),
+]
+STEP = Object(tool_name="get_order", tool_kwargs={"n": 7}, tool_output=Object(content=ORDER.text))
+USE = {"type": "tool_use", "id": "1", "name": "get_order", "input": {"n": 7}}
+RESULT = {"type": "tool_result", "tool_use_id": "1", "content": ORDER.text}
+AGENTS = {
+    "pydantic-ai": Object(
+        output="Yes", response="No", all_messages=lambda: [Object(kind="response", parts=PARTS)]
+    ),
+    "agents": Object(final_output="Yes", to_input_list=lambda: [CALL, OUTPUT]),
+    "langgraph-v2": Object(value=STATE, interrupts=()),
+    "state-with-answer": STATE | {"answer": "Yes"},
+    "llama-index": Object(current_agent_name="a", response=SAID, tool_calls=[STEP]),
+    "haystack-pipeline": {"agent": STATE | {"last_message": SAID}},
+    "anthropic": [
+        {"role": "assistant", "content": [USE]},
+        {"role": "user", "content": [RESULT, {"type": "image", "source": {}}]},
+        SAID,
+    ],
+    "pair-with-messages": ("Yes", STATE["messages"]),
+    "pair-with-state": ("Yes", STATE),
+    "stream-of-messages": [(CALLING, {}), (TOOL, {}), (SAID, {})],
+    "stream-of-updates": [{"node": {"messages": [each]}} for each in (CALLING, TOOL, SAID)],
+}
+
+
+@pytest.mark.parametrize("name", AGENTS)
+def test_an_agents_result_gives_its_answer_its_tools_and_what_they_found(name):
+    draft = draft_of(iter(AGENTS[name]) if name.startswith("stream") else AGENTS[name])
+    assert (draft.text, draft.documents) == ("Yes", (ORDER,))
+    assert draft.tools == (ToolCall("get_order", {"n": 7}),)
+
+
+@pytest.mark.parametrize("beside", [[ASKED, SAID], Object(choices=[Object(message=SAID)]), [SAID]])
+def test_a_conversation_beside_the_answer_is_no_evidence(beside):
+    assert draft_of(("Yes", beside)).documents is None
+
+
+def test_a_system_prompt_in_the_messages_is_evidence():
+    draft = draft_of([{"role": "system", "content": "We close at five."}, ASKED, SAID])
+    assert draft.documents == (Document("system", "We close at five.", origin="system"),)
+    assert not draft.retrieved
+
+
+@pytest.mark.parametrize("receipt", ["Returning structured response: days=45", "Noted: 45"])
+@pytest.mark.parametrize("answer", [{}, {"answer": "Yes"}])
+def test_the_call_that_delivers_a_structured_answer_is_no_tool(receipt, answer):
+    call = Object(type="ai", content="", tool_calls=[{"name": "Reply", "args": {"days": 45}}])
+    chat = [ASKED, call, Object(type="tool", name="Reply", content=receipt)]
+    draft = draft_of({"messages": chat, "structured_response": {"days": 45}, **answer})
+    assert (draft.text, draft.documents, draft.tools) == (
+        answer.get("answer", '{"days": 45}'),
+        None,
+        (),
+    )
+
+
+@pytest.mark.parametrize(
+    ("pieces", "text"),
+    [(["Shoes", "Shoes can", "Shoes can"], "Shoes can"), (["ha", "ha"], "haha"), ("aab", "aab")],
+)
+def test_a_cumulative_stream_is_told_from_one_of_pieces(pieces, text):
+    assert draft_of(iter(pieces)).text == text
+
+
+@pytest.mark.parametrize(
+    ("returned", "message"),
+    [
+        (iter([{"token": "Yes"}]), r"stream is a dict with the keys \['token'\]"),
+        ({"answer": "Yes", "messages": [ASKED, {"role": "critic", "content": "x"}]}, "'critic'"),
+    ],
+)
+def test_what_cannot_be_read_is_named(returned, message):
+    with pytest.raises(TypeError, match=message):
+        draft_of(returned)
+
+
+@pytest.mark.parametrize("record", [{"type": "phone_call", "id": 7}, {"role": "user", "plan": "A"}])
+def test_a_record_is_not_taken_for_a_message(record):
+    assert json.loads(draft_of(("Yes", [record])).documents[0].text) == record
+
+
+def test_a_nodes_metadata_is_evidence():
+    node = Object(node=Object(text="x", metadata={"file_name": "a.md", "price": "$89"}))
+    assert draft_of(("Yes", [node])).documents == (Document("a.md", "x\n\nMetadata:\nprice: $89"),)
