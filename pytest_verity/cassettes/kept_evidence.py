@@ -38,7 +38,8 @@ def kept_evidence(
 
     given = [each for each in today if each.origin == "given"]
     returned = given if result.documents is None else result.documents
-    results = [*(Document(p.name, p.text, origin="tool") for p in result.parts), *today]
+    found = [Document(p.name, p.text, origin="tool") for p in result.parts if p.kind == "result"]
+    results = [*found, *(each for each in today if each.origin == "tool")]
     kept, is_of_messages = [], False
     for position, text in enumerate(verified, 1):
         sources = [each for each in (*returned, *inquiry.documents) if is_same(text, each)]
@@ -77,5 +78,5 @@ def _kept_draft(
         if KEPT in old.notes and (inputs.get("question"), inputs.get("draft")) == asked:
             kept = kept_evidence(inputs["evidence"], today, result, inquiry, redact)
             if kept is not None:
-                return with_evidence(draft, kept, inquiry)
+                return with_evidence(draft, kept, result, inquiry)
     return draft

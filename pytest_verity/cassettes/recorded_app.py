@@ -80,7 +80,7 @@ class RecordedApp:
         today = Today(inquiry, result, evidence, adds, feedback is not None, traffic, self.network)
         text, documents = today.as_verified()
         return replace(
-            with_evidence(draft, documents, inquiry),
+            with_evidence(draft, documents, result, inquiry),
             text=text,
             lacks_evidence=not (has_evidence or draft.retrieved or calls or documents),
             tokens=traffic.tokens,

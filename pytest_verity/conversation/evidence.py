@@ -51,7 +51,8 @@ class Reader:
         self._feedback = [Cut(line) for line in (feedback or "").splitlines()]
         self._folded = cache(folded)  # each request repeats the one before
         self._replies: list[str] = []  # the words of all that a model wrote
-        self._said: set[str] = set()  # its whole messages
+        # Its whole answers, each with the tool that it was given to, if it was.
+        self._said: dict[str, str | None] = {}
         self._written: list[Cut] = []  # what it wrote before it was shown it
         self._names: dict[str, str] = {}
         self._read: dict[tuple[str, str], str] = {}  # what is left of each text, by kind and text
@@ -71,7 +72,8 @@ class Reader:
             }
             for part in self._without_examples(shown):
                 found += self._evidence(part, apart)
-            found += self._in_order(messages.with_names(call.reply, self._names), apart)
+            reply = messages.with_names(call.reply, self._names)
+            found += self._in_order(reply, apart, must_call=call.must_call)
         return found
 
     def of_result(self, parts: Sequence[Part], *, prompts: bool) -> list[Document]:
@@ -101,11 +103,16 @@ class Reader:
                 kept.append(replace(document, text=text))
         return kept
 
-    def _in_order(self, parts: Iterable[Part], apart: set[str]) -> list[Document]:
+    def _in_order(
+        self, parts: Iterable[Part], apart: set[str], *, must_call: bool = False
+    ) -> list[Document]:
         found = []
         for part in parts:
             if part.kind in _WRITTEN:
                 self._note_written(part)
+                if part.kind == "assistant" or (part.kind == "call" and must_call):
+                    for text in (part.text, *texts_in(parsed(part.text))):
+                        self._said[folded(text)] = part.name or None
             else:
                 found += self._evidence(part, apart)
         return found
@@ -148,17 +155,24 @@ class Reader:
                 cuts.append(Cut(text, once=True))
         cuts = list({cut.text: cut for cut in reversed(cuts)}.values())
 
-        def left(text: str) -> str:
-            is_passed_on = folded(text) in self._said and (
-                text is part.text or size(text) >= PHRASE
-            )
-            return "" if is_passed_on else self._not_written(text, cuts, not is_template)
+        if self._is_passed_on(part):
+            return ""
+        return in_each_text(part.text, lambda text: self._not_written(text, cuts, not is_template))
 
-        return in_each_text(part.text, left)
+    def _is_passed_on(self, part: Part) -> bool:
+        """Whether all of a part is a model's answer, such as a sub-agent's. It may have a label."""
+        value = parsed(part.text)
+        only = list(value.values()) if isinstance(value, dict) and len(value) == 1 else []
+        keys = [folded(text) for text in (part.text, *only) if isinstance(text, str)]
+        return any(key.strip() and self._said.get(key, part.name) != part.name for key in keys)
 
     def _not_written(self, text: str, cuts: list[Cut], is_page: bool) -> str:
         """The text without `cuts`, a model's sentences, or pieces of them."""
-        text = without(text, [*cuts, *self._feedback, *self._written], is_page=is_page)
+        # A router's "billing" or a guard's "Yes" is as likely a record's own word.
+        written = [
+            cut for cut in self._written if not (is_page and cut.text.isalpha() and cut.once)
+        ]
+        text = without(text, [*cuts, *self._feedback, *written], is_page=is_page)
         pieces = [
             Cut(sentence)
             for sentence in (sentences(text) if self._replies else ())
@@ -171,8 +185,6 @@ class Reader:
         self._replies.append(words(part.text))
         value = part.arguments if part.kind == "call" else parsed(part.text)
         texts = [] if part.kind == "call" else [part.text]
-        if part.kind == "assistant":
-            self._said.add(folded(part.text))
         # In JSON, a name or an id is only passed on. A tool's result that has it must keep it.
         for text in [part.text] if value is None else texts_in(value):
             pieces = (text, *sentences(text))

@@ -25,7 +25,7 @@ class Gathered(NamedTuple):
 def draft_of(result: AppResult, inquiry: Inquiry, feedback: str | None) -> Draft:
     """The draft of an app whose traffic isn't seen."""
     own, _ = gather(result, inquiry, Reader(inquiry, feedback))
-    return with_evidence(bare_draft(result, inquiry), own, inquiry)
+    return with_evidence(bare_draft(result, inquiry), own, result, inquiry)
 
 
 def bare_draft(result: AppResult, inquiry: Inquiry, calls: Sequence[ModelCall] = ()) -> Draft:
@@ -39,11 +39,14 @@ def bare_draft(result: AppResult, inquiry: Inquiry, calls: Sequence[ModelCall] =
     )
 
 
-def with_evidence(draft: Draft, documents: tuple[Document, ...], inquiry: Inquiry) -> Draft:
+def with_evidence(
+    draft: Draft, documents: tuple[Document, ...], result: AppResult, inquiry: Inquiry
+) -> Draft:
     """The draft with this as its whole evidence."""
     limits.check("evidence", sum(len(document.text) for document in documents))
-    is_the_inquirys = documents == inquiry.documents and not draft.retrieved
-    return replace(draft, documents=None if is_the_inquirys else documents)
+    if documents == inquiry.documents and result.documents is None:
+        return replace(draft, documents=None, retrieved=False)
+    return replace(draft, documents=documents)
 
 
 def replaces_evidence(result: AppResult) -> bool:

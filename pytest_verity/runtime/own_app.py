@@ -84,7 +84,7 @@ class OwnApp:
             value = await awaited(pending)
 
     def _call(self, inquiry: Inquiry, feedback: str | None) -> tuple[object, bool]:
-        """What the function returns, and whether it has a parameter for the evidence.
+        """What the function returns, and whether it was passed the evidence.
 
         The question and the evidence are passed by name, or else in order.
         """
@@ -109,7 +109,8 @@ class OwnApp:
             taker = next((name for name, got in bound.arguments.items() if got is evidence), None)
             keeps_default = taker and not self.has_evidence and self._has_default(taker)
             if taker not in offered and not keeps_default:
-                return self.function(*positional, **named, **keywords), taker is not None
+                is_passed = "evidence" in named or len(positional) > 1
+                return self.function(*positional, **named, **keywords), is_passed
         # No way fits, so let Python say which argument is missing or unexpected.
         named = {"evidence": evidence} if self.names("evidence") else {}
         return self.function(question=question, **named, **keywords), bool(named)

@@ -1,10 +1,12 @@
 """The evidence and the tool calls that are read from an app's traffic."""
 
+import datetime
 import inspect
 import json
 from types import SimpleNamespace
 
 import pytest
+import time_machine
 
 from pytest_verity.cassettes import format
 from pytest_verity.cassettes.format import CassetteError, StaleCassetteError
@@ -152,6 +154,23 @@ def test_a_masked_text_leaves_the_verdict_fresh(recorder, app, monkeypatch, mask
     assert runs[0].inquiry.documents[0].text.startswith(DRAFT)
 
 
+@pytest.mark.parametrize("returned", ["[0]", ""])
+def test_todays_date_in_a_prompt_is_the_recorded_one_tomorrow(recorder, app, returned):
+    source = f"""
+import datetime
+def answer(question):
+    global PAGE
+    PAGE = f"Today is {{datetime.date.today()}}."
+    return agent(question, None){returned}
+"""
+    target, documents = app(CHAT + source), []
+    for days, how in enumerate(("record", "replay", "reverify", "replay")):
+        with time_machine.travel(datetime.datetime(2031, 5, 4 + days, 12, tzinfo=datetime.UTC)):
+            run = recorder(how, target=target).run_case(case(documents=None))
+        documents.append([each.text for each in run.inquiry.documents])
+    assert documents == [["Today is 2031-05-04."]] * 4
+
+
 def test_calls_may_come_in_another_order_or_from_a_cache(recorder, app, monkeypatch):
     source = """
 def answer(question):
@@ -251,6 +270,20 @@ def test_a_released_cassette_keeps_its_evidence(recorder, app, server, returned,
     moved = recorder("reverify", target=target).run_case(asked)
     assert SYSTEM in moved.inquiry.documents
     assert recorder("replay", target=target).run_case(asked).inquiry == moved.inquiry
+
+
+def test_a_released_cassette_keeps_the_cases_evidence_until_that_is_edited(recorder, app, server):
+    server.script(calling())
+    source = (
+        "def answer(question): return dict(zip(['answer', 'messages'], agent(question, 'Paid')))"
+    )
+    target = app(CHAT + source)
+    (recording := recorder("record", target=target)).run_case(case())
+    as_released(recording.path("shoes"), [DRAFT])
+    run = recorder("replay", target=target).run_case(case())
+    assert (run.inquiry, run.retrieved) == (INQUIRY, False)
+    with pytest.raises(StaleCassetteError):
+        recorder("replay", target=target).run_case(case(documents=(Document("policy", "No."),)))
 
 
 def test_a_released_cassette_of_the_fixture_keeps_its_evidence(recorder):

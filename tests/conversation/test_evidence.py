@@ -120,6 +120,19 @@ def test_a_sub_agents_answer_is_no_evidence_however_short(answer):
     assert evidence([system(PAGE), said(answer)], [result(answer), said("Yes.")]) == [PAGE]
 
 
+@pytest.mark.parametrize("back", ["45 days", {"days": 45, "limit": "45 days"}, {"a": "45 days"}])
+def test_a_sub_agents_structured_answer_is_no_evidence(back):
+    reply = said('{"days": 45, "limit": "45 days"}')
+    assert evidence([system(PAGE), reply], [result(back), said("Yes.")]) == [PAGE]
+
+
+def test_a_record_may_have_the_word_that_a_guard_replied():
+    record = {"order": 7, "refundable": "Yes"}
+    assert evidence([user(QUESTION), said("Yes")], [result(record), said("")]) == [
+        json.dumps(record)
+    ]
+
+
 def test_a_tool_may_repeat_an_id_or_a_query_but_not_a_models_prose():
     asked = call(id="A1004", item="Trail Runner Pro", query="can be returned", why="She is owed $9")
     kept = {"id": "A1004", "item": "Trail Runner Pro", "policy": PAGE}
