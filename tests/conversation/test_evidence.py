@@ -68,6 +68,13 @@ def test_a_page_of_questions_keeps_the_one_that_was_asked():
     ]
 
 
+def test_a_page_that_a_tool_found_may_begin_with_the_question():
+    question = "Can I return my shoes by post?"
+    found = result({"query": question, "hit": f"{question} Yes."})
+    calls = [user(question), call(query=question)], [found, said("Yes")]
+    assert evidence(*calls, question=question) == [json.dumps({"hit": f"{question} Yes."})]
+
+
 def test_history_and_what_is_known_of_the_asker_are_cut():
     history = (Turn("user", "Do boots fly?"), Turn("assistant", "They fly for 3 miles."))
     prompt = f"{PAGE}\nCustomer: Gold member\nUser: Do boots fly?\nAI: They fly for 3 miles."
@@ -111,6 +118,19 @@ def test_what_a_model_wrote_never_comes_back_as_evidence(reply, back):
 @pytest.mark.parametrize("answer", ["45 days", "shoes can be returned"])
 def test_a_sub_agents_answer_is_no_evidence_however_short(answer):
     assert evidence([system(PAGE), said(answer)], [result(answer), said("Yes.")]) == [PAGE]
+
+
+@pytest.mark.parametrize("back", ["45 days", {"days": 45, "limit": "45 days"}, {"a": "45 days"}])
+def test_a_sub_agents_structured_answer_is_no_evidence(back):
+    reply = said('{"days": 45, "limit": "45 days"}')
+    assert evidence([system(PAGE), reply], [result(back), said("Yes.")]) == [PAGE]
+
+
+def test_a_record_may_have_the_word_that_a_guard_replied():
+    record = {"order": 7, "refundable": "Yes"}
+    assert evidence([user(QUESTION), said("Yes")], [result(record), said("")]) == [
+        json.dumps(record)
+    ]
 
 
 def test_a_tool_may_repeat_an_id_or_a_query_but_not_a_models_prose():
