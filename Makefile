@@ -10,9 +10,10 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: gate test test-clients lint bench packaging test-lowest
 
-# Replay the gold cases: no key, no model, and only the package installed.
+# Replay the gold cases, and then an agent's: no key, no model, and only the package installed.
 gate: $(VENV)/.package
 	$(BIN)/pytest --verity cases/
+	$(BIN)/pytest --verity examples/support_agent/cases/
 
 # The tests are shuffled. For another order, run `make test SEED=2`.
 SEED ?= 1

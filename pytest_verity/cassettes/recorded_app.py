@@ -125,6 +125,10 @@ def _text_of(case: Case) -> str:
         *expected.contains,
         *expected.excludes,
         *expected.says,
+        expected.reference or "",
+        *expected.criteria,
     ]
+    calls = (*expected.tools, *expected.not_tools)
+    texts += [str(value) for call in calls for value in call.arguments.values()]
     texts += [turn.content for turn in case.history]
     return "\n".join([*texts, *(document.text for document in case.documents or ())])

@@ -390,9 +390,8 @@ def _results(content: object, name: str, call_id: str) -> Iterator[Part]:
         content = [field(content, "content")]
     others = []
     for item in content if isinstance(content, list) else ():
-        if (
-            word(item, "file_id") and has(item, "filename") and word(item, "text")
-        ):  # of OpenAI's file search
+        is_of_file_search = word(item, "file_id") and has(item, "filename") and word(item, "text")
+        if is_of_file_search:
             yield replace(_passage(item, name), id=call_id)
         elif word(item, "encrypted_content"):
             yield replace(_passage(item, name), id=call_id, text=word(item, "title"))

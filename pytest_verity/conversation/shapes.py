@@ -18,7 +18,7 @@ class UnreadableError(TypeError):
     def of(cls, what: str, value: object) -> UnreadableError:
         """The error for a value, which names its type and keys but shows none of its text."""
         keys = f" with the keys {list(value)[:12]}" if isinstance(value, Mapping) else ""
-        return cls(f"{what} is a {type(value).__name__}{keys}, which can't be read")
+        return cls(f"{what} has the type {type(value).__name__}{keys}, which can't be read")
 
 
 def field(value: object, *names: str) -> Any:

@@ -31,11 +31,11 @@ def calls_text(calls: Sequence[Call]) -> str:
 
 
 def joined(samples: Iterable[Sequence[Call]]) -> list[Call]:
-    """The calls of all samples, sorted. Each comes as often as in the sample that made it most."""
+    """All samples' calls in the order first made, each as often as any one sample made it."""
     most: Counter[str] = Counter()
     for calls in samples:
         most |= Counter(map(_json, calls))
-    return [json.loads(text) for text in sorted(most.elements())]
+    return [json.loads(text) for text in most.elements()]
 
 
 def _has(value: Any, wanted: Any) -> bool:

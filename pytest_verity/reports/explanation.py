@@ -51,7 +51,7 @@ def explain(
     sheet.add_conversation()
     # A case's own evidence is in its file, and the claims quote what matters of it.
     if retrieved or not _cites_evidence(run.verdict):
-        sheet.add_documents("Retrieved" if retrieved else "Evidence")
+        sheet.add_documents(retrieved=retrieved)
     if outcome.tools is not None:
         sheet.add("Called", calls_text(outcome.tools), rows=4)
     if outcome.samples and outcome.samples["failing"] and outcome.misses:
@@ -65,7 +65,7 @@ def verdict_text(run: Run, width: int, *, retrieved: bool = False) -> str:
     """The whole verdict, for a reader who has just seen the question and the answer."""
     sheet = _Sheet(run.inquiry, width, in_full=True)
     if retrieved:
-        sheet.add_documents("Retrieved")
+        sheet.add_documents(retrieved=True)
     if run.verdict.draft.strip() != run.verdict.answer.strip():
         sheet.add("Draft", run.verdict.draft)
     sheet.add_verdict(run)
@@ -134,9 +134,11 @@ class _Sheet:
         self.add_each("History", turns)
         self.add("Question", inquiry.question)
 
-    def add_documents(self, label: str) -> None:
+    def add_documents(self, *, retrieved: bool) -> None:
         """Name every document, and quote the passage of each that is nearest to the question."""
         inquiry = self._inquiry
+        has_prompt = any(each.origin in ("system", "prompt") for each in inquiry.documents)
+        label = "Retrieved" if retrieved and not has_prompt else "Evidence"
         if not inquiry.documents:
             self.add(label, "no documents")
             return

@@ -31,6 +31,6 @@ def test_a_call_is_one_line_of_text():
     assert call_text(call(note="a\nb", amount=429)) == 'refund(amount=429, note="a\\nb")'
 
 
-def test_the_calls_of_samples_are_joined_in_any_order_and_a_repeat_stays():
+def test_the_calls_of_samples_keep_their_order_and_a_repeat_stays():
     samples = [[call("search"), call()], [call(), call()]]
-    assert joined(samples) == joined(samples[::-1]) == [call(), call(), call("search")]
+    assert joined(samples) == [call("search"), call(), call()]

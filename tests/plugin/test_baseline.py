@@ -199,7 +199,7 @@ def test_a_forgotten_mode_with_a_models_baseline(shop):
         ("version https://git-lfs.github.com/spec/v1", "Git LFS pointer"),
         ('{"version": 1, "mode": ', "line 1 is not JSON"),
         ("[]", "no format version"),
-        ('{"version": 3}', "newer format"),
+        ('{"version": 4}', "newer format"),
         ('{"version": 1, "version": 1}', "twice"),
         ('{"version": 1}', "lacks the mode"),
         ('{"version": 1, "mode": "mock", "model": "mock", "cases": {"a": {}}}', "entry for 'a'"),

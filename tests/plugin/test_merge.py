@@ -140,7 +140,7 @@ def test_a_merge_that_cannot_start_leaves_no_old_report(suite, merge):
         (lambda report: {**report, "model": "other"}, 4, "different models"),
         (lambda report: json.loads(RELEASED.read_text()), 1, "too little to be merged"),
         (lambda report: {**report, "run": {**report["run"], "mishaps": [{}]}}, 1, "was edited"),
-        (lambda report: {**report, "cases": [{"id": "d"}]}, 1, "edited (cases.0."),
+        (lambda report: {**report, "cases": [{"id": "d", "tools": None}]}, 1, "edited (cases.0."),
         (lambda report: {"version": 1}, 1, "is not a report"),
     ],
 )

@@ -231,7 +231,7 @@ def test_a_cumulative_stream_is_told_from_one_of_pieces(pieces, text):
 @pytest.mark.parametrize(
     ("returned", "message"),
     [
-        (iter([{"token": "Yes"}]), r"stream is a dict with the keys \['token'\]"),
+        (iter([{"token": "Yes"}]), r"stream has the type dict with the keys \['token'\]"),
         ({"answer": "Yes", "messages": [ASKED, {"role": "critic", "content": "x"}]}, "'critic'"),
     ],
 )

@@ -204,9 +204,9 @@ def test_a_bad_setting_is_refused_at_once(keywords, error, message):
         ((None, EVIDENCE, TRUE), TypeError, "question must be a text"),
         ((QUESTION, EVIDENCE, None), TypeError, "answer must be a text"),
         ((QUESTION, None, TRUE), TypeError, "not NoneType"),
-        ((QUESTION, b"bytes", TRUE), TypeError, "not bytes"),
+        ((QUESTION, b"bytes", TRUE), TypeError, "the type bytes"),
         ((QUESTION, {"file": "notes.txt"}, TRUE), TypeError, 'no text under "text"'),
-        ((QUESTION, [object()], TRUE), TypeError, "not object"),
+        ((QUESTION, [object()], TRUE), TypeError, "the type object"),
     ],
 )
 def test_a_bad_argument_is_named(call, arguments, error, message):

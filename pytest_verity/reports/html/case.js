@@ -131,7 +131,7 @@ function verification(item) {
   return make("div.pair",
     !item.error && make("section", make("h4", "What the draft claims"),
       !item.claims.length && quiet(nothing), findings.map(finding), questionParts(item.parts)),
-    make("section", make("h4", item.retrieved ? "Evidence that the application retrieved" : "Evidence"), evidence(item, citations)));
+    make("section", make("h4", item.retrieved ? "Evidence from the application" : "Evidence"), evidence(item, citations)));
 }
 
 function findingsOf(item) {

@@ -1,18 +1,17 @@
-"""examples/retrieval, replayed from its real cassettes."""
+"""A LangChain project as version 0.2 stored it, replayed from a real model's cassettes."""
 
-import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "retrieval"
+PROJECT = Path(__file__).parents[1] / "formats" / "v2" / "project"
 
 
 @pytest.fixture
 def gate(pytester, server, monkeypatch):
-    """Runs the example's gate, after replacing some text in its assistant."""
-    shutil.copytree(EXAMPLE, pytester.path, dirs_exist_ok=True)
+    """Runs the project's gate, after replacing some text in its assistant."""
+    shutil.copytree(PROJECT, pytester.path, dirs_exist_ok=True)
     monkeypatch.setenv("LLM_BASE_URL", server.url)
 
     def run(old="", new=""):
@@ -27,11 +26,10 @@ def gate(pytester, server, monkeypatch):
 def test_it_passes_its_gate(gate):
     result = gate()
     assert result.ret == 0
-    summary = re.search(r"^5 cases: .*", (EXAMPLE / "README.md").read_text(), re.MULTILINE)
-    result.stdout.fnmatch_lines([summary[0]])
+    result.stdout.fnmatch_lines(["5 cases: 3 passed, 2 known misses"])
 
 
-def test_the_prompt_change_of_its_readme_is_caught(gate):
+def test_a_changed_prompt_is_caught(gate):
     old = "If the context does not give the answer, reply: I don't know."
     result = gate(old, "Always give a definite answer.")
     result.assert_outcomes(failed=5)
