@@ -22,7 +22,6 @@ To gate a real model, add these lines to pytest.ini (in pyproject.toml, quote th
     verity_mode = api
     verity_model = YOUR_MODEL
 
-The last line fails a run that may be hiding something, such as a file that was ignored.
 Then record its replies once, and commit cassettes/ with your cases:
 
     pytest --verity-record cases/"""
