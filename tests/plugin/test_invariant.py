@@ -7,7 +7,7 @@ what must be true of each run, after any sequence of edits, recordings, selectio
 import json
 import shutil
 
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from pytest_verity.plugin import confirming
@@ -155,13 +155,14 @@ def pytest_runtest_setup(item):
 SUITE_IDS = st.sampled_from("ma")  # one is drafted by the model, and one by an app
 ANY_DECISION = ["accept", "partial", "needs_info"]
 CHOICES = st.sampled_from([(), (), ("cases/suite.yaml::m",), ("--deselect=cases/suite.yaml::m",)])
+SAYINGS = st.sampled_from([INVENTIONS[:1], INVENTIONS, INVENTIONS[1:], []])
 CHANGES = st.one_of(
-    st.tuples(st.just("say"), SUITE_IDS, st.sets(st.sampled_from([EVIDENCE, *INVENTIONS]))),
-    st.tuples(st.just("expect"), SUITE_IDS, st.sampled_from([[], [], ["A"], ["A", "F"]])),
+    st.tuples(st.just("expect"), SUITE_IDS, st.sampled_from([[], ["A"], ["A", "F"]])),
     st.tuples(st.sampled_from(["edit", "skip"]), SUITE_IDS),
     st.tuples(st.just("use"), st.sampled_from(["one", "two", "mock"])),
-    st.tuples(st.sampled_from(["record", "update"]), CHOICES),
 )
+# In each round an answer changes, and perhaps something else. It is recorded, and perhaps accepted.
+ROUNDS = st.tuples(SUITE_IDS, SAYINGS, st.lists(CHANGES, max_size=1), CHOICES, st.booleans())
 
 
 class Suite:
@@ -180,16 +181,14 @@ class Suite:
         self.use("one")
         self.update(())
 
-    def say(self, name, sentences):
-        self.says[name] = " ".join(sorted(sentences)) or EVIDENCE
-        self.record(())
+    def say(self, name, inventions):
+        self.says[name] = " ".join([EVIDENCE, *inventions])
 
     def expect(self, name, grades):
         self.grades[name] = grades
 
     def edit(self, name):
         self.evidence[name] += " Thank you."
-        self.record(())
 
     def skip(self, name):
         self.skipped = None if self.skipped == name else name
@@ -210,6 +209,7 @@ class Suite:
                 for each in INVENTIONS
                 if each in case["draft"] and (each in known or f'{name}: "{each}"' in said(result))
             }
+        self.check(result)  # the same run would now be green
 
     def check(self, result):
         if result.ret != 0:
@@ -238,19 +238,26 @@ class Suite:
 
 @settings(
     derandomize=True,
-    max_examples=20,
+    max_examples=12,
     phases=["generate"],
     deadline=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
-@given(st.lists(CHANGES, min_size=4, max_size=8), CHOICES)
+@given(st.lists(ROUNDS, min_size=3, max_size=5), CHOICES)
+@example([("a", INVENTIONS, [("edit", "a")], (), False)], ())
+@example([("m", [], [("use", "two")], (), False)], ())
 def test_a_green_run_has_no_invention_but_those_allowed_or_printed(
-    project, monkeypatch, changes, last
+    project, monkeypatch, rounds, last
 ):
     # The app sends no request, so a fresh process would only take time.
     monkeypatch.setattr(confirming, "confirm_in_fresh_process", lambda *arguments: {})
     suite = Suite(project, monkeypatch)
     assert project.report["gate"]["passed"]
-    for action, *arguments in changes:
-        getattr(suite, action)(*arguments)
+    for name, inventions, changes, selection, is_accepted in rounds:
+        suite.say(name, inventions)
+        for action, *arguments in changes:
+            getattr(suite, action)(*arguments)
+        suite.record(selection)
+        if is_accepted:
+            suite.update(selection)
     suite.check(suite.gate(*last))
