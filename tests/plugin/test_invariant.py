@@ -239,7 +239,7 @@ class Suite:
 @settings(
     derandomize=True,
     max_examples=12,
-    phases=["generate"],
+    phases=["explicit", "generate"],
     deadline=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
