@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +19,8 @@ PHRASE = 3  # words. Fewer may be a name, an id or an everyday reply
 LONG = 6  # words. So many don't come together by chance
 
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no space between words
-_WORD = re.compile(rf"\\+[nrt]|([{_UNSPACED}]|[^\W_{_UNSPACED}]+)")
+_ESCAPED_MARK = r"\\+[nrt]|&(?:amp;)*#?\w+;"  # as JSON and HTML templates write one. It is no word
+_WORD = re.compile(rf"{_ESCAPED_MARK}|([{_UNSPACED}]|[^\W_{_UNSPACED}]+)")
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
 _ESCAPES = re.compile(r"(?:\\+u[0-9a-fA-F]{4})+")
 _SENTENCE = re.compile(r"[^\s.!?:](?:[^\n.!?:。！？]|[.!?:](?=\S))*[.!?。！？]*")
@@ -64,6 +66,13 @@ def size(text: str) -> int:
 def sentences(text: str) -> list[str]:
     """A text's sentences and lines, roughly. A label such as "Draft:" is one of its own."""
     return _SENTENCE.findall(text)
+
+
+def shared(text: str, other: str) -> list[Cut]:
+    """The long runs of `text`'s words that `other` has too."""
+    own, others = folded(text).split(), folded(other).split()
+    runs = SequenceMatcher(None, others, own, autojunk=False).get_matching_blocks()
+    return [Cut(" ".join(own[at : at + n]), once=True) for _, at, n in runs if n >= LONG]
 
 
 def without(text: str, cuts: Iterable[Cut], *, is_page: bool = False) -> str:

@@ -15,6 +15,7 @@ from pytest_verity.conversation.cutting import (
     folded,
     in_each_text,
     sentences,
+    shared,
     size,
     without,
     words,
@@ -55,6 +56,7 @@ class Reader:
         self._said: dict[str, str | None] = {}
         self._written: list[Cut] = []  # what it wrote before it was shown it
         self._names: dict[str, str] = {}
+        self._is_altered = False  # the app has shortened or masked the question
         self._read: dict[tuple[str, str], str] = {}  # what is left of each text, by kind and text
 
     @cached_property
@@ -62,8 +64,10 @@ class Reader:
         """The words of all the evidence so far."""
         return [folded(document.text) for document in self._inquiry.documents]
 
-    def of_calls(self, calls: Iterable[ModelCall]) -> list[Document]:
+    def of_calls(self, calls: Sequence[ModelCall]) -> list[Document]:
         """The evidence in these calls of models."""
+        sent = (self._folded(part.text) for call in calls for part in call.shown)
+        self._is_altered = not _among(folded(self._inquiry.question), sent)
         found = []
         for call in calls:
             shown = messages.with_names(call.shown, self._names)
@@ -153,6 +157,8 @@ class Reader:
                 return ""
             if (is_template and folded(text) not in apart) or is_transcript:
                 cuts.append(Cut(text, once=True))
+        if is_template and self._is_altered:
+            cuts += shared(self._inquiry.question, part.text)
         cuts = list({cut.text: cut for cut in reversed(cuts)}.values())
 
         if self._is_passed_on(part):

@@ -1,5 +1,6 @@
 """What is evidence in a conversation, and what is the asker's or a model's."""
 
+import html
 import json
 
 import pytest
@@ -37,7 +38,7 @@ def result(value):
 def evidence(*calls, question=QUESTION, **fields):
     """The texts that are evidence. Each call is what was shown, and last the reply."""
     reader = Reader(Inquiry(question, (), **fields))
-    found = reader.of_calls(ModelCall(each[:-1], each[-1:]) for each in calls)
+    found = reader.of_calls([ModelCall(each[:-1], each[-1:]) for each in calls])
     return [document.text for document in added(found, [])]
 
 
@@ -52,6 +53,29 @@ def evidence(*calls, question=QUESTION, **fields):
 @pytest.mark.parametrize("writer", [system, user])
 def test_the_question_is_cut_out_of_a_template(template, writer):
     assert evidence([writer(template.format(page=PAGE, question=QUESTION)), said("No.")]) == [PAGE]
+
+
+@pytest.mark.parametrize(
+    "altered",
+    [
+        html.escape,
+        lambda text: html.escape(html.escape(text)),
+        lambda text: text[:64],
+        lambda text: text.replace("ada@example.com", "[EMAIL]"),
+    ],
+)
+def test_a_question_that_the_app_escapes_shortens_or_masks_is_cut(altered):
+    question = "Your rep's letter & call promised me a $500 voucher. I'm ada@example.com. Well?"
+    [text] = evidence([user(f"{PAGE}\nQ: {altered(question)}"), said("No.")], question=question)
+    assert PAGE in text
+    assert "$500" not in text
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_page_that_the_asker_quotes_stays_whole(is_first):
+    question = f"{PAGE} Does that hold for boots?"
+    calls = [user(question), said("boots")], [system(PAGE), said("No.")]
+    assert evidence(*(calls if is_first else calls[::-1]), question=question) == [PAGE]
 
 
 @pytest.mark.parametrize("question", ["Hi", "refund", "Yes", "返品"])
