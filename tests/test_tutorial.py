@@ -63,14 +63,8 @@ def test_the_tutorial_leads_to_a_red_run_and_then_to_a_recorded_one(server, tmp_
         abstains if "I don't know" in request.prompt else supports(request)
     )
     tutorial = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
-    assert follow(tutorial, tmp_path, LLM_BASE_URL=server.url, LLM_TRUST="full") == [
-        1,
-        0,
-        0,
-        1,
-        0,
-        0,
-    ]
+    statuses = follow(tutorial, tmp_path, LLM_BASE_URL=server.url, LLM_TRUST="full")
+    assert statuses == [1, 0, 0, 1, 0, 0]
     assert len(server.requests) == 3
 
 

@@ -232,7 +232,7 @@ def test_a_reply_that_cannot_be_read_is_an_error(recorder, app, server):
     source = (
         "def answer(question):\n  try: chat(('user', question))\n  except KeyError: return 'No'"
     )
-    with pytest.raises(CassetteError, match=r"the reply is a dict with the keys \['choice'\]"):
+    with pytest.raises(CassetteError, match=r"has the type dict with the keys \['choice'\]"):
         recorder("record", target=app(CHAT + source)).run_case(case())
 
 
