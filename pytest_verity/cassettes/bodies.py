@@ -18,6 +18,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
+from pytest_verity.conversation import shapes
+
 Body = str | bytes
 
 AWS_EVENT_STREAM = "application/vnd.amazon.eventstream"
@@ -214,13 +216,9 @@ def texts_in(body: Body) -> Iterator[str]:
 
 
 def _texts_of(value: Any) -> Iterator[str]:
-    if isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _texts_of(inner)
-    elif isinstance(value, str):
-        inner = parsed(value) if value.lstrip().startswith(("{", "[")) else None
-        yield value
-        yield from _texts_of(inner)
+    for text in shapes.texts_in(value):
+        yield text
+        yield from _texts_of(shapes.parsed(text))
 
 
 def tokens_in(body: Body, headers: dict[str, list[str]]) -> int:
