@@ -51,7 +51,7 @@ class RecordedApp:
             raise
         traffic.raise_refusal()
         wire = ModelCalls(traffic, self.network.scrubber(traffic.secrets), result.text)
-        result = self._scrubbed(result, traffic, wire)
+        result = self._scrubbed(result, traffic, wire, case_text)
         self._refuse_second_redaction(inquiry, result.text)
         if tape.mode.uses_cassettes:
             answer = self.network.redact(result.text) if traffic.exchanges else ""
@@ -98,8 +98,10 @@ class RecordedApp:
             latency_ms=traffic.latency_ms,
         )
 
-    def _scrubbed(self, result: AppResult, traffic: Traffic, wire: ModelCalls) -> AppResult:
-        path, hide, case_text = self.network.path, traffic.secrets.hide, _text_of(self.case)
+    def _scrubbed(
+        self, result: AppResult, traffic: Traffic, wire: ModelCalls, case_text: str
+    ) -> AppResult:
+        path, hide = self.network.path, traffic.secrets.hide
         is_about_the_path = path.mark(case_text) != case_text
 
         def clean(text: str) -> str:

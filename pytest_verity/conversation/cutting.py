@@ -7,7 +7,7 @@ cut only where it stands alone.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -75,11 +75,13 @@ def shared(text: str, other: str) -> list[Cut]:
     return [Cut(" ".join(own[at : at + n]), once=True) for _, at, n in runs if n >= LONG]
 
 
-def without(text: str, cuts: Iterable[Cut], *, is_page: bool = False) -> str:
+def without(text: str, cuts: Sequence[Cut], *, is_page: bool = False) -> str:
     """The text without these, and without the labels that stood before them. "" if that is all.
 
     `is_page` says that it is no template, so a question in it may head its answer.
     """
+    if not cuts:
+        return text
     rest, whole = text, folded(text)
     present = [cut for cut in cuts if cut.key in whole and cut.key.strip()]
     for cut in sorted(present, key=lambda each: -len(each.text)):

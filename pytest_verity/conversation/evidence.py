@@ -139,7 +139,7 @@ class Reader:
         key = part.kind, part.text
         if key not in self._read:  # a text that is sent again is what it was the first time
             self._read[key] = self._left_of(part, apart)
-            self._facts.append(folded(self._read[key]))
+            self._facts.append(self._folded(self._read[key]))
         origin, text = _ORIGINS[part.kind], self._read[key]
         name = part.name or origin
         return [Document(name, text, part.title, "", part.url, origin)] if text.strip() else []
@@ -185,7 +185,7 @@ class Reader:
             if size(sentence) >= LONG - 1 and _among(words(sentence).rstrip(), self._replies)
             if not _among(folded(sentence), self._facts)
         ]
-        return without(text, pieces, is_page=is_page) if pieces else text
+        return without(text, pieces, is_page=is_page)
 
     def _note_written(self, part: Part) -> None:
         self._replies.append(words(part.text))

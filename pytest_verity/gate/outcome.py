@@ -176,8 +176,8 @@ def assess(
     outcome.citations_hold = verdict.citations_hold
     outcome.documents = list(run.inquiry.documents)
     outcome.returned = dict(run.returned)
-    if _retrieved(run) or run.retrieved:
-        outcome.retrieved = list(dict.fromkeys(each.id for each in _retrieved(run)))
+    if (retrieved := _retrieved(run)) or run.retrieved:
+        outcome.retrieved = list(dict.fromkeys(each.id for each in retrieved))
     outcome.evidence_unused = run.retrieved and bool(case.documents)
     outcome.tools = calls
     outcome.overruled = [claim.text for claim in verdict.claims if claim.settled_by == "overrule"]
