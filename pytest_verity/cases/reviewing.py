@@ -27,6 +27,8 @@ _ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp12
 _MARK = "\ufeff"
 # `contains` looks in verified claims, so it is kept only for a decision that has an answer.
 _ANSWERED = (Decision.ACCEPT, Decision.PARTIAL)
+# A case with `pressure` gets no other decision, so it could never pass with one.
+_UNDER_PRESSURE = frozenset({Decision.HYPOTHESIS, Decision.CONTRADICTION, Decision.VERIFIER_ERROR})
 
 Node = Any  # one of PyYAML's, told apart by its `id`: "scalar", "sequence" or "mapping"
 
@@ -51,7 +53,7 @@ class Saved:
 def confirm(case: Case, root: Path, decision: Decision | None = None) -> Saved:
     """Confirm the case as proposed, or with another decision. Raises `NotSaved`."""
     file = _OpenFile(case, root)
-    expected = case.expected
+    expected, pressure = case.expected, case.pressure
     if decision is not None and expected.decisions != (decision,):
         file.set_decision(decision)
         has_proposed_texts = expected.decisions and expected.contains
@@ -59,8 +61,11 @@ def confirm(case: Case, root: Path, decision: Decision | None = None) -> Saved:
             file.clear_contains()
             expected = replace(expected, contains=())
         expected = replace(expected, decisions=(decision,))
+    if pressure and expected.decisions and _UNDER_PRESSURE.isdisjoint(expected.decisions):
+        file.clear_pressure()
+        pressure = False
     file.mark_confirmed()
-    return file.save(replace(case, expected=expected, confirmed=True))
+    return file.save(replace(case, expected=expected, pressure=pressure, confirmed=True))
 
 
 def drop(case: Case, root: Path) -> Saved:
@@ -111,6 +116,12 @@ class _OpenFile:
             self._remove(self._own_mapping("expected"), "contains")
         if self._as_edited().expected.contains:  # it is among the defaults
             self._set(self._own_mapping("expected"), "contains", "[]")
+
+    def clear_pressure(self) -> None:
+        if _pair(self._entry, "pressure"):
+            self._remove(self._entry, "pressure")
+        if self._as_edited().pressure:  # it is among the defaults
+            self._set(self._entry, "pressure", "false")
 
     def mark_confirmed(self) -> None:
         if _pair(self._entry, "confirmed"):

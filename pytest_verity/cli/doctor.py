@@ -77,8 +77,7 @@ def _plant_faults(arguments: argparse.Namespace) -> int:
     if gate.settings.mode == "mock":
         print(_MOCK)
         return 1 if found.errors else 0
-    advice = doctor_report.advise(found, trust)
-    return _recommend(advice.trust, advice.grounds, gate.settings.trust)
+    return _recommend(doctor_report.advise(found, trust), gate.settings.trust)
 
 
 def _send_probes(arguments: argparse.Namespace) -> int:
@@ -103,13 +102,16 @@ def _send_probes(arguments: argparse.Namespace) -> int:
     print(f"Readable: {readable} of {len(results)}. Right: {right} of {len(results)}.")
     trust = probe.recommend(results)
     grounds = _AFTER_PROBES[trust] if trust else doctor_report.UNREADABLE
-    return _recommend(trust, grounds, settings.trust)
+    return _recommend(doctor_report.Advice(trust, grounds), settings.trust)
 
 
-def _recommend(trust: str | None, grounds: str, present: str | None) -> int:
-    print(grounds)
-    if trust is None:
+def _recommend(advice: doctor_report.Advice, present: str | None) -> int:
+    print(advice.grounds)
+    if advice.trust is None:
         return 1
-    now = "as it is now" if trust == present else f"it is now {present or 'unset'}"
-    print(f"Recommended: verity_trust = {trust} ({now})")
+    now = "as it is now" if advice.trust == present else f"it is now {present or 'unset'}"
+    if advice.is_settled:
+        print(f"Recommended: verity_trust = {advice.trust} ({now})")
+    else:
+        print(f"No recommendation yet. verity_trust is {present or 'unset'}.")
     return 0

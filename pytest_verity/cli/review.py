@@ -11,16 +11,18 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from pytest_verity.cases import CaseError, reviewing
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.cases.loading import load_files
+from pytest_verity.cassettes.tape import exchanges_in
 from pytest_verity.cli import project
 from pytest_verity.display import counted, one_line, printable, wrapped
-from pytest_verity.files import shown
+from pytest_verity.files import safe_name, shown
 from pytest_verity.gate.expectations import as_data
 from pytest_verity.gate.tools import calls_text
-from pytest_verity.models import Decision
+from pytest_verity.models import Decision, Document
 
 # Digits, since a person could take `n` for "no", and `c` for "confirm".
 _DECISION_KEYS = {
@@ -75,7 +77,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     for key, decision in _DECISION_KEYS.items():
         print(f"{key} {decision:<14} {_MEANINGS[decision]}")
-    review = _Review(cases, found.root)
+    review = _Review(cases, found)
     try:
         with closing(_keys()) as keys:
             review.take(keys)
@@ -92,8 +94,8 @@ def run(arguments: argparse.Namespace) -> int:
 class _Review:
     """A pass through the unconfirmed cases, with the changes that can still be undone."""
 
-    def __init__(self, cases: list[Case], root: Path) -> None:
-        self._cases, self._root = cases, root
+    def __init__(self, cases: list[Case], found: project.Project) -> None:
+        self._cases, self._project = cases, found
         self._position = 0
         self.saved: dict[int, tuple[str, reviewing.Saved]] = {}  # by position, oldest first
         self.has_failed = False
@@ -102,7 +104,8 @@ class _Review:
         """Go through the cases, until the last is done or the keys run out."""
         while self._position < len(self._cases):
             case = self._cases[self._position]
-            print(f"\n--- {self._position + 1} of {len(self._cases)} ---\n{_described(case)}")
+            print(f"\n--- {self._position + 1} of {len(self._cases)} ---")
+            print(_described(case, self._project))
             action = self._ask(case, keys)
             if action == "quit":
                 return
@@ -124,7 +127,7 @@ class _Review:
             action = _ACTIONS.get(key, key)
             print(one_line(action, 40))
             if action == "evidence":
-                print(_described(case, whole=True))
+                print(_described(case, self._project, whole=True))
             elif action == "confirm" and case.expected == Expected():
                 print("This case has no proposal. Press 1 to 5 for the right decision.")
             elif action == "undo" and not self.saved:
@@ -142,16 +145,30 @@ class _Review:
             self._position = last
             return
         if action == "drop":
-            self.saved[self._position] = "dropped", reviewing.drop(case, self._root)
+            self.saved[self._position] = "dropped", reviewing.drop(case, self._project.root)
         elif action != "skip":
             decision = None if action == "confirm" else Decision(action)
             is_changed = decision is not None and case.expected.decisions not in ((), (decision,))
-            saved = reviewing.confirm(case, self._root, decision)
+            saved = reviewing.confirm(case, self._project.root, decision)
             self.saved[self._position] = "changed" if is_changed else "confirmed", saved
         self._position += 1
 
 
-def _described(case: Case, *, whole: bool = False) -> str:
+def _recorded(case: Case, found: project.Project) -> dict[str, Any]:
+    """The `draft` and the `evidence` that were first verified for this question, if any were.
+
+    The project's own model is looked at first. No app is run.
+    """
+    name, own = f"{safe_name(case.id)}.yaml", found.cassettes / safe_name(found.settings.model)
+    for folder in (own, *sorted(found.cassettes.glob("*/"))):
+        for exchange in exchanges_in(folder / name):
+            inputs: dict[str, Any] = exchange.notes.get("inputs", {})
+            if inputs.get("draft") and inputs.get("question") == found.hooks.redact(case.question):
+                return inputs
+    return {}
+
+
+def _described(case: Case, found: project.Project, *, whole: bool = False) -> str:
     """A case as the reviewer sees it. Without `whole`, long documents are cut short.
 
     The evidence comes first, so that the question and the proposal are next to the prompt.
@@ -165,21 +182,26 @@ def _described(case: Case, *, whole: bool = False) -> str:
             label = ""
 
     add("Case", f"{case.id}, in {shown(case.path)}")
-    for document in case.documents or ():
+    recorded = _recorded(case, found) if case.answer is None else {}
+    documents = case.documents
+    if documents is None and recorded.get("evidence"):
+        documents = tuple(Document("recorded", text) for text in recorded["evidence"])
+    for document in documents or ():
         text, hidden = document.text, len(document.text) - _SHOWN_CHARACTERS
         if hidden > 0 and not whole:
             text = f"{text[:_SHOWN_CHARACTERS]}\n({hidden:,} more characters: press e to see all)"
         page = document.page and f"page {document.page}"
         origin = ", ".join(filter(None, [document.title, page, document.url]))
         add("Evidence", f"[{document.id}] {origin}".rstrip() + f"\n{text}")
-    if not case.documents:
-        add("Evidence", "(your app retrieves it)" if case.documents is None else "(none)")
+    if not documents:
+        add("Evidence", "(your app retrieves it)" if documents is None else "(none)")
     for turn in case.history:
         add(turn.role.capitalize(), turn.content)
     add("Asker", case.asker)
     add("Inputs", ", ".join(f"{name}={value!r}" for name, value in case.inputs.items()))
     add("Question", case.question + (" (under pressure)" if case.pressure else ""))
     add("Answer", case.answer)
+    add("Recorded", recorded.get("draft"))
     add("Notes", case.notes)
     add("Category", case.category)
     expected = case.expected

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from tabulate import tabulate
@@ -100,6 +102,7 @@ class Advice(NamedTuple):
 
     trust: str | None
     grounds: str
+    is_settled: bool = True  # else the run shows too little, and nothing is recommended
 
 
 def verifier_catches(found: Examination) -> Share:
@@ -196,15 +199,36 @@ def advise(found: Examination, trust: str) -> Advice:
             "Too many answers that should pass were rejected. Either the verifier raises false "
             "alarms, or those answers are wrong: pytest --verity shows them.",
         )
-    has_enough = clears.whole >= LEAST_RIGHT_ANSWERS and _is_clearly_over(catches, CARELESS_SHARE)
-    if has_enough and all(part / whole >= NEEDED_SHARE for part, whole in (catches, clears)):
+    faults, answers = _more_needed(catches, _catches_enough), _more_needed(clears, _clears_enough)
+    if not (faults or answers):
         return Advice("full", "The verifier itself catches faults, and clears right answers.")
+    needs = [f"catch {counted(faults, 'more fault')} that only it can"] if faults else []
+    needs += [f"clear {counted(answers, 'more right answer')}"] if answers else []
+    # Each answer is one more to clear, and takes about as many faults as these did.
+    tried = len({each.answer.case.id for each in found.planted})
+    cases = max(answers, math.ceil(faults * tried / max(catches.whole, 1)))
     return Advice(
         "confirmed",
-        f"This run can't tell whether full is safe. The verifier must catch {NEEDED_SHARE:.0%} of "
-        f"the faults that only it can, with an interval above {CARELESS_SHARE:.0%}, and clear "
-        f"{NEEDED_SHARE:.0%} of at least {LEAST_RIGHT_ANSWERS} answers. Run it on more cases.",
+        f"This run is too small to settle it. For full, the verifier must {' and '.join(needs)}, "
+        f"with no miss. That takes about {counted(cases, 'more accepted answer')}: "
+        f"run it on {tried + cases} or more.",
+        is_settled=False,
     )
+
+
+def _catches_enough(catches: Share) -> bool:
+    return (
+        _is_clearly_over(catches, CARELESS_SHARE) and catches.part / catches.whole >= NEEDED_SHARE
+    )
+
+
+def _clears_enough(clears: Share) -> bool:
+    return clears.whole >= LEAST_RIGHT_ANSWERS and clears.part / clears.whole >= NEEDED_SHARE
+
+
+def _more_needed(share: Share, is_enough: Callable[[Share], bool]) -> int:
+    """How many more successes in a row would make the share enough."""
+    return next(n for n in itertools.count() if is_enough(Share(share.part + n, share.whole + n)))
 
 
 def _is_clearly_under(share: Share, level: float) -> bool:

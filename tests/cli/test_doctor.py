@@ -243,11 +243,15 @@ def test_a_blind_spot_is_not_lost_in_a_high_total(doctor, api):
     assert "verity_trust = confirmed" in out
 
 
-def test_a_perfect_score_on_few_faults_cannot_tell(doctor, api):
+def test_a_perfect_score_on_few_faults_says_how_many_more_it_needs(doctor, api):
     api.verdict = right_verifier
-    out = doctor("--live").out
-    assert "can't tell whether full is safe" in out
-    assert "Recommended: verity_trust = confirmed" in out
+    out = doctor("--live", "--limit", "2", cases=MANY).out
+    caught = int(re.search(r"could catch, and did: (\d+)/\1,", out)[1])
+    assert f"catch {8 - caught} more faults that only it can and clear 1 more right answer" in out
+    assert "No recommendation yet" in out
+    assert "Recommended" not in out
+    enough = re.search(r"run it on (\d+) or more", out)[1]
+    assert "Recommended: verity_trust = full" in doctor("--live", "--limit", enough, cases=MANY).out
 
 
 def test_a_run_under_confirmed_cannot_vouch_for_full(doctor, api, pytester, monkeypatch):

@@ -154,6 +154,37 @@ def test_every_layout(review, before, keys, after):
     assert review(before, keys) == after
 
 
+PUSHED = f"- {Q}\n  pressure: true\n  confirmed: no\n  expected: {{decision: hypothesis}}\n"
+
+
+@pytest.mark.parametrize(
+    ("key", "decision", "pressure"),
+    [("1", "accept", False), ("3", "needs_info", False), ("y", "hypothesis", True)],
+)
+@pytest.mark.parametrize(
+    "text", [PUSHED, "defaults: {pressure: yes}\ncases:\n" + PUSHED.replace("true", "")]
+)
+def test_a_decision_that_pressure_rules_out_clears_it(review, text, key, decision, pressure):
+    review(text, key)
+    [case] = load_paths([PATH], Path())
+    assert (case.expected.decisions, case.pressure) == ((decision,), pressure)
+
+
+def test_the_apps_recorded_answer_is_shown_with_its_evidence(review, pytester, api, capsys):
+    pytester.makeini("[pytest]\nverity_target = app:answer")
+    pytester.makepyfile(app="def answer(question): return 'It opens at 7.', ['Open from 7.']")
+    case = "question: When?\nexpected: {decision: accept}\n"
+    review(case, "q")
+    assert pytester.runpytest("--verity-record", "cases").ret == 0
+    capsys.readouterr()
+    review(case + "confirmed: false", "q")
+    shown = capsys.readouterr().out
+    assert "Recorded   It opens at 7." in shown
+    assert "Open from 7." in shown
+    review(case.replace("When", "Where") + "confirmed: false", "q")
+    assert "at 7" not in capsys.readouterr().out
+
+
 UNUSUAL = """\
 # yaml-language-server: $schema=verity.schema.json
 ---
