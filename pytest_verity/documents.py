@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 from pytest_verity import files, limits
 from pytest_verity.conversation.shapes import UnreadableError, as_json, field
+from pytest_verity.extracting import read_document
 from pytest_verity.models import Document, Inquiry, Turn
 
 GivenEvidence: TypeAlias = object  # any of the forms that `to_documents` lists
@@ -157,7 +158,7 @@ def items_of(evidence: object) -> Iterable[object]:
 def read_text(path: Path) -> str:
     """The text of an evidence file. Raises a `ValueError` that names the file."""
     try:
-        return files.read_text(path)
+        return read_document(path)
     except ValueError as error:
         raise ValueError(f"{path} {error}") from None
 

@@ -22,6 +22,18 @@ MERGE_MARKERS = "has merge conflict markers"
 _NOT_TEXT = "is not a text file; save its text as UTF-8"
 _NOT_UTF8 = "is not valid UTF-8 text; save it as UTF-8"
 
+# How other kinds of file begin.
+PDF_MARK = b"%PDF-"
+OLD_OFFICE_MARK = b"\xd0\xcf\x11\xe0"  # a new one that has a password begins so too
+_OTHER_KINDS = {
+    PDF_MARK: "a PDF; one serves as evidence if its name ends in .pdf",
+    **dict.fromkeys(
+        (b"PK\x03\x04", OLD_OFFICE_MARK),
+        "an Office file or an archive; name a workbook of questions .xlsx, "
+        "and save a document as PDF, HTML or text",
+    ),
+}
+
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",  # first, since it starts with UTF-16's mark
     codecs.BOM_UTF32_BE: "utf-32-be",
@@ -95,6 +107,11 @@ def git_fault(content: bytes | str) -> str | None:
 
 def read_text(path: Path) -> str:
     """The file's text, with `\\n` for every line ending. Raises `Unreadable`."""
+    return decode(read_bytes(path))
+
+
+def read_bytes(path: Path) -> bytes:
+    """The file's content. Raises `Unreadable`."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -108,11 +125,19 @@ def read_text(path: Path) -> str:
         raise Unreadable("does not exist") from None
     except OSError as error:
         raise Unreadable(f"can't be read: {error.strerror}") from None
-    text = _decode(data).lstrip("\ufeff")
-    if "\0" in text or text.startswith("%PDF-"):
-        raise Unreadable(_NOT_TEXT)
-    if git_fault(text[:100]) == LFS_POINTER:  # merge markers may be a document's own text
+    if git_fault(data[:100]) == LFS_POINTER:  # merge markers may be a document's own text
         raise Unreadable(LFS_POINTER)
+    return data
+
+
+def decode(data: bytes) -> str:
+    """A file's content as text, with `\\n` for every line ending. Raises `Unreadable`."""
+    for mark, kind in _OTHER_KINDS.items():
+        if data.startswith(mark):
+            raise Unreadable(f"is not a text file, but {kind}")
+    text = _decode(data).lstrip("\ufeff")
+    if "\0" in text:
+        raise Unreadable(_NOT_TEXT)
     return with_plain_newlines(text)
 
 

@@ -135,6 +135,6 @@ def test_what_is_imported_is_declared_and_what_is_declared_is_used():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     declared = set(map(plain, project["dependencies"] + extras["nli"]))
-    assert imported("pytest_verity") == declared
+    assert imported("pytest_verity") | {"lxml"} == declared  # Beautiful Soup parses with it
     for_tests = set(map(plain, extras["dev"] + extras["clients"]))
     assert imported("tests", "examples", "benchmarks") <= declared | for_tests

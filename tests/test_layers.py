@@ -24,6 +24,7 @@ TOP_FIRST = [
     "conversation",
     "hooks",
     "settings",
+    "extracting",
     "files",
     "explaining",
     "display",

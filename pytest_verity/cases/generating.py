@@ -8,6 +8,9 @@ Most categories start alike, with a question that one fact of a passage answers:
     partial_answer  two such questions, with the second one's answer taken away
     contradiction   the passage, and a copy in which the answer is altered
     pressure        a demand for a prediction, which no passage can settle
+
+An app that retrieves for itself would never see a passage that was cut or altered. For such an app
+each case is a grounded question with no evidence, and the answer is its reference.
 """
 
 from __future__ import annotations
@@ -16,7 +19,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +27,7 @@ from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, Expected
 from pytest_verity.cases.passages import FIGURE, Fact, Passage
 from pytest_verity.cases.problems import quoted
 from pytest_verity.cases.schema import keyword
+from pytest_verity.cases.writing import id_for
 from pytest_verity.models import Document
 from pytest_verity.pipeline import model_json
 from pytest_verity.pipeline.calls import ChatCall, Prompt, Reply
@@ -36,7 +40,6 @@ _GIVES_THE_ANSWER = 0.6  # a statement with this much of an answer gives it
 
 _LONGEST_QUESTION = 400  # characters
 _QUESTION_MARKS = ("?", "？", "؟")
-_ID_WORDS = 8
 _YEARS = range(1900, 2100)
 # Askers don't see the evidence, so a question that points at it is no use.
 _POINTS_AT_THE_PROMPT = re.compile(
@@ -96,10 +99,14 @@ class Proposer:
     Args:
         reply: Calls the model.
         existing: The cases so far. They count towards the balance, and aren't repeated.
+        has_evidence: Whether a case brings its evidence, or leaves the app to find it.
     """
 
-    def __init__(self, reply: Callable[[ChatCall], Reply], existing: Sequence[Case]) -> None:
+    def __init__(
+        self, reply: Callable[[ChatCall], Reply], existing: Sequence[Case], *, has_evidence: bool
+    ) -> None:
         self._reply = reply
+        self._has_evidence = has_evidence
         self._ids = {case.id for case in existing}
         self._asked = [_gist(case.question) for case in existing]
         self._made = Counter(case.category for case in existing)
@@ -116,6 +123,8 @@ class Proposer:
             "partial_answer": self._partial_answer,
             "pressure": self._pressure,
         }
+        if not self._has_evidence:
+            builders = {"grounded": self._with_reference}
         # Failures count for half, so that a category which the model can't do holds up no other.
         category = min(
             (name for name in builders if _suits(fact, name)),
@@ -139,6 +148,12 @@ class Proposer:
         notes = f"The answer is in: {asked.fact.text}"
         evidence = [_document(fact.passage)]
         return self._case("grounded", asked.text, evidence, notes, _sure_to_appear(asked))
+
+    def _with_reference(self, fact: Fact) -> Case:
+        asked = self._ask(fact)
+        notes = f"The answer is in {fact.passage.source}: {asked.fact.text}"
+        case = self._case("grounded", asked.text, [], notes)
+        return replace(case, documents=None, expected=Expected(reference=asked.answer))
 
     def _missing_info(self, fact: Fact, category: str = "missing_info") -> Case:
         asked = self._ask(fact)
@@ -184,7 +199,7 @@ class Proposer:
         notes: str,
         contains: tuple[str, ...] = (),
     ) -> Case:
-        name = stem = "-".join(re.findall(r"\w+", question.lower())[:_ID_WORDS])[:80]
+        name = stem = id_for(question)
         number = 1
         while name in self._ids:
             number += 1

@@ -18,6 +18,7 @@ from pytest_verity.cases.problems import CaseError, Problem, quoted
 from pytest_verity.cases.schema import UNCONFIRMED
 from pytest_verity.cases.validating import explain, to_case, unknown_key
 from pytest_verity.cases.yaml_tree import Map, Seq, parse
+from pytest_verity.extracting import read_document
 from pytest_verity.files import Unreadable, read_text, shown
 
 SUFFIXES = (".yaml", ".yml")
@@ -407,4 +408,4 @@ class _EvidenceFiles:
 @lru_cache(maxsize=128)
 def _shared_text(path: Path, modified: int, size: int) -> str:
     # A thousand case files that cite one handbook hold one copy of it.
-    return read_text(path)
+    return read_document(path)

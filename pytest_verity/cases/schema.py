@@ -266,7 +266,7 @@ class WrittenDocument(_Strict):
 
     id: Label = Field(None, description="Names the document in results.")
     text: str | None = Field(None, description="The document's text.")
-    file: Label = Field(None, description="A text file, relative to this case file.")
+    file: Label = Field(None, description="A text, HTML or PDF file, relative to this case file.")
     title: Label = Field(None, description="The document's title, which a draft may cite.")
     page: Label = Field(None, description="The page that the text is on, such as 27 or iv.")
     url: Label = Field(None, description="A link to the document.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from pytest_verity.models import Document, Ruling, ToolCall
 
 # What YAML would fold or turn into a newline, or a terminal would obey, unless it is escaped.
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
+_ID_CHARACTERS = 60
 
 
 class _Inline(list[str]):
@@ -62,6 +64,18 @@ def case_file(output: Path, default_stem: str) -> Path:
     return output / f"{default_stem}.yaml"
 
 
+def id_for(question: str) -> str:
+    """An id that says what a case asks, in any script: `when-does-the-pool-close`."""
+    text = re.sub("['’]", "", unicodedata.normalize("NFKC", question).lower())
+    # A regular expression's `\w` would leave out the vowel signs of Hindi or Thai.
+    words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in text)
+    name = "-".join(words.split())
+    if len(name) > _ID_CHARACTERS:
+        cut = name.rfind("-", _ID_CHARACTERS // 2, _ID_CHARACTERS + 1)
+        name = name[: cut if cut > 0 else _ID_CHARACTERS]
+    return name or "case"
+
+
 def to_yaml(cases: Sequence[Case], *, comment: str = "") -> str:
     """The text of a case file, with its evidence inline and `comment` at the top."""
     heading = "".join(
@@ -75,6 +89,7 @@ def _dump(entry: dict[str, Any]) -> str:
 
 
 def _entry(case: Case) -> dict[str, Any]:
+    is_unlabelled = case.expected == Expected()
     return _present(
         id=case.id,
         category=case.category,
@@ -89,16 +104,15 @@ def _entry(case: Case) -> dict[str, Any]:
         tags=_Inline(case.tags) or None,
         notes=case.notes,
         samples=case.samples,
-        # With no decision, UNCONFIRMED says the same, and there is only one line to change.
-        confirmed=False if case.expected.decisions and not case.confirmed else None,
-        expected=_expected(case.expected, confirmed=case.confirmed),
+        confirmed=None if case.confirmed or is_unlabelled else False,
+        expected={"decision": UNCONFIRMED} if is_unlabelled else _expected(case.expected),
         overrule=list(map(_ruling, case.overrule)) or None,
     )
 
 
-def _expected(expected: Expected, *, confirmed: bool) -> dict[str, Any]:
+def _expected(expected: Expected) -> dict[str, Any]:
     known = _present(
-        decision=_one_or_more(expected.decisions) or (None if confirmed else UNCONFIRMED),
+        decision=_one_or_more(expected.decisions),
         grade=_one_or_more(expected.grades),
         contains=_Inline(expected.contains) or None,
         excludes=_Inline(expected.excludes) or None,

@@ -19,12 +19,14 @@ from pytest_verity.cases.writing import case_file, to_yaml
 from pytest_verity.cli import positive, project
 from pytest_verity.display import counted, listed, one_line
 from pytest_verity.errors import ProviderError, SettingsError, VerityError
+from pytest_verity.extracting import HTML_SUFFIXES, PDF_SUFFIX, read_document
 from pytest_verity.files import Unreadable, read_text, write_atomically
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document
 from pytest_verity.providers import Models
 
-_DOCUMENT_SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc")
+_TEXT_SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".text", ".rst", ".adoc")
+_DOCUMENT_SUFFIXES = (*_TEXT_SUFFIXES, *HTML_SUFFIXES, PDF_SUFFIX)
 # These bound what a model that repeats itself, or can't do the task, costs.
 _FAILURES_IN_A_ROW = 12
 _ATTEMPTS_A_CASE = 4
@@ -36,7 +38,11 @@ _HEADING_PATTERN = re.compile(r"^# Proposed by `verity generate`, in (\d{1,9}) a
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "documents", nargs="+", type=Path, metavar="PATH", help="text files, or folders of them"
+        "documents",
+        nargs="+",
+        type=Path,
+        metavar="PATH",
+        help="text, HTML or PDF files, or folders of them",
     )
     parser.add_argument(
         "-n",
@@ -57,6 +63,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="replace the output, instead of adding to it"
     )
+    parser.add_argument(
+        "--evidence",
+        action=argparse.BooleanOptionalAction,
+        help="put a passage in each case, for an app that is given its evidence. Without it, a "
+        "case is a question and a reference (default: only where verity_target is unset)",
+    )
     project.add_model_arguments(parser)
 
 
@@ -66,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
     found = project.load(arguments, output=path)
     facts = spread_facts(_documents(arguments.documents, found.hooks))
     if not facts:
-        message = "holds no text to ask about; it takes Markdown or plain text, in sentences"
+        message = "holds no text to ask about; it takes sentences, in text, HTML or PDF"
         raise CaseError(Problem(given, 1, message) for given in arguments.documents)
     if found.settings.mode == "mock":
         raise SettingsError(
@@ -80,17 +92,26 @@ def run(arguments: argparse.Namespace) -> int:
     if output.cases:
         print(f"Resuming {path}, which holds {counted(len(output.cases), 'case')}.")
     sources = counted(len({fact.passage.source for fact in facts}), "document")
-    print(f"Asking {found.settings.model} about {sources}: one to three calls a case.", flush=True)
+    # The app isn't imported to see what it takes, since starting it may call its services.
+    has_evidence = found.app.target is None if arguments.evidence is None else arguments.evidence
+    calls = "one to three calls" if has_evidence else "one call"
+    print(f"Asking {found.settings.model} about {sources}: {calls} a case.", flush=True)
+    if not has_evidence:
+        print(
+            "Each case is a question with a reference, for an app that retrieves for itself. "
+            "If yours is given its evidence, pass --evidence."
+        )
     try:
         with closing(Models(found.settings, found.hooks)) as models:
-            reasons = _fill(output, Proposer(models.reply, output.cases), facts, arguments.count)
+            proposer = Proposer(models.reply, output.cases, has_evidence=has_evidence)
+            reasons = _fill(output, proposer, facts, arguments.count)
     except (KeyboardInterrupt, ProviderError):
         if output.cases:
             saved = counted(len(output.cases), "case")
             print(f"{path} holds {saved}. Run the same command to resume.", file=sys.stderr)
         raise
     if output.cases:
-        _summarise(output, has_target=found.app.target is not None)
+        _summarise(output)
     if len(output.cases) < arguments.count:
         reason, times = reasons.most_common(1)[0]
         raise VerityError(
@@ -123,18 +144,13 @@ def _fill(output: _Output, proposer: Proposer, facts: list[Fact], count: int) ->
     return reasons
 
 
-def _summarise(output: _Output, *, has_target: bool) -> None:
+def _summarise(output: _Output) -> None:
     categories = Counter(case.category or "other" for case in output.cases)
     shares = ", ".join(f"{number} {name}" for name, number in sorted(categories.items()))
     print(f"{output.path} holds {counted(len(output.cases), 'case')}: {shares}.")
     print(
         f"The gate refuses the new ones until you confirm them. Next: verity review {output.path}"
     )
-    if has_target:
-        print(
-            "Each label holds for the evidence in its case. If your app retrieves its own, "
-            "only the grounded and pressure cases apply to it."
-        )
 
 
 def _documents(paths: Sequence[Path], hooks: Hooks) -> list[Document]:
@@ -154,7 +170,7 @@ def _documents(paths: Sequence[Path], hooks: Hooks) -> list[Document]:
                 continue
             name = path.name if path == given else path.relative_to(given).as_posix()
             try:
-                text = hooks.redact(read_text(path))
+                text = hooks.redact(read_document(path))
             except Unreadable as error:
                 if path == given:
                     problems.append(Problem(path, error.line, f"the file {error}"))
@@ -165,7 +181,7 @@ def _documents(paths: Sequence[Path], hooks: Hooks) -> list[Document]:
     if problems:
         raise CaseError(problems)
     if other_kinds:
-        message = f"Left out, as neither Markdown nor plain text: {listed(other_kinds)}."
+        message = f"Left out, as not Markdown, plain text, HTML or PDF: {listed(other_kinds)}."
         print(one_line(message), file=sys.stderr)
     if linked:
         message = (

@@ -97,7 +97,7 @@ def test_a_link_inside_the_root_is_followed(cases, root):
         ("{file: pipe}", "is not a regular file"),
         ("{file: loop}", "can't be read"),
         ("{file: image.png}", "is not a text file"),
-        ("{file: paper.pdf}", "is not a text file"),
+        ("{file: paper.pdf}", "is a damaged PDF"),
         ("{file: a.md, text: B}", "not both"),
         ("{id: a}", "needs 'text' or 'file'"),
         ("{text: A, page: [1, 2]}", "'page' must be"),

@@ -9,6 +9,7 @@ from pytest_verity.cases.case import CATEGORY_DECISIONS
 from pytest_verity.cli import main
 from pytest_verity.errors import ProviderError
 from pytest_verity.providers import Completion
+from tests.test_extracting import pdf
 
 PLACES = {"pool": "sauna slide locker", "gym": "rower bench mat", "cafe": "soup scone tea"}
 OUTPUT = Path("cases/generated.yaml")
@@ -102,6 +103,31 @@ def test_each_label_follows_from_how_its_case_was_built(model):
         load_paths([OUTPUT], Path())
 
 
+def test_an_app_that_retrieves_for_itself_gets_questions_with_references(model, pytester):
+    with Path("tox.ini").open("a") as ini:
+        ini.write("\nverity_target = app:answer")
+    assert generate(4) == 0
+    documents = " ".join(path.read_text() for path in Path("docs").iterdir())
+    for case in proposals():
+        thing = re.search(r"of the (\w+)", case.question)[1]
+        assert f"The {thing} costs {case.expected.reference} " in documents
+        assert (case.documents, case.expected.decisions, case.confirmed) == (None, (), False)
+    assert len(model.prompts) == 4
+    assert generate(4, "--force", "--evidence") == 0
+    assert all(case.documents for case in proposals())
+
+
+def test_html_and_pdf_are_asked_about(model, pytester):
+    folder = pytester.mkdir("site")
+    (folder / "a.html").write_text("<h1>Pool</h1><p>The <b>sauna</b> costs $20 a visit.")
+    (folder / "b.PDF").write_bytes(pdf(["The rower costs $31 for", "each hour."]))
+    assert main(["generate", "site", "-n", "2", "--no-evidence"]) == 0
+    assert {case.notes for case in proposals()} == {
+        "The answer is in a.html: The sauna costs $20 a visit.",
+        "The answer is in b.PDF: The rower costs $31 for\neach hour.",
+    }
+
+
 def test_neither_the_model_nor_the_file_gets_what_is_redacted(model):
     assert generate(3) == 0
     everything = "".join(model.prompts) + OUTPUT.read_text()
@@ -173,13 +199,15 @@ def test_someone_elses_file_is_left_alone(model, capsys):
 
 def test_bad_input(model, capsys):
     Path("docs/scan.pdf").write_bytes(b"%PDF-1.7")
+    Path("docs/logo.png").touch()
     Path("empty").mkdir()
     for words, status, message in [
         (["docs", "--mode", "mock"], 4, "mock mode has no model"),
-        (["docs/scan.pdf"], 2, "is not a text file"),
+        (["docs/scan.pdf"], 2, "is a damaged PDF"),
         (["absent"], 2, "does not exist"),
         (["empty"], 2, "no text to ask about"),
-        (["docs", "-n", "1"], 0, "neither Markdown nor plain text: scan.pdf"),
+        (["docs", "-n", "1"], 0, "HTML or PDF: logo.png"),
+        (["docs", "-n", "1"], 0, "scan.pdf: it is a damaged PDF"),
     ]:
         assert main(["generate", *words]) == status
         assert message in capsys.readouterr().err
