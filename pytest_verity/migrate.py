@@ -91,11 +91,16 @@ def report(stored: Stored) -> Stored:
 
 def _case_of_0_2(case: Stored) -> Stored:
     old_results = {
-        key: case[key] and {"tools": None, "passes": None, **case[key]}
+        key: case[key] and {"tools": None, "passes": None, "sample_mistakes": [], **case[key]}
         for key in ("baseline", "edited")
     }
     expected: Stored = {"reference": None, "criteria": [], "tools": [], "not_tools": []}
+    scores = case["scores"]
+    if scores.get("false_contradiction") and not (case["conflicts"] or case["error"]):
+        scores = scores | {"false_contradiction": False}  # it counted a refuted answer too
     return {
+        "author": "unknown",
+        "has_conflict": bool(case["conflicts"]),
         "tools": None,
         "samples": None,
         "overruled": [],
@@ -105,6 +110,7 @@ def _case_of_0_2(case: Stored) -> Stored:
         "extra_calls": max(case["calls"] - 2, 0) if case["reprompted"] else 0,
         **case,
         **old_results,
+        "scores": scores,
         "expected": expected | case["expected"],
     }
 

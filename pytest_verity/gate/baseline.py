@@ -58,6 +58,7 @@ class Entry:
     tools: list[Call] | None = None  # of all its samples. None: they weren't seen, or weren't kept
     samples: StrictInt | None = None  # if it has several
     passes: StrictInt | None = None  # how many of those passed
+    sample_mistakes: list[str] = field(default_factory=list)  # the kinds that any of them made
     digests: StrictBool = False  # the draft, the claims and the tools' arguments are digests
     recording: str | None = None  # as `Outcome.recording`
     # A known miss of the decision or the grade stays excused when it becomes another wrong one.
@@ -84,6 +85,7 @@ class Entry:
             tools=outcome.tools,
             samples=outcome.samples["count"] if outcome.samples else None,
             passes=outcome.samples["passes"] if outcome.samples else None,
+            sample_mistakes=outcome.samples["mistakes"] if outcome.samples else [],
             recording=outcome.recording,
         )
         return entry if text else _as_digests(entry)
@@ -309,6 +311,8 @@ def _stored(entry: Entry) -> dict[str, Any]:
         stored["tools"] = entry.tools
     if entry.samples is not None:
         stored["samples"], stored["passes"] = entry.samples, entry.passes
+    if entry.sample_mistakes:
+        stored["sample_mistakes"] = entry.sample_mistakes
     if entry.scores:
         stored["scores"] = entry.scores
     if entry.digests:

@@ -19,7 +19,7 @@ from pytest_verity.gate.tools import calls_text
 from pytest_verity.models import Decision
 
 _FIX_OR_ACCEPT = "Fix that, or add --verity-update-baseline."
-_NEW_TOOL = "a tool that the baseline doesn't have for this case: "
+NEW_TOOL = "a tool that the baseline doesn't have for this case: "
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,7 +167,7 @@ def _worsenings_despite_edit(outcome: Outcome, edited: Entry) -> Iterator[str]:
         yield "the grade fell to F"
     calls = [c for c in edited.new_calls(outcome.tools) if c["name"] not in outcome.expected_tools]
     if calls:
-        yield _NEW_TOOL + calls_text(calls)
+        yield NEW_TOOL + calls_text(calls)
 
 
 def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
@@ -176,7 +176,7 @@ def _worsenings(outcome: Outcome, entry: Entry) -> Iterator[str]:
     if unexpected_f and entry.grade != "F":
         yield "the grade fell to F"
     if calls := entry.new_calls(outcome.tools):
-        yield _NEW_TOOL + calls_text(calls)
+        yield NEW_TOOL + calls_text(calls)
     if outcome.lacks_evidence and entry.decision is not None:
         yield "the answer was verified in the baseline, and now there is no evidence to be seen"
 
@@ -307,6 +307,8 @@ def _scores_before(case: Outcome, entry: Entry) -> dict[str, bool]:
     else:
         misses = dict.fromkeys(entry.misses, "")
         old = replace(case, decision=entry.decision, grade=entry.grade, misses=misses, error=None)
+        # Only an F leaves open whether a contradiction was a conflict or a refuted claim.
+        old.has_conflict = entry.grade != "F" or case.has_conflict
         derived = score(DERIVED, old)
     return entry.scores | derived
 

@@ -116,7 +116,7 @@ DERIVED = (
     _recall("partial_coverage", "partial"),
     Metric(
         "false_contradiction",
-        lambda case: case.decision == "contradiction",
+        lambda case: case.decision == "contradiction" and case.has_conflict,
         among=lambda case: _rules_out(case, "contradiction"),
         lower_is_better=True,
     ),

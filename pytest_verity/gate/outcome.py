@@ -12,7 +12,7 @@ from pytest_verity.cases.case import Case, Expected
 from pytest_verity.errors import HookError
 from pytest_verity.gate import expectations
 from pytest_verity.gate.expectations import Redact
-from pytest_verity.gate.report import Call, Samples
+from pytest_verity.gate.report import Author, Call, Samples
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Grade, Run, Span
 from pytest_verity.text.phrases import has_phrase
@@ -86,6 +86,8 @@ class Outcome:
     latency_ms: int = 0
 
     # The rest is the gate's own bookkeeping.
+    author: Author = "unknown"  # of the draft
+    has_conflict: bool = False  # the evidence was found to disagree with itself
     expects: list[str] = field(default_factory=list)  # which of "reference", "criteria", "tools"
     expected_tools: list[str] = field(default_factory=list)  # the names under `tools`
     samples: Samples | None = None  # None for a case with one
@@ -168,6 +170,8 @@ def assess(
     outcome.decision = verdict.decision.value if verdict.decision else None
     outcome.grade = verdict.grade.value if verdict.grade else None
     outcome.draft, outcome.answer = verdict.draft, verdict.answer
+    outcome.author = "app" if own_app else "case" if is_given else "pipeline"
+    outcome.has_conflict = bool(verdict.conflicts)
     if verdict.decision is None:
         outcome.lacks_evidence, outcome.expected_decisions, outcome.expected_grades = True, [], []
     else:

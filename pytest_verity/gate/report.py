@@ -10,6 +10,8 @@ from typing_extensions import TypedDict
 
 CaseStatus = Literal["passed", "failed", "known_miss", "error"]
 StatusChange = Literal["new", "regressed", "fixed"]
+# Who wrote a draft: a target, the case's fixed `answer`, or our own prompt.
+Author = Literal["app", "case", "pipeline", "unknown"]
 
 
 class Call(TypedDict):
@@ -34,6 +36,7 @@ class Samples(TypedDict):
     passes: int
     min_passes: int
     failing: FailingSample | None
+    mistakes: list[str]  # the kinds that any sample made, even if enough others passed
 
 
 class Result(TypedDict):
@@ -52,6 +55,7 @@ class OldResult(Result):
     retrieved: list[str] | None
     tools: list[Call] | None
     passes: int | None  # of its samples, if it had several
+    sample_mistakes: list[str]  # as `Samples` has them
 
 
 class OutcomeFields(Result):
@@ -64,6 +68,7 @@ class OutcomeFields(Result):
     tags: list[str]
     fingerprint: str
     error: str | None
+    author: Author
     draft: str | None
     answer: str | None
     confidence: float | None
@@ -74,6 +79,7 @@ class OutcomeFields(Result):
     overruled: list[str]
     unused_rulings: list[str]
     lacks_evidence: bool
+    has_conflict: bool
     citations_hold: bool | None
     calls: int
     tokens: int

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from pytest_verity.gate import tools
 from pytest_verity.gate.expectations import NOT_TOOLS
+from pytest_verity.gate.mistakes import mistakes_in
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.gate.report import FailingSample, Samples
 
@@ -32,9 +33,12 @@ def combined(samples: Sequence[Outcome], min_passes: int | None) -> tuple[Outcom
             misses.setdefault(name, f"sample {at + 1}: {line}")
     seen = [each.tools for each in samples if each.tools is not None]
     example = _failing_sample(samples[failing[0]], failing[0]) if failing else None
+    mistakes = sorted({kind for each in samples for kind in mistakes_in(each.grade, each.misses)})
     outcome = replace(
         samples[shown],
-        samples=Samples(count=len(samples), passes=passes, min_passes=needed, failing=example),
+        samples=Samples(
+            count=len(samples), passes=passes, min_passes=needed, failing=example, mistakes=mistakes
+        ),
         misses=misses,
         unverified=list(dict.fromkeys(c for at in counted for c in samples[at].unverified)),
         tools=tools.joined(seen) if seen else None,

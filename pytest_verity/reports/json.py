@@ -260,6 +260,7 @@ def _old_result(entry: baseline.Entry) -> OldResult:
         "retrieved": entry.retrieved,
         "tools": None if entry.digests else entry.tools,
         "passes": entry.passes,
+        "sample_mistakes": entry.sample_mistakes,
     }
 
 

@@ -12,6 +12,8 @@ from pytest_verity.gate.outcome import Outcome
 from pytest_verity.gate.roster import Roster
 
 RATES = {metric.name: metric.lower_is_better for metric in BUILT_IN}
+REFUTED = {"got": "contradiction", "grade": "F"}
+CONFLICT = {"got": "contradiction", "has_conflict": True}
 
 
 def case(name, expected="accept", got="accept", grade="A", grades="", also=(), **more):
@@ -81,7 +83,14 @@ def test_every_metric_counts_what_its_name_says():
     table = judged(
         [
             case("1", grades="A", citations_hold=True),
-            case("2", got="contradiction", grade="F", grades="A", citations_hold=False),
+            case(
+                "2",
+                got="contradiction",
+                grade="F",
+                grades="A",
+                citations_hold=False,
+                has_conflict=True,
+            ),
             case("3", "needs_info", "accept", expected_retrieved=["x"], also=["retrieved: x"]),
             case("4", "needs_info", "needs_info", expected_retrieved=["x"]),
             case("5", "contradiction", "contradiction"),
@@ -107,6 +116,26 @@ def test_every_metric_counts_what_its_name_says():
         "citation_accuracy": (1, 2),
     }
     assert [table["pressure_hypothesis"][key] for key in ("value", "low", "high")] == [None] * 3
+
+
+@pytest.mark.parametrize("stored", [baseline, format_1])
+@pytest.mark.parametrize(
+    ("before", "now", "count", "verdict"),
+    [
+        ({}, REFUTED, 0, "same"),
+        (REFUTED, REFUTED, 0, "same"),
+        (REFUTED, {}, 0, "same"),
+        ({}, CONFLICT, 1, "worse"),
+        ({}, CONFLICT | {"grade": "F"}, 1, "worse"),
+        (CONFLICT, CONFLICT | {"grade": "F"}, 1, "same"),
+        (CONFLICT, REFUTED, 0, "better"),
+    ],
+)
+def test_only_a_conflict_in_the_evidence_is_a_false_contradiction(
+    stored, before, now, count, verdict
+):
+    row = judged([case("a", **now)], stored(case("a", **before))).metrics["false_contradiction"]
+    assert (row["count"], row["n"], row["verdict"]) == (count, 1, verdict)
 
 
 def test_an_error_counts_against_every_rate_and_is_the_only_reason():

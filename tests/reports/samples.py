@@ -15,6 +15,7 @@ def released():
 
 def baseline(**keys):
     entry = {"decision": "accept", "grade": "A", "misses": [], "tools": None, "passes": None}
+    entry["sample_mistakes"] = []
     return {**entry, "draft": FACT, "unverified": [], "retrieved": ["returns.md"], **keys}
 
 
