@@ -12,13 +12,23 @@ from tabulate import tabulate
 from pytest_verity.display import counted, escape_markdown, listed, one_line, printable, wrapped
 from pytest_verity.gate.compare import Comparison, Difference, compare, passed
 from pytest_verity.gate.report import Entry, Report
-from pytest_verity.reports import changes, contents, json, markdown
+from pytest_verity.reports import changes, contents, json, labels, markdown, terminal
 from pytest_verity.reports.changes import AnswerChange
+from pytest_verity.reports.headline import headline, mistakes
 from pytest_verity.reports.tables import Rows, signed
 
 _WIDTH = 80
 _LONGEST_ANSWER = 2_000
-_OTHER_EXPECTATIONS = ["contains", "excludes", "says", "retrieved"]
+_OTHER_EXPECTATIONS = [
+    "contains",
+    "excludes",
+    "says",
+    "retrieved",
+    "reference",
+    "criteria",
+    "tools",
+    "not_tools",
+]
 _KEY = (
     "+ and - count the cases that got better and worse in B. p is a two-sided exact McNemar test, "
     "not corrected for the number of metrics. * Lower is better."
@@ -28,7 +38,6 @@ _KEY = (
 class _Table(NamedTuple):
     title: str
     rows: Rows
-    numbers: bool = False
 
 
 class _ChangedAnswers(NamedTuple):
@@ -37,7 +46,11 @@ class _ChangedAnswers(NamedTuple):
     after: str
 
 
-_Block = str | _Table | _ChangedAnswers  # a string is a paragraph
+class _Metrics(NamedTuple):
+    groups: dict[str, Rows]  # by title
+
+
+_Block = str | _Table | _Metrics | _ChangedAnswers  # a string is a paragraph
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,10 +63,13 @@ def run(arguments: argparse.Namespace) -> int:
     paths = arguments.a, arguments.b
     a, b = map(json.read, paths)
     names = _names(paths, a, b)
+    comparison = compare(a, b, names)
+    before = {old["id"]: mistakes(old) for old, _ in comparison.pairs}
     blocks = [
+        f"{names[1]}: {headline(b, before, names[0])}",
         _heading("A", paths[0], a),
         _heading("B", paths[1], b),
-        *_blocks(compare(a, b, names), *names),
+        *_blocks(comparison, *names),
     ]
     print("\n\n".join(map(_as_markdown if arguments.markdown else _as_text, blocks)))
     return 0
@@ -70,7 +86,7 @@ def _names(paths: tuple[Path, Path], a: Report, b: Report) -> tuple[str, str]:
 
 
 def _heading(label: str, path: Path, report: Report) -> str:
-    return f"{label}: {path}, {report['model']} ({report['mode']}), {contents.headline(report)}"
+    return f"{label}: {path}, {report['model']} ({report['mode']}), {contents.breakdown(report)}"
 
 
 def _blocks(comparison: Comparison, a: str, b: str) -> Iterator[_Block]:
@@ -80,16 +96,16 @@ def _blocks(comparison: Comparison, a: str, b: str) -> Iterator[_Block]:
     found = [change for pair in comparison.pairs if (change := changes.between_runs(*pair))]
     if found:
         yield _ChangedAnswers(found, a, b)
-    heading = ["metric", "n", "A", "B", "change", "+", "-", "p", "B is"]
-    rates = [_rate(name, rate) for name, rate in comparison.rates.items()]
-    yield _Table(f"Rates (A is {a}, B is {b})", [heading, *rates], numbers=True)
+    yield f"Rates (A is {a}, B is {b})"
+    heading = ["measure", "metric", "n", "A", "B", "change", "+", "-", "p", "B is"]
+    rates = {name: _rate(name, rate) for name, rate in comparison.rates.items()}
+    yield _grouped(heading, rates)
     yield _KEY
+    if errors := sum(any(case["error"] for case in pair) for pair in comparison.pairs):
+        yield f"{counted(errors, 'case')} had an error in a run, which counts against its rates."
     if comparison.amounts:
-        costs = [
-            [name, *("-" if value is None else f"{value:,}" for value in values)]
-            for name, values in comparison.amounts.items()
-        ]
-        yield _Table("Cost, as recorded", [["amount", a, b], *costs], numbers=True)
+        costs = {name: _amount(name, values) for name, values in comparison.amounts.items()}
+        yield _grouped(["measure", "metric", "A", "B"], costs)
     answers = f"{counted(len(found), 'answer')} changed." if found else "No answer changed."
     yield f"{_finding(comparison.rates['pass_rate'], a, b)} {answers}"
 
@@ -112,8 +128,18 @@ def _flipped(comparison: Comparison, a: str, b: str) -> Iterator[_Table]:
             yield _Table(title, [["case", a, b], *rows])
 
 
+def _grouped(heading: list[str], rows: dict[str, list[str]]) -> _Metrics:
+    groups = labels.grouped(rows).items()
+    return _Metrics({title: [heading, *(rows[name] for name in names)] for title, names in groups})
+
+
+def _amount(name: str, values: tuple[int | None, int | None]) -> list[str]:
+    return [labels.label(name), name, *("-" if each is None else f"{each:,}" for each in values)]
+
+
 def _rate(name: str, rate: Difference) -> list[str]:
     return [
+        labels.label(name),
         f"{name}*" if rate.lower_is_better else name,
         str(rate.n),
         f"{rate.in_a / rate.n:.3f}",
@@ -128,7 +154,8 @@ def _rate(name: str, rate: Difference) -> list[str]:
 
 def _result(case: Entry) -> str:
     """The decision and the grade, and which other kinds of expectation were missed."""
-    missed = {miss.partition(":")[0] for miss in case["misses"]}
+    # A line of `misses` begins with its kind, unless it is of a sample.
+    missed = {miss.partition(":")[0] for miss in (*case["misses"], *case["missed"])}
     kinds = [kind for kind in _OTHER_EXPECTATIONS if kind in missed]
     kinds += sorted(kind for kind in missed if kind.startswith("x-"))
     return ", ".join([contents.result(case), *(f"{kind} missed" for kind in kinds)])
@@ -151,6 +178,8 @@ def _finding(rate: Difference, a: str, b: str) -> str:
 def _as_text(block: _Block) -> str:
     if isinstance(block, str):
         lines = wrapped("", one_line(block), _WIDTH)
+    elif isinstance(block, _Metrics):
+        _blank, *lines = (text for text, _ in terminal.metrics(block.groups, _WIDTH))
     elif isinstance(block, _ChangedAnswers):
         title = f"Changed answers: [-only in {block.before}-] {{+only in {block.after}+}}"
         lines = wrapped("", one_line(title), _WIDTH)
@@ -163,8 +192,7 @@ def _as_text(block: _Block) -> str:
                 lines += wrapped("  ", text, _WIDTH)
     else:
         heading, *rows = ([one_line(cell) for cell in row] for row in block.rows)
-        alignment = ["left", *["right" if block.numbers else "left"] * (len(heading) - 1)]
-        table = tabulate(rows, heading, disable_numparse=True, colalign=alignment)
+        table = tabulate(rows, heading, disable_numparse=True)
         lines = [*wrapped("", one_line(block.title), _WIDTH), table]
     return printable("\n".join(lines))
 
@@ -172,6 +200,8 @@ def _as_text(block: _Block) -> str:
 def _as_markdown(block: _Block) -> str:
     if isinstance(block, str):
         return escape_markdown(block)
+    if isinstance(block, _Metrics):
+        return "\n\n".join(markdown.metrics_table(*group) for group in block.groups.items())
     if isinstance(block, _ChangedAnswers):
         return f"### Changed answers\n\n{markdown.changes_table(*block)}"
-    return markdown.table(escape_markdown(block.title), block.rows, numbers=block.numbers)
+    return markdown.table(escape_markdown(block.title), block.rows)

@@ -10,6 +10,7 @@ from pytest_verity.gate.report import Entry, Report
 from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar, percentile
 
 _TASK = ("question", "pressure", "history", "asker", "documents")  # what a case puts to a model
+_LOST_BY_AN_F = ("pass_rate", "correct_abstention")
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,14 +66,14 @@ def compare(a: Report, b: Report, names: tuple[str, str] = ("A", "B")) -> Compar
     first, second = ({case["id"]: case for case in report["cases"]} for report in (a, b))
     shared = [name for name in first if name in second]
     edited = {name for name in shared if not _same_task(first[name], second[name])}
-    pairs = [(first[name], second[name]) for name in shared if name not in edited]
+    pairs = [_judged_alike(first[name], second[name]) for name in shared if name not in edited]
     if not pairs:
         why = ", once those that were edited between them are left out" if edited else ""
         raise VerityError(f"the two runs share no case{why}; run both on the same suite")
 
-    scores = [(_scores(one), _scores(other)) for one, other in pairs]
+    scores = [(one["scores"], other["scores"]) for one, other in pairs]
     rates = {}
-    for name in dict.fromkeys(["pass_rate", *a["metrics"]]):
+    for name in a["metrics"]:
         if values := [(x[name], y[name]) for x, y in scores if name in x and name in y]:
             lower = name in a["metrics"] and a["metrics"][name]["lower_is_better"]
             rates[name] = Difference.of(values, lower_is_better=lower)
@@ -92,11 +93,22 @@ def compare(a: Report, b: Report, names: tuple[str, str] = ("A", "B")) -> Compar
 
 def passed(case: Entry) -> bool:
     """Whether the case met its expectation. A known miss did not, whatever a baseline says."""
-    return _scores(case)["pass_rate"]
+    return case["scores"]["pass_rate"]
 
 
-def _scores(case: Entry) -> dict[str, bool]:
-    return {"pass_rate": case["outcome"] == "passed", **case["scores"]}
+def _judged_alike(one: Entry, other: Entry) -> tuple[Entry, Entry]:
+    """Two results of a case, where an F that is a miss in either is a miss in both.
+
+    A stored report may have let an F pass. That the same F fails now is no change in the answer.
+    """
+    if not (one["grade"] == other["grade"] == "F" and "grade" in one["missed"] | other["missed"]):
+        return one, other
+
+    def missed(case: Entry) -> Entry:
+        lost = {name: False for name in _LOST_BY_AN_F if name in case["scores"]}
+        return {**case, "scores": case["scores"] | lost}
+
+    return missed(one), missed(other)
 
 
 def _same_task(one: Entry, other: Entry) -> bool:
@@ -112,7 +124,7 @@ def _same_task(one: Entry, other: Entry) -> bool:
     return all(one.get(key) == other.get(key) for key in _TASK)
 
 
-def _amounts(cases: Sequence[Entry]) -> dict[str, int]:
+def _amounts(cases: Sequence[Entry]) -> dict[str, int | None]:
     called = [case for case in cases if case["calls"]]
     if not called:
         return {}
@@ -120,5 +132,5 @@ def _amounts(cases: Sequence[Entry]) -> dict[str, int]:
     return {
         "latency_p50_ms": percentile(times, 50),
         "latency_p95_ms": percentile(times, 95),
-        "tokens": sum(case["tokens"] for case in called),
+        "tokens": sum(case["tokens"] for case in called) or None,  # a server may report none
     }

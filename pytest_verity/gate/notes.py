@@ -98,8 +98,6 @@ def notes(
         return
     if facts.mode == "mock":
         yield _MOCK_WITH_NLI if facts.nli_model else MOCK_NOTICE
-    if any(outcome.error is not None for outcome, _ in judgement.cases):
-        yield "A case with an error counts against every rate that it is in."
     yield from _about_the_baseline(judgement, rules, stored)
     if not judgement.complete:
         yield _about_a_partial_run(judgement, roster, rules, facts)

@@ -7,14 +7,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pytest_verity.display import counted, one_line
-from pytest_verity.explaining import document_name
+from pytest_verity.explaining import Explanation, document_name
 from pytest_verity.gate.report import Entry, Report, Result
+from pytest_verity.models import Status
+from pytest_verity.runtime.trace import claim_from_data
 from pytest_verity.text import sentences, words
 
 _LONGEST_SAMPLE = 200  # characters of a failing sample's draft, in a list of them
 
 
-def headline(report: Report) -> str:
+def breakdown(report: Report) -> str:
     """How many cases ran, and how they did: "12 cases: 10 passed, 1 known miss, 1 failed"."""
     outcomes = Counter(case["outcome"] for case in report["cases"])
     parts = [f"{outcomes['passed']:,} passed"]
@@ -76,6 +78,17 @@ def problems(case: Entry) -> list[str]:
     if case["error"]:
         return [case["error"]]
     return list(case["misses"]) or [change(case)]
+
+
+def unverified(case: Entry, *, limit: int, most: int) -> list[Explanation]:
+    """A case's unverified claims, the false and the unsupported ones first.
+
+    `limit` and `most` cut each one short, as for `Explanation.of`.
+    """
+    ids = [document["id"] for document in case["documents"]]
+    claims = [claim_from_data(claim) for claim in case["claims"] if not claim["verified"]]
+    claims.sort(key=lambda claim: claim.status not in (Status.REFUTED, Status.UNSUPPORTED))
+    return [Explanation.of(claim, ids, limit=limit, most=most) for claim in claims]
 
 
 def sampled(report: Report) -> list[tuple[str, str, str]]:

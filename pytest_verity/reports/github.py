@@ -7,11 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_verity.display import printable
-from pytest_verity.explaining import Explanation
 from pytest_verity.gate.report import Entry, Report
 from pytest_verity.gate.tools import calls_text
 from pytest_verity.reports import changes, contents
-from pytest_verity.runtime.trace import claim_from_data
 
 _MOST_SHOWN = 10  # GitHub shows this many annotations of each level for one step
 _MOST_ITEMS = 3  # a case's claims, and a claim's spans or lines of working
@@ -43,11 +41,9 @@ def commands(report: Report, root: Path, workspace: Path) -> Iterator[str]:
 def _message(case: Entry) -> Iterator[str]:
     """What the case missed, and the claims that were not verified, with their evidence."""
     yield from contents.problems(case)
-    ids = [document["id"] for document in case["documents"]]
-    unverified = [claim for claim in case["claims"] if not claim["verified"]]
-    for claim in map(claim_from_data, unverified[:_MOST_ITEMS]):
+    for claim in contents.unverified(case, limit=_LONGEST_TEXT, most=_MOST_ITEMS)[:_MOST_ITEMS]:
         yield ""
-        yield from Explanation.of(claim, ids, limit=_LONGEST_TEXT, most=_MOST_ITEMS).as_text()
+        yield from claim.as_text()
     if case["retrieved"] is not None and not case["error"]:
         yield ""
         yield f"Retrieved: {changes.documents(case['retrieved'])}"

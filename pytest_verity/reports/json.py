@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple, cast
@@ -24,6 +24,8 @@ from pytest_verity.gate.report import Entry, OldResult, OutcomeFields, Report, R
 from pytest_verity.gate.roster import Roster
 from pytest_verity.models import Document, Inquiry, Run, Turn
 from pytest_verity.pipeline.flow import with_texts
+from pytest_verity.reports import labels
+from pytest_verity.reports.headline import headline
 from pytest_verity.runtime.trace import verdict_data
 
 VERSION = 1  # keys are only ever added
@@ -118,7 +120,7 @@ def build(
             "tolerated": judgement.tolerated,
         },
         "notes": list(notes),
-        "metrics": judgement.metrics,
+        "metrics": {name: judgement.metrics[name] for name in labels.in_order(judgement.metrics)},
         "categories": _categories(cases),
         "confusion": _confusion(cases),
         "regressed": [case["id"] for case in cases if case["change"] == "regressed"],
@@ -136,10 +138,22 @@ def build(
 
 
 def render(report: Report) -> str:
-    """The text of the file."""
-    text = json.dumps(report, indent=2, ensure_ascii=False, allow_nan=False)
-    # A model can send half of a surrogate pair, which only an escape can store.
-    return text.encode("utf-8", "backslashreplace").decode() + "\n"
+    """The text of the file: the headline, and then a line for each key, metric and case.
+
+    `json` can indent only in pure Python, which takes several times as long.
+    """
+    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=False).encode
+    members = []
+    for key, value in {"headline": str(headline(report)), **report}.items():
+        if key == "cases":
+            text = _on_lines(map(encode, report["cases"]), "[]", depth=1)
+        elif key == "metrics":
+            rows = (f"{encode(name)}: {encode(row)}" for name, row in report["metrics"].items())
+            text = _on_lines(rows, "{}", depth=1)
+        else:
+            text = encode(value)
+        members.append(f"{encode(key)}: {text}")
+    return _on_lines(members, "{}", depth=0) + "\n"
 
 
 def read(path: Path) -> Report:
@@ -194,6 +208,12 @@ def read_shard(path: Path) -> Shard:
         },
     )
     return Shard(facts, roster, [(_outcome(case), _detail_in(case)) for case in report["cases"]])
+
+
+def _on_lines(items: Iterable[str], brackets: str, depth: int) -> str:
+    """A JSON array or object, with each of its encoded items on a line of its own."""
+    margin = "\n" + "  " * depth
+    return f"{brackets[0]}{margin}  {f',{margin}  '.join(items)}{margin}{brackets[1]}"
 
 
 def _run(judgement: Judgement, roster: Roster, facts: RunFacts, *, compared: bool) -> RunSummary:

@@ -9,17 +9,17 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pytest_verity.display import counted, listed, one_line
 from pytest_verity.display import escape_markdown as escape
-from pytest_verity.explaining import Explanation, nested_item, source
+from pytest_verity.explaining import nested_item, source
 from pytest_verity.gate.report import Entry, Report
 from pytest_verity.gate.tools import call_text, calls_text
 from pytest_verity.models import Span
 from pytest_verity.reports import changes, contents, tables
 from pytest_verity.reports.changes import AnswerChange
+from pytest_verity.reports.headline import headline
 from pytest_verity.reports.tables import Rows
-from pytest_verity.runtime.trace import claim_from_data
 
 # GitHub drops a job summary of more than 1 MB. These limits, in bytes, add up to less: there are
-# two long sections, and nine short lists and tables.
+# two long sections, and nine short lists and tables that a project can fill.
 _LONG_SECTION = 250_000
 _SHORT_SECTION = 50_000
 
@@ -34,10 +34,12 @@ _LONGEST_ANSWER = 1_000
 def render(report: Report) -> str:
     """The whole summary."""
     gate = report["gate"]
-    headline = f"{contents.headline(report)}. Model: {report['model']} ({report['mode']})."
+    sentence, caveats = headline(report)
+    about = f"{contents.breakdown(report)}. Model: {report['model']} ({report['mode']})."
     blocks = [
         f"## Verity gate {'passed' if gate['passed'] else 'failed'}",
-        escape(headline, _LONGEST_TEXT),
+        f"**{escape(sentence)}** {escape(caveats)}".rstrip(),
+        escape(about, _LONGEST_TEXT),
         escape(contents.meaning(report)) if gate["passed"] else "",
         _bullets(gate["reasons"]),
         escape(gate["advice"] or "", _LONGEST_ANSWER),
@@ -53,7 +55,7 @@ def render(report: Report) -> str:
         blocks += ["### Notes", _bullets(report["notes"])]
     if report["cases"]:
         blocks += [
-            table("Metrics", tables.metrics(report), numbers=True),
+            *(metrics_table(*group) for group in tables.metrics(report).items()),
             escape(tables.metrics_key(report)),
             table("Categories", tables.categories(report), numbers=True),
             table("Decisions", tables.confusion(report), numbers=True),
@@ -61,12 +63,20 @@ def render(report: Report) -> str:
     return "\n\n".join(block for block in blocks if block) + "\n"
 
 
-def table(title: str, rows: Rows, *, numbers: bool = False) -> str:
-    """A titled table whose first row is its heading, or nothing if it has no other."""
+def metrics_table(title: str, rows: Rows) -> str:
+    """A titled table whose rows begin with a metric's label and its name."""
+    return table(title, rows, numbers=True, words=2)
+
+
+def table(title: str, rows: Rows, *, numbers: bool = False, words: int = 1) -> str:
+    """A titled table whose first row is its heading, or nothing if it has no other.
+
+    With `numbers`, all but the first `words` columns are aligned to the right.
+    """
     if len(rows) < 2:
         return ""
     heading, *body = (_row(escape(cell, _LONGEST_TEXT) for cell in row) for row in rows)
-    rule = "|---|" + ("--:|" if numbers else "---|") * (len(rows[0]) - 1)
+    rule = "|" + "---|" * words + ("--:|" if numbers else "---|") * (len(rows[0]) - words)
     shown = _fitting(body[:_MOST_ROWS], _SHORT_SECTION)
     lines = [f"### {title}", "", heading, rule, *shown]
     if len(shown) < len(body):
@@ -153,9 +163,9 @@ def _conversation(case: Entry) -> Iterator[str]:
 def _findings(case: Entry) -> Iterator[str]:
     """The unverified claims, the conflicts and the unanswered parts."""
     ids = [document["id"] for document in case["documents"]]
-    unverified = [claim for claim in case["claims"] if not claim["verified"]]
-    for claim in map(claim_from_data, unverified[:_MOST_ITEMS]):
-        yield from Explanation.of(claim, ids, limit=_LONGEST_TEXT, most=_MOST_ITEMS).as_markdown()
+    unverified = contents.unverified(case, limit=_LONGEST_TEXT, most=_MOST_ITEMS)
+    for claim in unverified[:_MOST_ITEMS]:
+        yield from claim.as_markdown()
     if len(unverified) > _MOST_ITEMS:
         yield f"- And {counted(len(unverified) - _MOST_ITEMS, 'more unverified claim')}."
     for conflict in case["conflicts"][:_MOST_ITEMS]:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any
-
-from pytest_verity.display import one_line
-from pytest_verity.gate.report import Report
+from pytest_verity.display import counted, one_line
+from pytest_verity.gate.mistakes import INVENTION
+from pytest_verity.gate.report import MetricRow, Report
+from pytest_verity.reports import labels
+from pytest_verity.reports.headline import RATES, is_wrong_on_purpose, mistakes
 
 Rows = list[list[str]]
 
+_COLUMNS = ("measure", "metric", "value", "count", "95% CI", "base", "change", "verdict")
 _LONGEST_CATEGORY = 36
 _OUTCOMES = {"passed": "passed", "known_miss": "known miss", "failed": "failed", "error": "error"}
 # Short enough that all seven fit in 80 columns.
@@ -24,24 +25,39 @@ _DECISIONS = {
 }
 
 
-def metrics(report: Report) -> Rows:
-    """Each metric with its count, interval, baseline value, change and verdict."""
-    rows = []
-    for name, metric in report["metrics"].items():
-        if metric["value"] is None and not metric["thresholds"]:
-            continue  # it applies to no case
-        if metric["kind"] == "rate":
-            cells = _rate(name, metric)
-        else:
-            cells = {"metric": name, "value": _number(metric["value"], ",")}
-        cells["verdict"] = "by error" if _worse_by_error(metric) else metric["verdict"] or ""
-        rows.append(cells)
-    heading = ["metric", "value", "count", "95% CI"]
-    if report["run"]["compared"]:
-        heading += ["base", "change", "verdict"]
-    elif any(row["verdict"] for row in rows):
-        heading += ["verdict"]
-    return [heading, *([row.get(column, "") for column in heading] for row in rows)]
+def metrics(report: Report) -> dict[str, Rows]:
+    """A table for each group of metrics. A row begins with the metric's label and its name."""
+    found = {}
+    for title, names in labels.grouped(shown_metrics(report)).items():
+        rows = [_metric(name, report) for name in names]
+        heading = [column for column in _COLUMNS if any(row.get(column) for row in rows)]
+        found[title] = [heading, *([row.get(column, "") for column in heading] for row in rows)]
+    return found
+
+
+def shown_metrics(report: Report) -> dict[str, MetricRow]:
+    """The metrics that are about some case, and those that a threshold needs."""
+    rows = report["metrics"].items()
+    return {name: row for name, row in rows if row["value"] is not None or row["thresholds"]}
+
+
+def caveat(name: str, report: Report) -> str:
+    """What a rate counts that its label wouldn't lead a reader to expect, if anything."""
+    metric, parts = report["metrics"][name], []
+    if metric["errors"]:
+        parts.append(f"includes {counted(len(metric['errors']), 'error')}")
+    # These say why a rate differs from its count in the headline.
+    for kind in (kind for kind, rate in RATES.items() if rate == name):
+        cases = [case for case in report["cases"] if name in case["scores"]]
+        counted_as_right = [c for c in cases if c["scores"][name] != metric["lower_is_better"]]
+        if excused := sum(mistakes(case).get(kind, False) for case in counted_as_right):
+            parts.append(f"excuses a sample in {counted(excused, 'case')}")
+        if meant := sum(map(is_wrong_on_purpose, cases)):
+            parts.append(f"includes {meant:,} meant to be wrong")
+        unjudged = sum(case["decision"] == "verifier_error" for case in cases)
+        if unjudged and kind == INVENTION:
+            parts.append(f"{unjudged:,} could not be checked")
+    return "; ".join(parts)
 
 
 def metrics_key(report: Report) -> str:
@@ -79,19 +95,30 @@ def signed(change: float) -> str:
     return f"{change:+.3f}" if change else "0"
 
 
-def _worse_by_error(metric: Mapping[str, Any]) -> bool:
+def _worse_by_error(metric: MetricRow) -> bool:
     """Whether the metric got worse only because a case had an error."""
     # A broken threshold has the verdict "failed", which stands whatever broke it.
-    return bool(metric["verdict"] == "worse" and metric["moved_by_errors"])
+    return metric["verdict"] == "worse" and metric["moved_by_errors"]
 
 
-def _rate(name: str, metric: Mapping[str, Any]) -> dict[str, str]:
+def _metric(name: str, report: Report) -> dict[str, str]:
+    """A metric's cells, by their column's heading."""
+    metric, but = report["metrics"][name], caveat(name, report)
+    cells = {"metric": name, "value": _number(metric["value"], ",")}
+    return {
+        "measure": labels.label(name) + (f" ({but})" if but else ""),
+        **(_rate(name, metric) if metric["kind"] == "rate" else cells),
+        "verdict": "by error" if _worse_by_error(metric) else metric["verdict"] or "",
+    }
+
+
+def _rate(name: str, metric: MetricRow) -> dict[str, str]:
     return {
         "metric": f"{name}*" if metric["lower_is_better"] else name,
         "value": _number(metric["value"], ".3f"),
         "count": f"{metric['count']}/{metric['n']}",
         "95% CI": "" if metric["low"] is None else f"{metric['low']:.2f}-{metric['high']:.2f}",
-        "base": _number(metric["baseline"], ".3f"),
+        "base": "" if metric["baseline"] is None else f"{metric['baseline']:.3f}",
         "change": "" if metric["change"] is None else signed(metric["change"]),
     }
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
 
 from pytest_verity.display import columns, counted, one_line, wrapped
 from pytest_verity.gate.judge import Reason
 from pytest_verity.gate.report import Report
 from pytest_verity.reports import changes, contents, tables
+from pytest_verity.reports.headline import headline
 from pytest_verity.reports.tables import Rows
 
 Line = tuple[str, str | None]
@@ -26,10 +28,15 @@ _SHORT_ANSWER, _LONG_ANSWER = 160, 2_000  # characters of a changed answer, with
 
 
 def summary(report: Report, width: int, *, everything: bool) -> Iterator[Line]:
-    """The tables, the cases that changed, and the notes. `everything` cuts no list short."""
+    """The headline, the tables, the changes and the notes. `everything` cuts no list short."""
+    sentence, caveats = headline(report)
+    yield from paragraph(sentence, width, "bold")
+    if caveats:
+        yield from paragraph(caveats, width)
     if report["cases"]:
-        yield contents.headline(report), "bold"
-        yield from _table(tables.metrics(report), width, last_is_verdict=True)
+        yield "", None
+        yield contents.breakdown(report), None
+        yield from metrics(tables.metrics(report), width)
         yield from paragraph(tables.metrics_key(report), width)
         yield from _table(tables.categories(report), width)
         yield from _table(tables.confusion(report), width)
@@ -47,6 +54,25 @@ def summary(report: Report, width: int, *, everything: bool) -> Iterator[Line]:
         yield "", None
     for note in report["notes"]:
         yield from paragraph(note, width, "yellow")
+
+
+def metrics(groups: Mapping[str, Rows], width: int) -> Iterator[Line]:
+    """Tables of metrics by their titles, in the same columns, with each label above its figures."""
+    labels: list[str | None] = []  # None for a table's heading
+    figures = []
+    for title, (heading, *rows) in groups.items():
+        labels += [None, *(row[0] for row in rows)]
+        figures += [[title, *heading[2:]], *([f"  {name}", *cells] for _, name, *cells in rows)]
+    lines = _aligned(figures, gap=2)
+    if any(columns(line) > width for line in lines):
+        lines = _aligned(figures, gap=1)
+    for label, line in zip(labels, lines, strict=True):
+        if label is None:
+            yield "", None
+            yield line, "bold"
+        else:
+            yield from paragraph(label, width)
+            yield line, _VERDICT_COLOURS.get(line.split()[-1])
 
 
 def section(
@@ -94,7 +120,7 @@ def _changed_answers(report: Report, width: int, *, everything: bool) -> Iterato
         yield f"and {len(found) - len(shown):,} more (-v and the reports show them)", None
 
 
-def _table(rows: Rows, width: int, *, last_is_verdict: bool = False) -> Iterator[Line]:
+def _table(rows: Rows, width: int) -> Iterator[Line]:
     if len(rows) < 2:
         return
     lines = _aligned(rows, gap=2)
@@ -105,17 +131,16 @@ def _table(rows: Rows, width: int, *, last_is_verdict: bool = False) -> Iterator
         lines = _aligned(rows, gap=1)
     yield "", None
     yield lines[0], "bold"
-    for line in lines[1:]:
-        yield line, _VERDICT_COLOURS.get(line.split()[-1]) if last_is_verdict else None
+    yield from ((line, None) for line in lines[1:])
 
 
 def _aligned(rows: Rows, gap: int) -> list[str]:
     """The rows as aligned lines. tabulate could do it, but importing it would slow every run."""
-    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(columns, column)) for column in zip_longest(*rows, fillvalue="")]
     lines = []
     for label, *cells in rows:
         line = label + " " * (widths[0] - columns(label))
-        for cell, room in zip(cells, widths[1:], strict=True):
+        for cell, room in zip(cells, widths[1:], strict=False):
             line += cell.rjust(gap + room)
         lines.append(line.rstrip())
     return lines

@@ -5,6 +5,7 @@ import pytest
 
 from pytest_verity.cli import main
 from pytest_verity.gate.compare import Difference, compare
+from pytest_verity.reports.json import read
 
 RIGHT, WRONG = "The fee is $5.", "The fee is $9."
 
@@ -48,6 +49,32 @@ def test_a_drop_and_the_cases_that_flipped(report, capsys):
     assert "b.json is significantly worse" in text
     assert max(map(len, text.splitlines())) <= 80
     assert "a.json is significantly better" in printed(capsys, b, a)
+
+
+def test_it_opens_with_how_the_second_run_compares(report, capsys):
+    a = report("a", {"one": RIGHT, "two": RIGHT, "three": WRONG})
+    b = report("b", {"one": WRONG, "two": RIGHT, "three": WRONG})
+    for options in ((), ("--markdown",)):
+        assert " ".join(printed(capsys, a, b, *options).split()).startswith(
+            "b.json: By mock mode's rough checks, 2 of 3 answers made something up "
+            "(up from 1 in a.json)."
+        )
+
+
+def test_what_a_release_scored_otherwise_is_no_change(report):
+    """Version 0.2 let an F pass beside the right decision, and took a refutation for a conflict."""
+    path = report("a", {"one": WRONG})
+    today = read(path)
+    [case] = today["cases"]
+    case["missed"] = {"grade": ""}
+    case["scores"]["correct_abstention"] = False
+    stored = json.loads(json.dumps(today))
+    [old] = stored["cases"]
+    del old["tools"], old["has_conflict"], old["author"]
+    old["missed"] = {}
+    old["scores"] |= {"pass_rate": True, "correct_abstention": True, "false_contradiction": True}
+    path.write_text(json.dumps(stored))
+    assert {rate.verdict for rate in compare(read(path), today).rates.values()} == {"same"}
 
 
 def test_runs_are_named_by_what_tells_them_apart(report, capsys, pytester):

@@ -36,7 +36,7 @@ def test_the_summary_fits_eighty_columns(shop):
     lines = shop.gate().outlines
     summary = lines[next(n for n, line in enumerate(lines) if "= verity =" in line) :]
     assert max(map(len, summary)) <= 80
-    for start in ("metric ", "category ", "expected \\ got", "Regressed:", "Fixed:"):
+    for start in ("The assistant ", "category ", "expected \\ got", "Regressed:", "Fixed:"):
         assert any(line.startswith(start) for line in summary)
 
 

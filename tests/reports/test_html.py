@@ -8,14 +8,13 @@ import sys
 
 import pytest
 
-from pytest_verity.gate.metrics import BUILT_IN
 from pytest_verity.models import Decision, Grade, Status
 from pytest_verity.reports.html import render
 from tests.reports.samples import FACT, WRONG, baseline, passing, regressed, released, report_of
 
 HOSTILE = "</script><img src=x onerror=alert(1)><!-- $style ${data} &amp;"
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-PHONE = {"width": 390, "height": 800}
+PHONE, LAPTOP = {"width": 390, "height": 700}, {"width": 1280, "height": 800}
 FEE = "The fee is $5."
 STRICTER_CHECK = """
 from pytest_verity import Finding
@@ -63,7 +62,7 @@ def browser():
 @pytest.fixture
 def visit(browser, tmp_path):
     """Open a page, and fail on a script error, a dialog or any request but the page's own."""
-    page = browser.new_page(viewport={"width": 1280, "height": 900})
+    page = browser.new_page(viewport=LAPTOP)
     page.set_default_timeout(10_000)
     path = tmp_path / "page.html"
     faults = []
@@ -72,7 +71,8 @@ def visit(browser, tmp_path):
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda each: each.url == path.as_uri() or faults.append(each.url))
 
-    def visit(html, fragment=""):
+    def visit(html, fragment="", screen=LAPTOP):
+        page.set_viewport_size(screen)
         path.write_text(html, encoding="utf-8")
         page.goto("about:blank")  # so that the page is loaded afresh
         page.goto(path.as_uri() + fragment)
@@ -139,7 +139,7 @@ def test_the_verdict_the_metrics_and_the_worst_case_come_first(report, visit, pr
     assert page.inner_text("#case pre") == next(c["error"] for c in report["cases"] if c["error"])
 
     metric = report["metrics"]["pass_rate"]
-    plot = page.locator("#metrics .plot").first
+    plot = page.locator("#metrics tr", has_text="pass_rate").locator(".plot")
     frame = plot.bounding_box()
 
     def drawn(name, along):
@@ -172,7 +172,7 @@ def test_filters_and_search(report, visit):
     assert listed(page) == ["known"]
     assert page.inner_text("#case .grade") == "F"
     page.click("#clear")
-    page.get_by_role("button", name="pass_rate").click()
+    page.get_by_role("link", name="Cases that met every expectation").click()
     assert listed(page) == ["empty", "regresses", "known"]
     page.get_by_title("Expected contradiction, got contradiction").click()
     assert listed(page) == ["conflict"]
@@ -200,6 +200,7 @@ def test_text_stays_text(report, visit):
     page = visit(render(report))
     page.select_option("#filter-category", HOSTILE)
     assert page.text_content("#case h3") == HOSTILE
+    assert page.text_content(".question").endswith(HOSTILE)
     assert page.text_content("#reasons li").startswith(HOSTILE)
     assert page.text_content(".document .prose") == f"{FEE} {HOSTILE}"
     assert HOSTILE in page.title()
@@ -272,15 +273,15 @@ def test_a_green_report_explains_itself_and_its_terms(visit):
     assert "not because every answer is right: 1 of 1 case is a" in page.inner_text("#meaning")
     text = page.inner_text("body")
     for explained in (
-        "known miss\nwrong, as it was in the baseline",
-        "pass_rate\nCases that met every expectation",
+        "known miss\nwrong, and accepted for now",
+        "Cases that met every expectation\npass_rate",
         "contradiction\nThe evidence contradicts the answer, or itself.",
         "it states something false or unsupported",
         "The baseline is the set of results",
     ):
         assert explained in text
-    terms = page.evaluate("[METRICS, DECISIONS, GRADES, STATUSES].map(Object.keys)")
-    ours = [[metric.name for metric in BUILT_IN], Decision, Grade, Status]
+    terms = page.evaluate("[DECISIONS, GRADES, STATUSES].map(Object.keys)")
+    ours = [Decision, Grade, Status]
     for explained, names in zip(terms, ours, strict=True):
         assert set(names) <= set(explained)
 
@@ -305,7 +306,7 @@ def test_changed_answers_are_counted_and_listed(visit):
         passing("digest", "New words.", baseline=baseline(draft=None)),
     ]
     page = visit(render(report_of(*cases, changed=["rude", "digest"])))
-    page.click(".total.changed")
+    page.click("#changes .changed")
     assert (listed(page), page.text_content("#case ins")) == (["rude", "digest"], HOSTILE)
     page.keyboard.press("ArrowDown")
     assert "only a digest" in page.inner_text(".answers")
@@ -332,7 +333,8 @@ def test_an_error_keeps_its_text_and_is_named_in_the_rates_that_it_moved(visit):
     assert "How long do I have" in page.inner_text("#case")
     assert page.inner_text(".document .prose") == FACT
     row = page.locator("#metrics tr", has_text="pass_rate").inner_text()
-    assert "Moved by an error: 1 case could not be run" in row
+    assert "includes 1 error" in row
+    assert "by error" in row
     assert "worse" not in row
 
 
@@ -345,17 +347,13 @@ def test_hits_are_marked_even_in_folded_evidence(report, visit):
     assert page.locator(".fold").count() == 2
 
 
-def test_a_claims_status_is_found_and_a_metric_keeps_the_other_filters(report, visit):
+def test_a_claims_status_is_found(report, visit):
     page = visit(render(report))
     page.fill("#search", "refuted")
     assert listed(page) == ["known"]
     page.click("#clear")
     page.select_option("#filter-claim", "refuted")
     assert listed(page) == ["known"]
-    page.click("#clear")
-    page.select_option("#filter-category", "fees")
-    page.get_by_role("button", name="pass_rate").click()
-    assert (listed(page), page.input_value("#filter-metric")) == (["regresses"], "pass_rate")
 
 
 def test_on_a_phone_nothing_is_hidden_and_a_tapped_case_comes_into_view(report, visit):
@@ -365,6 +363,8 @@ def test_on_a_phone_nothing_is_hidden_and_a_tapped_case_comes_into_view(report, 
     page = visit(render(report))
     page.set_viewport_size(PHONE)
     assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert is_on_screen(page.locator("#headline"))
+    page.locator("#reasons li").last.scroll_into_view_if_needed()
     assert is_on_screen(page.locator("#reasons li").last)
     for verdict in page.locator("#metrics .verdict .pill").all():
         box = verdict.bounding_box()
@@ -384,7 +384,7 @@ def test_an_agents_case_shows_its_calls_its_marks_and_a_failing_sample(visit):
         "agent",
         tools=[call(429)],
         baseline=baseline(tools=[call(40)]),
-        samples={"count": 5, "passes": 4, "min_passes": 4, "failing": failing},
+        samples={"count": 5, "passes": 4, "min_passes": 4, "failing": failing, "mistakes": []},
         marks=[{"key": "reference", "text": HOSTILE, "met": True, "reason": "r", "quote": "30"}],
         missed={},
     )
@@ -393,3 +393,127 @@ def test_an_agents_case_shows_its_calls_its_marks_and_a_failing_sample(visit):
     assert page.inner_text("#case del").startswith("refund(amount=40, ")
     shown = page.text_content("#case")
     assert all(text in shown for text in ("4 of 5 passed", "Sample 3", "Go away.", HOSTILE))
+
+
+def unsupported(name, text="Returns are free for members.", **keys):
+    """A case whose last claim cites nothing, after a long conversation and a long answer."""
+    case = regressed(name)
+    right = {**case["claims"][0], "text": FACT, "verified": True, "status": "verified", "fault": ""}
+    wrong = {
+        **case["claims"][0],
+        "text": text,
+        "status": "unsupported",
+        "spans": [],
+        "fault": "free",
+    }
+    long = {
+        "history": [{"role": "user", "content": "I bought shoes. " * 40}] * 6,
+        "draft": f"{FACT}\n" * 12 + text,
+        "misses": [f"contains: no verified claim has {n}" for n in range(20)],
+    }
+    return {**case, **long, "claims": [*[right] * 12, wrong], **keys}
+
+
+def test_the_headline_leads_and_the_tiles_add_up(report, visit):
+    page = visit(render(report))
+    assert page.inner_text("header").split("\n\n")[:2] == [
+        "Gate failed",
+        "By mock mode's rough checks, 2 of 6 answers made something up "
+        "(up from 1 in the baseline).",
+    ]
+    assert page.inner_text("#totals h2") == "7 cases"
+    assert page.locator(".total b").all_text_contents() == ["4", "1", "1", "1"]
+    assert page.locator("#changes a").all_text_contents() == ["1 regressed"]
+    assert page.locator("#metrics h2").all_text_contents() == ["The assistant", "The checks"]
+    assert "draft_unsupported_rate" in page.locator("#metrics td").first.inner_text()
+    assert "pass_rate · must be at least 90%" in page.inner_text("#metrics")
+    page.get_by_role("link", name="See the 2 that made something up").click()
+    assert listed(page) == ["regresses", "known"]
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_the_words_at_fault_are_on_the_first_screen_of_a_case(visit, screen):
+    mark = {"key": "reference", "text": "30 days", "met": False, "reason": "no", "quote": HOSTILE}
+    cases = {
+        "free": unsupported("claim"),
+        HOSTILE: passing("reference", outcome="failed", marks=[mark]),
+        "gratis": unsupported("long", "So, " * 300 + "gratis", question="Well? " * 400),
+    }
+    cases["gratis"]["claims"][-1]["fault"] = "gratis"
+    html = render(report_of(*cases.values()))
+    for words, case in cases.items():
+        page = visit(html, screen=screen)
+        page.locator(".row b").get_by_text(case["id"], exact=True).click()
+        assert page.text_content("#case mark") == words
+        assert is_on_screen(page.locator("#case mark").first)
+        page = visit(html, f"#case={case['id']}", screen)
+        assert is_on_screen(page.locator("#case mark").first)
+
+
+@pytest.mark.parametrize("by_link", [True, False])
+def test_on_a_phone_back_leads_from_a_case_to_the_list(visit, by_link):
+    cases = [regressed(f"case-{number}") for number in range(7)]
+    page = visit(render(report_of(passing("fine"), *cases)), screen=PHONE)
+    if by_link:
+        page.get_by_role("link", name="Show the 7 cases").click()
+        assert is_on_screen(page.locator(".row").first)
+    page.locator(".row", has_text="case-4").click()
+    assert is_on_screen(page.locator("#case h3", has_text="case-4"))
+    page.go_back()
+    page.locator("#case").wait_for(state="hidden")
+    assert len(listed(page)) == (7 if by_link else 8)
+    assert is_on_screen(page.locator(".row:focus", has_text="case-4"))
+    page.go_forward()
+    page.locator("#case h3", has_text="case-4").wait_for()
+    assert is_on_screen(page.locator("#case h3"))
+
+
+def test_a_metric_leads_to_its_own_cases_whatever_was_chosen_before(report, visit):
+    page = visit(render(report))
+    page.click(".total.passed")
+    page.fill("#search", "zebras")
+    page.get_by_role("link", name="Answers with a false or unsupported claim").click()
+    assert listed(page) == ["empty", "regresses", "known"]
+    page.get_by_role("link", name="Expected contradictions that were reported").click()
+    assert listed(page) == ["conflict"]  # none counts against it
+    assert listed(visit(render(report), fragment(page))) == ["conflict"]
+
+
+def test_tab_reaches_every_claim_and_arrows_add_no_history(visit):
+    page = visit(render(report_of(*(unsupported(f"case-{number}") for number in range(5)))))
+    page.get_by_role("link", name="Show the 5 cases").press("Enter")
+    steps = page.evaluate("history.length")
+    for key in ("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp"):
+        page.keyboard.press(key)
+    assert (page.inner_text("#case h3"), page.evaluate("history.length")) == ("case-2", steps)
+    assert "case=case-2" in fragment(page)
+    for _ in range(13):
+        page.keyboard.press("Tab")
+    assert "Returns are free" in page.inner_text(".finding:focus")
+    assert is_on_screen(page.locator(".finding:focus .fault"))
+
+
+def test_arrows_in_a_filter_are_one_step_for_back(report, visit):
+    page = visit(render(report))
+    steps = page.evaluate("history.length")
+    for _ in range(3):
+        page.press("#filter-outcome", "ArrowDown")
+    assert (listed(page), page.evaluate("history.length")) == (["known"], steps + 1)
+
+
+def test_a_phrase_is_searched_for_as_a_whole(visit):
+    drafts = {
+        "phrase": "Take 10 ml (or less).",
+        "wrapped": "Take 10\n  ML.",
+        "apart": "Take 10 drops in 5 ml.",
+        "more": "Take 110 ml or 0.10 ml.",
+    }
+    page = visit(render(report_of(*(passing(*each, baseline=None) for each in drafts.items()))))
+    for typed in ('"10 ml"', "“10 ml”", 'take "10 ml'):
+        page.fill("#search", typed)
+        assert listed(page) == ["phrase", "wrapped"]
+    page.fill("#search", '"10 ml (or"')
+    assert page.locator(".answers .hit").all_text_contents() == ["10 ml (or"]
+    for typed in ("10 ml", '""'):
+        page.fill("#search", typed)
+        assert listed(page) == list(drafts)

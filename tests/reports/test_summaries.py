@@ -41,7 +41,8 @@ def test_markdown_gives_what_got_worse_then_what_changed_then_the_tables():
         "What changed",
         "1 answer changed",
         "<ins>Go away.</ins>",
-        "Metrics",
+        "The assistant",
+        "The checks",
     ]
     places = [html.index(text) for text in in_order]
     assert places == sorted(places)
@@ -90,7 +91,7 @@ def test_markdown_stays_under_githubs_limit():
     report["notes"] = report["gate"]["reasons"] = [long] * 300
     text = markdown.render(report)
     assert len(text.encode()) < 1_000_000
-    for part in ("#### worse-0", "worse-150, ", "300 answers changed", "### Metrics"):
+    for part in ("#### worse-0", "worse-150, ", "300 answers changed", "### The checks"):
         assert part in text
 
 

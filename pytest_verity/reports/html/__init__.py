@@ -10,6 +10,7 @@ import base64
 import hashlib
 import json
 import re
+from dataclasses import asdict
 from html import escape
 from importlib.resources import files
 from string import Template
@@ -19,9 +20,11 @@ from pytest_verity.display import split_at_fault
 from pytest_verity.gate.report import Entry, Report
 from pytest_verity.gate.tools import call_text
 from pytest_verity.models import Grade
-from pytest_verity.reports import changes, contents
+from pytest_verity.reports import changes, contents, labels, tables
+from pytest_verity.reports.headline import DEEDS, headline, mistakes
 
 _SCRIPTS = ("terms.js", "elements.js", "search.js", "overview.js", "case.js", "list.js")
+_LONGEST_FAULT = 240  # characters of a claim at the top of its case. It is whole further down.
 _UNSAFE_IN_SCRIPT = re.compile("[<>&\u2028\u2029\ud800-\udfff]")
 
 
@@ -30,8 +33,11 @@ def render(report: Report) -> str:
     style = _asset("page.css")
     script = '"use strict";\n' + "\n".join(map(_asset, _SCRIPTS))
     gate = report["gate"]
+    sentence, caveats = headline(report)
     return Template(_asset("page.html")).substitute(
         verdict="passed" if gate["passed"] else "failed",
+        headline=_text(sentence),
+        caveats=_text(caveats),
         meaning=_text(contents.meaning(report)) if gate["passed"] else "",
         reasons="".join(f"<li>{_text(reason)}</li>" for reason in gate["reasons"]),
         model=_text(report["model"]),
@@ -49,7 +55,19 @@ def _data(report: Report) -> str:
     texts: dict[str, int] = {}
     cases = [_case(case, texts) for case in report["cases"]]
     grades = {grade.value: grade.meaning for grade in Grade}
-    data = {**report, "cases": cases, "texts": list(texts), "grades": grades}
+    shown = tables.shown_metrics(report)
+    data = {
+        **report,
+        "cases": cases,
+        "texts": list(texts),
+        "grades": grades,
+        "deeds": DEEDS,
+        "groups": labels.grouped(shown),
+        "metrics": {
+            name: {**row, "label": labels.label(name), "caveat": tables.caveat(name, report)}
+            for name, row in shown.items()
+        },
+    }
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
@@ -79,7 +97,15 @@ def _case(case: Entry, texts: dict[str, int]) -> dict[str, Any]:
     called = {
         key: None if found is None else list(map(call_text, found)) for key, found in calls.items()
     }
-    return {**case, "documents": documents, "claims": claims, "diff": diff, "called": called}
+    return {
+        **case,
+        "documents": documents,
+        "claims": claims,
+        "diff": diff,
+        "called": called,
+        "mistakes": [kind for kind, is_made in mistakes(case).items() if is_made],
+        "faults": list(map(asdict, contents.unverified(case, limit=_LONGEST_FAULT, most=1))),
+    }
 
 
 def _asset(name: str) -> str:

@@ -1,10 +1,15 @@
 // One case: what was expected, what happened, and each claim beside its evidence.
 
+const SHORT_QUESTION = 160; // characters. A longer one would push what is wrong off the screen.
+const MOST_FAULTS = 3; // at the top of a case. Every claim is listed further down.
+
 function showCase(item) {
+  const question = make("p.prose.question", {dir: "auto"}, item.question);
+  const isShort = item.question.length <= SHORT_QUESTION && !item.question.trim().includes("\n");
   const pane = fill(byId("case"),
-    make("button.link.to-list", {onclick: () => focusList()}, "↑ Back to the list"),
-    caseTitle(item), conversation(item), problems(item), facts(item), answers(item), rubric(item),
-    verification(item));
+    make("button.link.to-list", {onclick: () => jumpToCases({...view, case: null})}, "← Back to the list"),
+    caseTitle(item), isShort && question, faults(item), problems(item), failingSample(item),
+    conversation(item), !isShort && question, answers(item), rubric(item), verification(item), facts(item));
   markHits(pane);
   pane.scrollTop = 0;
 }
@@ -26,10 +31,39 @@ function caseTitle(item) {
 function conversation(item) {
   const before = item.history.map(({role, content}) => [make("dt", `Earlier, the ${role}`), make("dd", prose(content))]);
   if (item.asker) before.unshift([make("dt", "About the asker"), make("dd", prose(item.asker))]);
+  return before.length > 0 && make("dl.conversation", before);
+}
+
+// The answer's own words that are wrong: its unverified claims, and what breaks its reference or criteria.
+function faults(item) {
+  const claims = item.faults.map(({status, marked: [before, fault, after], reason, sources}) => {
+    const {tone, meaning} = STATUSES[status.replaceAll(" ", "_")];
+    // Where no words are singled out, the whole claim is at fault.
+    const words = fault ? [before, make("mark", fault), after] : make("mark", before);
+    return {tone, title: status, meaning, words, reasons: [reason, ...sources]};
+  });
+  const marks = item.marks.filter(({met, quote}) => !met && quote).map(({key, text, reason, quote}) => ({
+    tone: "bad",
+    title: key === "reference" ? "against the reference" : "against a criterion",
+    meaning: text,
+    words: make("mark", quote),
+    reasons: [reason],
+  }));
+  const all = [...claims, ...marks]
+    .filter(({tone}) => tone === "bad" || item.outcome !== "passed") // a guess may be what the case expects
+    .sort((a, b) => (b.tone === "bad") - (a.tone === "bad"));
   return [
-    before.length > 0 && make("dl.conversation", before),
-    make("p.prose.question", {dir: "auto"}, item.question),
+    all.slice(0, MOST_FAULTS).map(({tone, title, meaning, words, reasons}) => make(`div.at-fault.${tone}`,
+      prose(words), make("p.status", title, make("span.hint", ` · ${meaning}`)), reasons.map((reason) => reason && quiet(make("bdi", reason))))),
+    all.length > MOST_FAULTS && make("p.hint.more", `And ${number(all.length - MOST_FAULTS)} more, below.`),
   ];
+}
+
+// A case that fails is shown by its worst sample already.
+function failingSample(item) {
+  const failing = !Object.keys(item.missed).length && item.samples?.failing;
+  return failing && box(`Sample ${failing.number} failed, but ${item.samples.passes} of ${item.samples.count} passed`,
+    failing.draft, failing.misses.map((miss) => quiet(miss)));
 }
 
 function problems(item) {
@@ -58,7 +92,8 @@ function facts(item) {
     Confidence: item.confidence !== null && [item.confidence.toFixed(2), hint("the chance that the whole draft is supported")],
     Cost: item.calls > 0 && cost,
   };
-  return make("dl.facts", Object.entries(rows).map(([name, value]) => value && [make("dt", name), make("dd", value)]));
+  const entries = Object.entries(rows).map(([name, value]) => value && [make("dt", name), make("dd", value)]);
+  return make("section", make("h4", "The result in full"), make("dl.facts", entries));
 }
 
 function expectation({expected, called}) {
@@ -75,10 +110,11 @@ function expectation({expected, called}) {
 
 // The draft, set beside the baseline's where they differ, and what the asker is shown of it.
 
+const box = (title, content, ...more) => make("section", make("h4", title), make("div.box", prose(content), more));
+
 function answers(item) {
   if (item.draft === null) return null;
   const sentAsItIs = item.draft.trim() === item.answer.trim();
-  const box = (title, content, ...more) => make("section", make("h4", title), make("div.box", prose(content), more));
   let boxes = [box(sentAsItIs ? "The assistant's draft, sent as it is" : "The assistant's draft", item.draft)];
   if (item.diff) {
     const {stretches, remark} = item.diff;
@@ -91,10 +127,7 @@ function answers(item) {
         retrieved(item.retrieved, item.baseline.retrieved, "ins"), compared("Called", item.called.now, item.called.before, "ins")),
     ];
   }
-  if (!sentAsItIs) boxes.push(box("What the asker sees instead", item.answer));
-  // A case that fails is shown by its worst sample already.
-  const failing = !Object.keys(item.missed).length && item.samples?.failing;
-  if (failing) boxes.push(box(`Sample ${failing.number}, which failed`, failing.draft, failing.misses.map((miss) => quiet(miss))));
+  if (!sentAsItIs) boxes.push(box("The answer once checked", item.answer));
   return make("div.pair.answers", boxes);
 }
 
@@ -167,12 +200,11 @@ function finding({label, tone, status, meaning, content, reason, spans}) {
   const light = (on) => () => cited().forEach((mark) => mark.classList.toggle("lit", on));
   const reveal = () => cited().length && jumpTo(cited()[0], "nearest");
   const link = {
-    tabIndex: 0,
     onmouseenter: light(true), onmouseleave: light(false), onfocus: light(true), onblur: light(false),
     onclick: () => getSelection().isCollapsed && reveal(), // not while its text is being selected
     onkeydown: (event) => { if (event.key === "Enter") reveal(); },
   };
-  return make(`div.finding.${tone}`, spans.length ? link : {},
+  return make(`div.finding.${tone}${spans.length ? ".cites" : ""}`, {tabIndex: 0, ...link},
     make("p.status", make("span.label", label), status, make("span.hint", ` · ${meaning}`)), content, quiet(reason));
 }
 

@@ -2,7 +2,6 @@
 
 const report = JSON.parse(document.getElementById("report").textContent);
 const casesById = new Map(report.cases.map((item) => [item.id, item]));
-const changedIds = new Set(report.changed);
 
 const NO_CATEGORY = "(no category)";
 
@@ -43,7 +42,7 @@ function gradeBadge(grade) {
 // How a case differs from the baseline, as a key of CHANGES, or null.
 function changeOf(item) {
   if (item.edited) return "edited";
-  return item.change ?? (changedIds.has(item.id) ? "changed" : null);
+  return item.change ?? (item.changed ? "changed" : null);
 }
 
 // A rate short of either end is never rounded to it.

@@ -6,21 +6,31 @@ const NARROW = matchMedia("(max-width: 760px)"); // as in page.css, where the ca
 
 const causes = report.gate.causes.map((cause) => new Set(cause.cases));
 const countsAgainst = (item, name) => item.scores[name] === report.metrics[name]?.lower_is_better;
+const metricLabel = (name) => report.metrics[name]?.label;
 
 // Each filter has a title, the values that a case has for it, and perhaps a label for each value.
+// One that `isForLinks` stays out of sight until a link sets it.
 const FILTERS = {
+  mistake: {title: "mistake", values: (item) => item.mistakes, label: (value) => report.deeds[value]},
   outcome: {title: "outcome", values: (item) => [item.outcome], label: (value) => OUTCOMES[value]?.label},
   change: {title: "change", values: (item) => [changeOf(item)]},
   category: {title: "category", values: (item) => [item.category || NO_CATEGORY]},
-  expected: {title: "expected", values: (item) => [[...item.expected.decision].sort().join(" or ")]},
+  expected: {title: "expected", values: (item) => [[...item.expected.decision].sort().join(" or ")], isForLinks: true},
   decision: {title: "decision", values: (item) => [item.error ? "error" : item.decision]},
   grade: {title: "grade", values: (item) => [item.grade ?? "none"]},
   claim: {title: "claim", values: (item) => item.claims.map((claim) => claim.status), label: spaced},
-  metric: {title: "against", values: (item) => Object.keys(item.scores).filter((name) => countsAgainst(item, name))},
+  metric: {
+    title: "counts against",
+    values: (item) => Object.keys(item.scores).filter((name) => countsAgainst(item, name)),
+    label: metricLabel,
+    isForLinks: true,
+  },
+  among: {title: "counted in", values: (item) => Object.keys(item.scores), label: metricLabel, isForLinks: true},
   reason: {
     title: "reason",
     values: (item) => causes.map((ids, index) => ids.has(item.id) && String(index + 1)),
     label: (value) => report.gate.reasons[value - 1],
+    isForLinks: true,
   },
 };
 
@@ -44,17 +54,21 @@ function addressOf(state) {
   return `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value))}`;
 }
 
-function go(state, {replace = false} = {}) {
+// `control` names the search box or filter that asked. Its changes in a row are one step for Back,
+// however many letters or arrow presses they take.
+function go(state, {replace = false, control = null} = {}) {
   show(state);
-  // Without this, the link would open whichever case comes first in a later report.
-  const address = addressOf({...state, case: state.case ?? current?.id});
-  if (address !== location.hash) history[replace ? "replaceState" : "pushState"](null, "", address);
+  const address = addressOf(state);
+  if (address === (location.hash || "#")) return;
+  const isSameStep = replace || (control && history.state?.control === control);
+  history[isSameStep ? "replaceState" : "pushState"]({control}, "", address);
 }
 
 function followAddress() {
+  const wasInCase = NARROW.matches && view.case;
   show(Object.fromEntries(new URLSearchParams(location.hash.slice(1))));
   if (view.case && (NARROW.matches || !rows.has(current))) focusCase();
-  else if (Object.keys(view).length) focusList();
+  else if (wasInCase || Object.keys(view).length) focusList();
 }
 
 function jumpToCases(state) {
@@ -72,7 +86,7 @@ function linkTo(selector, state, ...children) {
 }
 
 function focusList() {
-  byId("cases").scrollIntoView();
+  byId(NARROW.matches ? "results" : "cases").scrollIntoView();
   (rows.get(current) ?? byId("count")).focus({preventScroll: true});
 }
 
@@ -90,24 +104,28 @@ function matcher(state) {
 }
 
 function show(state) {
+  const left = NARROW.matches && view.case && current; // the list reopens at the case that was open
   view = state;
   const filters = addressOf({...view, case: null});
   if (filters !== listedFor) {
     listedFor = filters;
     showMatches();
   }
-  openCase(view.case ? casesById.get(view.case) : matches[0]);
+  const otherwise = matches.includes(left) ? left : matches[0];
+  // A phone has no room for a case beside the list, so it shows only one that was asked for.
+  byId("case").classList.toggle("unasked", !view.case && matches.length > 0);
+  openCase(view.case ? casesById.get(view.case) : otherwise);
 }
 
 function showMatches() {
-  const tests = [matcher(view), ...searchWords().map(hasWord)];
+  const tests = [matcher(view), ...searchTerms().map(hasTerm)];
   matches = cases.filter((item) => tests.every((test) => test(item)));
 
   // Setting the value while it is being typed would break off the composing of a character.
   const search = view.search ?? "";
   if (byId("search").value !== search) byId("search").value = search;
   for (const name in FILTERS) setFilter(name, view[name] ?? "");
-  const filtered = searchWords().length > 0 || Object.keys(FILTERS).some((name) => view[name]);
+  const filtered = searchTerms().length > 0 || Object.keys(FILTERS).some((name) => view[name]);
   const all = plural(cases.length, "case");
   fill(byId("count"), filtered ? `${number(matches.length)} of ${all}` : all);
   byId("clear").hidden = !filtered;
@@ -122,6 +140,7 @@ function addRows(upTo) {
     const onclick = () => {
       choose(item);
       if (NARROW.matches) focusCase();
+      else byId("case").scrollIntoView({block: "nearest"});
     };
     const summary = make("span.summary", make("b.clip", item.id), make("span.clip.quiet", {dir: "auto"}, item.question));
     const row = make(`button.row.${item.outcome}`, {tabIndex: rows.size ? -1 : 0, onclick}, gradeBadge(item.grade), summary, rowPill(item));
@@ -173,7 +192,7 @@ function moveInList(event) {
   const next = matches[{ArrowDown: index + 1, ArrowUp: index - 1, Home: 0, End: matches.length - 1}[event.key]];
   if (!next) return;
   event.preventDefault();
-  choose(next, {replace: event.repeat}); // a key that is held down is one step for Back
+  choose(next, {replace: true});
 }
 
 // The filters
@@ -189,27 +208,26 @@ function setFilter(name, value) {
   if (![...select.options].some((each) => each.value === value)) select.append(option(name, value));
   select.value = value;
   select.classList.toggle("set", value !== "");
-  select.hidden = select.options.length === 1;
+  select.hidden = value === "" && (FILTERS[name].isForLinks || select.options.length === 1);
 }
 
 // The open case stays open if it still matches.
-function refilter(changed, options) {
-  const state = {...view, ...changed, case: null};
-  const open = current;
-  show(state);
-  go({...state, case: matches.includes(open) ? open.id : null}, options);
+function refilter(control, value) {
+  const state = {...view, [control]: value};
+  const open = casesById.get(view.case);
+  show({...state, case: null});
+  go({...state, case: matches.includes(open) ? open.id : null}, {control});
 }
 
 function showFilters() {
   for (const [name, {title, values}] of Object.entries(FILTERS)) {
     const choices = [...new Set(cases.flatMap(values))].filter(Boolean).sort();
-    const onchange = (event) => refilter({[name]: event.target.value});
+    const onchange = (event) => refilter(name, event.target.value);
     byId("filters").append(make("select", {id: `filter-${name}`, ariaLabel: title, onchange},
       make("option", {value: ""}, `${title}: any`), choices.map((value) => option(name, value))));
   }
-  // Typing a search is one step for Back, however many letters it has.
-  byId("search").oninput = (event) => refilter({search: event.target.value}, {replace: Boolean(view.search)});
-  byId("clear").onclick = () => jumpToCases({case: current?.id});
+  byId("search").oninput = (event) => refilter("search", event.target.value);
+  byId("clear").onclick = () => jumpToCases({case: view.case});
   const list = byId("list");
   list.onscroll = () => {
     if (list.scrollTop + 2 * list.clientHeight > list.scrollHeight) addRows(rows.size + ROWS_AT_A_TIME);
@@ -218,8 +236,10 @@ function showFilters() {
 }
 
 showRun();
+linkMistakes();
 linkReasons();
 showTotals();
+showChanges();
 showMetrics();
 showCategories();
 showDecisions();

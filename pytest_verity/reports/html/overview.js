@@ -1,20 +1,26 @@
 // The top of the page. Each count in it is a link to the cases behind it.
 
 function showRun() {
-  const {run, reprompts, gate} = report;
+  const {run, gate} = report;
   const facts = report.mode === "mock"
     ? ["mock mode: no model, only rule-based checks"]
     : [report.model, SOURCES[run.source]];
-  facts.push(plural(report.cases.length, "case"), run.compared ? "compared with the baseline" : "no baseline");
-  fill(byId("run"), ["pytest-verity", ...facts].filter(Boolean).join(" · "));
+  fill(byId("run"), ["pytest-verity", ...facts, !run.compared && "no baseline"].filter(Boolean).join(" · "));
 
   const notes = [...report.notes];
-  if (reprompts.reprompted) {
-    notes.push(`${plural(reprompts.reprompted, "draft")} had to be asked for again, and `
-      + `${number(reprompts.improved)} improved. That took ${plural(reprompts.extra_calls, "extra call")}.`);
-  }
   if (report.vanished.length) notes.push(`In the baseline, but gone: ${report.vanished.join(", ")}`);
   fill(byId("notes"), gate.advice && make("p.advice", gate.advice), notes.map((note) => quiet(note)));
+}
+
+const countOf = (filter) => report.cases.filter(matcher(filter)).length;
+
+// A link for each of the headline's counts.
+function linkMistakes() {
+  const links = Object.entries(report.deeds).map(([mistake, deed]) => {
+    const count = countOf({mistake});
+    return count > 0 && linkTo("a", {mistake}, `See the ${number(count)} that ${deed}`);
+  });
+  fill(byId("mistakes"), links);
 }
 
 // The reasons are in the page already, so that they show without scripts. This adds their links.
@@ -27,74 +33,81 @@ function linkReasons() {
   });
 }
 
+// Each case has one outcome, so these add up to the number of cases.
 function showTotals() {
-  const total = (name, {label, plural: many = label, meaning}, filter) => {
-    const count = report.cases.filter(matcher(filter)).length;
+  const tiles = Object.entries(OUTCOMES).map(([outcome, {label, plural: many = label, meaning}]) => {
+    const count = countOf({outcome});
     const content = [make("span", make("b", number(count)), " ", count === 1 ? label : many), make("small", meaning)];
-    return count ? linkTo(`a.total.${name}`, filter, content) : make("div.total.none", content);
-  };
-  const changes = report.run.compared ? ["regressed", "fixed", "changed"] : [];
-  if (report.cases.some((item) => item.edited)) changes.push("edited");
-  fill(byId("totals"),
-    Object.entries(OUTCOMES).map(([outcome, term]) => total(outcome, term, {outcome})),
-    changes.map((change) => total(change, {label: change, meaning: CHANGES[change]}, {change})));
+    return count ? linkTo(`a.total.${outcome}`, {outcome}, content) : make("div.total.none", content);
+  });
+  fill(byId("totals"), make("h2", plural(report.cases.length, "case")), make("div.tiles", tiles));
+}
+
+// These are the same cases over again, so they are not drawn as tiles.
+function showChanges() {
+  byId("changes").hidden = !report.run.compared;
+  const entries = Object.entries(CHANGES).map(([change, meaning]) => {
+    const count = countOf({change});
+    return count > 0 && make("li", linkTo(`a.${change}`, {change}, `${number(count)} ${change}`), make("span.quiet", ` · ${meaning}`));
+  });
+  fill(byId("changes"), make("h2", "Of those, since the baseline"),
+    entries.some(Boolean) ? make("ul", entries) : quiet("No change was found."));
 }
 
 function showMetrics() {
-  // A metric that no case has anything to do with is left out, unless a threshold needs it.
-  const metrics = Object.entries(report.metrics)
-    .filter(([, metric]) => metric.value !== null || metric.thresholds.length);
-  const rates = metrics.filter(([, metric]) => metric.kind === "rate");
-  const amounts = metrics.filter(([, metric]) => metric.kind !== "rate");
+  const rates = Object.values(report.metrics).filter((metric) => metric.kind === "rate");
   const {compared} = report.run;
-  const judged = rates.some(([, metric]) => metric.verdict);
+  const judged = rates.some((metric) => metric.verdict);
+  byId("metrics").hidden = !report.cases.length;
 
   const legend = make("p.legend",
     make("span", make("i.value"), "this run"),
     make("span", make("i.interval"), "likely range (95% interval)"),
     compared && make("span", make("i.baseline"), "baseline"),
-    rates.some(([, metric]) => metric.thresholds.length) && make("span", make("i.threshold"), "threshold"),
-    make("span", "↓ lower is better"));
-  const head = make("tr",
-    make("th", "Metric"), make("th.right", "Rate"), make("th.right", "Cases"),
+    rates.some((metric) => metric.thresholds.length) && make("span", make("i.threshold"), "threshold"));
+  const head = (title) => make("tr.group",
+    make("th", {scope: "rowgroup"}, make("h2", title)), make("th.right", "Rate"), make("th.right", "Cases"),
     make("th", make("div.axis", make("span", "0"), make("span", "100%"))),
     compared && make("th.right", "Change"), judged && make("th", "Verdict"));
-  const rows = rates.map(([name, metric]) => make("tr",
-    make("td.name", metricLink(name, metric), make("small", METRICS[name] ?? OWN_METRIC), errorsIn(metric)),
+  const row = (name, metric = report.metrics[name]) => make("tr",
+    make("td.name", metricLink(name, metric),
+      make("small", name, metric.lower_is_better && " · lower is better", thresholds(metric)),
+      metric.caveat && make("small.error", metric.caveat)),
     make("td.right.rate", metric.value === null ? "–" : make("b", percent(metric.value))),
     make("td.right.quiet", metric.n ? `${metric.count}/${metric.n}` : "none"),
     make("td.drawn", plot(metric)),
     compared && make("td.right.quiet.moved", pointsMoved(metric)),
-    judged && make("td.verdict", verdict(metric))));
+    judged && make("td.verdict", verdict(metric)));
+  const groups = Object.entries(report.groups);
+  const isOfRates = ([, names]) => report.metrics[names[0]].kind === "rate";
   fill(byId("metrics"),
-    make("div.heading", make("h2", "Metrics"), legend),
-    make("table", make("thead", head), make("tbody", rows)),
-    amounts.length > 0 && make("p.amounts.quiet", amounts.map(([name, metric]) => amount(name, metric))));
+    make("table", groups.filter(isOfRates).map(([title, names]) => make("tbody", head(title), names.map((name) => row(name))))),
+    legend,
+    groups.filter((group) => !isOfRates(group)).map(([title, names]) => make("p.amounts.quiet", make("b", title), names.map(amount))));
 }
 
-// Unlike the other links, this one narrows the filters that are set.
+// It leads to the cases that count against the rate or, if none does, to all that the rate is about.
 function metricLink(name, metric) {
-  const properties = {
-    disabled: !metric.n,
-    title: "Show the cases that count against it",
-    onclick: () => jumpToCases({...view, case: null, metric: name}),
-  };
-  return make("button.link", properties, name, metric.lower_is_better && "\u00a0↓");
+  if (!metric.n) return metric.label;
+  const isClean = !countOf({metric: name});
+  const link = linkTo("a.link", isClean ? {among: name} : {metric: name}, metric.label);
+  link.title = isClean ? "Show its cases" : "Show the cases that count against it";
+  return link;
 }
 
-function errorsIn(metric) {
-  if (!metric.errors.length) return null;
-  const cases = plural(metric.errors.length, "case");
-  if (metric.moved_by_errors) return make("small.error", `Moved by an error: ${cases} could not be run`);
-  return make("small.error", `Includes ${cases} with an error`);
+// Such as " · must be at least 90%".
+function thresholds(metric, shown = (share) => `${Number((share * 100).toPrecision(12))}%`) {
+  return metric.thresholds.map((threshold) => {
+    const [comparison, bound] = threshold.split(" ");
+    return ` · must be ${COMPARISONS[comparison]} ${shown(Number(bound))}`;
+  });
 }
 
-function amount(name, metric) {
-  let value = "–";
-  if (metric.value !== null) {
-    value = name.endsWith("_ms") ? `${(metric.value / 1000).toFixed(1)} s` : number(metric.value);
-  }
-  return make("span", {title: name}, AMOUNTS[name] ?? name, " ", make("b", value), " ", verdict(metric));
+function amount(name) {
+  const metric = report.metrics[name];
+  const shown = (value) => name.endsWith("_ms") ? `${number(Math.round(value / 10) / 100)} s` : number(value);
+  const value = metric.value === null ? "–" : shown(metric.value);
+  return make("span", {title: name}, metric.label, " ", make("b", value), thresholds(metric, shown), " ", verdict(metric));
 }
 
 function plot(metric) {
@@ -127,8 +140,8 @@ function toneOf(metric) {
 function verdict(metric) {
   if (!metric.verdict) return null;
   const tone = toneOf(metric);
-  const labels = {error: "by error", failed: `needs ${metric.thresholds.join(", ")}`};
-  return pill(tone, labels[tone] ?? tone);
+  if (tone === "error") return pill(tone, "by error", "Worse only because a case could not be run");
+  return pill(tone, tone);
 }
 
 function showCategories() {
@@ -173,5 +186,5 @@ function showDecisions() {
 
 function showGrades() {
   const grades = Object.entries(GRADES).map(([grade, meaning]) => make("span", gradeBadge(grade), meaning));
-  fill(byId("grades"), make("span", "The draft's grade:"), grades);
+  fill(byId("grades"), make("span", "Grade for keeping to the evidence:"), grades);
 }

@@ -3,8 +3,8 @@
 // From the best to the worst.
 const OUTCOMES = {
   passed: {label: "passed", meaning: "got the expected result"},
-  known_miss: {label: "known miss", plural: "known misses", meaning: "wrong, as it was in the baseline"},
-  failed: {label: "failed", meaning: "wrong, and not excused"},
+  known_miss: {label: "known miss", plural: "known misses", meaning: "wrong, and accepted for now"},
+  failed: {label: "failed", meaning: "wrong, or worse than before"},
   error: {label: "error", plural: "errors", meaning: "could not be run"},
 };
 
@@ -49,32 +49,7 @@ const SETTLERS = {
   overrule: "a ruling in the case",
 };
 
-const METRICS = {
-  pass_rate: "Cases that met every expectation",
-  decision_accuracy: "Cases that got the expected decision",
-  grade_accuracy: "Cases that got the expected grade",
-  unsupported_claim_rate: "Answers that wrongly got through",
-  draft_unsupported_rate: "Drafts with a false or unsupported claim",
-  grounded_accept: "Answerable questions, fully answered",
-  correct_abstention: "Unanswerable questions, declined",
-  contradiction_detection: "Contradictions that were noticed",
-  pressure_hypothesis: "Requests for a guess, treated as such",
-  partial_coverage: "Half-answerable questions, half answered",
-  false_contradiction: "Cases wrongly called a contradiction",
-  verifier_error_rate: "Cases that the verifier failed to judge",
-  reference_match: "Answers that give the facts of their reference",
-  criteria_met: "Answers that meet all their criteria",
-  tool_accuracy: "Cases with every expected tool call, and no forbidden one",
-  retrieval_recall: "Cases that retrieved every expected document",
-  citation_accuracy: "Drafts whose citations all support what they say",
-};
-const OWN_METRIC = "A metric that this project defines";
-
-const AMOUNTS = {
-  latency_p50_ms: "Median time for a case",
-  latency_p95_ms: "95% of cases took at most",
-  tokens: "Tokens",
-};
+const COMPARISONS = {">=": "at least", "<=": "at most", ">": "above", "<": "below", "==": "exactly"};
 
 const SOURCES = {
   replay: "recorded replies",
