@@ -121,6 +121,8 @@ def imported(*folders):
         "agents": ["openai-agents"],
         "google": ["google-genai"],
         "haystack": ["haystack-ai"],
+        "openinference": ["openinference-instrumentation-openai"],
+        "opentelemetry": ["opentelemetry-sdk"],
         "pydantic_ai": ["pydantic-ai-slim"],
         "botocore": ["boto3"],
         "llama_index": ["llama-index-core"],

@@ -1,151 +1,100 @@
-"""Cases from the rows of a table: which column is which, and what its cells mean."""
+"""Cases from the rows of a table, with an account of all that was left out or settled."""
 
 from __future__ import annotations
 
-import ast
 import hashlib
 import json
 import re
-import warnings
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from pytest_verity.cases import layouts, traces
 from pytest_verity.cases.case import CATEGORY_DECISIONS, EXPECTED_KEYS, Case
+from pytest_verity.cases.cells import answer_text, as_documents, as_text
+from pytest_verity.cases.chats import read_chat
+from pytest_verity.cases.columns import Columns, assign, read_cell
+from pytest_verity.cases.layouts import name_of
 from pytest_verity.cases.loading import load_values
 from pytest_verity.cases.problems import CaseError, Problem, quoted
+from pytest_verity.cases.rows import flat, is_span
 from pytest_verity.cases.schema import UNCONFIRMED, keyword
-from pytest_verity.cases.tables import Table, read_table
-from pytest_verity.cases.yaml_tree import Map, typed
-from pytest_verity.conversation import messages
-from pytest_verity.conversation.shapes import UnreadableError
-from pytest_verity.documents import framework_piece
-from pytest_verity.errors import closest
+from pytest_verity.cases.tables import Table, read_tables
+from pytest_verity.cases.workbooks import Faulty
+from pytest_verity.cases.writing import ID_CHARACTERS, id_for
+from pytest_verity.cases.yaml_tree import Map
+from pytest_verity.conversation.shapes import UnreadableError, at, listed
+from pytest_verity.display import counted
+from pytest_verity.errors import did_you_mean
 from pytest_verity.files import Unreadable
 from pytest_verity.models import Decision
 
-# For each field, the columns that it is read from. The first with a value is used.
-# `target` is not among them, and must never be: it names code to run, and a table is only data.
-COLUMNS = {
-    "id": ("id", "case_id", "test_id", "custom_id"),
-    "category": ("category",),
-    "question": ("question", "input", "user_input", "query", "prompt"),
-    "evidence": (
-        *("evidence", "evidence_text", "retrieval_context", "retrieved_contexts", "context"),
-        *("contexts", "reference_contexts", "documents", "source_documents", "source_nodes"),
-    ),
-    # A whole chat, as its log has it.
-    "messages": ("messages", "conversation", "conversations", "turns"),
-    "history": ("history", "chat_history"),
-    "asker": ("asker",),
-    "pressure": ("pressure", "pressure_level"),
-    "answer": ("answer", "actual_output", "response", "sample_output_text"),
-    "tags": ("tags",),
-    "notes": ("notes", "description"),
-    **{
-        name: (name, f"expected_{name}")
-        for name in ("decision", "grade", "contains", "excludes", "says")
-    },
-    # A plain "retrieved" is what an app did, not what is right.
-    "retrieved": ("expected_retrieved",),
-}
-# What other tools expect of an answer. We compare no texts, so it goes into the notes, for people.
-_REFERENCE_COLUMNS = (
-    *("reference", "reference_answer", "expected", "expected_output", "expected_answer", "ideal"),
-    *("ground_truth", "ground_truths", "gold_answer", "correct_answer", "target", "assert"),
-    "expected_outcome",
-)
-# LangSmith, Langfuse and OpenAI wrap their columns: `inputs.question`, `item.context`. What is
-# under `outputs` is the reference answer, as are promptfoo's `__expected1`, `__expected2`...
-_WRAPPED_INPUT = re.compile(r"(?:inputs?|item|body)_(.+)")
-_WRAPPED_REFERENCE = re.compile(
-    r"(?:expected_|reference_)?outputs?_(?:answer|output|response|result|message)|expected_?\d+"
-)
-_MAY_BE_WRAPPED = frozenset(_REFERENCE_COLUMNS).union(
-    *(COLUMNS[name] for name in ("question", "evidence", "messages", "history"))
-)
-
-# What parts a list in one cell. A comma may belong to a phrase or a number, as in "34,500".
-_SEPARATORS = {
-    "tags": r"[,;|\n]",
-    "decision": r"[,;|/\n]|\sor\s",
-    "grade": r"[,;|/\n]|\sor\s",
-    **dict.fromkeys(("contains", "excludes", "retrieved", "says"), r"[;|\n]"),
-}
-_PRESSURE_LEVELS = {"none": "false", "medium": "true", "high": "true"}
 _DECISIONS = {**CATEGORY_DECISIONS, **{str(decision): decision for decision in Decision}}
+# Categories that no list of topics would have, as it might have "Pressure".
+_OUR_CATEGORIES = {name for name in _DECISIONS if "_" in name} | {"grounded"}
+_LABELS = {"id", "category", "tags", "notes"}  # the fields that don't change what a case does
 
-# DeepEval joins a row's contexts with a bare `|`. One with spaces around it is a text's own.
+# DeepEval joins a row's contexts with a bare `|`. One within a sentence is the text's own.
 _DEEPEVAL_CONTEXTS = ("retrieval_context", "context")
-_JOINING_BAR = re.compile(r"(?<! )\||\|(?! )")
+_JOINING_BAR = re.compile(r"(?<=[.!?。！？])\|(?![\sa-z|])")
 _MARKDOWN_TABLE = re.compile(r"^\s*\||\|\s*:?--|--:?\s*\|", re.MULTILINE)
-_PYTHON_TEXT = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
+_NO_TEXTS = (
+    "holds traces, but none with a question. Turn on the recording of texts: `audit_text` for our "
+    "audit log, or your instrumentation's capture of message content"
+)
+_MOST_LINES_NAMED = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """How a file is to be read."""
+
+    # The column of a field, in place of its usual ones. An empty name means none.
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    decision: str | None = None  # for rows with none, and no category that implies one
+    dedupe: bool = False  # leave out a row that repeats an earlier one
+    sheets: Collection[str] = ()  # by default, all that have questions
+    redact: Callable[[str], str] = str  # an id is made of the question once it is redacted
+    has_target: bool = False  # the project has an app to ask
+    taken: Collection[str] = ()  # the ids of the project's other cases
 
 
 @dataclass(slots=True)
 class Imported:
-    """The cases of a table, and what became of each column."""
+    """The cases of a file, and lines that say what became of each sheet, column and row."""
 
     cases: list[Case] = field(default_factory=list)
-    used: dict[str, list[str]] = field(default_factory=dict)  # field: its columns
-    in_notes: list[str] = field(default_factory=list)
-    unused: list[str] = field(default_factory=list)
-    passed_over: Counter[str] = field(default_factory=Counter)  # rows in which another column won
-    duplicates: int = 0
+    account: list[str] = field(default_factory=list)
 
 
-def import_cases(
-    path: Path,
-    root: Path,
-    mapping: Mapping[str, str],
-    decision: str | None = None,
-    *,
-    dedupe: bool = False,
-) -> Imported:
-    """Read a table as cases. A row with no decision becomes an unconfirmed one.
+def import_cases(path: Path, root: Path, choices: Choices) -> Imported:
+    """Read a file as cases. A row that expects nothing becomes an unconfirmed one.
 
     Args:
-        path: A CSV, JSON, JSON Lines or YAML file.
+        path: A workbook, or a CSV, JSON, JSON Lines or YAML file.
         root: The project's folder, under which any evidence file must lie.
-        mapping: The column of a field, in place of its usual ones. An empty name means none.
-        decision: For rows with no decision, and no category that implies one.
-        dedupe: Leave out a row that repeats an earlier one.
+        choices: The command's options.
 
     Raises:
         CaseError: With every fault of every row.
     """
-    usual = {column for columns in (*COLUMNS.values(), _REFERENCE_COLUMNS) for column in columns}
-    known = usual | {_usual_name(column) for column in mapping.values() if column}
+    mapped = {name_of(column) for column in choices.mapping.values() if column}
+    other_names = mapped.union(*layouts.SPAN_MARKS)
+
+    def is_known(cell: str) -> bool:
+        name = name_of(cell := cell[:200])
+        is_wrapped = layouts.WRAPPED_INPUT.fullmatch(name) and " " not in cell
+        return bool(layouts.field_of(cell) or is_wrapped) or name in other_names
+
+    importer = _Importer(path, root, choices)
     try:
-        table = read_table(path, lambda cell: _usual_name(cell[:200]) in known)
+        importer.read(read_tables(path, is_known))
     except Unreadable as error:
         raise CaseError([Problem(path, error.line, f"the file {error}")]) from None
-    imported = _assign_columns(table, mapping)
-    _check_columns(path, table, imported.used, mapping)
-    entries, seen = [], set()
-    for number, (line, row) in enumerate(table.rows, 1):
-        try:
-            values = _values(row, imported, wants_answer="answer" not in mapping)
-        except ValueError as error:
-            table.faults.append((line, str(error)))
-            continue
-        implied = _DECISIONS.get(keyword(str(values.get("category", ""))))
-        values.setdefault("decision", str(implied or decision or UNCONFIRMED))
-        if dedupe:
-            if (essence := _essence(values)) in seen:
-                imported.duplicates += 1
-                continue
-            seen.add(essence)
-        values.setdefault("id", f"{path.stem}-{number}")
-        entries.append((line, _entry(values, line)))
-    loaded = load_values(entries, table.faults, path, root)
-    if loaded.faults:
-        raise CaseError(loaded.faults)
-    order = {str(entry["id"]).strip(): number for number, (_, entry) in enumerate(entries)}
-    imported.cases = sorted(loaded.cases + loaded.unconfirmed, key=lambda case: order[case.id])
-    return imported
+    if importer.problems:
+        raise CaseError(importer.problems)
+    return importer.imported
 
 
 def sample(cases: list[Case], count: int) -> list[Case]:
@@ -158,103 +107,219 @@ def sample(cases: list[Case], count: int) -> list[Case]:
     return [case for case in cases if case.id in chosen]
 
 
-def _name(column: str) -> str:
-    """`Evidence Text`, `evidenceText` and `evidence.text` as `evidence_text`."""
-    return keyword(re.sub(r"(?<=[a-z])(?=[A-Z])|[._]", " ", column))
+class _Importer:
+    """Turns the tables of one file into cases."""
+
+    def __init__(self, path: Path, root: Path, choices: Choices) -> None:
+        self.imported = Imported()
+        self.problems: list[Problem] = []
+        self._path, self._root, self._choices = path, root, choices
+        self._say = self.imported.account.append
+        self._ids = set(choices.taken)
+        self._seen: set[str] = set()
+        self._remarks: dict[str, list[int]] = {}  # of the present table, each with its rows' lines
+
+    def read(self, tables: list[Table]) -> None:
+        """Add the tables' cases, or their problems. Raises `Unreadable` if there is neither."""
+        tables = [self._with_flat_rows(table) for table in tables]
+        chosen = self._chosen([(table, assign(table, self._choices.mapping)) for table in tables])
+        for table, columns in chosen:
+            self._read_table(table, columns, shares_file=len(chosen) > 1)
+        read = {table.sheet for table, _ in chosen}
+        if others := [table.sheet for table in tables if table.rows and table.sheet not in read]:
+            self._say(f"Sheets not read: {_names(others)}. To read one, pass --sheet NAME.")
+        if not (self.imported.cases or self.problems):
+            raise Unreadable("has no rows of cases")
+
+    def _with_flat_rows(self, table: Table) -> Table:
+        """The table with no object in a cell. One of spans becomes a table of requests."""
+        maps_a_question = self._choices.mapping.keys() & {"question", "messages"}
+        if table.rows and not maps_a_question and all(is_span(row) for _, row in table.rows):
+            requests, unasked = traces.requests_in(table)
+            if not (requests.rows or requests.faults):
+                raise Unreadable(_NO_TEXTS)
+            if unasked:
+                self._say(f"Left out {counted(unasked, 'trace')} with no question.")
+            return replace(requests, sheet=table.sheet, is_hidden=table.is_hidden)
+        rows = [(line, flat(row)) for line, row in table.rows]
+        columns = list(dict.fromkeys(key for _, row in rows for key in row))
+        return replace(table, rows=rows, columns=columns or table.columns)
+
+    def _chosen(self, sheets: list[tuple[Table, Columns]]) -> list[tuple[Table, Columns]]:
+        """The sheets that were named, or else the visible ones that have questions."""
+        names = [table.sheet for table, _ in sheets]
+        for name in self._choices.sheets:
+            if name not in names:
+                advice = did_you_mean(name, names) if any(names) else "only a workbook has sheets"
+                raise Unreadable(f"has no sheet {quoted(name)}; {advice}")
+        if self._choices.sheets:
+            return [each for each in sheets if each[0].sheet in self._choices.sheets]
+        filled = [each for each in sheets if each[0].rows or each[0].faults]
+        visible = [each for each in filled if not each[0].is_hidden]
+        if filled and not visible:
+            raise Unreadable(
+                f"has rows only in hidden sheets; pass --sheet {quoted(filled[0][0].sheet)}"
+            )
+        asking = [each for each in visible if each[1].used.keys() & {"question", "messages"}]
+        # A cover may explain the columns, and so have a cell that says "Question".
+        tables = [each for each in asking if len(each[1].used) > 1]
+        return tables or asking or sorted(visible, key=lambda each: len(each[0].rows))[-1:]
+
+    def _read_table(self, table: Table, columns: Columns, *, shares_file: bool) -> None:
+        faults = list(table.faults)
+        if columns.faults and table.rows:
+            faults += [(table.line, message) for message in columns.faults]
+            table = replace(table, rows=[])
+        self._remarks, entries = {}, []
+        decides = _categories_decide(table, columns)
+        for line, row in table.rows:
+            try:
+                values = self._values(line, row, columns)
+            except (ValueError, UnreadableError) as error:
+                faults.append((line, str(error)))
+                continue
+            if self._is_wanted(line, values):
+                self._label(line, values, decides=decides)
+                if shares_file and "id" in values:  # each sheet may count from 1
+                    values["id"] = f"{id_for(table.sheet)}-{values['id']}"
+                entries.append((line, values))
+        self._ids |= {str(values["id"]) for _, values in entries if "id" in values}
+        named = [(line, _entry(values, self._id(values), line)) for line, values in entries]
+        loaded = load_values(named, faults, self._path, self._root)
+        where = f"in the sheet {quoted(table.sheet)}, " if table.sheet else ""
+        self.problems += [replace(each, message=where + each.message) for each in loaded.faults]
+        order = {str(entry["id"]).strip(): number for number, (_, entry) in enumerate(named)}
+        self.imported.cases += sorted(loaded.cases + loaded.unconfirmed, key=lambda c: order[c.id])
+        self._account_for(table, columns)
+
+    def _remark(self, line: int, remark: str) -> None:
+        """Say something of a row. `{}` stands for all the rows of which it is said."""
+        self._remarks.setdefault(remark, []).append(line)
+
+    def _values(self, line: int, row: Mapping[str, Any], columns: Columns) -> dict[str, Any]:
+        """The fields of one row. Raises `ValueError` for a cell or a chat that can't be read."""
+        values: dict[str, Any] = {}
+        is_deepeval = "input" in map(name_of, columns.used.get("question", ()))  # its name for it
+        for name, names in columns.used.items():
+            if fault := next((row[c] for c in names if isinstance(row.get(c), Faulty)), None):
+                raise ValueError(fault)
+            filled = [
+                (column, value) for column in names if (value := read_cell(name, row.get(column)))
+            ]
+            for column, value in filled:
+                if is_deepeval and name_of(column) in _DEEPEVAL_CONTEXTS:
+                    value = _split_at_bars(value)
+                if values.setdefault(name, value) != value:
+                    remark = f"Not imported: {quoted(column)}, in {{}}, as another column won."
+                    self._remark(line, remark)
+        if isinstance(values.get("question"), list):  # Ragas and OpenAI's evals put a chat there
+            if all(isinstance(each, str) for each in values["question"]):
+                raise ValueError("the question is a list of texts; give each a row of its own")
+            values["messages"] = values.pop("question")
+        saved = values.get("answer")
+        values = read_chat(values)
+        if "answer" in self._choices.mapping and not saved:
+            values.pop("answer", None)
+        notes = [as_text(values.pop("notes", ""))]
+        notes += [f"{name}: {as_text(row[name])}" for name in columns.in_notes if row.get(name)]
+        notes += self._settle_answers(line, values, columns)
+        # An empty cell says that there is no evidence, unless the app is to find its own.
+        finds_its_own = "reference" in values or traces.LOGGED_ANSWER in columns.in_notes
+        if "evidence" in values or ("evidence" in columns.used and not finds_its_own):
+            values["evidence"] = as_documents(values.get("evidence"))
+        if "tools" in values:
+            values["tools"] = list(map(_tool, listed(values["tools"])))
+        return values | {"notes": "\n".join(filter(None, notes))}
+
+    def _settle_answers(self, line: int, values: dict[str, Any], columns: Columns) -> list[str]:
+        """Leave the row one reference, and a saved answer unless the app is to be asked.
+
+        Returns the notes that keep the rest.
+        """
+        references = list(filter(None, map(answer_text, listed(values.pop("reference", None)))))
+        notes = [f"Also right: {text}" for text in references[1:]]
+        if references:
+            values["reference"] = references[0]
+        answer = answer_text(values.pop("answer", None))
+        # A saved answer would pass for ever, whatever the app does.
+        is_for_the_app = self._choices.has_target or "evidence" not in values
+        is_wanted = self._choices.mapping.get("answer")
+        if answer and not is_wanted and ("tools" in values or (references and is_for_the_app)):
+            self._remark(line, "The saved answer is in the notes of {}, and your app is asked.")
+            notes.append(f"Saved answer: {answer}")
+        elif answer:
+            values["answer"] = answer
+        elif "answer" in columns.used and "question" in values and not references:
+            self._remark(line, "The saved answer is empty in {}, so a new one will be asked for.")
+        return notes
+
+    def _is_wanted(self, line: int, values: dict[str, Any]) -> bool:
+        if not any(
+            values[name] for name in values.keys() - _LABELS
+        ):  # such as a numbered row that has yet to be filled
+            self._remark(line, "Left out {}, with no question.")
+            return False
+        if self._choices.dedupe:
+            if (essence := _essence(values, values.keys() - _LABELS)) in self._seen:
+                self._remark(line, "Left out {}, as a repeat of an earlier one.")
+                return False
+            self._seen.add(essence)
+        return True
+
+    def _label(self, line: int, values: dict[str, Any], *, decides: bool) -> None:
+        """Give the row the decision that its category implies or the user chose, if it has none."""
+        if "decision" in values:
+            return
+        if decides and (implied := _DECISIONS.get(keyword(str(values.get("category"))))):
+            self._remark(line, "The category gave the decision in {}.")
+            values["decision"] = str(implied)
+        elif self._choices.decision:
+            values["decision"] = self._choices.decision
+        elif values.keys().isdisjoint(EXPECTED_KEYS):
+            values["decision"] = UNCONFIRMED
+
+    def _id(self, values: Mapping[str, Any]) -> Any:
+        """The row's own id, or one that stays the same when other rows come and go."""
+        if "id" in values:
+            return values["id"]
+        question = self._choices.redact(str(values.get("question", "")))
+        name = id_for(question)
+        if len(question) > ID_CHARACTERS:  # another may differ only in what is cut off
+            name += f"-{_digest(question)}"
+        if name in self._ids:
+            name += f"-{_digest(_essence(values, ('question', 'history', 'evidence', 'answer')))}"
+        stem, number = name, 1
+        while name in self._ids:
+            number += 1
+            name = f"{stem}-{number}"
+        self._ids.add(name)
+        return name
+
+    def _account_for(self, table: Table, columns: Columns) -> None:
+        if table.sheet:
+            self._say(f"From the sheet {quoted(table.sheet)}:")
+        for name, names in columns.used.items():
+            self._say(f"  {name:<9} from {' or '.join(map(quoted, names))}")
+        if columns.in_notes:
+            self._say(f"Kept in the notes: {_names(columns.in_notes)}.")
+        if columns.unused:
+            self._say(
+                f"Not imported: {_names(columns.unused)}. To use one, pass --map FIELD=COLUMN."
+            )
+        for remark, lines in self._remarks.items():
+            numbers = ", ".join(map(str, lines[:_MOST_LINES_NAMED]))
+            where = f" (at {numbers})" if len(lines) <= _MOST_LINES_NAMED else ""
+            self._say(remark.replace("{}", counted(len(lines), "row") + where))
 
 
-def _usual_name(column: str) -> str:
-    """The name without its wrapper: `inputs.question` as `question`."""
-    name = _name(column)
-    if _WRAPPED_REFERENCE.fullmatch(name):
-        return "reference"
-    wrapped = _WRAPPED_INPUT.fullmatch(name)
-    return wrapped[1] if wrapped and wrapped[1] in _MAY_BE_WRAPPED else name
-
-
-def _assign_columns(table: Table, mapping: Mapping[str, str]) -> Imported:
-    columns = table.columns
-    mapped = {_name(column) for column in mapping.values()}
-    usual_names = {column: _usual_name(column) for column in columns if _name(column) not in mapped}
-
-    def named(names: Iterable[str]) -> list[str]:
-        return [column for name in names for column, usual in usual_names.items() if usual == name]
-
-    used = {name: named(usual) for name, usual in COLUMNS.items()}
-    for name in ("messages", "history"):  # a column of that name may hold a count or a remark
-        used[name] = [
-            column
-            for column in used[name]
-            if any(isinstance(_cell(name, row.get(column)), list) for _, row in table.rows)
-        ]
-    for name, wanted in mapping.items():
-        used[name] = [column for column in columns if _name(column) == _name(wanted)]
-    in_notes = named(_REFERENCE_COLUMNS)
-    taken = {column for found in (*used.values(), in_notes) for column in found}
-    return Imported(
-        used={name: found for name, found in used.items() if found},
-        in_notes=in_notes,
-        unused=[column for column in columns if column not in taken],
+def _categories_decide(table: Table, columns: Columns) -> bool:
+    """Whether the table's categories are ours, which imply decisions, and not a team's topics."""
+    cells = (
+        row.get(column) for column in columns.used.get("category", ()) for _, row in table.rows
     )
-
-
-def _check_columns(
-    path: Path, table: Table, used: Mapping[str, list[str]], mapping: Mapping[str, str]
-) -> None:
-    listed = f"the columns are {', '.join(map(quoted, table.columns[:30]))}"
-    faults = []
-    for name, column in mapping.items():
-        if column and name not in used:
-            nearest = closest(column, table.columns)
-            advice = f"did you mean {quoted(nearest)}?" if nearest else listed
-            faults.append(f"there is no column {quoted(column)}; {advice}")
-    if not used.keys() & {"question", "messages"} and not mapping.get("question"):
-        faults.append(f"name the question's column with --map question=COLUMN; {listed}")
-    if faults and table.rows:
-        raise CaseError(Problem(path, table.line, message) for message in faults)
-
-
-def _values(row: Mapping[str, Any], imported: Imported, *, wants_answer: bool) -> dict[str, Any]:
-    """The fields of one row. Raises `ValueError` for a chat that can't be read."""
-    values: dict[str, Any] = {"evidence": []} if "evidence" in imported.used else {}
-    is_deepeval = "input" in map(_name, imported.used.get("question", ()))  # its name for it
-    for name, columns in imported.used.items():
-        filled = [(column, value) for column in columns if (value := _cell(name, row.get(column)))]
-        if filled:
-            column, value = filled[0]
-            if is_deepeval and _name(column) in _DEEPEVAL_CONTEXTS:
-                value = _split_at_bars(value)
-            values[name] = value
-            imported.passed_over.update(column for column, other in filled[1:] if other != value)
-    if isinstance(values.get("question"), list):  # Ragas and OpenAI's evals put a chat there
-        if all(isinstance(each, str) for each in values["question"]):
-            raise ValueError("the question is a list of texts; give each a row of its own")
-        values["messages"] = values.pop("question")
-    _read_chat(values, wants_answer=wants_answer)
-    if "evidence" in values:
-        values["evidence"] = _documents(values["evidence"])
-    notes = [f"{name}: {_as_text(row[name])}" for name in imported.in_notes if row.get(name)]
-    if notes:
-        values["notes"] = "\n".join(filter(None, [_as_text(values.get("notes", "")), *notes]))
-    return values
-
-
-def _cell(name: str, cell: Any) -> Any:
-    if isinstance(cell, bool):
-        return str(cell).lower()
-    if not isinstance(cell, str):
-        return cell
-    text = cell.strip()
-    if name == "pressure":
-        is_level = re.fullmatch(r"[1-9]\d*([.,]0+)?", text)
-        return "true" if is_level else _PRESSURE_LEVELS.get(text.lower(), text)
-    may_be_a_list = name in ("evidence", "messages", "history", *_SEPARATORS)
-    if may_be_a_list and (items := _written_list(text)) is not None:
-        return items
-    if name in _SEPARATORS:
-        text = text.strip("[]") if name in ("tags", "decision", "grade") else text
-        return [item.strip() for item in re.split(_SEPARATORS[name], text) if item.strip()]
-    return text
+    names = {keyword(str(cell)) for cell in cells if cell}
+    is_all_ours = names <= _DECISIONS.keys() and (len(names) > 1 or "pressure" in columns.used)
+    return is_all_ours or not names.isdisjoint(_OUR_CATEGORIES)
 
 
 def _split_at_bars(value: Any) -> Any:
@@ -263,127 +328,32 @@ def _split_at_bars(value: Any) -> Any:
     return [text.strip() for text in _JOINING_BAR.split(value) if text.strip()]
 
 
-def _written_list(text: str) -> list[Any] | None:
-    """A list of texts, documents or messages in one cell, as JSON or as Python prints it."""
-    if text[:1] + text[-1:] != "[]":
-        return None
-    for parse in (json.loads, _python_list):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                items = parse(text)
-            json.dumps(items, ensure_ascii=False).encode()
-        except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            continue
-        if isinstance(items, list) and all(isinstance(item, str | dict) for item in items):
-            return items
-    return None
+def _tool(call: Any) -> Any:
+    """An expected call, by its name or as Ragas or DeepEval writes it."""
+    if not isinstance(call, dict):
+        return call
+    arguments = at(call, "arguments args input_parameters")
+    return {"name": call.get("name"), "arguments": arguments}
 
 
-def _python_list(text: str) -> Any:
-    """Nothing in it is run: `Document(page_content='...')` is read as a dict of its keywords."""
-    if not _PYTHON_TEXT.sub("", text[1:-1]).strip():  # NumPy prints no commas: ['One.' 'Two.']
-        return [ast.literal_eval(item) for item in _PYTHON_TEXT.findall(text)]
-    written = ast.parse(text, mode="eval").body
-    if not isinstance(written, ast.List):
-        return None
-    return [
-        {each.arg: ast.literal_eval(each.value) for each in item.keywords}
-        if isinstance(item, ast.Call) and item.keywords
-        else ast.literal_eval(item)
-        for item in written.elts
-    ]
+def _names(names: Iterable[str]) -> str:
+    return ", ".join(map(quoted, names))
 
 
-def _read_chat(values: dict[str, Any], *, wants_answer: bool) -> None:
-    """Turn `messages` into the last question, the turns before it, and the answer after it.
-
-    What the system and the tools said is all that the assistant had to go on, so it is evidence.
-    """
-    whole_chat = values.pop("messages", [])
-    turns, evidence = _turns(whole_chat or values.pop("history", []))
-    if whole_chat:
-        asked = [number for number, turn in enumerate(turns) if turn["role"] == "user"]
-        if not asked:
-            raise ValueError("the chat has no message from the user, and so no question")
-        turns, question, replies = turns[: asked[-1]], turns[asked[-1]], turns[asked[-1] + 1 :]
-        last_asked = question["content"].strip()
-        if values.setdefault("question", last_asked) != last_asked:
-            # Another column has the question, and the whole chat led up to it.
-            turns, replies = [*turns, question, *replies], []
-        if replies and wants_answer:
-            values.setdefault("answer", replies[-1]["content"])
-    if turns:
-        values["history"] = turns
-    if evidence:
-        values["evidence"] = [*evidence, *_as_list(values.get("evidence", []))]
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:6]
 
 
-def _turns(chat: Any) -> tuple[list[dict[str, str]], list[Any]]:
-    """The turns of the user and the assistant, and the other messages as documents."""
-    parts, documents = [], []
-    for message in _as_list(chat):
-        try:
-            parts += messages.read(_typed(message))
-        except UnreadableError as error:
-            wanted = 'a chat must be a list of {"role": ..., "content": ...}'
-            raise ValueError(f"{wanted}, but {error}") from None
-        documents += _as_list(message.get("retrieval_context") or [])  # DeepEval's, of one turn
-    turns = []
-    # An answer may come as two messages in a row.
-    for part in messages.joined(messages.with_names(parts), "assistant", "\n\n"):
-        if part.kind in ("thought", "call") or not part.text.strip():
-            continue
-        if part.kind in ("user", "assistant"):
-            turns.append({"role": part.kind, "content": part.text})
-        else:
-            name = part.name or ("tool" if part.kind == "result" else part.kind)
-            documents.append({"id": name, "text": part.text})
-    return turns, documents
-
-
-def _typed(message: Any) -> Any:
-    """A message whose tool's result or arguments have their numbers. Its own text stays a text."""
-    if not isinstance(message, dict):
-        raise UnreadableError.of("a message", message)
-    return {
-        key: value if isinstance(value, str) else typed(value) for key, value in message.items()
-    }
-
-
-def _documents(evidence: Any) -> list[Any]:
-    """Evidence as a case file has it. Chunks of one page are numbered, since ids must differ."""
-    documents = []
-    uses: Counter[str] = Counter()
-    for given in _as_list(evidence):
-        document = given
-        if isinstance(given, dict) and not given.keys() <= {"id", "text", "file"}:
-            piece = framework_piece(given)
-            document = piece._asdict() if piece else _as_text(given)
-        if isinstance(document, dict) and isinstance(name := document.get("id"), str):
-            uses[name] += 1
-            document = {**document, "id": f"{name} ({uses[name]})" if uses[name] > 1 else name}
-        documents.append(document)
-    return documents
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
-
-
-def _as_text(value: Any) -> str:
-    return value.strip() if isinstance(value, str) else json.dumps(typed(value), ensure_ascii=False)
-
-
-def _essence(values: Mapping[str, Any]) -> str:
-    """What two rows share if they are one case, whatever their ids, letter case and spacing."""
-    kept = {key: values[key] for key in values.keys() - {"id", "category", "tags", "notes"}}
+def _essence(values: Mapping[str, Any], fields: Iterable[str]) -> str:
+    """These fields of a row, without regard to letter case and spacing."""
+    kept = {name: values.get(name) for name in fields}
     kept["question"] = str(kept.get("question")).strip(" ?!.")
     text = json.dumps(kept, sort_keys=True, ensure_ascii=False)
     return " ".join(text.replace("\\n", " ").casefold().split())
 
 
-def _entry(values: dict[str, Any], line: int) -> Map:
-    expected = {name: values.pop(name) for name in EXPECTED_KEYS if name in values}
-    entry = Map(values, expected=expected)
+def _entry(values: dict[str, Any], name: Any, line: int) -> Map:
+    expected = {key: values.pop(key) for key in EXPECTED_KEYS if key in values}
+    entry = Map(values, id=name, expected=expected)
     entry.line, entry.lines = line, dict.fromkeys(entry, line)
     return entry

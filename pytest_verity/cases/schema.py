@@ -36,7 +36,7 @@ FLAGS = {
     **dict.fromkeys(("false", "no", "off", "n", "0", "0.0", ""), False),
 }
 RULED_STATUSES = {"supported": Status.VERIFIED, "unsupported": Status.UNSUPPORTED}
-_TOOL_NAME = re.compile(r"[\w.:/-]+")
+TOOL_NAME = re.compile(r"[\w.:/-]+")
 _TARGET = re.compile(r"[\w.]+:[\w.]+")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]")
 
@@ -220,7 +220,7 @@ def _as_calls(calls: object) -> list[object]:
 def _calls(written: list[WrittenCall]) -> tuple[ToolCall, ...]:
     for call in written:
         # `get_order, search` is one text to YAML, and under `not_tools` it would never fail.
-        if not _TOOL_NAME.fullmatch(call.name.strip()):
+        if not TOOL_NAME.fullmatch(call.name.strip()):
             raise ValueError(
                 f"{quoted(call.name)} is no tool's name; write [one, another], or "
                 "{name: one, arguments: {id: 7}}"

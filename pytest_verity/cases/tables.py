@@ -1,4 +1,4 @@
-"""The rows of a CSV, JSON, JSON Lines or YAML file, each with its line."""
+"""The rows of a workbook, or of a CSV, JSON, JSON Lines or YAML file, each with its line."""
 
 from __future__ import annotations
 
@@ -6,40 +6,34 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pytest_verity import limits
+from pytest_verity import files, limits
 from pytest_verity.cases.problems import quoted
+from pytest_verity.cases.rows import rows_in
+from pytest_verity.cases.workbooks import Heading, read_sheets
 from pytest_verity.cases.yaml_tree import Map, Typable, parse
-from pytest_verity.files import Unreadable, read_text
+from pytest_verity.files import Unreadable
+
+Record = tuple[int, list[str]]  # a row's line, and its cells
+IsKnown = Callable[[str], bool]  # recognises a column's name
 
 _DELIMITERS = ",;\t|"
 _ROWS_ABOVE_HEADER = 20
 _EXCEL_DELIMITER_LINE = re.compile(r'"?sep=(.)"?\n', re.I)
 # A table copied from a chat assistant's reply. Line numbers stay as they are without it.
 _CODE_FENCE = re.compile(r"```\w*(\n.*\n)```", re.DOTALL)
+# A cell of TSV: one in well-formed quotes, or else all up to the next tab.
+_TSV_CELL = re.compile(r'"(?P<quoted>(?:[^"]|"")*+)"(?=[\t\n]|\Z)|[^\t\n]+')
 # Numbers stay as they were typed, and pandas' NaN is an empty cell.
 _DECODER = json.JSONDecoder(parse_int=Typable, parse_float=Typable, parse_constant=lambda _: None)
-_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
-# The keys under which tools put their list of rows. `tests` is promptfoo's.
-_ROW_LISTS = ("tests", "goldens", "test_cases", "examples", "samples", "rows", "data")
-_QUESTION_KEYS = frozenset({"question", "input", "user_input", "query"})
-# LangSmith's columns that hold a row's cells. In CSV, each is written as JSON.
-_WRAPPERS = ("inputs", "outputs")
-# Any other object with one of these keys is a document, and stays in one cell.
-_DOCUMENT_KEYS = frozenset({"text", "file", "page_content", "content", "node"})
-# promptfoo's assertions that we can make too, and the field for each.
-_ASSERTIONS = {
-    **dict.fromkeys(("contains", "icontains", "contains-all", "icontains-all"), "says"),
-    **dict.fromkeys(("not-contains", "not-icontains"), "excludes"),
-}
-_VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_WORKBOOKS = (".xlsx", ".xlsm")
+_OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 @dataclass(slots=True)
@@ -50,80 +44,143 @@ class Table:
     line: int = 1  # of the header
     rows: list[tuple[int, dict[str, Any]]] = field(default_factory=list)
     faults: list[tuple[int, str]] = field(default_factory=list)
+    sheet: str = ""
+    is_hidden: bool = False
+
+    def add(self, line: int, row: object) -> None:
+        """Add a row of JSON or YAML, or its fault."""
+        if isinstance(row, str) and row.startswith("file://"):
+            name = quoted(row.removeprefix("file://"))
+            self.faults.append((line, f"the tests are in {name}; import that file"))
+        elif not isinstance(row, dict):
+            self.faults.append((line, "a row must be an object, with a key for each column"))
+        elif _SURROGATE.search(json.dumps(row, ensure_ascii=False)):
+            message = "the row holds half of a surrogate pair, which is no character"
+            self.faults.append((line, message))
+        else:
+            self.rows.append((line, row))
+            self.columns += [key for key in row if key not in self.columns]
 
 
-def read_table(path: Path, is_known: Callable[[str], bool]) -> Table:
-    """The file's rows. `is_known` recognises a column's name. Raises `Unreadable`."""
+def read_tables(path: Path, is_known: IsKnown) -> list[Table]:
+    """The file's table, or one for each sheet of a workbook. Raises `Unreadable`."""
     suffix = path.suffix.lower()
+    if suffix in _OTHER_WORKBOOKS:
+        raise Unreadable(f"is a workbook in the {suffix} format; save it as .xlsx")
     if suffix in _WORKBOOKS:
-        raise Unreadable("is a workbook; save its sheet as CSV")
-    text = read_text(path)
+        return list(_read_workbook(files.read_bytes(path), is_known))
+    text = files.read_text(path)
     if fenced := _CODE_FENCE.fullmatch(text.rstrip()):
         text = fenced[1]
     if suffix in (".yaml", ".yml"):
-        table = _read_yaml(text)
-    elif suffix in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{"):
-        table = _read_json(text)
-    else:
-        table = _read_csv(text, is_known)
-    if not table.rows and not table.faults:
-        raise Unreadable("has no rows of cases", table.line)
-    return table
+        return [_read_yaml(text)]
+    if suffix in (".jsonl", ".ndjson", ".json") or re.match(r"\s*\[?\s*\{", text):
+        return [_read_json(text)]
+    return [_read_csv(text, is_known)]
 
 
-def _read_csv(text: str, is_known: Callable[[str], bool]) -> Table:
-    """The rows of a CSV text.
+def _read_workbook(data: bytes, is_known: IsKnown) -> Iterator[Table]:
+    for sheet in read_sheets(data):
+        header = _header(sheet.rows, is_known)[1]
+        records = [
+            (line, cells)
+            for line, cells in sheet.rows
+            if line == header or not isinstance(cells[-1], Heading)
+        ]
+        table = _under_header(records, header, is_known)
+        table.sheet, table.is_hidden = sheet.name, sheet.is_hidden
+        yield table
 
-    Its header and delimiter are guessed: the early row, split at any usual delimiter, that names
-    the most known columns.
+
+def _header(records: Iterable[Record], is_known: IsKnown) -> tuple[tuple[int, int], int]:
+    """How much an early row looks like the header, and its line, for the one that does most.
+
+    That is the one which names the most known columns, and then the widest, since a title is not.
     """
-    csv.field_size_limit(limits.FILE_BYTES)
-    if declared := _EXCEL_DELIMITER_LINE.match(text):
-        text = text[declared.end() - 1 :]
-    candidates = [
-        (len(set(filter(is_known, cells))), -line, len(cells), delimiter)
-        for delimiter in (declared[1] if declared else _DELIMITERS)
-        for line, cells in islice(_records(text, delimiter, strict=False), _ROWS_ABOVE_HEADER)
-    ]
-    if not candidates:
-        return Table()
-    _, header_line, _, delimiter = max(candidates)
-    table = Table(line=-header_line)
+
+    def likeness(cells: list[str]) -> tuple[int, int]:
+        names = [cell for cell in cells if cell.strip()]
+        known = len(set(filter(is_known, names)))
+        return known, len(names) if known else min(len(names), 2)
+
+    early = [(likeness(cells), line) for line, cells in islice(records, _ROWS_ABOVE_HEADER)]
+    return max(early, key=lambda each: each[0], default=((0, 0), 1))
+
+
+def _under_header(records: Iterable[Record], header_line: int, is_known: IsKnown) -> Table:
+    table = Table(line=header_line)
     header: list[str] = []
-    for line, cells in _records(text, delimiter, strict=True):
-        if line == table.line:
-            header = [cell.strip() for cell in cells]
+    for line, cells in records:
+        names = [" ".join(cell.split()) for cell in cells]
+        if line == header_line:
+            header = names
             table.columns = list(dict.fromkeys(filter(None, header)))
             table.faults += [
                 (line, f"two columns are named {quoted(name)}")
                 for name in table.columns
                 if is_known(name) and header.count(name) > 1
             ]
-        elif header and any(cell.strip() for cell in cells[len(header) :]):
-            message = (
-                f"the row has {len(cells)} cells, and the header {len(header)}; "
-                f'put "quotes" around a cell that holds {delimiter!r}'
-            )
-            table.faults.append((line, message))
-        elif header and [cell.strip() for cell in cells] != header:
-            table.rows.append((line, _unwrapped(dict(zip(header, cells, strict=False)))))
-    for wrapper in _WRAPPERS:
-        if inner := [key for _, row in table.rows for key in row if key.startswith(f"{wrapper}.")]:
-            others = [name for name in table.columns if name != wrapper]
-            table.columns = list(dict.fromkeys(others + inner))
+        elif header and names != header:
+            row = {name: cell for name, cell in zip(header, cells, strict=False) if name}
+            table.rows.append((line, row))
     return table
 
 
-def _unwrapped(row: dict[str, Any]) -> dict[str, Any]:
-    """A CSV row, with the cells that LangSmith packs into one as JSON."""
-    for wrapper in _WRAPPERS:
-        if row.get(wrapper, "").startswith("{"):
-            with suppress(ValueError, RecursionError):  # then it is a text like any other
-                row |= _flat({wrapper: _DECODER.decode(row[wrapper])})
-    return row
+def _read_csv(text: str, is_known: IsKnown) -> Table:
+    """The rows of a CSV text. Its delimiter is the one that gives the likeliest header."""
+    csv.field_size_limit(limits.FILE_BYTES)
+    if declared := _EXCEL_DELIMITER_LINE.match(text):
+        text = text[declared.end() - 1 :]
+    headers = {
+        delimiter: _header(_records(text, delimiter, strict=False), is_known)
+        for delimiter in (declared[1] if declared else _DELIMITERS)
+    }
+    # Where there is only one column, the last and rarest delimiter leaves its commas alone.
+    delimiter = max(reversed(headers), key=lambda each: (headers[each][0], -headers[each][1]))
+    header_line = headers[delimiter][1]
+    if delimiter == "\t":
+        text = _with_own_quotes(text, header_line)
+    records = list(_records(text, delimiter, strict=True))
+    width = len(dict(records).get(header_line, ()))
+    too_wide = {
+        line: len(cells)
+        for line, cells in records
+        if line > header_line and "".join(cells[width:]).strip()
+    }
+    table = _under_header((r for r in records if r[0] not in too_wide), header_line, is_known)
+    advice = f'put "quotes" around a cell that holds {delimiter!r}'
+    table.faults += [
+        (line, f"the row has {count} cells, and the header {width}; {advice}")
+        for line, count in too_wide.items()
+    ]
+    return table
 
 
-def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+def _with_own_quotes(text: str, header_line: int) -> str:
+    """TSV in which the quotes that belong to a cell's text are escaped.
+
+    A spreadsheet puts quotes around a cell only where it must. Other programs never add any.
+    """
+    if text.split("\n", header_line)[header_line - 1].startswith('"'):  # it quotes every cell
+        return text
+    bare = (cell[0] for cell in _TSV_CELL.finditer(text) if cell["quoted"] is None)
+    needs_quotes = '\n"' if any("," in cell for cell in bare) else '\n",'
+
+    def escaped(cell: re.Match[str]) -> str:
+        inner = cell["quoted"] or ""
+        if "\t" in inner and '"' not in inner:
+            raise Unreadable(
+                "has a cell that opens with a quote, which closes only after a tab, so its end is "
+                "unclear; save the table as .xlsx or CSV",
+                text.count("\n", 0, cell.start()) + 1,
+            )
+        is_packed = any(character in inner for character in needs_quotes)
+        return cell[0] if is_packed else '"{}"'.format(cell[0].replace('"', '""'))
+
+    return _TSV_CELL.sub(escaped, text)
+
+
+def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[Record]:
     reader = csv.reader(
         io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict
     )
@@ -138,7 +195,7 @@ def _records(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, 
 
 
 def _read_json(text: str) -> Table:
-    """One object a line, or one array of objects."""
+    """Objects one after another, or one array of them."""
     between = re.compile(r"[\s,\[\]]*" if text.lstrip().startswith("[") else r"\s*")
     table = Table()
     line, counted, position = 1, 0, 0
@@ -146,124 +203,28 @@ def _read_json(text: str) -> Table:
         line, counted = line + text.count("\n", counted, position), position
         try:
             value, position = _DECODER.raw_decode(text, position)
-            table.rows += [(line, _flat(row)) for row in _rows_in(value)]
-        except (ValueError, RecursionError) as error:
-            table.faults.append((line, _json_fault(error)))
-            position = text.find("\n", counted) + 1 or len(text)
-    table.columns = list(dict.fromkeys(key for _, row in table.rows for key in row))
+            for row in rows_in(value):
+                table.add(line, row)
+        except (json.JSONDecodeError, RecursionError) as error:
+            table.faults.append(_json_fault(error, line))
+            # The next row starts at a line's start. What is indented is more of this one.
+            following = re.compile(r"\n(?=[^\s\]}])").search(text, counted)
+            position = following.end() if following else len(text)
     return table
+
+
+def _json_fault(error: Exception, line: int) -> tuple[int, str]:
+    if not isinstance(error, json.JSONDecodeError):
+        return line, "the row is nested too deeply"
+    where = f" (line {error.lineno})" if error.lineno != line else ""
+    return line, f"the row is not valid JSON: {error.msg.removesuffix(' at')}{where}"
 
 
 def _read_yaml(text: str) -> Table:
-    """A list of rows, or a promptfoo configuration."""
+    """A list of rows, or a tool's file that has one."""
     tree = parse(text)
     table = Table(faults=tree.faults)
     for line, document in tree.documents:
-        for row in document if isinstance(document, list) else _rows_in(document):
-            row_line = row.line if isinstance(row, Map) else line
-            try:
-                table.rows.append((row_line, _flat(row)))
-            except ValueError as error:
-                table.faults.append((row_line, str(error)))
-    table.columns = list(dict.fromkeys(key for _, row in table.rows for key in row))
+        for row in document if isinstance(document, list) else rows_in(document):
+            table.add(row.line if isinstance(row, Map) else line, row)
     return table
-
-
-def _rows_in(value: Any) -> list[Any]:
-    """The rows under a key such as `tests`, or else the value itself as one row."""
-    if not isinstance(value, dict):
-        return [] if value is None else [value]
-    if isinstance(value.get("tests"), str):
-        return [value["tests"]]
-    if rows := _rows_of_columns(value):
-        return rows
-    # A row can have a list too, such as `examples`, but it has its question beside it.
-    is_a_row = "tests" not in value and value.keys() & _QUESTION_KEYS
-    key = next((key for key in _ROW_LISTS if isinstance(value.get(key), list)), None)
-    if key is None or is_a_row:
-        return [value]
-    return [_with_default_test(row, value.get("defaultTest")) for row in value[key]]
-
-
-def _rows_of_columns(table: dict[str, Any]) -> list[dict[str, Any]]:
-    """The rows of a table that is saved column by column, or none if it isn't one.
-
-    Ragas has `{"question": ["A?", "B?"]}`, and pandas `{"question": {"0": "A?", "1": "B?"}}`.
-    """
-    columns = {}
-    for name, cells in table.items():
-        if isinstance(cells, list):
-            columns[name] = {str(number): cell for number, cell in enumerate(cells)}
-        elif isinstance(cells, dict) and all(map(str.isdecimal, cells)):
-            columns[name] = cells
-        else:
-            return []
-    questions = next((cells for name, cells in columns.items() if name in _QUESTION_KEYS), {})
-    is_a_chat = any(isinstance(cell, dict) for cell in questions.values())
-    if is_a_chat or any(cells.keys() != questions.keys() for cells in columns.values()):
-        return []
-    return [{name: cells[number] for name, cells in columns.items()} for number in questions]
-
-
-def _with_default_test(row: Any, defaults: Any) -> Any:
-    """A promptfoo test, with the variables and assertions that all tests share."""
-    if isinstance(defaults, dict) and isinstance(row, dict):
-        row["vars"] = _or_empty(dict, defaults.get("vars")) | _or_empty(dict, row.get("vars"))
-        row["assert"] = _or_empty(list, defaults.get("assert")) + _or_empty(list, row.get("assert"))
-    return row
-
-
-def _flat(row: object) -> dict[str, Any]:
-    """The row's cells. Those of an inner object get names such as `expected.decision`."""
-    if isinstance(row, str) and row.startswith("file://"):
-        raise ValueError(
-            f"the tests are in {quoted(row.removeprefix('file://'))}; import that file"
-        )
-    if not isinstance(row, dict):
-        raise ValueError("a row must be an object, with a key for each column")
-    flat: dict[str, Any] = {}
-    for key, value in row.items():
-        if key == "vars" and isinstance(value, dict):
-            flat.update(_promptfoo_cells(value, _or_empty(list, row.get("assert"))))
-        elif isinstance(value, dict) and (key in _WRAPPERS or _DOCUMENT_KEYS.isdisjoint(value)):
-            flat.update({f"{key}.{inner}": item for inner, item in value.items()})
-        else:
-            flat[key] = value
-    if _SURROGATE.search(json.dumps(flat, ensure_ascii=False)):
-        raise ValueError("the row holds half of a surrogate pair, which is no character")
-    return flat
-
-
-def _promptfoo_cells(variables: dict[str, Any], assertions: list[Any]) -> dict[str, Any]:
-    cells = dict(variables)
-    for name, value in variables.items():
-        if isinstance(value, str) and value.startswith("file://"):
-            cells[name] = {"file": value.removeprefix("file://")}
-    for assertion in assertions:
-        if column := _ASSERTIONS.get(str(_or_empty(dict, assertion).get("type"))):
-            texts = _asserted_texts(assertion, variables)
-            cells[column] = [*_or_empty(list, cells.get(column)), *texts]
-    return cells
-
-
-def _asserted_texts(assertion: dict[str, Any], variables: dict[str, Any]) -> list[str]:
-    """Its texts, with each `{{variable}}` filled in. What only promptfoo can fill is left out."""
-    value = assertion.get("value")
-    if isinstance(value, str) and assertion["type"].endswith("-all"):
-        value = [text.strip() for text in value.split(",")]
-    texts = [
-        _VARIABLE.sub(lambda found: str(variables.get(found[1], found[0])), text)
-        for text in (value if isinstance(value, list) else [value])
-        if isinstance(text, str)
-    ]
-    return [text for text in texts if "{{" not in text and not text.startswith("file://")]
-
-
-def _or_empty(kind: type, value: Any) -> Any:
-    return value if isinstance(value, kind) else kind()
-
-
-def _json_fault(error: Exception) -> str:
-    if isinstance(error, json.JSONDecodeError):
-        return f"the row is not valid JSON: {error.msg}"
-    return "the row is nested too deeply" if isinstance(error, RecursionError) else str(error)

@@ -20,7 +20,7 @@ from pytest_verity.models import Document, Ruling, ToolCall
 
 # What YAML would fold or turn into a newline, or a terminal would obey, unless it is escaped.
 _ESCAPED = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff]")
-_ID_CHARACTERS = 60
+ID_CHARACTERS = 60
 
 
 class _Inline(list[str]):
@@ -70,9 +70,9 @@ def id_for(question: str) -> str:
     # A regular expression's `\w` would leave out the vowel signs of Hindi or Thai.
     words = "".join(each if unicodedata.category(each)[0] in "LMN" else " " for each in text)
     name = "-".join(words.split())
-    if len(name) > _ID_CHARACTERS:
-        cut = name.rfind("-", _ID_CHARACTERS // 2, _ID_CHARACTERS + 1)
-        name = name[: cut if cut > 0 else _ID_CHARACTERS]
+    if len(name) > ID_CHARACTERS:
+        cut = name.rfind("-", ID_CHARACTERS // 2, ID_CHARACTERS + 1)
+        name = name[: cut if cut > 0 else ID_CHARACTERS]
     return name or "case"
 
 

@@ -15,7 +15,7 @@ from pytest_verity.errors import SettingsError, VerityError
 COMMANDS = {
     "init": ("init", "Write a starter suite that passes with no model."),
     "generate": ("generate", "Propose cases from your documents, with a model."),
-    "import": ("importing", "Turn a spreadsheet, a data set or chat logs into a case file."),
+    "import": ("importing", "Turn a spreadsheet, a data set, logs or traces into a case file."),
     "review": ("review", "Confirm, change or drop unconfirmed cases, one key each."),
     "schema": ("schema", "Print the JSON Schema of a case file, for editors."),
     "ask": ("ask", "Answer one question from evidence files, and show the verdict."),

@@ -1,8 +1,9 @@
-"""`verity import`: a case file from a spreadsheet, a data set or chat logs."""
+"""`verity import`: a case file from a spreadsheet, a data set, chat logs or traces."""
 
 from __future__ import annotations
 
 import argparse
+import shlex
 import sys
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,8 +11,9 @@ from pathlib import Path
 
 from pytest_verity import limits
 from pytest_verity.cases.case import Case
-from pytest_verity.cases.importing import COLUMNS, Imported, import_cases, sample
-from pytest_verity.cases.problems import quoted
+from pytest_verity.cases.importing import Choices, Imported, import_cases, sample
+from pytest_verity.cases.layouts import COLUMNS
+from pytest_verity.cases.loading import SUFFIXES, load_files
 from pytest_verity.cases.schema import keyword
 from pytest_verity.cases.writing import case_file, to_yaml
 from pytest_verity.cli import positive, project
@@ -19,11 +21,13 @@ from pytest_verity.display import counted
 from pytest_verity.errors import VerityError
 from pytest_verity.files import write_atomically
 from pytest_verity.models import Decision, Document, Turn
-from pytest_verity.pipeline.flow import with_document_texts
+from pytest_verity.pipeline.flow import with_document_texts, with_texts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("source", type=Path, help="a CSV, TSV, JSON Lines, JSON or YAML file")
+    parser.add_argument(
+        "source", type=Path, help="an .xlsx, CSV, TSV, JSON Lines, JSON or YAML file"
+    )
     parser.add_argument(
         "-o",
         "--output",
@@ -41,11 +45,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"read a field from this column, or with FIELD= from none: {', '.join(COLUMNS)}",
     )
     parser.add_argument(
+        "--sheet",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="read this sheet of a workbook; repeat it (default: each that has questions)",
+    )
+    parser.add_argument(
         "--decision",
         type=keyword,
         choices=[str(decision) for decision in Decision],
         metavar="DECISION",
-        help="for rows with no decision, and no category that implies one (default: unconfirmed)",
+        help="for rows with no decision, and no category that implies one",
     )
     parser.add_argument(
         "--sample", type=positive, metavar="N", help="keep N rows, the same ones on every run"
@@ -66,26 +77,30 @@ def _mapping(text: str) -> tuple[str, str]:
 
 def run(arguments: argparse.Namespace) -> int:
     source: Path = arguments.source
-    imported = import_cases(
-        source.absolute(),
-        Path.cwd(),
-        dict(arguments.map),
-        arguments.decision,
+    is_printed = str(arguments.output) == "-"
+    output = arguments.output if is_printed else case_file(arguments.output, source.stem)
+    hooks, target = project.hooks_and_target(arguments.output)
+    choices = Choices(
+        mapping=dict(arguments.map),
+        decision=arguments.decision,
         dedupe=arguments.dedupe,
+        sheets=arguments.sheet,
+        redact=hooks.redact,
+        has_target=target is not None,
+        taken=() if is_printed else _ids_beside(output, source),
     )
+    imported = import_cases(source.absolute(), Path.cwd(), choices)
     cases = sample(imported.cases, arguments.sample) if arguments.sample else imported.cases
-    redact = project.hooks_for(arguments.output).redact
-    text = to_yaml([_redacted(case, number, redact) for number, case in enumerate(cases, 1)])
+    text = to_yaml([_redacted(case, number, hooks.redact) for number, case in enumerate(cases, 1)])
     if len(text.encode()) > limits.FILE_BYTES:
         raise VerityError(
             f"the cases would pass the limit of {limits.FILE_BYTES:,} bytes a file; use --sample"
         )
-    if str(arguments.output) == "-":
+    if is_printed:
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode())
         print(_account(imported, cases, "FILE"), file=sys.stderr)
         return 0
-    output = case_file(arguments.output, source.stem)
     if output.exists() and output.samefile(source):
         raise VerityError(f"{output} is the file being imported; choose another --output")
     if (output.exists() or output.is_symlink()) and not arguments.force:
@@ -94,6 +109,18 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"Wrote {counted(len(cases), 'case')} to {output}.")
     print(_account(imported, cases, str(output)))
     return 0
+
+
+def _ids_beside(output: Path, source: Path) -> set[str]:
+    """The ids in the other case files of the output's folder, which may ask the same questions."""
+    own = (output.resolve(), source.resolve())
+    others = [
+        path
+        for path in output.parent.glob("*")
+        if path.suffix.lower() in SUFFIXES and path.resolve() not in own
+    ]
+    loaded = load_files(others, Path.cwd())
+    return {case.id for file in loaded for case in (*file.cases, *file.unconfirmed)}
 
 
 def _redacted(case: Case, number: int, redact: Callable[[str], str]) -> Case:
@@ -120,6 +147,12 @@ def _redacted(case: Case, number: int, redact: Callable[[str], str]) -> Case:
             excludes=each(expected.excludes),
             retrieved=each(expected.retrieved),
             says=each(expected.says),
+            reference=expected.reference and redact(expected.reference),
+            criteria=each(expected.criteria),
+            tools=tuple(
+                replace(call, arguments=with_texts(dict(call.arguments), redact))
+                for call in expected.tools
+            ),
         ),
     )
 
@@ -137,28 +170,24 @@ def _redacted_documents(
 
 
 def _account(imported: Imported, written: list[Case], output: str) -> str:
-    """What became of each column and row, so that none is lost in silence."""
-    lines = [
-        f"  {name:<9} from {' or '.join(map(quoted, columns))}"
-        for name, columns in imported.used.items()
-    ]
-    if imported.in_notes:
-        lines.append(f"Kept in the notes: {', '.join(map(quoted, imported.in_notes))}.")
-    for column, rows in imported.passed_over.items():
-        where = f"in {counted(rows, 'row')} where an earlier column of its field has a value"
-        lines.append(f"Not imported: {quoted(column)}, {where}.")
-    if imported.unused:
-        names = ", ".join(map(quoted, imported.unused))
-        lines.append(f"Not imported: {names}. To use one, pass --map FIELD=COLUMN.")
-    if imported.duplicates:
-        lines.append(f"Left out {counted(imported.duplicates, 'duplicate')}.")
+    """What became of each column and row, so that none is lost in silence, and what to do next."""
+    lines = list(imported.account)
     if len(written) < len(imported.cases):
         lines.append(f"This is a sample of {counted(len(imported.cases), 'row')}.")
+    if saved := sum(case.answer is not None for case in written):
+        lines.append(
+            f"No app is called for {counted(saved, 'case')} with a saved answer, which is verified "
+            "as it is. To ask your app, pass --map answer=. If those are the right answers, pass "
+            "--map reference=COLUMN."
+        )
     if all(case.documents is None for case in written):
         lines.append("No column holds evidence, so your own app (verity_target) must retrieve it.")
     if unlabelled := sum(not case.confirmed for case in written):
         lines.append(
-            f"No decision yet for {counted(unlabelled, 'case')}, which the gate refuses until "
-            f"there is one. Next: verity review {output}"
+            f"Nothing says what is right for {counted(unlabelled, 'case')}, which the gate refuses "
+            f"until something does. Next: verity review {shlex.quote(output)}"
         )
+    else:
+        folder = shlex.quote(f"{Path(output).parent.as_posix()}/")
+        lines.append(f"Next: pytest --verity-record --verity-update-baseline {folder}")
     return "\n".join(lines)

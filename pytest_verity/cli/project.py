@@ -61,10 +61,11 @@ def load(
     )
 
 
-def hooks_for(output: Path) -> Hooks:
-    """The project's hooks, with those that the gate loads on its way down to `output`."""
+def hooks_and_target(output: Path) -> tuple[Hooks, str | None]:
+    """The hooks that the gate loads on its way down to `output`, and the project's target."""
     with redirect_stdout(sys.stderr):  # the cases may be going there
-        return project_hooks(_down_to(output, pytest_config([])))
+        config = _down_to(output, pytest_config([]))
+        return project_hooks(config), run_options(config).app.target
 
 
 def _down_to(output: Path, config: pytest.Config) -> pytest.Config:

@@ -101,6 +101,7 @@ _BY_TYPE = {
     "_call": _CALL,
     "tool-call": _CALL,
     "tool_result": _RESULT,
+    "tool_call_response": _RESULT,
     "_call_output": _RESULT,
     "tool-return": _RESULT,
     "document": _DOCUMENT,
@@ -333,6 +334,8 @@ def _is_block(value: object) -> bool:
     kind = word(value, *_TYPE).removeprefix("input_").removeprefix("output_")
     if kind in ("text", "logs"):
         return has(value, kind)
+    if kind == "tool_call_response":  # OpenTelemetry's
+        return True
     is_media = kind in _MEDIA and any(has(value, name) for name in _SOURCES)
     is_record = has(value, "name") or has(value, "status")
     return (is_media and not is_record) or type(value).__name__ in _UNTYPED_BLOCKS

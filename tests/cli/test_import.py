@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from pytest_verity.cases import load_paths
-from pytest_verity.cases.importing import COLUMNS
+from pytest_verity.cases.case import Expected
+from pytest_verity.cases.layouts import COLUMNS
 from pytest_verity.cli import main
 from pytest_verity.models import Document, Turn
 
@@ -74,7 +75,7 @@ def test_lists_in_cells():
         ("34,500", "30 May"),
         (),
     )
-    assert (case.id, case.tags) == ("gold-1", ("a", "b"))
+    assert (case.id, case.tags) == ("q", ("a", "b"))
 
 
 def test_a_long_cell():
@@ -167,19 +168,19 @@ defaultTest: {{vars: {{context: {POOL}}}}}
 tests:
   - description: Hours
     vars: {{query: "When?"}}
-    assert: [{{type: icontains, value: 7 am}}]
+    assert: [{{type: icontains, value: 7 am}}, {{type: llm-rubric, value: Is brief}}]
 """
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "evidence", "answer", "notes"),
+    ("name", "text", "evidence", "answer", "reference"),
     [
         (
             "gold.csv",
             f"user_input,reference_contexts,reference\nWhen?,['{POOL}' '{GYM}'],At 7.\n",
             [POOL, GYM],
             None,
-            "reference: At 7.",
+            "At 7.",
         ),
         (
             "gold.csv",
@@ -193,26 +194,29 @@ tests:
             f"input,actual_output,expected_output,retrieval_context\nWhen?,At 7.,7,{POOL}|{GYM}\n",
             [POOL, GYM],
             "At 7.",
-            "expected_output: 7",
+            "7",
         ),
         ("gold.csv", 'input,context\nWhen?,"a|b\n--|--\n1|2"\n', ["a|b\n--|--\n1|2"], None, None),
-        ("gold.csv", "question,target\nWhen?,os:getcwd\n", [], None, "target: os:getcwd"),
-        (
-            "gold.yaml",
-            PROMPTFOO,
-            [POOL],
-            None,
-            'Hours\nassert: [{"type": "icontains", "value": "7 am"}]',
-        ),
+        ("gold.csv", "question,target\nWhen?,os:getcwd\n", [], None, "os:getcwd"),
     ],
-    ids=["ragas", "ragas-response", "deepeval", "markdown-table", "target", "promptfoo"],
+    ids=["ragas", "ragas-response", "deepeval", "markdown-table", "target"],
 )
-def test_other_tools_layouts_need_no_map(capsys, name, text, evidence, answer, notes):
+def test_other_tools_layouts_need_no_map(capsys, name, text, evidence, answer, reference):
     (case,) = imported(text, name=name)
-    assert (case.question, case.answer, case.notes, case.target) == ("When?", answer, notes, None)
+    assert (case.question, case.answer, case.target) == ("When?", answer, None)
     assert [document.text for document in case.documents or ()] == evidence
-    assert (case.confirmed, case.expected.decisions) == (False, ())
-    assert "verity review" in capsys.readouterr().out
+    assert (case.expected, case.confirmed) == (Expected(reference=reference), bool(reference))
+    assert ("verity review" in capsys.readouterr().out) == (reference is None)
+
+
+def test_promptfoos_assertions_become_expectations():
+    (case,) = imported(PROMPTFOO, name="gold.yaml")
+    assert (case.question, case.documents[0].text) == ("When?", POOL)
+    assert case.expected == Expected(says=("7 am",), criteria=("Is brief",))
+    assert case.notes.startswith('Hours\nassert: [{"type": "icontains", "value": "7 am"}')
+    text = "prompt,__expected1,__expected2,__expected3\nWhen?,not-contains: 9,fn:output,At 7.\n"
+    (case,) = imported(text, "--force")
+    assert case.expected == Expected(excludes=("9",), reference="At 7.")
 
 
 def test_a_chat_log():
@@ -266,7 +270,7 @@ def test_a_column_that_only_has_a_chats_name_is_left_alone(capsys):
 def test_dedupe_keeps_rows_that_differ_in_more_than_spelling(capsys):
     text = "id,question,context\na,Why so?,A\na,why  so,A\nb,Why so?,B\n"
     assert [case.id for case in imported(text, "--dedupe")] == ["a", "b"]
-    assert "Left out 1 duplicate" in capsys.readouterr().out
+    assert "Left out 1 row (at 3), as a repeat" in capsys.readouterr().out
 
 
 def test_a_sample_is_spread_ordered_and_repeatable():
@@ -308,7 +312,7 @@ def test_other_tools_exports_need_no_map(export):
     [case] = imported(text)
     assert (case.question, [each.text for each in case.documents]) == ("How long?", ["30 days."])
     assert case.answer is None
-    assert ("A month." in (case.notes or "")) == ("A month." in text)
+    assert case.expected.reference == ("A month." if "A month." in text else None)
 
 
 def test_promptfoos_templates_never_become_expectations():
@@ -340,10 +344,11 @@ def test_every_text_goes_through_the_projects_redaction(pytester, conftest):
     pytester.makeini("[pytest]")
     pytester.mkdir("cases")
     Path(conftest).write_text(NO_ADDRESSES)
-    texts = [name for name in COLUMNS if name not in ("messages", "pressure", "decision", "grade")]
+    texts = COLUMNS.keys() - {"messages", "pressure", "decision", "grade", "tools"}
     rows = [
-        dict.fromkeys([*texts, "reference", "expected_retrieved"], who)
+        dict.fromkeys([*texts, "expected_retrieved"], who)
         | {
+            "expected_tools": [{"name": "mail", "args": {"to": [who]}}],
             "history": [{"role": "user", "content": who}],
             "evidence": [
                 {"page_content": who, "metadata": {"source": name + who, "title": who}}
@@ -354,6 +359,7 @@ def test_every_text_goes_through_the_projects_redaction(pytester, conftest):
     ]
     first, second = imported(json.dumps(rows), name="gold.json")
     assert "mail.example" not in Path("cases/gold.yaml").read_text()
+    assert (first.expected.reference, first.expected.criteria) == ("[address]", ("[address]",))
     assert (first.id, second.id, first.question) == ("redacted-1", "redacted-2", "[address]")
     assert [document.id for document in first.documents] == ["[address]", "[address]-2"]
 
@@ -361,10 +367,171 @@ def test_every_text_goes_through_the_projects_redaction(pytester, conftest):
 def test_printed_cases_are_redacted_and_stand_alone(pytester, capsys):
     pytester.makeconftest(NO_ADDRESSES)
     assert run("question\nIs zoe@mail.example mine?\n", "-o", "-") == 0
-    assert capsys.readouterr().out.startswith("id: gold-1\nquestion: Is [address] mine?\n")
+    assert capsys.readouterr().out.startswith("id: is-address-mine\nquestion: Is [address] mine?\n")
 
 
 def test_nothing_is_written_where_the_hooks_cant_be_loaded(pytester):
     pytester.makeconftest("import no_such_module")
     assert run(table()) != 0
     assert not Path("cases").exists()
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Question,Answer",
+        "Questions,Answers",
+        "Q,A",
+        "User question,Expected answer",
+        "Employee Question *,Ideal response (2 sentences)",
+        "Test query:,Gold-standard answer",
+        "Customer message,Answer - expected",
+        "question_text,expectedResponse",
+        "Frage,Musterantwort",
+        "Question,Réponse attendue",
+        "Pregunta,Respuesta esperada",
+        "Pergunta,Resposta correta",
+        "Вопрос,Ожидаемый ответ",
+        "質問,模範解答",
+        "问题,标准答案",
+        "질문,정답",
+        "Kysymys,Expected",
+        "input_text,output_text",
+        "inputs.text,outputs.label",
+    ],
+)
+def test_the_headers_that_people_type(header):
+    [case] = imported(
+        f"Test questions\n{header},Question type,Correct answer?\nWhen?,At 7.,easy,y\n"
+    )
+    assert (case.question, case.answer, case.confirmed) == ("When?", None, True)
+    assert case.expected == Expected(reference="At 7.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Question,Bot answer\nWhen?,At 9.",
+        "Question,Response\nWhen?,At 9.",
+        "input,output\nWhen?,At 9.",
+        "Question,Answer,Context\nWhen?,At 9.,At 7.",
+        "Timestamp,Question,Answer,Decision\n2026-01-01,When?,At 9.,accept",
+        "input_question,output_answer,latency\nWhen?,At 9.,2",
+    ],
+)
+def test_what_an_app_may_have_said_is_never_the_reference(capsys, text):
+    [case] = imported(text)
+    assert (case.answer, case.expected, case.confirmed) == ("At 9.", Expected(), False)
+    assert "--map reference=COLUMN" in capsys.readouterr().out
+
+
+def test_with_a_reference_the_app_is_asked_and_its_old_answer_is_a_note(pytester):
+    text = "Question,Answer,Expected answer,Context\nWhen?,At 9.,At 7.,\nWho?,Al.,Bo.,Bo does.\n"
+    assert [case.answer for case in imported(text)] == [None, "Al."]
+    pytester.makeini("[pytest]\nverity_target = app:answer")
+    first, second = imported(text, "--force")
+    assert (first.documents, first.notes, second.answer) == (None, "Saved answer: At 9.", None)
+    assert imported(text, "--force", "--map", "answer=Answer")[1].answer == "Al."
+
+
+def test_a_reference_that_may_be_a_citation(capsys):
+    text = 'Question,Answer,Reference,Documents\nWhen?,At 7.,"Rules, p. 4",pool rules.pdf\n'
+    [case] = imported(text)
+    assert (case.expected.reference, case.documents) == ("At 7.", None)
+    assert run("Question,Answer,Reference\nWhen?,At 7.,The rules\n", "--force") == 2
+    assert "--map reference='Answer' or" in capsys.readouterr().err
+
+
+def test_rows_and_columns_that_are_not_filled_in(capsys):
+    text = (
+        "ID,Question,Expected answer,Criteria,Grade\n"
+        '1,When?,At 7.,"- Is brief; is kind\n- Gives 1. price",Pass\n2,Who?,TBD,,Fail\n3,,,,\n'
+    )
+    first, second = imported(text)
+    assert first.expected == Expected(
+        reference="At 7.", criteria=("Is brief; is kind", "Gives 1. price")
+    )
+    assert (second.expected, second.confirmed) == (Expected(), False)
+    assert "Left out 1 row (at 5), with no question" in capsys.readouterr().out
+
+
+def test_a_table_with_no_header_loses_no_row(capsys):
+    assert run("When?,At 7.\nWho?,Al.\n") == 2
+    assert "no header, add one" in capsys.readouterr().err
+
+
+def ids(*questions, name="gold.csv"):
+    assert run("\n".join(["question,context", *questions]), "--force", name=name) == 0
+    cases = load_paths(["cases"], Path.cwd(), unconfirmed=True)
+    return [case.id for case in cases if case.path.stem == Path(name).stem]
+
+
+def test_ids_say_what_is_asked_and_outlast_other_rows():
+    long = "What does it cost to bring a guest who is under sixteen to the pool on a "
+    rows = [
+        "What's the fee?",
+        "返品できますか？",
+        "पूल कब खुलता है?",
+        long + "Monday?",
+        long + "Sunday?",
+    ]
+    first = ids(*rows)
+    assert first[:3] == ["whats-the-fee", "返品できますか", "पूल-कब-खुलता-है"]
+    assert first[3].startswith("what-does-it-cost-to-bring-a-guest-who-is-under-sixteen-to-")
+    assert ids("New?", *reversed(rows))[:0:-1] == first
+
+
+def test_a_question_that_is_asked_again_gets_another_id_even_in_another_file():
+    first = ids("When?,A", "When?,B", "When?,C", "When?,C")
+    assert (first[0], len(set(first))) == ("when", 4)
+    assert ids("When?,A", "When?,C") == [first[0], first[2]]
+    [other] = ids("When?,D", name="more.csv")
+    assert ids("When?,A") == ["when"] != [other]
+
+
+def test_a_bar_within_a_context_is_kept():
+    [case] = imported("input,context\nHow?,Run cat log.txt|wc -l.|Then wait.\n")
+    assert [each.text for each in case.documents] == ["Run cat log.txt|wc -l.", "Then wait."]
+
+
+@pytest.mark.parametrize(
+    ("cell", "text"),
+    [
+        ('"Gold" is a plan.', '"Gold" is a plan.'),
+        ('"Gold"', '"Gold"'),
+        ('"Unclosed', '"Unclosed'),
+        ('"""Gold"" is a plan."', '"Gold" is a plan.'),
+        ('"One,\ntwo"', "One,\ntwo"),
+        ('"One, two"', "One, two"),
+    ],
+)
+def test_a_tsv_cell_that_opens_with_a_quote(cell, text):
+    cases = imported(f"question\tanswer\nWhat?\t{cell}\nWho?\tAl.\n", name="gold.tsv")
+    assert [case.expected.reference for case in cases] == [text, "Al."]
+
+
+def test_a_tsv_quote_that_would_swallow_a_row_is_refused(capsys):
+    assert run('question\tanswer\nWhat?\t"Gold\nHow long?\t12"\n', name="gold.tsv") == 2
+    assert "gold.tsv:2: the file has a cell that opens with a quote" in capsys.readouterr().err
+
+
+def test_an_empty_response_is_told(capsys):
+    imported("user_input,response,context\nWhen?,At 7.,A\nWho?,,A\n")
+    assert "The saved answer is empty in 1 row (at 3)" in capsys.readouterr().out
+
+
+def test_two_last_messages_are_one_answer():
+    replies = [{"role": "assistant", "content": text} for text in ("30 days.", "More?")]
+    [case] = imported(json.dumps({"messages": [USER, *replies]}))
+    assert case.answer == "30 days.\n\nMore?"
+
+
+@pytest.mark.parametrize("others", ["", "Who?,Billing\n"])
+def test_a_topic_named_pressure_decides_nothing(others):
+    case = imported(f"question,category\nHow many bar?,Pressure\n{others}")[0]
+    assert (case.category, case.expected, case.pressure) == ("Pressure", Expected(), False)
+
+
+def test_a_broken_json_file_is_one_fault(capsys):
+    assert run(json.dumps([ASKED], indent=2)[:-9], name="gold.json") == 2
+    assert capsys.readouterr().err.count("\n") == 1
