@@ -17,9 +17,9 @@ Mistakes = dict[str, bool]
 # What an answer did, for each kind of mistake.
 DEEDS = {
     INVENTION: "made something up",
-    "reference": "missed their reference",
+    "reference": "missed the reference answer",
     "tools": "misused a tool",
-    "criteria": "broke one of their criteria",
+    "criteria": "broke a criterion",
 }
 # The rate that measures each kind. A case that can't make that mistake is not in it.
 RATES = {
@@ -28,6 +28,7 @@ RATES = {
     "tools": "tool_accuracy",
     "criteria": "criteria_met",
 }
+_NOTHING_CHECKED = "No answer was checked for made-up claims"
 
 
 class Headline(NamedTuple):
@@ -57,7 +58,7 @@ def headline(
     # No case forbids such a call, so it is no misuse. It fails the gate all the same.
     if new := sum(_calls_a_new_tool(case) and not mistakes(case).get("tools") for case in cases):
         clauses.append(f"{new:,} called a tool that the baseline doesn't have for that case")
-    sentence = _setting(report) + _joined(clauses) if clauses else "No answer was checked"
+    sentence = _setting(report) + _joined(clauses) if clauses else _NOTHING_CHECKED
     return Headline(f"{sentence}.", " ".join(_caveats(report)))
 
 
@@ -140,6 +141,7 @@ def _caveats(report: Report) -> Iterator[str]:
     cases = report["cases"]
     left_out = Counter(filter(None, map(_why_left_out, cases)))
     left_out["case", "that didn't run"] = len(report["run"]["not_run"])
+    left_out["case", "that only the baseline has"] = len(report["vanished"])
     if parts := [f"{counted(n, noun)} {why}" for (noun, why), n in left_out.items() if n]:
         yield f"Not counted: {_joined(parts)}."
     answers = [case for case in cases if not _why_left_out(case)]

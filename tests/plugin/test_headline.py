@@ -76,11 +76,16 @@ def test_only_the_cases_on_both_sides_are_compared(shop):
         "3 of 4 answers made something up "
         "(2 of the 3 that can be compared with the baseline, unchanged)."
     )
+    shop.cases("c")
+    assert opening(shop) == (
+        "0 of 1 answer made something up (as in the baseline). "
+        "Not counted: 2 cases that only the baseline has."
+    )
 
 
 def test_skipped_and_unconfirmed_cases_are_no_clean_answers(shop):
     shop.cases("d", file="cases/more.yaml", confirmed=False)
-    assert opening(shop).startswith("No answer was checked.")
+    assert opening(shop).startswith("No answer was checked for made-up claims.")
     partial = opening(shop, "--continue-on-collection-errors")
     assert partial == "in a partial run, 0 of 3 answers made something up."
     (shop.path / "cases" / "more.yaml").unlink()
@@ -127,13 +132,13 @@ def test_an_agents_reference_tools_and_criteria(agent):  # noqa: F811
     agent.accept([POLICY])
     agent.record([REFUND, RUDE])
     assert agent.project.report["headline"] == (
-        "0 of 1 answer made something up (as in the baseline), 1 of 1 missed their reference "
-        "(up from 0), 1 of 1 misused a tool (up from 0) and 1 of 1 broke one of their criteria "
+        "0 of 1 answer made something up (as in the baseline), 1 of 1 missed the reference "
+        "answer (up from 0), 1 of 1 misused a tool (up from 0) and 1 of 1 broke a criterion "
         "(up from 0)."
     )
     agent.record([LOOK_UP, POLICY])
     assert agent.project.report["headline"].endswith(
-        "0 of 1 misused a tool, 0 of 1 broke one of their criteria "
+        "0 of 1 misused a tool, 0 of 1 broke a criterion "
         "and 1 called a tool that the baseline doesn't have for that case."
     )
 

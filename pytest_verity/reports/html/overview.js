@@ -105,7 +105,7 @@ function thresholds(metric, shown = (share) => `${Number((share * 100).toPrecisi
 
 function amount(name) {
   const metric = report.metrics[name];
-  const shown = (value) => name.endsWith("_ms") ? `${number(Math.round(value / 10) / 100)} s` : number(value);
+  const shown = (value) => name.endsWith("_ms") ? `${number(Number((value / 1000).toPrecision(3)))} s` : number(value);
   const value = metric.value === null ? "–" : shown(metric.value);
   return make("span", {title: name}, metric.label, " ", make("b", value), thresholds(metric, shown), " ", verdict(metric));
 }
