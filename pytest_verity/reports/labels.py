@@ -24,7 +24,7 @@ _CHECKS = {
     "partial_coverage": "Half-answerable questions, treated as such",
     "unsupported_claim_rate": "Answers let through, though their case forbids it",
     "false_contradiction": "Conflicts reported in the evidence, where none is expected",
-    "verifier_error_rate": "Answers with no readable verdict",
+    "verifier_error_rate": "Answers that the verifier failed to judge",
 }
 _AMOUNTS = {
     "latency_p50_ms": "Median time to answer and check a case",

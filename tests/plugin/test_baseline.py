@@ -33,7 +33,7 @@ def test_a_regression(shop):
     result = shop.gate()
     assert (result.ret, shop.report["regressed"]) == (1, ["b"])
     assert "- b: accept (A) -> needs_info (A)" in result.outlines
-    result.stdout.re_match_lines([r"pass_rate +0.667 +2/3 +0.21-0.94 +1.000 +-0.333 +worse"])
+    result.stdout.re_match_lines([r"  pass_rate +0.667 +2/3 +0.21-0.94 +1.000 +-0.333 +worse"])
     assert last_line(result) == (
         "Gate failed: 1 case regressed. Fix that, or add --verity-update-baseline."
     )
