@@ -161,8 +161,8 @@ class _Importer:
                 f"has rows only in hidden sheets; pass --sheet {quoted(filled[0][0].sheet)}"
             )
         asking = [each for each in visible if each[1].used.keys() & {"question", "messages"}]
-        # A cover may explain the columns, and so have a cell that says "Question".
-        tables = [each for each in asking if len(each[1].used) > 1]
+        # A cover may explain the columns, or count each topic's "Questions".
+        tables = [each for each in asking if each[1].used.keys() - _LABELS != {"question"}]
         return tables or asking or sorted(visible, key=lambda each: len(each[0].rows))[-1:]
 
     def _read_table(self, table: Table, columns: Columns, *, shares_file: bool) -> None:
@@ -249,7 +249,7 @@ class _Importer:
             notes.append(f"Saved answer: {answer}")
         elif answer:
             values["answer"] = answer
-        elif "answer" in columns.used and "question" in values and not references:
+        elif "answer" in columns.used and "question" in values:
             self._remark(line, "The saved answer is empty in {}, so a new one will be asked for.")
         return notes
 

@@ -1,4 +1,4 @@
-"""The names that people and tools give to each field of a case. No other module lists any."""
+"""The names that people and tools give to each field of a case."""
 
 from __future__ import annotations
 

@@ -31,6 +31,9 @@ Span = dict[str, Any]  # by the keys of `layouts.SPAN_FIELDS`
 
 # OpenInference puts each of these under a key that only says what it is.
 _ENVELOPES = ("message", "message_content", "tool_call", "document")
+_PATHS = {
+    layouts.name_of(path): path for paths in layouts.SPAN_FIELDS.values() for path in paths.split()
+}
 _NAME = re.compile(r"[\w.:@/<>-]*", re.ASCII)  # a text that is an id or a setting, and no question
 
 
@@ -58,7 +61,7 @@ def _span(row: dict[str, Any]) -> Span:
     attributes = unpacked(row.pop("attributes", None))
     if isinstance(attributes, list):
         attributes = _otlp_value({"values": attributes})
-    cells = {key.removeprefix("attributes."): value for key, value in row.items()}
+    cells = {_path_of(column): value for column, value in row.items()}
     cells |= attributes if isinstance(attributes, dict) else {}
     tree = _nested({key: value for key, value in cells.items() if value not in ("", None)})
     span = {name: at(tree, paths) for name, paths in layouts.SPAN_FIELDS.items()}
@@ -71,6 +74,12 @@ def _span(row: dict[str, Any]) -> Span:
             f"{row['decision']}, grade {row.get('grade')}" if row.get("decision") else "not checked"
         )
     return span
+
+
+def _path_of(column: str) -> str:
+    """The path that a column stands for, even once a spreadsheet's user has respelt it."""
+    name = layouts.name_of(column).removeprefix("attributes_")
+    return _PATHS.get(name) or column.removeprefix("attributes.")
 
 
 def _otlp_value(value: Any) -> Any:

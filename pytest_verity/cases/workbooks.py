@@ -37,6 +37,8 @@ def read_sheets(data: bytes) -> list[Sheet]:
 
     if data.startswith(files.OLD_OFFICE_MARK):
         raise Unreadable("has a password, or is in the old .xls format; save it as a plain .xlsx")
+    if not data:
+        raise Unreadable("is empty")
     if not data.startswith(b"PK"):
         raise Unreadable("is no workbook, although its name says so; if it is CSV, name it .csv")
     try:

@@ -205,7 +205,8 @@ def _described(case: Case, found: project.Project, *, whole: bool = False) -> st
     add("Notes", case.notes)
     add("Category", case.category)
     expected = case.expected
-    add("Proposal", " or ".join(expected.decisions) or "(none)")
+    undecided = "(none)" if expected == Expected() else "any decision"
+    add("Proposal", " or ".join(expected.decisions) or undecided)
     for name in ("grades", "contains", "excludes", "retrieved", "says", "criteria"):
         if values := getattr(expected, name):
             add("", f"{name}: {', '.join(values)}")

@@ -112,6 +112,11 @@ def test_a_log_gives_unconfirmed_cases_with_their_evidence(name):
     assert SAID in (case.answer or case.notes)
 
 
+def test_spans_under_a_respelt_header():
+    header, _, rows = (SAMPLES / "spans.csv").read_text().partition("\n")
+    assert texts(imported(f"{header.upper().replace('.', ' ')}\n{rows}")[0]) == [POOL]
+
+
 def test_langfuses_table_as_csv_and_its_answers_to_verify():
     cases = imported(as_csv(rows_of("langfuse-table.jsonl")), "--map", "answer=logged_answer")
     assert (len(cases), texts(cases[0]), cases[0].answer) == (2, [POOL], SAID)

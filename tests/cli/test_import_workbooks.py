@@ -94,10 +94,11 @@ def test_each_visible_sheet_with_questions_is_read(capsys):
         Old=[HEADER, ["When?", "At 6."]],
         Gym=[["ID", "Frage", "Antwort"], [1, "Wer?", "Al."]],
         Empty=[],
+        Counts=[["Topic", "Questions"], ["Pool", 1]],
         hidden=["Old"],
     )
     assert [case.id for case in imported(content, name="gold.xlsx")] == ["pool-1", "gym-1"]
-    assert "Sheets not read: 'Cover', 'Old'" in capsys.readouterr().out
+    assert "Sheets not read: 'Cover', 'Old', 'Counts'" in capsys.readouterr().out
     assert pairs(content, "--sheet", "Old") == [("When?", "At 6.")]
 
 
