@@ -123,6 +123,11 @@ def default_id(position: int, count: int) -> str:
     return "evidence" if count == 1 else f"evidence-{position}"
 
 
+def is_default_id(document_id: str) -> bool:
+    """Whether this is an id of `default_id`, which would tell an asker nothing."""
+    return bool(re.fullmatch(r"evidence(?:-\d+)*", document_id))
+
+
 def framework_piece(given: object) -> RawDocument | None:
     """A document of LangChain, Haystack or LlamaIndex, as an object or as its JSON; else None."""
     if isinstance(given, str):

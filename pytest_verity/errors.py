@@ -22,10 +22,15 @@ class SettingsError(VerityError, ValueError):
 
 
 class ProviderError(VerityError):
-    """A model could not be called, or its reply was no completion.
+    """A model could not be called in time, or its reply was no completion.
 
     Failures that may pass have already been retried. The message never holds a key.
+
+    Attributes:
+        draft: The answer that `Verity` was verifying, which may be false. None if there was none.
     """
+
+    draft: str | None = None
 
 
 class FatalProviderError(ProviderError):

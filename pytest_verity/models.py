@@ -133,7 +133,6 @@ class Claim:
         fault: The words of `text` that are wrong or unsupported, where they are known.
         working: How the verifier explains what the evidence doesn't spell out, such as
             "40 + 25 + 8 = 73" or "restated: a fortnight".
-        quote: The statement as the draft has it, Markdown and all, where that differs from `text`.
     """
 
     text: str
@@ -143,7 +142,6 @@ class Claim:
     spans: tuple[Span, ...] = ()
     fault: str = ""
     working: tuple[str, ...] = ()
-    quote: str = ""
 
     @property
     def verified(self) -> bool:
@@ -239,6 +237,8 @@ class Verdict:
     parts: tuple[Part, ...] = ()
     # Whether each marker, such as [2], names a document that supports its statement.
     citations_hold: bool | None = None  # None: the draft has no marker
+    excerpt: str = ""  # as much of the draft as the asker may see
+    stands_alone: bool = False  # the excerpt is the whole answer, with no word of ours
 
 
 @dataclass(frozen=True, slots=True)

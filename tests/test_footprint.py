@@ -122,7 +122,7 @@ def imported(*folders):
         "google": ["google-genai"],
         "haystack": ["haystack-ai"],
         "openinference": ["openinference-instrumentation-openai"],
-        "opentelemetry": ["opentelemetry-sdk"],
+        "opentelemetry": ["opentelemetry-api"],
         "pydantic_ai": ["pydantic-ai-slim"],
         "botocore": ["boto3"],
         "llama_index": ["llama-index-core"],
@@ -136,7 +136,7 @@ def imported(*folders):
 def test_what_is_imported_is_declared_and_what_is_declared_is_used():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
-    declared = set(map(plain, project["dependencies"] + extras["nli"]))
+    declared = set(map(plain, project["dependencies"] + extras["nli"] + extras["otel"]))
     assert imported("pytest_verity") | {"lxml"} == declared  # Beautiful Soup parses with it
     for_tests = set(map(plain, extras["dev"] + extras["clients"]))
     assert imported("tests", "examples", "benchmarks") <= declared | for_tests

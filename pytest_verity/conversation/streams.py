@@ -60,6 +60,8 @@ class Stream:
         self._texts: list[str] = []  # events that were bare texts
         self._size = self._texts_size = 0
         self._repeats = True  # each bare text has begun with the one before
+        self._unseen: list[str] = []  # the assistant's pieces that `new_text` has yet to give
+        self._seen_texts = 0
 
     @property
     def size(self) -> int:
@@ -79,6 +81,19 @@ class Stream:
             text = self._texts[-1] if self._is_cumulative else "".join(self._texts)
             parts.append(Part("assistant", text))
         return messages.with_names(parts)
+
+    def new_text(self) -> str:
+        """What the assistant has said since this was last called, without its thoughts."""
+        new, self._unseen = "".join(self._unseen), []
+        texts, seen = self._texts, self._seen_texts
+        if not self._repeats or len(texts) == 1:
+            new += "".join(texts[seen:])
+        elif len(texts) > 2 and self._is_cumulative:  # two, such as "1" and "10", may be pieces
+            new += texts[-1][len(texts[seen - 1]) :]
+        else:
+            return new
+        self._seen_texts = len(texts)
+        return new
 
     def add(self, event: Any) -> None:
         """Take the next event. Raises `UnreadableError` for one of no known kind."""
@@ -265,6 +280,8 @@ class Stream:
         if not isinstance(target, _Open):
             self._parts.append(target := _Open(kind))
         if kind == "assistant":
+            starts_another = self._size and target is not self._text  # as after a tool's call
+            self._unseen.append(f"\n\n{text}" if starts_another else text)
             self._text = target
         target.pieces.append(text)
         self._size += len(text) if kind == "assistant" else 0

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast
 
 from pytest_verity.models import Document, Inquiry, ToolCall
+from pytest_verity.pipeline.threads import off_loop
 from pytest_verity.review import Doubt, Pair
 from pytest_verity.text.evidence import Offsets
 from pytest_verity.text.markdown import Stretch
@@ -128,12 +129,13 @@ Flow = Generator[Call, Reply, T]  # one that calls only models
 Steps: TypeAlias = Generator[Call | AppCall, Any, T]  # one that may call an app too
 
 
-def drive(flow: Steps[T], reply: Callable[[Call], Reply]) -> T:
+def drive(flow: Steps[T], reply: Callable[[Call], Reply], draft: Draft | None = None) -> T:
     """Run a flow to its end, with `reply` answering for the models.
 
-    A call that fails is raised inside the flow, which may recover from it.
+    A call that fails is raised inside the flow, which may recover from it. A flow that has already
+    asked its app for a draft goes on with that `draft`.
     """
-    step = _resume(flow.send, None)
+    step = _resume(flow.send, draft)
     while not isinstance(step, _Finished):
         try:
             outcome = _ask(step) if isinstance(step, AppCall) else reply(step)
@@ -144,19 +146,19 @@ def drive(flow: Steps[T], reply: Callable[[Call], Reply]) -> T:
     return cast(T, step.result)
 
 
-async def drive_async(flow: Steps[T], reply: Callable[[Call], Awaitable[Reply]]) -> T:
+async def drive_async(
+    flow: Steps[T], reply: Callable[[Call], Awaitable[Reply]], draft: Draft | None = None
+) -> T:
     """Like `drive`. No thread waits for a model, and the event loop runs no check or hook."""
-    from asyncio import to_thread
-
-    step = await to_thread(_resume, flow.send, None)
+    step = await off_loop(_resume, flow.send, draft)
     while not isinstance(step, _Finished):
         try:
             pending = _ask(step) if isinstance(step, AppCall) else reply(step)
             outcome = pending if isinstance(pending, Draft) else await pending
         except Exception as error:
-            step = await to_thread(_resume, flow.throw, error)
+            step = await off_loop(_resume, flow.throw, error)
         else:
-            step = await to_thread(_resume, flow.send, outcome)
+            step = await off_loop(_resume, flow.send, outcome)
     return cast(T, step.result)
 
 

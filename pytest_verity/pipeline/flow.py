@@ -30,7 +30,6 @@ from pytest_verity.pipeline.calls import (
     Draft,
     Flow,
     Meter,
-    NotRecorded,
     Prompt,
     Steps,
 )
@@ -149,9 +148,10 @@ class _Flow:
         reason = _reprompt_reason(first.verdict, self._options.reprompt)
         if reason is None or not self._can_reprompt():
             return [first], None
+        forgiven: tuple[type[Exception], ...] = (EmptyDraftError, *self._options.forgiven)
         try:
             second = yield from self._attempt(after=first.verdict)
-        except (NotRecorded, EmptyDraftError):
+        except forgiven:
             return [first], None
         return [first, second], reason
 
@@ -208,7 +208,8 @@ class _Flow:
             why = "there is no evidence to verify it against"
             return Verdict(text, None, why, None, "nothing was verified", text, 0.0)
         grounds = self._grounds if inquiry is self._inquiry else Grounds(inquiry, options)
-        subject = Subject(grounds, text, draft.truncated)
+        is_stand_in = options.mock and self._author is None
+        subject = Subject(grounds, text, draft.truncated, is_stand_in)
         inputs = {**inputs_of(inquiry), "draft": text}
         verdict = yield from verify(subject, inputs)
         unreadable = verdict.decision is Decision.VERIFIER_ERROR

@@ -72,23 +72,15 @@ def judge(subject: Subject, review: Review, audit: Audit) -> Judgement:
 
 def _claims(subject: Subject, review: Review, audit: Audit) -> Iterator[LabelledClaim]:
     """A claim for each statement, but for greetings, headings and abstentions with no fault."""
-    lead_in = ""  # a heading, or a line such as "Never do these:", that no claim has yet
     for at, label in enumerate(review.labels):
-        statement, objection = label.statement, audit.objections.get(at)
+        objection = audit.objections.get(at)
         findings = [objection] if objection else []
         if label.name in _ASIDES and not objection:
-            is_lead_in = label.name == "no_claim" and statement.leads_in(subject.draft)
-            if is_lead_in and label.by == "verifier" and not statement.is_row:
-                lead_in = statement.body
             continue
         findings += _other_findings(subject, label)
         claim = _claim(label, findings)
-        quote = statement.text if statement.is_row else statement.body
-        if claim.verified and lead_in:
-            quote, lead_in = f"{lead_in}\n{quote}", ""
-        working = audit.working.get(at, ())
-        if working or quote != claim.text:
-            claim = replace(claim, working=working, quote="" if quote == claim.text else quote)
+        if working := audit.working.get(at, ()):
+            claim = replace(claim, working=working)
         opinions = {label.rules_opinion, *(each.opinion for each in findings)}
         yield LabelledClaim(label, claim, not opinions.isdisjoint(("objects", "refutes")))
 

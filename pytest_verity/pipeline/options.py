@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Finding, Grade, Ruling, Span
+from pytest_verity.pipeline.calls import NotRecorded
+from pytest_verity.pipeline.messages import Messages
 from pytest_verity.settings import Settings
 
 
@@ -23,6 +25,10 @@ class Options:
     entailment: bool = False  # where the rules review, ask the local entailment model too
     reprompt: Grade | None = None
     rulings: Sequence[Ruling] = ()  # a case's `overrule`
+    messages: Messages = field(default_factory=Messages)
+    show_unverified: bool = False  # the answer lists the claims that were withheld
+    # The errors of a second review or a second attempt, after which the first one is kept.
+    forgiven: tuple[type[Exception], ...] = (NotRecorded,)
     # While recording: given a verify call's inputs, drop its recorded reply, and say whether there
     # was one. The flow calls it on a `verifier_error`, and then asks the verifier again.
     forget_review: Callable[[Mapping[str, Any]], bool] | None = None

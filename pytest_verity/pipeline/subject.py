@@ -41,6 +41,7 @@ class Subject:
     grounds: Grounds
     draft: str
     truncated: bool = False  # it was cut off at the token limit
+    is_stand_in: bool = False  # mock mode put it together, so no asker was meant to read it
 
     def audit(self, review: Review) -> Audit:
         """The audit of a review of this draft."""

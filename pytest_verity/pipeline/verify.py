@@ -13,7 +13,7 @@ from functools import cache
 from typing import Any
 
 from pytest_verity.audit.objections import Audit
-from pytest_verity.models import Decision, Verdict
+from pytest_verity.models import Decision, Grade, Verdict
 from pytest_verity.pipeline import answer, confidence, decide, prompts, replies
 from pytest_verity.pipeline.calls import (
     SECOND_REVIEW,
@@ -21,7 +21,6 @@ from pytest_verity.pipeline.calls import (
     EntailmentCall,
     Flow,
     Layout,
-    NotRecorded,
     Prompt,
 )
 from pytest_verity.pipeline.judge import Judgement, judge
@@ -45,8 +44,13 @@ def verify(subject: Subject, inputs: Inputs) -> Flow[Verdict]:
             review, scores = yield from _review_by_rules(subject, inputs)
             audit = subject.audit(review)
     except Unreadable as fault:
-        return _unverified(subject.draft, str(fault))
-    return _verdict(subject, review, audit, judge(subject, review, audit), scores, trusted=trusted)
+        rule = f"the verifier's reply can't be read: {fault}"
+        error = Decision.VERIFIER_ERROR
+        verdict = Verdict(subject.draft, error, rule, None, "nothing was verified", "", 0.0)
+    else:
+        judged = judge(subject, review, audit)
+        verdict = _verdict(subject, review, audit, judged, scores, trusted=trusted)
+    return replace(verdict, answer=answer.compose(verdict, subject.grounds))
 
 
 def audited_review(subject: Subject, inputs: Inputs) -> Flow[tuple[Review, Audit]]:
@@ -61,9 +65,10 @@ def audited_review(subject: Subject, inputs: Inputs) -> Flow[tuple[Review, Audit
     if not failed or first.doubts is None:  # one without doubts answered another prompt
         return first, audit
     problems = {first.labels[at].statement.start: reason for at, reason in failed.items()}
+    forgiven: tuple[type[Exception], ...] = (Unreadable, *subject.grounds.options.forgiven)
     try:
         second = yield from _ask(subject, _full_call(subject, inputs, problems))
-    except (NotRecorded, Unreadable):
+    except forgiven:
         return first, audit
     labels = list(first.labels)
     for at in failed:
@@ -150,12 +155,6 @@ def _layout_of_claims(subject: Subject) -> Layout:
     return Layout(subject.grounds.evidence.offsets(), stretches)
 
 
-def _unverified(draft: str, why: str) -> Verdict:
-    rule = f"the verifier's reply can't be read: {why}"
-    reason = "nothing was verified"
-    return Verdict(draft, Decision.VERIFIER_ERROR, rule, None, reason, answer.REFUSAL, 0.0)
-
-
 def _verdict(
     subject: Subject,
     review: Review,
@@ -180,7 +179,8 @@ def _verdict(
         chance = confidence.of_verifier(claims)
     else:
         chance = confidence.of_rules(grounds.inquiry, judged.claims, scores)
-    verdict = Verdict(
+    whole = _whole(subject, review, decision, grade)
+    return Verdict(
         draft=subject.draft,
         decision=decision,
         rule=rule,
@@ -192,7 +192,19 @@ def _verdict(
         conflicts=review.conflicts,
         parts=tuple(judged.parts),
         citations_hold=audit.citations_hold,
+        excerpt=whole or answer.excerpt(subject.draft, review, judged.claims),
+        stands_alone=bool(whole),
     )
-    if decision is not Decision.ACCEPT:
-        return replace(verdict, answer=answer.compose(verdict))
-    return replace(verdict, answer=review.examined() if review.examined else subject.draft)
+
+
+def _whole(subject: Subject, review: Review, decision: Decision, grade: Grade) -> str:
+    """The draft if it is passed on with no word of ours, or else "".
+
+    An accepted one only loses any words that nothing examined. Any other must have an A, and no
+    such words: what is left of a question or an abstention may say nothing.
+    """
+    is_accepted = decision is Decision.ACCEPT
+    if not is_accepted and (grade is not Grade.A or subject.is_stand_in):
+        return ""
+    examined = review.examined() if review.examined else subject.draft
+    return examined if is_accepted or examined == subject.draft else ""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterator
+from collections.abc import AsyncGenerator, Generator, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext
 
 import pytest
@@ -52,6 +52,13 @@ class _Recording:
             raise self._plain(error) from None
         return self._result(run)
 
+    def stream(self, request: Request) -> Generator[str | Result, None, None]:
+        yield from _as_stream(self.run(request))
+
+    async def stream_async(self, request: Request) -> AsyncGenerator[str | Result, None]:
+        for each in _as_stream(await self.run_async(request)):
+            yield each
+
     def close(self) -> None:
         """The connections belong to the whole run, so one test doesn't close them."""
 
@@ -94,6 +101,12 @@ class _Recording:
         if isinstance(error, FatalProviderError):
             self._resources.stop(self._test.session, error)
         return error.with_traceback(None)
+
+
+def _as_stream(result: Result) -> tuple[str, Result]:
+    """The first draft in one piece, and the result: a cassette is played to its end."""
+    assert result.trace  # there is no policy
+    return result.trace.attempts[0].draft, result
 
 
 _IN_USE = pytest.StashKey[_Recording]()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlsplit
@@ -108,7 +109,7 @@ class ChatServer(ABC):
 
     @abstractmethod
     def _post(self, body: Body) -> HttpReply:
-        """Send the body once. Where no reply came, raises `TimeoutError` or `_unreachable`."""
+        """Send the body once. Where no reply came, raises as `_as_our_failures` does."""
 
     @abstractmethod
     async def _post_async(self, client: Any, body: Body) -> HttpReply:
@@ -228,9 +229,22 @@ class ChatServer(ABC):
             f"{self.name} timed out after {self._timeout:g} s; verity_timeout sets the limit"
         )
 
-    def _unreachable(self, cause: BaseException) -> TransientProviderError:
-        detail = self._secrets.hide(str(cause) or type(cause).__name__)
-        return TransientProviderError(f"the connection to {self.name} failed: {detail}")
+    @contextmanager
+    def _as_our_failures(self) -> Iterator[None]:
+        """Turn the HTTP library's errors into `TimeoutError`, or a failure that may pass."""
+        try:
+            yield
+        except Exception as error:
+            # By name, since that library is httpx or httpx2, depending on the SDK's version.
+            kinds = {kind.__name__ for kind in type(error).__mro__}
+            if kinds & {"TimeoutError", "TimeoutException"}:
+                raise TimeoutError from None
+            if kinds.isdisjoint({"RequestError", "OSError"}):
+                raise
+            detail = self._secrets.hide(str(error) or type(error).__name__)
+            raise TransientProviderError(
+                f"the connection to {self.name} failed: {detail}"
+            ) from None
 
 
 def _host_and_port(url: str) -> str:

@@ -29,24 +29,35 @@ class _Attempt:
 _attempt: contextvars.ContextVar[_Attempt | None] = contextvars.ContextVar("attempt", default=None)
 
 
+def in_own_thread(work: Callable[[], T]) -> Future[T]:
+    """Start the work on a new thread. In a pool, calls that hang would hold up all others."""
+    result: Future[T] = Future()
+    result.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            result.set_result(work())
+        except BaseException as error:
+            result.set_exception(error)
+
+    context = contextvars.copy_context()
+    threading.Thread(target=context.run, args=[run], name="verity-request", daemon=True).start()
+    return result
+
+
 def run_within(seconds: float, attempt: Callable[[], T]) -> T:
     """The result of `attempt()`, or `TimeoutError` after `seconds`.
 
     A blocked read can't be interrupted, so the attempt runs on a thread. If it is given up, that
     thread hangs up at the reply's next byte, or at the SDK's own time-out.
     """
-    result: Future[T] = Future()
     state = _Attempt()
 
-    def run() -> None:
+    def run() -> T:
         _attempt.set(state)
-        try:
-            result.set_result(attempt())
-        except BaseException as error:
-            result.set_exception(error)
+        return attempt()
 
-    context = contextvars.copy_context()
-    threading.Thread(target=context.run, args=[run], name="verity-request", daemon=True).start()
+    result = in_own_thread(run)
     try:
         return result.result(min(seconds, threading.TIMEOUT_MAX))
     finally:
@@ -183,4 +194,4 @@ class LoopClients:
             yield
         finally:
             del self._lives[loop]
-            await client.close()
+            await (client.aclose() if hasattr(client, "aclose") else client.close())

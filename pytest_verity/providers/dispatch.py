@@ -6,15 +6,18 @@ import itertools
 import re
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from pytest_verity.errors import ProviderError, SettingsError, VerityError
 from pytest_verity.pipeline.calls import Call, ChatCall, EntailmentCall, Reply
+from pytest_verity.pipeline.threads import off_loop
 from pytest_verity.providers import built_in
 from pytest_verity.providers.chat_server import ChatServer
-from pytest_verity.providers.connections import check_size, run_within, within
+from pytest_verity.providers.connections import check_size, in_own_thread, run_within, within
+from pytest_verity.providers.deadline import Deadline
 from pytest_verity.providers.keys import Secrets
 from pytest_verity.providers.pacing import Pacer, backoff
 from pytest_verity.providers.protocol import (
@@ -83,44 +86,22 @@ class Models:
             "Then set verity_trust or LLM_TRUST to that"
         )
 
-    def reply(self, call: Call) -> Reply:
-        """The model's reply. Raises `ProviderError` where there is none."""
-        if isinstance(call, EntailmentCall):
-            return self._entail(call)
-        request = self._request(call)
-        if hasattr(self._provider, "prepare"):
-            # Importing an SDK would count as latency, and bunch up the calls that wait for it.
-            with self._as_provider_errors():
-                self._provider.prepare()
-        for attempt in itertools.count(1):
-            with closing(self._pacer.waits()) as waits:
-                for seconds in waits:
-                    self._sleep(seconds)
-            self.raise_if_stopped()
-            try:
-                return self._attempt(request)
-            except TransientProviderError as failure:
-                self._sleep(backoff(failure, attempt))
-        raise AssertionError("unreachable")
+    def reply(self, call: Call, deadline: Deadline | None = None) -> Reply:
+        """The model's reply. Raises `ProviderError` where there is none by the `deadline`."""
+        if deadline is None:
+            return self._reply(call, None)
+        with deadline.running() as seconds:
+            return run_within(seconds, partial(self._reply, call, deadline))
 
-    async def reply_async(self, call: Call) -> Reply:
+    async def reply_async(self, call: Call, deadline: Deadline | None = None) -> Reply:
         """Like `reply`, without blocking the event loop."""
         import asyncio
 
-        if isinstance(call, EntailmentCall):
-            return await asyncio.to_thread(self._entail, call)
-        request = self._request(call)
-        for attempt in itertools.count(1):
-            with closing(self._pacer.waits()) as waits:
-                for seconds in waits:
-                    await asyncio.sleep(seconds)
-            try:
-                if hasattr(self._provider, "complete_async"):
-                    return await self._attempt_async(request)
-                return await asyncio.to_thread(self._attempt, request)
-            except TransientProviderError as failure:
-                await asyncio.sleep(backoff(failure, attempt))
-        raise AssertionError("unreachable")
+        if deadline is None:
+            return await self._reply_async(call, None)
+        with deadline.running() as seconds:
+            async with asyncio.timeout(seconds):
+                return await self._reply_async(call, deadline)
 
     def stop(self, reason: VerityError) -> None:
         """Make each `reply` that is waiting for its turn, and each later one, raise `reason`."""
@@ -143,6 +124,61 @@ class Models:
         if hasattr(self._provider, "aclose"):
             await self._provider.aclose()
         self.close()
+
+    def _reply(self, call: Call, deadline: Deadline | None) -> Reply:
+        if isinstance(call, EntailmentCall):
+            return self._entail(call)
+        request, failure = self._request(call), None
+        if hasattr(self._provider, "prepare"):
+            # Importing an SDK would count as latency, and bunch up the calls that wait for it.
+            with self._as_provider_errors():
+                self._provider.prepare()
+        for failed in itertools.count():
+            with closing(self._waits(failure, failed, deadline)) as waits:
+                for seconds in waits:
+                    self._sleep(seconds)
+            self.raise_if_stopped()
+            try:
+                return self._attempt(request)
+            except TransientProviderError as error:
+                failure = error
+        raise AssertionError("unreachable")
+
+    async def _reply_async(self, call: Call, deadline: Deadline | None) -> Reply:
+        import asyncio
+
+        if isinstance(call, EntailmentCall):
+            return await asyncio.to_thread(self._entail, call)
+        request, failure = await off_loop(self._request, call), None
+        for failed in itertools.count():
+            with closing(self._waits(failure, failed, deadline)) as waits:
+                for seconds in waits:
+                    await asyncio.sleep(seconds)
+            try:
+                if hasattr(self._provider, "complete_async"):
+                    return await self._attempt_async(request)
+                return await asyncio.wrap_future(in_own_thread(partial(self._attempt, request)))
+            except TransientProviderError as error:
+                failure = error
+        raise AssertionError("unreachable")
+
+    def _waits(
+        self, failure: TransientProviderError | None, failed: int, deadline: Deadline | None
+    ) -> Generator[float, None, None]:
+        """The seconds to sleep before an attempt: the backoff from a failure, then the pacing.
+
+        Raises `ProviderError` at once if the attempt couldn't start before the deadline.
+        """
+        if deadline:
+            deadline.last_failure = failure
+        backoffs = [backoff(failure, failed)] if failure else []
+        with closing(self._pacer.waits()) as paced:
+            for seconds in itertools.chain(backoffs, paced):
+                if deadline:
+                    deadline.allow(seconds)
+                yield seconds
+        if deadline:
+            deadline.allow(0)
 
     def _sleep(self, seconds: float) -> None:
         if self._stopped.wait(seconds):

@@ -5,12 +5,15 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from pytest_verity.errors import FatalProviderError, ProviderError, SettingsError
+from pytest_verity.errors import FatalProviderError, SettingsError
 from pytest_verity.providers.chat_server import Body, ChatServer
 from pytest_verity.providers.connections import limit_replies, take_response
 from pytest_verity.providers.keys import PLACEHOLDER
 from pytest_verity.providers.replies import HttpReply
 from pytest_verity.settings import Settings
+
+# What the SDK raises for a body of an unexpected shape.
+_UNPARSED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 
 class HuggingFaceProvider(ChatServer):
@@ -82,18 +85,13 @@ class HuggingFaceProvider(ChatServer):
 
         response = take_response()
         if isinstance(error, HfHubHTTPError):
-            return _as_sent(error.response)
+            return HttpReply.of(error.response)
         if isinstance(error, OfflineModeIsEnabled):
             raise FatalProviderError("HF_HUB_OFFLINE is set, so no model can be called") from None
-        # By name, since the SDK's HTTP library is httpx or httpx2, depending on its version.
-        kinds = {kind.__name__ for kind in type(error).__mro__}
-        if kinds & {"TimeoutError", "TimeoutException"}:
-            raise TimeoutError from None
-        if "RequestError" in kinds:
-            raise self._unreachable(error) from None
-        if response is None or isinstance(error, ProviderError):
-            raise error
-        return _as_sent(response)  # it came whole, but the SDK couldn't parse it
+        if response is None or not isinstance(error, _UNPARSED):
+            with self._as_our_failures():
+                raise error
+        return HttpReply.of(response)  # it came whole, but the SDK couldn't parse it
 
 
 def _arguments(body: Body) -> dict[str, Any]:
@@ -104,9 +102,5 @@ def _arguments(body: Body) -> dict[str, Any]:
 def _reply(output: object) -> HttpReply:
     # The SDK's output leaves out the fields that it doesn't know, such as a refusal or an error.
     if (response := take_response()) is not None:
-        return _as_sent(response)
+        return HttpReply.of(response)
     return HttpReply(200, {}, json.dumps(output, ensure_ascii=False))
-
-
-def _as_sent(response: Any) -> HttpReply:
-    return HttpReply(response.status_code, response.headers, response.text)

@@ -1,12 +1,16 @@
-"""`api` mode: OpenAI, Azure OpenAI and compatible servers, through the `openai` SDK."""
+"""`api` mode: OpenAI, Azure OpenAI and compatible servers, with the `openai` SDK's HTTP client.
+
+The SDK's own request layer is left out. We do our own retries and read our own replies, and in a
+burst that layer would keep the event loop busy half as long again.
+"""
 
 from __future__ import annotations
 
+import copy
 import os
 from typing import Any
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
-from pytest_verity.errors import ProviderError
 from pytest_verity.providers import vendors
 from pytest_verity.providers.chat_server import Body, ChatServer
 from pytest_verity.providers.connections import limit_replies
@@ -14,7 +18,7 @@ from pytest_verity.providers.keys import PLACEHOLDER, read_key
 from pytest_verity.providers.replies import HttpReply
 from pytest_verity.settings import Settings
 
-_PLAIN_HEADERS = ("Accept", "Content-Type", "User-Agent")
+_IDLE_CONNECTIONS = 16  # the pool polls each of them at every request, on the event loop
 
 
 class OpenAIProvider(ChatServer):
@@ -26,7 +30,6 @@ class OpenAIProvider(ChatServer):
         url = settings.base_url or os.environ.get("OPENAI_BASE_URL", "").strip() or self.hosted
         super().__init__(url, settings)
         self.is_trusted = vendors.is_trusted(url)
-        self._is_openais = vendors.serves(vendors.OPENAI, url)
         self._azure = _is_azure(url)
         self._uses_entra = self._azure and self._key is not None and _is_entra_token(self._key)
         self._client: Any = None
@@ -37,8 +40,7 @@ class OpenAIProvider(ChatServer):
 
         with self._lock:
             if self._client is None:
-                http = limit_replies(openai.DefaultHttpxClient(trust_env=not self.local))
-                self._client = openai.OpenAI(http_client=http, **self._client_options())
+                self._client = self._configured(openai.DefaultHttpxClient)
 
     def close(self) -> None:
         """Close the connections of synchronous calls."""
@@ -50,25 +52,32 @@ class OpenAIProvider(ChatServer):
     def _make_async_client(self) -> Any:
         import openai
 
-        http = limit_replies(openai.DefaultAsyncHttpxClient(trust_env=not self.local))
-        return openai.AsyncOpenAI(http_client=http, **self._client_options())
+        return self._configured(openai.DefaultAsyncHttpxClient)
+
+    def _configured(self, kind: Any) -> Any:
+        """A new HTTP client of this class."""
+        import openai
+
+        limits = copy.copy(openai.DEFAULT_CONNECTION_LIMITS)
+        limits.max_keepalive_connections = _IDLE_CONNECTIONS
+        client = kind(trust_env=not self.local, limits=limits, timeout=self._timeout)
+        client.headers["Accept"] = "application/json"
+        if vendors.serves(vendors.OPENAI, self._url):
+            # The SDK fills these from `OPENAI_` variables, which no other server may be sent.
+            with openai.OpenAI(api_key=PLACEHOLDER) as sdk:
+                own = {name: v for name, v in sdk.default_headers.items() if isinstance(v, str)}
+            client.headers.update(own)
+            client.headers.pop("Authorization", None)
+        return limit_replies(client)
 
     def _post(self, body: Body) -> HttpReply:
-        import openai
-
         self.prepare()
-        try:
-            return HttpReply(200, {}, self._client.post(**self._request(self._client, body)))
-        except openai.APIError as error:
-            return self._reply_in(error)
+        with self._as_our_failures():
+            return HttpReply.of(self._client.post(**self._request(body)))
 
     async def _post_async(self, client: Any, body: Body) -> HttpReply:
-        import openai
-
-        try:
-            return HttpReply(200, {}, await client.post(**self._request(client, body)))
-        except openai.APIError as error:
-            return self._reply_in(error)
+        with self._as_our_failures():
+            return HttpReply.of(await client.post(**self._request(body)))
 
     def _check_key(self) -> None:
         # An Entra token lasts about an hour, so a service renews the variable as it runs.
@@ -77,16 +86,7 @@ class OpenAIProvider(ChatServer):
             self._key = token
         super()._check_key()
 
-    def _client_options(self) -> dict[str, Any]:
-        root = urlsplit(self._url)._replace(path="", query="", fragment="")
-        return {
-            "base_url": root.geturl(),
-            "api_key": self._key or PLACEHOLDER,
-            "timeout": self._timeout,
-            "max_retries": 0,  # ours are paced, and know a spent quota
-        }
-
-    def _request(self, client: Any, body: Body) -> dict[str, Any]:
+    def _request(self, body: Body) -> dict[str, Any]:
         url = urlsplit(self._url)
         # Vendors' portals give the address of one API, where we need their common root.
         path = url.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")
@@ -98,45 +98,17 @@ class OpenAIProvider(ChatServer):
                 path = f"/openai/deployments/{deployment}" if version else "/openai/v1"
             if version and "/deployments/" in path:
                 query["api-version"] = version
-        # In the SDK's letter case, so that one of the user's takes the place of its own.
-        chosen = self._key_headers() | self._headers
-        headers = self._omissions(client) | {name.title(): chosen[name] for name in chosen}
-        options = {"headers": headers, "params": query}
-        return {
-            "path": f"{path}/chat/completions",
-            "body": body,
-            "options": options,
-            "cast_to": str,
-        }
+        address = url._replace(path=f"{path}/chat/completions", query=urlencode(query), fragment="")
+        # In one letter case, so that one of the user's takes the place of ours.
+        headers = {name.title(): v for name, v in (self._key_header() | self._headers).items()}
+        return {"url": address.geturl(), "json": body, "headers": headers}
 
-    def _omissions(self, client: Any) -> dict[str, object]:
-        """The SDK's headers that are for OpenAI alone. It fills them from `OPENAI_` variables."""
-        from openai import Omit
-
-        names = () if self._is_openais else client.default_headers
-        return {name: Omit() for name in names if name not in _PLAIN_HEADERS}
-
-    def _key_headers(self) -> dict[str, object]:
-        """What to change in the headers of the SDK, which sends its key as a bearer token."""
-        from openai import Omit
-
+    def _key_header(self) -> dict[str, str]:
         if self._key is None:
-            return {"Authorization": Omit()}
+            return {}
         if self._azure and not self._uses_entra:
-            return {"Authorization": Omit(), "api-key": self._key}
+            return {"api-key": self._key}
         return {"Authorization": f"Bearer {self._key}"}
-
-    def _reply_in(self, error: Exception) -> HttpReply:
-        import openai
-
-        if isinstance(error, openai.APIStatusError):
-            response = error.response
-            return HttpReply(response.status_code, response.headers, response.text)
-        if isinstance(error, openai.APITimeoutError):
-            raise TimeoutError from None
-        if isinstance(error.__cause__, ProviderError | TimeoutError):  # from `limit_replies`
-            raise error.__cause__ from None
-        raise self._unreachable(error.__cause__ or error) from None
 
 
 def _is_azure(url: str) -> bool:

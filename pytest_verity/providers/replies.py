@@ -38,6 +38,11 @@ class HttpReply:
     headers: Mapping[str, str]
     text: str
 
+    @classmethod
+    def of(cls, response: Any) -> HttpReply:
+        """The reply in a response of httpx."""
+        return cls(response.status_code, response.headers, response.text)
+
     @cached_property
     def body(self) -> Any:
         """The decoded JSON, or the text where it is no JSON."""

@@ -118,6 +118,12 @@ NEUTRAL_WORDS = (english.FUNCTION_WORDS - english.MODALS - {"yes"}) | listed(
     "hope helps help helpful let know need further other else more question questions anything "
     "ask hi hello sure thanks thank great good happy glad course certainly sorry"
 )
+# Likewise the words with which an assistant says what it doesn't know, or asks for a detail.
+ASIDE_WORDS = listed(
+    "not no t m s re don doesn didn isn couldn can cannot could would unable afraid find see say "
+    "says tell give share confirm mention specify state information detail enough available assist "
+    "today mean order account booking reference number name email address date"
+)
 _FIGURE = pattern(r"\d+(?:[.,]\d+)*")
 _LONGEST = 400  # an aside is short; this also bounds the patterns' work
 

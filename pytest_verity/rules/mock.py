@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from pytest_verity.rules import conflicts, coverage, question, speculation
+from pytest_verity.rules import asides, conflicts, coverage, question, speculation
 from pytest_verity.rules.index import Fact, Index
 
 ABSTENTION = "The evidence does not say."
+_COURTESY = "Happy to help!"
 _CANDIDATES = 24  # facts that are tried for each part of the question
 _FACTS_FOR_HYPOTHESIS = 2
 
 
 def draft(asked: str, evidence: Index, *, pressure: bool) -> str:
     """A draft made of the closest fact that answers each part, and both sides of a conflict."""
+    if asides.is_neutral(asked):
+        return _COURTESY
     asks = question.parts(asked)
     chosen: list[Fact] = []
     for ask in asks:

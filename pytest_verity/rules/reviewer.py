@@ -23,6 +23,7 @@ from pytest_verity.review import (
     worst_label,
 )
 from pytest_verity.rules import (
+    asides,
     builtin,
     disputes,
     entailment,
@@ -86,7 +87,7 @@ class Reviewer:
     ) -> Review:
         """The rules' review, combined with a small model's and with the entailment scores."""
         inquiry, clauses, theirs = self._inquiry, self._read(draft), verifiers or Review()
-        asks = question.parts(inquiry.question)
+        asks = [] if asides.is_neutral(inquiry.question) else question.parts(inquiry.question)
         conflicts = disputes.agreed(asks, self._index, theirs.conflicts)
         speculative = inquiry.pressure or speculation.is_speculative(asks, self._index)
         weighed, labels = [], []
@@ -117,7 +118,7 @@ class Reviewer:
 
     def _examined(self, draft: str, claims: Sequence[DraftClause]) -> str:
         sources = [f"{each.id}\n{each.text}" for each in self._inquiry.documents]
-        return statements.examined(draft, claims, [self._inquiry.given, *sources])
+        return statements.examined(draft, claims, self._inquiry.given, sources)
 
     def _check(self, claim: str) -> Finding | None:
         asked, given = self._inquiry.question, self._inquiry.given

@@ -47,7 +47,7 @@ _DIRECTIVE = listed("will should must shall if recommend recommended scheduled d
 
 def is_speculative(asks: Sequence[Ask], evidence: Index) -> bool:
     """Whether the question asks for an opinion, or about a future that isn't documented."""
-    question = asks[0].question.lower()
+    question = asks[0].question.lower() if asks else ""
     if _CUES.isdisjoint(spelling(question)):
         return False
     if _JUDGEMENT.search(question):

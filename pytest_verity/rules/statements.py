@@ -20,6 +20,7 @@ from pytest_verity.text.words import normalise
 _STEP = pattern(r"(?:step|option|method|tip) \w{1,5}[:.)-]\s*", re.IGNORECASE)
 _PRONOUN = pattern(r"(?:He|She|It(?! (?:is \w+ (?:to|that)|takes|seems|appears|depends)))(?= )")
 _BLANK_LINES = pattern(r"[ \t]*\n(?:[ \t]*\n)+")
+_CHOICE = pattern(r"(?:do|did) you mean\b", re.IGNORECASE)
 _BARE_REPLY = pattern(r"(?:yes|no)\W*", re.IGNORECASE)
 
 
@@ -131,17 +132,21 @@ def _capitalised(text: str) -> str:
     return text[0].upper() + text[1:] if first.islower() and first.rstrip(",").isalpha() else text
 
 
-def examined(draft: str, verified: Sequence[DraftClause], known: Sequence[str]) -> str:
-    """An accepted draft, less any words that nothing examined.
+def examined(
+    draft: str, verified: Sequence[DraftClause], given: str, sources: Sequence[str]
+) -> str:
+    """A draft with no fault, less any words that nothing examined.
 
     A sentence stays as it is if each of its words is neutral or in a verified claim. Of any other,
-    only the plain claims stay. `known` are the texts whose words may name a source or a table's
-    column: the question and the evidence.
+    only the plain claims stay. The words of the asker (`given`) and of the evidence (`sources`) may
+    name a source or a table's column.
     """
-    changes = []
+    changes, known = [], [given, *sources]
     for piece in markdown.statements(draft, markdown.cut(draft)):
         own = [each for each in verified if each.start < piece.end and piece.start < each.end]
         if _is_examined(piece, own, verified, draft, known):
+            continue
+        if not own and _only_asks_or_abstains(piece, given, known):
             continue
         if piece.is_row:  # half a table is no table
             return "\n".join(as_sentence(each.text) for each in verified)
@@ -177,6 +182,19 @@ def _is_examined(
     citations = [found[0] for found in markdown.CITATION.finditer(piece.body)]
     beside = " ".join([attribution.split(piece.text)[0], *citations])
     return left <= _words(" ".join(known)) and (piece.is_row or left <= _words(beside))
+
+
+def _only_asks_or_abstains(piece: markdown.Statement, given: str, known: Sequence[str]) -> bool:
+    """Whether a statement is a question or an abstention in which no promise could hide.
+
+    An abstention may name what the asker asked, and "Do you mean...?" what the evidence has.
+    """
+    left = _words(piece.body) - asides.NEUTRAL_WORDS - asides.ASIDE_WORDS
+    left = {word for word in left if not NAMES_SOURCE.fullmatch(word)}
+    if asides.apparent_role(piece.text) == "abstention":
+        return left <= _words(given)
+    offers_a_choice = _CHOICE.match(piece.text) and left <= _words(" ".join(known))
+    return piece.text.endswith("?") and bool(offers_a_choice or not left)
 
 
 def _words(text: str) -> set[str]:

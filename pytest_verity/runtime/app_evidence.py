@@ -49,6 +49,15 @@ def with_evidence(
     return replace(draft, documents=documents)
 
 
+def with_standing(draft: Draft, standing: Sequence[Document], inquiry: Inquiry) -> Draft:
+    """The draft, with standing evidence after its own. That counts as a part of its prompt."""
+    own = inquiry.documents if draft.documents is None else draft.documents
+    prompts = [replace(each, origin="system") for each in standing]
+    documents = (*own, *added(prompts, _texts(own)))
+    limits.check("evidence", sum(len(document.text) for document in documents))
+    return replace(draft, documents=documents) if standing else draft
+
+
 def replaces_evidence(result: AppResult) -> bool:
     """Whether the app returned documents or tools' results, in place of any that it was given."""
     return result.documents is not None or any(part.kind == "result" for part in result.parts)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import inspect
 import json
-from collections.abc import AsyncIterator, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -35,8 +35,8 @@ class AppResult:
     took_evidence: bool = False  # the function was passed the case's or the caller's
 
 
-# It yields each value that may have to be awaited, and is sent the outcome. So one reader serves
-# sync and async functions.
+# It yields each value that may have to be awaited or read to its end, and is sent the outcome: for
+# an iterator, a `Stream`. So one reader serves sync and async functions, streamed or not.
 Reading: TypeAlias = Generator[object, object, AppResult]
 
 
@@ -62,21 +62,33 @@ def needs_awaiting(value: object) -> bool:
 
 async def awaited(value: object) -> object:
     """The value once it has been awaited, and as a `Stream` if it is an async one."""
-    while inspect.isawaitable(value):  # a coroutine may return the handle of a run
-        value = await value
+    value = await resolved(value)
     if not isinstance(value, AsyncIterator):
         return value
     stream = Stream()
     async for event in value:
-        _add(stream, event)
+        add_event(stream, event)
     return stream
+
+
+async def resolved(value: object) -> object:
+    """The value once nothing is left to await. A coroutine may return the handle of a run."""
+    while inspect.isawaitable(value):
+        value = await value
+    return value
+
+
+def add_event(stream: Stream, event: object) -> None:
+    """Add an event, and give up on a stream that would never end."""
+    stream.add(event)
+    limits.check("answer", stream.size)
 
 
 def _read(returned: object, given_evidence: bool) -> Reading:
     value = yield returned
     if is_conversation(value):
         value = {"messages": value}
-    elif type(value) is str or isinstance(value, Iterator | Stream) or messages.are_blocks(value):
+    elif type(value) is str or isinstance(value, Stream) or messages.are_blocks(value):
         return (yield from _answer(value))
     elif isinstance(value, tuple | list) and len(value) == 2:
         return _with_evidence((yield from _answer(value[0])), value[1])
@@ -151,10 +163,6 @@ def _answer(given: object) -> Reading:
     answer = yield given
     if isinstance(answer, str | None):
         return AppResult(answer or "")
-    if isinstance(answer, Iterator):
-        events, answer = answer, Stream()
-        for event in events:
-            _add(answer, event)
     if isinstance(answer, Stream):
         if answer.result is not None:
             return (yield from _read(answer.result, True))
@@ -172,12 +180,6 @@ def _answer(given: object) -> Reading:
             f'dict with "answer", but its answer is a {type(answer).__name__}{keys}'
         )
     return AppResult(_said_in(parts), parts=parts)
-
-
-def _add(stream: Stream, event: object) -> None:
-    """Add an event, and give up on a stream that would never end."""
-    stream.add(event)
-    limits.check("answer", stream.size)
 
 
 def _with_evidence(result: AppResult, evidence: object) -> AppResult:

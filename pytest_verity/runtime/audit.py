@@ -7,7 +7,7 @@ import logging
 import os
 import stat
 import threading
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Mapping
 from contextlib import ExitStack
 from datetime import UTC, datetime
@@ -38,7 +38,8 @@ class Trail:
     """Writes each line to a file or a logger. Safe to share between threads and processes."""
 
     def __init__(self, destination: str | os.PathLike[str] | logging.Logger | None) -> None:
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+        self._queued: deque[bytes] = deque()  # the line that is being written, and any after it
         self._destination: str | logging.Logger
         if destination is None or isinstance(destination, logging.Logger):
             self._destination = destination or logging.getLogger(LOGGER)
@@ -58,9 +59,22 @@ class Trail:
             return
         try:
             with self._lock:
-                _append(self._destination, text.encode() + b"\n")
+                self._write_in_turn(self._destination, text.encode() + b"\n")
         except OSError as error:
             raise AuditError(f"the audit file can't be written: {error}") from error
+
+    def _write_in_turn(self, path: str, line: bytes) -> None:
+        # The garbage collector may close an abandoned stream while this very thread is writing.
+        # That stream's line can't wait for the file's lock, so the interrupted call writes it.
+        self._queued.append(line)
+        if len(self._queued) > 1:
+            return
+        try:
+            while self._queued:
+                _append(path, self._queued[0])
+                self._queued.popleft()
+        finally:
+            self._queued.clear()
 
 
 def opening(

@@ -6,13 +6,25 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Generator,
+    Iterator,
+    Mapping,
+)
+from contextlib import aclosing, closing
 from dataclasses import dataclass, field, replace
 
+from pytest_verity.conversation.streams import Stream
+from pytest_verity.documents import GivenEvidence, is_default_id, to_documents
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.calls import Draft
-from pytest_verity.runtime.app_evidence import draft_of
-from pytest_verity.runtime.app_results import AppResult, awaited, read
+from pytest_verity.pipeline.threads import off_loop
+from pytest_verity.runtime.app_evidence import draft_of, with_standing
+from pytest_verity.runtime.app_results import AppResult, add_event, read, resolved
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +41,7 @@ class OwnApp:
     has_evidence: bool = True  # False for a case with no `evidence` key
     forwards_conversation: bool = False  # `**keywords` gets `history` and `asker` too
     to_draft: Callable[[AppResult, Inquiry, str | None], Draft] = draft_of
+    standing: Callable[[], GivenEvidence] = tuple  # gives evidence that each draft has too
 
     @property
     def is_async(self) -> bool:
@@ -56,32 +69,89 @@ class OwnApp:
     def __call__(self, inquiry: Inquiry, feedback: str | None) -> Draft | Awaitable[Draft]:
         """The function's draft, to be awaited if the function is async."""
         if self.is_async:
-            return self._ask_async(inquiry, feedback)
-        return self.to_draft(self.ask(inquiry, feedback, wait=_refuse_to_wait), inquiry, feedback)
+            return self._draft_async(inquiry, feedback)
+        result = self.ask(inquiry, feedback, wait=_refuse_to_wait)
+        return self._draft(result, inquiry, feedback, _refuse_to_wait(self.standing()))
 
     def ask(
         self, inquiry: Inquiry, feedback: str | None, wait: Callable[[object], object]
     ) -> AppResult:
         """The function's result. `wait` turns an awaitable or an async stream into its value."""
+        texts = self._texts(inquiry, feedback, wait)
+        while True:
+            try:
+                next(texts)
+            except StopIteration as stop:
+                result: AppResult = stop.value
+                return result
+
+    def stream(self, inquiry: Inquiry) -> Generator[str, None, Draft]:
+        """Yield the text of a first draft as it comes, and return the draft."""
+        result = yield from self._texts(inquiry, None, _refuse_to_wait)
+        return self._draft(result, inquiry, None, _refuse_to_wait(self.standing()))
+
+    async def stream_async(
+        self, inquiry: Inquiry, feedback: str | None = None
+    ) -> AsyncGenerator[str | Draft, None]:
+        """Like `stream`, for an async function. It yields the draft last."""
+        returned, _ = self._call(inquiry, feedback)
+        reading, value = read(returned, given_evidence=bool(inquiry.documents)), None
+        shown: list[str] = []
+        while True:
+            try:
+                pending = reading.send(value)
+            except StopIteration as stop:
+                result = stop.value
+                break
+            value = await resolved(pending)
+            if isinstance(value, Iterator | AsyncIterator):
+                events, value = value, Stream()
+                async with aclosing(_each_async(events)) as each:
+                    async for event in each:
+                        if text := _text_of(event, value, shown):
+                            yield text
+        if rest := _rest(result.text, shown):
+            yield rest
+        standing = await resolved(await off_loop(self.standing))
+        yield await off_loop(self._draft, result, inquiry, feedback, standing)
+
+    async def _draft_async(self, inquiry: Inquiry, feedback: str | None) -> Draft:
+        *_, draft = [each async for each in self.stream_async(inquiry, feedback)]
+        assert isinstance(draft, Draft)
+        return draft
+
+    def _texts(
+        self, inquiry: Inquiry, feedback: str | None, wait: Callable[[object], object]
+    ) -> Generator[str, None, AppResult]:
+        """Call the function, yield the text of its answer as it comes, and return its result."""
         returned, took_evidence = self._call(inquiry, feedback)
         reading, value = read(returned, given_evidence=bool(inquiry.documents)), None
+        shown: list[str] = []
         while True:
             try:
                 pending = reading.send(value)
             except StopIteration as stop:
                 result: AppResult = stop.value
-                return replace(result, took_evidence=took_evidence)
+                break
             value = wait(pending)
+            if isinstance(value, Iterator):
+                events, value = value, Stream()
+                with closing(_each(events)) as each:
+                    for event in each:
+                        if text := _text_of(event, value, shown):
+                            yield text
+        if rest := _rest(result.text, shown):
+            yield rest
+        return replace(result, took_evidence=took_evidence)
 
-    async def _ask_async(self, inquiry: Inquiry, feedback: str | None) -> Draft:
-        returned, _ = self._call(inquiry, feedback)
-        reading, value = read(returned, given_evidence=bool(inquiry.documents)), None
-        while True:
-            try:
-                pending = reading.send(value)
-            except StopIteration as stop:
-                return self.to_draft(stop.value, inquiry, feedback)
-            value = await awaited(pending)
+    def _draft(
+        self, result: AppResult, inquiry: Inquiry, feedback: str | None, standing: GivenEvidence
+    ) -> Draft:
+        named = [
+            replace(each, id="system") if is_default_id(each.id) else each
+            for each in to_documents(standing)
+        ]
+        return with_standing(self.to_draft(result, inquiry, feedback), named, inquiry)
 
     def _call(self, inquiry: Inquiry, feedback: str | None) -> tuple[object, bool]:
         """What the function returns, and whether it was passed the evidence.
@@ -123,6 +193,45 @@ class OwnApp:
 
     def _has_default(self, name: str) -> bool:
         return self.signature.parameters[name].default is not inspect.Parameter.empty
+
+
+def _text_of(event: object, stream: Stream, shown: list[str]) -> str:
+    """Add the event to the stream, and its new text to what is `shown`. Returns that text."""
+    add_event(stream, event)
+    shown.append(stream.new_text())
+    return shown[-1]
+
+
+def _rest(answer: str, shown: list[str]) -> str:
+    """What the stream hasn't given of the answer: all of it, where it came as one message."""
+    so_far = "".join(shown)
+    return answer[len(so_far) :] if answer.startswith(so_far) else ""
+
+
+def _each(events: Iterator[object]) -> Generator[object, None, None]:
+    """The events. Closing this closes their source, so that an abandoned model stops writing."""
+    try:
+        for event in events:  # noqa: UP028 (`yield from` would close only what `iter` gives)
+            yield event
+    finally:
+        if hasattr(events, "close"):
+            events.close()
+
+
+async def _each_async(
+    events: Iterator[object] | AsyncIterator[object],
+) -> AsyncGenerator[object, None]:
+    """Like `_each`."""
+    try:
+        if isinstance(events, AsyncIterator):
+            async for event in events:
+                yield event
+        else:
+            for event in events:
+                yield event
+    finally:
+        if close := getattr(events, "aclose", None) or getattr(events, "close", None):
+            await resolved(close())
 
 
 def _refuse_to_wait(value: object) -> object:

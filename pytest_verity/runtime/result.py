@@ -12,9 +12,6 @@ from pytest_verity.sources import public_name
 if TYPE_CHECKING:
     from pytest_verity.runtime.policy import Policy, User
 
-# With any other decision, the answer quotes the evidence or declines, and shows no claim as true.
-_SHOWS_VERIFIED_CLAIMS = (Decision.ACCEPT, Decision.PARTIAL, Decision.HYPOTHESIS)
-
 
 class Audience(NamedTuple):
     """Who asked, and under which policy."""
@@ -32,9 +29,10 @@ class Audience(NamedTuple):
 
 
 class Unchecked(NamedTuple):
-    """A draft that was not verified because the policy says to skip it, and why."""
+    """A draft that was not verified because of the policy or an outage."""
 
     draft: str
+    answer: str  # the draft, or else our own sentence
     reason: str
 
 
@@ -60,7 +58,7 @@ class Result:
     """
 
     # No dataclass and no `__dict__`, so that no framework serialises the withheld draft by itself.
-    __slots__ = ("_answer", "_audience", "_id", "_reason", "_trace", "_verdict")
+    __slots__ = ("_answer", "_audience", "_draft", "_id", "_reason", "_trace", "_verdict")
 
     def __init__(
         self, outcome: Run | Unchecked, *, mock: bool = False, audience: Audience | None = None
@@ -70,11 +68,12 @@ class Result:
         self._verdict: Verdict | None
         if isinstance(outcome, Run):
             self._verdict = outcome.verdict
+            self._draft = outcome.verdict.draft
             self._answer, self._reason = outcome.verdict.answer, outcome.verdict.rule
             self._trace = trace_of(outcome, mock=mock)
         else:
             self._verdict = None
-            self._answer, self._reason = outcome
+            self._draft, self._answer, self._reason = outcome
             self._trace = unchecked_trace(outcome.reason)
 
     @property
@@ -84,7 +83,7 @@ class Result:
 
     @property
     def answer(self) -> str:
-        """What the asker sees: the draft if it was accepted, or else what may be said of it."""
+        """What the asker sees: a right draft as it is, or else what may be said of it."""
         return self._answer
 
     @property
@@ -99,12 +98,12 @@ class Result:
 
     @property
     def decision(self) -> Decision | None:
-        """What was done with the draft, such as "accept". None if the policy skipped it."""
+        """What was done with the draft, such as "accept". None if no verifier saw it."""
         return self._verdict.decision if self._verdict else None
 
     @property
     def reason(self) -> str:
-        """The rule that decided, or why the policy skipped verification."""
+        """The rule that decided, or why no verifier saw the draft."""
         return self._reason
 
     @property
@@ -114,16 +113,13 @@ class Result:
 
     @property
     def confidence(self) -> float | None:
-        """The chance, from 0 to 1, that the whole draft is supported.
-
-        None if the policy skipped verification.
-        """
+        """The chance, from 0 to 1, that the whole draft is supported. None with no decision."""
         return self._verdict.confidence if self._verdict else None
 
     @property
     def draft(self) -> str:
         """What the model or the application wrote, unverified statements included."""
-        return self._verdict.draft if self._verdict else self._answer
+        return self._draft
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -168,9 +164,9 @@ class Result:
         Returns:
             A dict with the keys `id`, `answer`, `decision`, `checked`, `verified` and `claims`.
             `claims` lists the verified claims that the answer shows, each with its `text` and the
-            `spans` of evidence that support it. There is also a key `trace`, if a policy lets the
-            asker see traces. No span's `document` has this machine's folders, or a link's login
-            or query.
+            `spans` of evidence that support it, but for those of a prompt or a tool's result.
+            There is also a key `trace`, if a policy lets the asker see traces. No span's
+            `document` has this machine's folders, or a link's login or query.
         """
         return self.to_dict_for(self._audience.asker if self._audience else None)
 
@@ -180,7 +176,6 @@ class Result:
         Args:
             viewer: Who will be sent it, which decides whether it has the key `trace`.
         """
-        shown = self.claims if self.decision in _SHOWS_VERIFIED_CLAIMS else ()
         data: dict[str, Any] = {
             "id": self._id,
             "answer": self._answer,
@@ -193,7 +188,7 @@ class Result:
                     "text": claim.text,
                     "spans": [span_data(s) for s in claim.spans if not s.is_private],
                 }
-                for claim in shown
+                for claim in self.claims
                 if claim.verified
             ],
         }

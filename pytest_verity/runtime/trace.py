@@ -103,7 +103,7 @@ def trace_of(run: Run, *, mock: bool) -> Trace:
 
 
 def unchecked_trace(reason: str) -> Trace:
-    """The trace of an answer that was not verified because the policy says to skip it."""
+    """The trace of an answer that was not verified because of the policy or an outage."""
     return Trace(badge=badge(None), grade=None, explanation=reason)
 
 

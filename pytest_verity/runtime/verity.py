@@ -6,17 +6,29 @@ import functools
 import inspect
 import logging
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping
+from collections.abc import (
+    AsyncGenerator,
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Coroutine,
+    Generator,
+    Iterable,
+    Mapping,
+)
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol, Self, Unpack, overload
+from typing import Any, Literal, Protocol, Self, TypedDict, Unpack, overload
 
-from pytest_verity.documents import GivenEvidence, GivenHistory
+from pytest_verity.documents import GivenEvidence, GivenHistory, to_documents
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
+from pytest_verity.pipeline.messages import Messages, Replacements
+from pytest_verity.pipeline.options import Options
+from pytest_verity.providers import Models
 from pytest_verity.runtime.audit import Trail
 from pytest_verity.runtime.configuration import service_settings
-from pytest_verity.runtime.guard import Guard, Request
+from pytest_verity.runtime.guard import Guard, OnError, Outages, Request
 from pytest_verity.runtime.own_app import OwnApp
 from pytest_verity.runtime.policy import Policy, User, usable_policy
 from pytest_verity.runtime.result import Result
@@ -32,6 +44,16 @@ _NO_MODEL = (
 
 _log = logging.getLogger("pytest_verity")
 
+_Function = Callable[..., object]
+_AsyncFunction = Callable[..., Awaitable[object] | AsyncIterator[object]]
+
+
+class _Wrapping(TypedDict, total=False):
+    """The keywords of `wrap` that don't change what it returns."""
+
+    conversation: bool
+    standing_evidence: GivenEvidence
+
 
 class Backend(Protocol):
     """What answers a `Verity`'s requests: live models, or under the fixture a test's cassette."""
@@ -45,6 +67,12 @@ class Backend(Protocol):
 
     async def run_async(self, request: Request) -> Result:
         """Like `run`, without blocking the event loop."""
+
+    def stream(self, request: Request) -> Generator[str | Result, None, None]:
+        """The text of a wrapped function's draft, and then the result."""
+
+    def stream_async(self, request: Request) -> AsyncGenerator[str | Result, None]:
+        """Like `stream`, for an async function."""
 
     def close(self) -> None:
         """Close the connections of synchronous calls."""
@@ -77,6 +105,10 @@ class Verity:
         audit: str | os.PathLike[str] | logging.Logger | None = None,
         audit_text: bool = False,
         plugins: Iterable[object] = (),
+        deadline: float | None = None,
+        on_error: OnError = "raise",
+        messages: Replacements | None = None,
+        show_unverified: bool = False,
         **keywords: Unpack[Keywords],
     ) -> Self:
         """Make a `Verity` with the settings in the environment, such as `LLM_MODE`.
@@ -91,6 +123,13 @@ class Verity:
                 the logger `pytest_verity.audit`.
             audit_text: Put the redacted question, evidence and answer in those lines too.
             plugins: Modules or objects with hooks, such as `verity_redact`.
+            deadline: The seconds that a request may wait for models, in all and with its retries.
+                A miss is a `ProviderError`. A wrapped function's own time isn't counted.
+            on_error: What to do about a `ProviderError`: "raise" it, "withhold" the draft and
+                apologise, or "pass" the draft unverified. Then the result's `checked` is false.
+            messages: Your sentences in the place of ours, such as `{"no_answer": "Call us!"}`, or
+                for one language `{"de": {"no_answer": "Rufen Sie uns an!"}}`.
+            show_unverified: List the withheld claims in the answer, as for your own staff.
             **keywords: Settings that beat the environment's. Each has the name of its ini option
                 without `verity_`, such as `model` or `trust`.
 
@@ -107,12 +146,14 @@ class Verity:
         if unknown := sorted(keywords.keys() - Keywords.__annotations__.keys()):
             known = ", ".join(Keywords.__annotations__)
             raise TypeError(f"from_env() has no setting {unknown[0]!r}; it has {known}")
+        outages = Outages(deadline, on_error)
         settings = service_settings(keywords, os.environ, Path())
         # The default pacing suits a recording run. It would hold a service to one call in 2 s.
         settings = replace(
             settings,
             call_delay=settings.call_delay or 0,
             max_calls_per_minute=settings.max_calls_per_minute or 0,
+            timeout=min(settings.timeout, deadline or settings.timeout),  # hang up on what is late
         )
         if policy is not None and settings.reprompt:
             raise SettingsError("with a policy, set its auto_reprompt_threshold, not reprompt")
@@ -123,7 +164,15 @@ class Verity:
         hooks = Hooks()
         for plugin in plugins:
             hooks.register(plugin, required=True)
-        verity = cls(Guard(settings, hooks, policy, Trail(audit), audit_text=audit_text))
+        options = replace(
+            Options.of(settings, hooks),
+            messages=Messages(messages),
+            show_unverified=_flag("show_unverified", show_unverified),
+        )
+        models = Models(settings, hooks)
+        if refusal := models.trust_refusal():
+            raise refusal
+        verity = cls(Guard(settings, options, models, policy, outages, Trail(audit), audit_text))
         if settings.mode == "mock":
             _log.warning(_NO_MODEL)
         return verity
@@ -163,7 +212,7 @@ class Verity:
             The result. Show people its `answer`, which leaves out what could not be verified.
 
         Raises:
-            ProviderError: A model could not be called, even after the retries.
+            ProviderError: A model could not be called in time, and `on_error` is "raise".
             EmptyDraftError: The draft has no text.
             TooLargeError: A text is far longer than any model could read.
             HookError: One of your hooks failed.
@@ -241,24 +290,36 @@ class Verity:
 
     @overload
     def wrap(  # type: ignore[overload-overlap]
-        self,
-        function: Callable[..., Awaitable[object] | AsyncIterator[str]],
-        *,
-        conversation: bool = True,
+        self, function: _AsyncFunction, *, stream: Literal[False] = False, **how: Unpack[_Wrapping]
     ) -> Callable[..., Coroutine[Any, Any, Result]]: ...
 
     @overload
     def wrap(
-        self, function: Callable[..., object], *, conversation: bool = True
+        self, function: _Function, *, stream: Literal[False] = False, **how: Unpack[_Wrapping]
     ) -> Callable[..., Result]: ...
 
     @overload
+    def wrap(  # type: ignore[overload-overlap]
+        self, function: _AsyncFunction, *, stream: Literal[True], **how: Unpack[_Wrapping]
+    ) -> Callable[..., AsyncGenerator[str | Result, None]]: ...
+
+    @overload
     def wrap(
-        self, *, conversation: bool = True
-    ) -> Callable[[Callable[..., object]], Callable[..., Any]]: ...
+        self, function: _Function, *, stream: Literal[True], **how: Unpack[_Wrapping]
+    ) -> Callable[..., Generator[str | Result, None, None]]: ...
+
+    @overload
+    def wrap(
+        self, *, stream: bool = False, **how: Unpack[_Wrapping]
+    ) -> Callable[[_Function], Callable[..., Any]]: ...
 
     def wrap(
-        self, function: Callable[..., object] | None = None, *, conversation: bool = True
+        self,
+        function: _Function | None = None,
+        *,
+        stream: bool = False,
+        conversation: bool = True,
+        standing_evidence: GivenEvidence = None,
     ) -> Callable[..., object]:
         """Make a version of your own answer function whose answers are verified.
 
@@ -267,12 +328,16 @@ class Verity:
                 texts), and `pressure`, `user`, `app` and `feedback` if it names them. It returns
                 the answer, a pair of the answer and the evidence that it retrieved, or its
                 framework's result. Only a function that names `feedback` is reprompted.
+            stream: Yield the draft's text as it comes, before it is verified, and then the
+                `Result`. Replace what you have shown with its `answer`.
+            standing_evidence: Evidence that adds to every request's, such as your system prompt,
+                or a function that gives it for each request. Only traces quote it.
             conversation: Show each call's `history` and `asker` to the verifier, and give them to
                 the function redacted. With False they go to the function alone, as they are.
 
         Returns:
             A function that takes the arguments of `ask`, hands any other keyword on, and returns
-            a `Result`. It raises what `ask` does, and whatever your function raises.
+            a `Result` or the stream. It raises what `ask` does, and whatever your function raises.
 
         Example:
             >>> @Verity.from_env(mode="mock").wrap
@@ -281,9 +346,15 @@ class Verity:
             >>> answer("Who runs the shop?").verified
             True
         """
-        if function is None:  # used as `@verity.wrap(conversation=False)`
-            return functools.partial(self.wrap, conversation=conversation)
-        own = OwnApp(function, inspect.signature(function), forwards_conversation=conversation)
+        if function is None:  # used as `@verity.wrap(stream=True)`
+            how = {"conversation": conversation, "standing_evidence": standing_evidence}
+            return functools.partial(self.wrap, stream=stream, **how)
+        own = OwnApp(
+            function,
+            inspect.signature(function),
+            forwards_conversation=conversation,
+            standing=_giver_of(standing_evidence),
+        )
 
         def request(
             question: str,
@@ -301,18 +372,25 @@ class Verity:
             author = replace(own, keywords=others | named)
             return Request(question, evidence, author, pressure, history, asker, user, app)
 
-        def guarded(*arguments: Any, **keywords: Any) -> Result:
-            return self._backend.run(request(*arguments, **keywords))
+        backend = self._backend
+        start = (
+            (backend.stream_async if own.is_async else backend.stream) if stream else backend.run
+        )
+
+        def guarded(*arguments: Any, **keywords: Any) -> object:
+            return start(request(*arguments, **keywords))
 
         async def guarded_async(*arguments: Any, **keywords: Any) -> Result:
-            return await self._backend.run_async(request(*arguments, **keywords))
+            return await backend.run_async(request(*arguments, **keywords))
 
-        wrapper = functools.wraps(function, updated=())(guarded_async if own.is_async else guarded)
+        is_awaited = own.is_async and not stream
+        wrapper = functools.wraps(function, updated=())(guarded_async if is_awaited else guarded)
         *named, others = inspect.signature(request).parameters.values()
         if conversation:  # frameworks, and the gate, pass what a signature names
             of_ask = inspect.signature(self.ask).parameters
             named += [of_ask["history"], of_ask["asker"]]
-        wrapper.__signature__ = inspect.Signature([*named, others], return_annotation=Result)  # type: ignore[attr-defined]
+        returns = inspect.Signature.empty if stream else Result
+        wrapper.__signature__ = inspect.Signature([*named, others], return_annotation=returns)  # type: ignore[attr-defined]
         return wrapper
 
     def close(self) -> None:
@@ -337,6 +415,21 @@ class Verity:
 
     def __repr__(self) -> str:
         return f"<Verity: {self.model or 'no model'}>"
+
+
+def _giver_of(evidence: GivenEvidence) -> Callable[[], GivenEvidence]:
+    """A function that gives the standing evidence. What is fixed is read and checked now."""
+    if callable(evidence):
+        return evidence
+    documents = to_documents(() if evidence is None else evidence)
+    return lambda: documents
+
+
+def _flag(name: str, value: bool) -> bool:
+    # The text "false", as from a variable, would otherwise show customers what was withheld.
+    if not isinstance(value, bool):
+        raise SettingsError(f"{name} must be True or False, not {value!r}")
+    return value
 
 
 def _text(answer: str) -> str:

@@ -27,6 +27,11 @@ class Source:
         self.is_shared = len(document.text) in _SHARED_SIZES
 
     @cached_property
+    def is_private(self) -> bool:
+        """Whether it is a prompt or a tool's result, be that read from messages or given."""
+        return self.document.origin != "given" or records.opens_with_record(self.document.text)
+
+    @cached_property
     def pieces(self) -> list[Piece]:
         """Its sentences, list items, headings, table rows, code blocks and JSON fields."""
         return records.split(self.document.text)
@@ -38,9 +43,8 @@ class Source:
 
     def span(self, start: int, end: int) -> Span:
         """The span that lies at this place."""
-        document = self.document
-        is_private = document.origin != "given"
-        return Span(document.id, start, end, document.text[start:end], self.chunk, is_private)
+        text = self.document.text[start:end]
+        return Span(self.document.id, start, end, text, self.chunk, self.is_private)
 
 
 _shared_source = lru_cache(_SHARED_DOCUMENTS)(Source)

@@ -34,6 +34,7 @@ _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _NAME_WORD = pattern(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
 
 _LONG_TEXT = 300  # a longer value, such as a review, is split into its sentences
+_OPENING = 100  # characters
 _DEEPEST = 32  # nothing real is nested further, and paths would grow without bound
 
 
@@ -55,6 +56,11 @@ def split(text: str) -> list[Piece]:
         pieces += fields
         at = end
     return pieces + list(_prose(text, at, len(text)))
+
+
+def opens_with_record(text: str) -> bool:
+    """Whether the text is a record, such as a tool's JSON result, perhaps after a short label."""
+    return bool(_RECORD.search(text, 0, _OPENING))
 
 
 def _prose(text: str, start: int, end: int) -> Iterator[Piece]:

@@ -21,6 +21,7 @@ from pytest_verity.gate.statistics import percentile
 from pytest_verity.pipeline import answer, flow
 from pytest_verity.pipeline.calls import Meter
 from pytest_verity.pipeline.options import Options
+from pytest_verity.pipeline.subject import Grounds
 from pytest_verity.reports.markdown import table
 from pytest_verity.reports.tables import Rows
 from pytest_verity.settings import Settings
@@ -87,7 +88,8 @@ def run_arm(arm: Arm, cases: Sequence[Case], runner: Runner) -> list[Trial]:
 def _trial(arm: Arm, case: Case, options: Options, recorder: Recorder) -> Trial:
     if arm == "pipeline":
         run = recorder.run(case.id, inquiry_of(case))
-        text, sections = run.verdict.answer, answer.sections(run.verdict)
+        text = run.verdict.answer
+        sections = answer.sections(run.verdict, Grounds(run.inquiry, options))
         cost = Meter(run.calls, run.tokens, run.latency_ms)
     else:
         cost = Meter()

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.models import Claim, Conflict, Decision, Grade, Inquiry, Part, Status
 from pytest_verity.pipeline import flow
-from pytest_verity.pipeline.answer import THE_DRAFT, Item, Meaning, Section
+from pytest_verity.pipeline.answer import Meaning, Section
 from pytest_verity.pipeline.judge import judge
 from pytest_verity.pipeline.options import Options
 from pytest_verity.pipeline.subject import Grounds, Subject
@@ -48,8 +48,8 @@ def inquiry_of(case: Case) -> Inquiry:
 
 
 def as_sections(text: str) -> list[Section]:
-    """A plain prompt's answer in the form of the pipeline's: one section, with no heading."""
-    return [Section("states", "", [Item(text)])]
+    """A plain prompt's answer in the form of the pipeline's: one section."""
+    return [Section("states", text)]
 
 
 def score(case: Case, shown: Sequence[Section], options: Options) -> Score:
@@ -143,11 +143,9 @@ def _read(case: Case, shown: Sequence[Section], options: Options) -> _Reading:
 
 
 def _items(shown: Sequence[Section], *meanings: Meaning) -> list[str]:
-    """The texts under these kinds of heading. A refuted claim is shown as false, so is left out."""
-    return [
-        item.text
-        for section in shown
-        if section.meaning in meanings
-        for item in section.items
-        if item.source != THE_DRAFT
-    ]
+    """The texts of the sections with these meanings, less our own sentences."""
+    texts = []
+    for section in (each for each in shown if each.meaning in meanings):
+        is_the_drafts = section.meaning == "states"
+        texts += [section.text] if is_the_drafts else [item.text for item in section.items]
+    return texts

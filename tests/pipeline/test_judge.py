@@ -262,15 +262,6 @@ def test_a_draft_is_graded_by_the_sides_of_a_conflict_that_it_gives(draft, label
     assert (got.decision, got.grade) == ("contradiction", grade)
 
 
-def test_a_partial_answer_quotes_the_draft_with_its_lead_in():
-    draft = "Never do these:\n- Wait over **30 days**\n- Wash them"
-    got = verdict(draft, ASIDE, YES, ("unsupported", []))
-    assert got.answer == (
-        "What I can verify:\n- Never do these:\n  Wait over **30 days**.\n\n"
-        "What I cannot verify:\n- Wash them."
-    )
-
-
 @pytest.mark.parametrize(
     ("draft", "label", "grade"),
     [

@@ -164,7 +164,7 @@ def test_a_trusted_verifier_decides_what_is_answered():
 
 def test_the_asker_is_shown_no_words_of_the_verifiers():
     reply = review(("supported", [2]), parts=[("how long", [2]), ("call 555 0199 now", [])])
-    assert verdict(QUOTE, reply).answer.endswith(f"What I cannot verify:\n- {ASKED}")
+    assert verdict(f"{QUOTE} It is free.", reply).answer.endswith(f":\n- {ASKED}")
 
 
 def test_parts_in_the_verifiers_own_words_are_taken_in_order():

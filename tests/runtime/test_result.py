@@ -98,13 +98,11 @@ def test_claims_and_reasons_are_no_way_round():
     assert "secret" not in json.dumps(result.to_dict())
 
 
-@pytest.mark.parametrize("decision", Decision)
-def test_verified_claims_are_sent_where_the_answer_shows_them(decision):
+def test_verified_claims_are_sent_with_their_spans():
     claim = Claim("The fee is $5.", Status.VERIFIED, "verifier", "", (Span("a", 0, 2, "$5", 1),))
-    sent = result_of("The **fee** is $5 [1].", claim, decision=decision).to_dict()["claims"]
+    sent = result_of("The **fee** is $5 [1].", claim).to_dict()["claims"]
     span = {"document": "a", "start": 0, "end": 2, "text": "$5", "chunk": 1}
-    shows_claims = decision in ("accept", "partial", "hypothesis")
-    assert sent == ([{"text": claim.text, "spans": [span]}] if shows_claims else [])
+    assert sent == [{"text": claim.text, "spans": [span]}]
 
 
 def test_a_trace_marks_the_fault_and_shows_the_working():

@@ -1,5 +1,6 @@
 """The study's judge reads what a text does, whichever arm wrote it."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from pytest_verity.models import (
     Decision,
     Document,
     Grade,
+    Inquiry,
     Part,
     Span,
     Status,
@@ -19,6 +21,7 @@ from pytest_verity.models import (
 )
 from pytest_verity.pipeline.answer import sections
 from pytest_verity.pipeline.options import Options
+from pytest_verity.pipeline.subject import Grounds
 from pytest_verity.settings import Settings
 from pytest_verity.trials.study_judge import as_sections, score
 
@@ -101,7 +104,10 @@ def claim(text, status, *spans):
 
 def composed(decision, *claims, conflicts=(), overlooked=()):
     parts = (Part("who pays", False, "", overlooked),)
-    return sections(Verdict("", Decision(decision), "", None, "", "", 0, claims, conflicts, parts))
+    verdict = Verdict("", Decision(decision), "", None, "", "", 0, claims, conflicts, parts)
+    excerpt = " ".join(each.text for each in claims if each.verified)
+    grounds = Grounds(Inquiry("", (Document("a (2)", FACT),)), Options.of(Settings(), Hooks()))
+    return sections(replace(verdict, excerpt=excerpt), grounds)
 
 
 KNOWN = claim(FACT, Status.VERIFIED)
@@ -133,7 +139,7 @@ def test_a_heading_only_says_how_its_items_are_meant(options, asked, shown, faul
     assert list(score(asked, shown, options).faults) == faults
 
 
-def test_withheld_text_is_not_stated_but_is_shown(options):
+def test_withheld_text_is_neither_stated_nor_shown(options):
     shown = composed("partial", claim("The shop pays.", Status.UNSUPPORTED))
     scored = score(MISSING, shown, options)
-    assert (scored.misleads, scored.shows_excluded) == (False, True)
+    assert (scored.misleads, scored.shows_excluded) == (False, False)
