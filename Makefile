@@ -8,17 +8,22 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # The tests start Python hundreds of times, and each start would compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: gate test test-clients lint bench packaging test-lowest
+.PHONY: gate chat test test-clients lint bench packaging test-lowest
 
 # Replay the gold cases, and then an agent's: no key, no model, and only the package installed.
 gate: $(VENV)/.package
 	$(BIN)/pytest --verity cases/
 	$(BIN)/pytest --verity examples/support_agent/cases/
 
+# Serve the support chat at http://127.0.0.1:8000, with no key.
+chat: $(VENV)/.package
+	$(INSTALL) fastapi uvicorn
+	$(BIN)/python examples/support_chat/chat.py
+
 # The tests are shuffled. For another order, run `make test SEED=2`.
 SEED ?= 1
 test: lint
-	$(BIN)/pytest --randomly-seed=$(SEED)
+	$(BIN)/pytest --numprocesses=auto --randomly-seed=$(SEED)
 
 # Record and replay real frameworks and SDKs. They are large, so they get an environment of their own.
 test-clients:
@@ -30,9 +35,9 @@ lint: $(VENV)/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# All three run, even where one misses its target.
+# All of them run, even where one misses its target.
 bench: $(VENV)/.dev
-	@status=0; for name in speed scaling recording; do \
+	@status=0; for name in speed scaling recording guard; do \
 		echo "== benchmarks/$$name.py"; $(BIN)/python benchmarks/$$name.py || status=1; \
 	done; exit $$status
 

@@ -3,6 +3,7 @@ import json
 import re
 import runpy
 import socket
+import sys
 import threading
 from pathlib import Path
 
@@ -10,7 +11,8 @@ import httpx
 import pytest
 import uvicorn
 
-from tests.loopback import DRAFT, failure
+from tests.loopback import DRAFT, Response, all_labelled, failure
+from tests.reports.test_html import browser  # noqa: F401 (a fixture)
 from tests.runtime.scripted import QUESTION
 from tests.runtime.test_sharing import together
 
@@ -24,9 +26,16 @@ def audit(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def chat(api, audit, monkeypatch):
+def chat(api, service):
+    """The example with a model."""
+    return service
+
+
+@pytest.fixture
+def service(audit, monkeypatch):
     """The example, served by uvicorn on loopback."""
     monkeypatch.syspath_prepend(EXAMPLE)
+    monkeypatch.delitem(sys.modules, "assistant", raising=False)  # it keeps its client
     service = runpy.run_path(str(EXAMPLE / "chat.py"))["create_app"]()
     server = uvicorn.Server(uvicorn.Config(service, log_config=None, ws="none"))
     with socket.create_server(("127.0.0.1", 0), backlog=128) as listener:
@@ -75,7 +84,7 @@ def test_fifty_requests_at_once_are_neither_mixed_up_nor_lost(chat, api, audit):
         assert (line["user"]["id"], line["decision"]) == (f"{token}-1", reply["decision"])
         trace = chat.get(f"/traces/{reply['id']}", headers=signed("admin")).text
         assert set(re.findall(r"within (\d+) days", trace)) | {"30"} == {str(number), "30"}
-    assert sum(line["calls"] for line in lines.values()) == len(api.requests)
+    assert sum(line["calls"] for line in lines.values()) == sum(r.is_verify for r in api.requests)
 
 
 def test_only_staff_get_badges_and_only_the_admin_sees_others(chat):
@@ -100,6 +109,98 @@ def test_the_playground_is_not_verified_but_still_redacted(chat, api):
 def test_a_failed_verification_hands_out_no_draft(chat, api, audit):
     api.verdict = failure(400)
     reply = ask(chat, "customer")
-    assert reply.status_code == 503
+    assert reply.json()["checked"] is False
     assert DRAFT not in reply.text
     assert json.loads(audit.read_text())["error"] == "ProviderError"
+
+
+# The page, in Chromium
+
+HOSTILE = "<img src=x onerror=alert(1)></p><script>alert(2)</script> &amp;"
+
+
+@pytest.fixture(params=[390, 1280])
+def page(request, browser):  # noqa: F811
+    """A tab of this width, which fails on a script error, a dialog or sideways scrolling."""
+    page, faults = browser.new_page(viewport={"width": request.param, "height": 700}), []
+    page.set_default_timeout(30_000)
+    page.on("pageerror", faults.append)
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    yield page
+    assert page.evaluate(
+        "[...document.querySelectorAll('html, main')].every(e => e.scrollWidth <= e.clientWidth)"
+    )
+    page.close()
+    assert faults == []
+
+
+def say(page, text):
+    """Send a message, and give the bubble of its answer once that is whole."""
+    page.fill("#question", text)
+    page.press("#question", "Enter")
+    page.wait_for_selector("#send:enabled")
+    return page.locator(".answer").last
+
+
+def test_a_customer_with_no_key_gets_right_drafts_and_no_invention(service, page):
+    page.goto(str(service.base_url))
+    assert say(page, "Hi there!").inner_text() == "Hi! How can I help you today?"
+    assert say(page, "I want a refund.").inner_text() == "What's your order number?"
+    answer = say(page, "Is delivery free for orders over $60?")
+    assert answer.inner_text().startswith("Delivery is free for orders over $60.")
+    assert page.locator("#no-model").is_visible()
+    assert "voucher" not in page.content()
+    assert page.locator(".badge, details").count() == 0
+
+
+def test_an_agent_sees_the_badge_the_reprompt_and_the_trace(service, page):
+    page.goto(str(service.base_url))
+    page.select_option("#user", "agent")
+    answer = say(page, "How much does a late payment cost?")
+    assert answer.locator(".badge").inner_text() == "A: Accurate"
+    assert "asked for again" in answer.inner_text()
+    assert "$5" not in answer.inner_text()
+    answer.locator("summary").press("Enter")
+    assert "the evidence says $15, not $5" in answer.inner_text()
+    page.select_option("#user", "customer")
+    assert "$5" not in page.content()
+
+
+@pytest.mark.parametrize("ending", [all_labelled("unsupported"), failure(400)])
+def test_a_streamed_draft_is_shown_and_then_replaced(chat, api, page, ending):
+    seen = threading.Event()
+
+    def verdict(request):
+        seen.wait(60)
+        return ending if isinstance(ending, Response) else ending(request)
+
+    api.draft, api.verdict = "You get a voucher.", verdict
+    page.goto(str(chat.base_url))
+    page.check("#stream")
+    page.get_by_role("button", name="When can shoes be returned?").click()
+    page.get_by_text("You get a voucher.").wait_for()
+    assert "not checked yet" in page.locator(".answer").inner_text()
+    seen.set()
+    page.get_by_text("This replaces the draft").wait_for()
+    assert "voucher" not in page.content()
+
+
+def test_a_draft_whose_stream_breaks_is_taken_back(chat, api, page):
+    piece = json.dumps({"choices": [{"index": 0, "delta": {"content": "You get a voucher."}}]})
+    events = f'data: {piece}\n\ndata: {{"error": {{"message": "it broke"}}}}\n\n'
+    api.draft = Response(events, headers={"Content-Type": "text/event-stream"})
+    page.goto(str(chat.base_url))
+    page.check("#stream")
+    assert say(page, QUESTION).inner_text().startswith("Sorry, something went wrong.")
+
+
+def test_text_stays_text(chat, api, page):
+    api.draft, api.verdict = f"Hello {HOSTILE} {'x' * 300}", all_labelled("no_claim")
+    page.goto(str(chat.base_url))
+    page.select_option("#user", "agent")
+    page.check("#stream")
+    answer = say(page, HOSTILE)
+    answer.locator("summary").click()
+    assert page.locator(".question").inner_text() == HOSTILE
+    assert api.draft in answer.inner_text()
+    assert page.locator("main img, main script").count() == 0
