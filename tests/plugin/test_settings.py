@@ -24,11 +24,11 @@ def rows(page, first_cell):
 def test_the_reference_has_just_the_real_flags_and_options(project):
     lines = project.pytest("--help").outlines
     real = {m[1] for line in lines if (m := re.match(r"  (--verity[\w-]*|verity_\w+)", line))}
-    assert rows("settings.md", r"--verity[\w-]*|verity_\w+").keys() == real
+    assert rows("reference.md", r"--verity[\w-]*|verity_\w+").keys() == real
 
 
 def test_the_reference_has_the_real_variables_and_defaults(project):
-    documented = rows("settings.md", r"verity_\w+")
+    documented = rows("reference.md", r"verity_\w+")
     for name, source in INI_SOURCES.items():
         _, variable, default, _ = documented[f"verity_{name}"]
         assert variable.strip("`") == (source.variable or "")
@@ -40,9 +40,9 @@ def test_the_reference_has_the_real_variables_and_defaults(project):
     assert documented["verity_baseline"][2] == f"`{options.baseline.name}`"
 
 
-def test_the_gates_page_has_every_metric():
-    assert {metric.name for metric in BUILT_IN} <= rows("gate.md", r"\w+").keys()
-    assert all(name in (DOCS / "gate.md").read_text(encoding="utf-8") for name in AMOUNTS)
+def test_the_reference_has_every_metric():
+    assert {metric.name for metric in BUILT_IN} <= rows("reference.md", r"\w+").keys()
+    assert all(name in (DOCS / "reference.md").read_text(encoding="utf-8") for name in AMOUNTS)
 
 
 def test_a_flag_beats_the_environment_which_beats_the_ini_file(project, monkeypatch):
