@@ -254,9 +254,8 @@ class _Importer:
         return notes
 
     def _is_wanted(self, line: int, values: dict[str, Any]) -> bool:
-        if not any(
-            values[name] for name in values.keys() - _LABELS
-        ):  # such as a numbered row that has yet to be filled
+        # A row may be numbered, and have yet to be filled.
+        if not any(values[name] for name in values.keys() - _LABELS):
             self._remark(line, "Left out {}, with no question.")
             return False
         if self._choices.dedupe:

@@ -139,9 +139,9 @@ MESSAGE_EVIDENCE = ("retrieval_context", "context")  # of one turn, in DeepEval 
 
 @lru_cache(maxsize=4096)
 def name_of(column: str) -> str:
-    """`Evidence Text (optional)`, `evidenceText` and `evidence.text` as `evidence_text`."""
-    text = unicodedata.normalize("NFKC", column[:200])
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=.)[(\[].*?[)\]]", " ", text).casefold()
+    """`Evidence Text *`, `evidenceText` and `evidence.text` as `evidence_text`."""
+    text = unicodedata.normalize("NFKC", column[:200]).replace("#", " number ")
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()
     kept = (each if unicodedata.category(each)[0] in "LMN" else " " for each in text)
     return "_".join("".join(kept).split())
 
@@ -176,6 +176,10 @@ _NAMES = {
     for rank, name in enumerate(names.split())
 }
 _LAST = len(_NAMES)
+_LONGEST_NAME = 40  # characters
+_REMARK = re.compile(r"(?<=.)[(\[（].*?[)\]）]")  # as in "Context (optional)"
+# "Correct answer?" heads a yes or a no, and a question in a cell is no header.
+_ASKS = re.compile(r"[?？]\s*\Z|\by(?:es)? ?/ ?no?\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=4096)
@@ -189,13 +193,14 @@ def field_of(column: str) -> tuple[str, int] | None:
     if wrapped := WRAPPED_INPUT.fullmatch(name):
         inner = field_of(wrapped[1])
         return inner if inner and inner[0] in _MAY_BE_WRAPPED else None
-    # "Correct answer?" heads a yes or a no, and a question in a cell is no header.
-    if len(name) > 40 or column.rstrip().endswith(("?", "？")):
+    if _ASKS.search(column):
         return None
-    letters = _letters(name)
+    letters = _letters(name) if len(name) <= _LONGEST_NAME else ""
     found = (rank for rank, (_, phrase) in enumerate(_PHRASES) if phrase.fullmatch(letters))
-    rank = next(found, None)
-    return None if rank is None else (_PHRASES[rank][0], _LAST + rank)
+    if (rank := next(found, None)) is not None:
+        return _PHRASES[rank][0], _LAST + rank
+    plain = _REMARK.sub("", column)
+    return field_of(plain) if plain != column else None
 
 
 def is_bare_answer(column: str) -> bool:

@@ -382,6 +382,7 @@ def test_nothing_is_written_where_the_hooks_cant_be_loaded(pytester):
         "Question,Answer",
         "Questions,Answers",
         "Q,A",
+        "Question (English),Answer (expected)",
         "User question,Expected answer",
         "Employee Question *,Ideal response (2 sentences)",
         "Test query:,Gold-standard answer",
@@ -413,6 +414,7 @@ def test_the_headers_that_people_type(header):
     [
         "Question,Bot answer\nWhen?,At 9.",
         "Question,Response\nWhen?,At 9.",
+        "Question #,Question,Answer (GPT),Correct answer (Y/N)\n1,When?,At 9.,N",
         "input,output\nWhen?,At 9.",
         "Question,Answer,Context\nWhen?,At 9.,At 7.",
         "Timestamp,Question,Answer,Decision\n2026-01-01,When?,At 9.,accept",
@@ -421,7 +423,8 @@ def test_the_headers_that_people_type(header):
 )
 def test_what_an_app_may_have_said_is_never_the_reference(capsys, text):
     [case] = imported(text)
-    assert (case.answer, case.expected, case.confirmed) == ("At 9.", Expected(), False)
+    assert (case.question, case.answer) == ("When?", "At 9.")
+    assert (case.expected, case.confirmed) == (Expected(), False)
     assert "--map reference=COLUMN" in capsys.readouterr().out
 
 
