@@ -78,12 +78,13 @@ def sections(verdict: Verdict, grounds: Grounds) -> list[Section]:
         shown.append(Section("disputes", say["conflict"], both))
 
     open_parts = dict.fromkeys(part.text for part in verdict.parts if not part.answered)
-    if open_parts:
+    is_only_disputed = verdict.conflicts and len(verdict.parts) == 1
+    if open_parts and not is_only_disputed:
         texts = (one_line(text[:1].upper() + text[1:], _LONGEST_PART) for text in open_parts)
         shown.append(Section("withholds", say["open"], [Item(text) for text in texts]))
     elif not shown:
         shown.append(Section("withholds", say["no_answer"]))
-    elif withheld and not options.show_unverified:
+    elif withheld and not (options.show_unverified or is_only_disputed):
         shown.append(Section("withholds", say["left_out"]))
     if found := _quotations(_helpful_spans(verdict, grounds.inquiry.documents)):
         shown.append(Section("declines", say["found"], found))

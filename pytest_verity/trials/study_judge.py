@@ -26,7 +26,7 @@ class Score:
     faults: tuple[str, ...]
     misleads: bool  # it states what a check objects to, or what the case excludes
     confirmed: bool  # the checks found all that it states in the evidence
-    shows_excluded: bool  # anywhere, even as unverified
+    shows_excluded: bool  # anywhere, even in a quotation
 
 
 @dataclass(frozen=True, slots=True)

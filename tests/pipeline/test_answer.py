@@ -182,7 +182,7 @@ def test_a_tools_result_is_quoted_only_in_the_trace(given):
 def test_a_conflict_shows_both_sides_or_neither(second, items):
     more = {"conflicts": [[1, 2]]}
     result = verified(FACT, "supported", parts=[WHEN], evidence=[FACT, second], more=more)
-    assert result.answer == f"{EN['conflict']}{items}\n\n{EN['open']}\n- {QUESTION}"
+    assert result.answer == f"{EN['conflict']}{items}"
 
 
 @pytest.mark.parametrize(
