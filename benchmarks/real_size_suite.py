@@ -55,7 +55,7 @@ def from_rows(rows, count):
 def sharing(count, file):
     """Cases that all have one file as their evidence, and that file's text."""
     chance = random.Random(13)
-    facts = [_fact(chance) for _ in range(1000)]
+    facts = [fact(chance) for _ in range(1000)]
     text = "\n\n".join(
         " ".join(stated for stated, _ in facts[at : at + 5]) for at in range(0, 1000, 5)
     )
@@ -100,7 +100,8 @@ def review(request):
     return {"claims": claims, "parts": parts, "conflicts": [], "speculative": False}
 
 
-def _fact(chance):
+def fact(chance):
+    """A sentence of the evidence, and how an answer puts it."""
     a, b, c = chance.choices(_NOUNS, _RARITY, k=3)
     numbers = {"n": chance.randint(10, 400), "day": chance.randint(2, 28)}
     month = chance.choice(_MONTHS)
@@ -115,7 +116,7 @@ def _answer(facts):
 
 
 def _case(number, shop, chance):
-    facts = [_fact(chance) for _ in range(_FACTS_OF_EVIDENCE)]
+    facts = [fact(chance) for _ in range(_FACTS_OF_EVIDENCE)]
     stated = [each for each, _ in facts]
     chunks = [
         " ".join(stated[at : at + _FACTS_OF_CHUNK]) for at in range(0, len(stated), _FACTS_OF_CHUNK)

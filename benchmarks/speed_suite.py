@@ -14,7 +14,7 @@ _ENDS = ["by", "ton", "wick", "ford", "mere", "dale", "holm", "stead", "wood", "
 _GOODS = ["jackets", "kettles", "lamps", "bicycles", "tents", "printers", "boots", "cameras"]
 _CITIES = ["Leeds", "Porto", "Ghent", "Turin", "Lyon", "Malmo", "Graz", "Cork", "Bergen"]
 _MONTHS = ["January", "March", "April", "June", "July", "September", "October", "November"]
-_SHOP = re.compile(r"\b[A-Z][a-z]+ Supplies\b")
+SHOP = re.compile(r"\b[A-Z][a-z]+ Supplies\b")
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Scripted:
 
 def shop_in(prompt: str) -> str:
     """The name that tells which case a request is for."""
-    return _SHOP.search(prompt, prompt.rindex("\nQuestion: "))[0]
+    return SHOP.search(prompt, prompt.rindex("\nQuestion: "))[0]
 
 
 def generate(count: int) -> list[Scripted]:
