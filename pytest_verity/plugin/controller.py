@@ -25,7 +25,6 @@ from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.thresholds import Threshold
 from pytest_verity.plugin import options as read
 from pytest_verity.plugin.collection import CaseItem
-from pytest_verity.plugin.garbage import LazyCollector
 from pytest_verity.plugin.imports import ENVIRONMENT
 from pytest_verity.plugin.resources import Resources
 from pytest_verity.plugin.summary import Summary
@@ -41,8 +40,6 @@ def start(config: pytest.Config) -> None:
     """Turn the plugin on. A bad setting ends the run with pytest's status for one."""
     try:
         options = read.run_options(config)
-        if options.source.is_live or options.source.learns:
-            config.pluginmanager.register(LazyCollector(config), "verity-garbage")
         if options.source.learns:
             from pytest_verity.plugin.confirming import Confirmation
 

@@ -115,6 +115,10 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     is_on = _is_on(early_config.known_args_namespace)
     if is_on or _has_fixture_tests_of_an_app(early_config):
         _PlainImports.install(early_config)
+        if is_on:
+            from pytest_verity.plugin.garbage import LazyCollector
+
+            early_config.pluginmanager.register(LazyCollector(early_config), "verity-garbage")
         from pytest_verity.plugin.imports import watch
         from pytest_verity.plugin.options import remove_old_reports
 
