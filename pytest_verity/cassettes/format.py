@@ -9,6 +9,7 @@ from __future__ import annotations
 import base64
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -29,23 +30,21 @@ _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff
 # What a block would lose, or an editor would trim.
 _UNFIT_FOR_A_BLOCK = re.compile(r"[\x00-\x08\x0b-\x1f]|\A\s|[ \t](?:\n|\Z)|\A\Z")
 
-# Just what `dump` writes for our own calls. Reading that as YAML takes three times as long.
+_TO_JSON = json.JSONEncoder(ensure_ascii=False).encode
+
+# Just what `dump` writes for bodies that are text. Reading that as YAML takes three times as long.
 _HEAD = re.compile(rf"verity: ([1-{VERSION}])\n(?:reprompt: ([A-Z])\n)?interactions:\n")
-_OWN_CALL = re.compile(
+_INTERACTION = re.compile(
     r"""- verity: \|-
-((?:    .++\n)++)  request:
-    method: "POST"
-    uri: "([\w:/.]+)"
+(?P<notes>(?:    .++\n)++)  request:
+    method: "(?P<method>\w+)"
+    uri: "(?P<uri>[^"\\\n]+)"
     headers: \{\}
-    body: \|-
-      (\S.*+(?:\n      .++)*+)
-  response:
-    status: \{code: 200, message: "OK"\}
-    headers: \{"content-type": \["application/json"\]\}
+    body: (?P<request>""\n|\|[-+]?\n      \S.*+\n(?:      .++\n|\n)*+)  response:
+    status: \{code: (?P<status>\d+), message: "(?P<reason>[^"\\\n]*)"\}
+    headers: (?P<headers>\{.*\})
     body:
-      string: \|-
-        (\S.*+(?:\n        .++)*+)
-"""
+      string: (?P<response>""\n|\|[-+]?\n        \S.*+\n(?:        .++\n|\n)*+)"""
 )
 
 
@@ -135,7 +134,9 @@ def _sharing_evidence(cassette: Cassette) -> list[dict[str, Any]]:
 
 def one_line(value: object) -> str:
     """JSON on one line, which is YAML as well."""
-    text = json.dumps(value, ensure_ascii=False)
+    text = _TO_JSON(value)
+    if text.isascii() and "\x7f" not in text:
+        return text
     return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
@@ -197,24 +198,30 @@ def save(path: Path, cassette: Cassette) -> None:
 def _as_dumped(content: bytes) -> tuple[int, Cassette] | None:
     """The fast way to a file's format and cassette. None unless it is just as `dump` wrote it.
 
-    It reads only the pipeline's own calls, so an app's traffic goes through `_as_yaml`.
+    A body in base64 or in quotation marks leaves the whole file to `_as_yaml`.
     """
-    try:
+    with suppress(ValueError):
         text = content.decode()
-    except UnicodeDecodeError:
-        return None
-    if (head := _HEAD.match(text)) is None:
-        return None
-    exchanges: list[Exchange] = []
-    position = head.end()
-    while found := _OWN_CALL.match(text, position):
-        request, response = found[3].replace("\n      ", "\n"), found[4].replace("\n        ", "\n")
-        headers = {"content-type": ["application/json"]}
-        notes = _notes(found[1], exchanges)
-        exchanges.append(Exchange(notes, "POST", found[2], request, response, headers=headers))
-        position = found.end()
-    is_whole = exchanges and text[position:] == "version: 1\n"
-    return (int(head[1]), Cassette(exchanges, head[2])) if is_whole else None
+        if (head := _HEAD.match(text)) is None:
+            return None
+        exchanges: list[Exchange] = []
+        position = head.end()
+        while found := _INTERACTION.match(text, position):
+            notes = _notes(found["notes"], exchanges)
+            request = found["method"], found["uri"], _block(found["request"], 6)
+            response = _block(found["response"], 8), int(found["status"]), found["reason"]
+            exchanges.append(Exchange(notes, *request, *response, json.loads(found["headers"])))
+            position = found.end()
+        if exchanges and text[position:] == "version: 1\n":
+            return int(head[1]), Cassette(exchanges, head[2])
+    return None
+
+
+def _block(scalar: str, indent: int) -> str:
+    """The text of one of `_scalar`'s blocks, or of its empty text."""
+    style, *lines = scalar.split("\n")
+    text = "\n".join([line[indent:] for line in lines])
+    return text if style == "|+" else text.rstrip("\n") + "\n" * (style == "|")
 
 
 def _notes(text: str, earlier: list[Exchange]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from pytest_verity.cassettes.app_request import AppRequest
 from pytest_verity.cassettes.bodies import texts_in
 from pytest_verity.cassettes.format import CassetteError, Exchange
 from pytest_verity.cassettes.hosts import Hosts
+from pytest_verity.conversation.cutting import without_marks
 from pytest_verity.models import Inquiry
 
 # The fields of the five formats that hold what a model is told, and those in them that don't.
@@ -95,4 +96,4 @@ def _gave(exchange: Exchange, answer: str, inquiry: Inquiry) -> bool:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text).casefold()
+    return without_marks(text).replace(" ", "").casefold()

@@ -84,6 +84,7 @@ class ProjectPath:
 
     def __init__(self, root: Path | None) -> None:
         self.root = root if root and root.parent != root else None
+        self._name = self.root.name if self.root else ""
         folders = {self.root, self.root.resolve()} if self.root else set()
         forms = {form for each in folders for form in (str(each), each.as_posix())}
         forms |= {json.dumps(form)[1:-1] for form in forms}
@@ -95,7 +96,7 @@ class ProjectPath:
 
     def mark(self, text: str) -> str:
         """The text with `ROOT` for the folder."""
-        if self.root is None or self.root.name not in text:
+        if self.root is None or self._name not in text:
             return text
         return self._pattern.sub(self._marked, text)
 
@@ -212,10 +213,12 @@ class Scrubber:
         return self._form(text)
 
     def _request_body(self, text: str) -> str:
-        if parsed(text) is None:
+        if (value := parsed(text)) is None:
             return self._request_text(text)
+        if (cleaned := self._json_values(text, self._field)) != text:
+            value = json.loads(cleaned)
         # Masked once more, for patterns that name a field or match a number.
-        return self._masks.apply(spread(json.loads(self._json_values(text, self._field)), depth=16))
+        return self._masks.apply(spread(value, depth=16))
 
     def _response_body(self, text: str, clean: Clean) -> str:
         if _CHAT_COMPLETION.search(text):
@@ -257,7 +260,7 @@ class Scrubber:
             is_number = bool(literal) and literal[0] != '"'
             if not literal or (is_number and _BOOKKEEPING.search(name)):
                 return found[0]
-            value = literal if is_number else json.loads(literal)
+            value = json.loads(literal) if "\\" in literal else literal.strip('"')
             if (cleaned := self._redact(value) if is_number else clean(name, value)) == value:
                 return found[0]
             self.retyped |= is_number

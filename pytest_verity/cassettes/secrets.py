@@ -128,10 +128,9 @@ class AppSecrets:
             return self._under_a_bare_name(name.lower(), value, in_json=in_json)
         is_vague = credentials.is_vague_name(name) and not is_plain(value)
         is_suspect = is_random(value) or is_vague or name.lower().endswith("password")
-        is_one_token = len(value.split()) == 1
-        return (
-            self._suspect(value) if is_suspect and is_one_token and not is_id_name(name) else value
-        )
+        if is_suspect and len(value.split()) == 1 and not is_id_name(name):
+            return self._suspect(value)
+        return value
 
     def in_link(self, name: str, value: str) -> str:
         """A parameter of a link in a reply's header."""

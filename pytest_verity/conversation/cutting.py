@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pytest_verity.conversation.shapes import as_json, parsed
@@ -19,9 +19,13 @@ PHRASE = 3  # words. Fewer may be a name, an id or an everyday reply
 LONG = 6  # words. So many don't come together by chance
 
 _UNSPACED = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no space between words
-_ESCAPED_MARK = r"\\+[nrt]|&(?:amp;)*#?\w+;"  # as JSON and HTML templates write one. It is no word
-_WORD = re.compile(rf"{_ESCAPED_MARK}|([{_UNSPACED}]|[^\W_{_UNSPACED}]+)")
+# A mark as JSON and HTML templates write one. It is no word.
+_ESCAPED_MARK = re.compile(r"\\\\*[nrt]|&(?:amp;)*#?\w+;")
+_WORD = re.compile(rf"{_ESCAPED_MARK.pattern}|([{_UNSPACED}]|[^\W_{_UNSPACED}]+)")
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
+# For the bytes of UTF-8: a space for each ASCII character that is no letter or digit.
+_ASCII_GAPS = bytes(byte if byte > 127 or chr(byte).isalnum() else ord(" ") for byte in range(256))
+_OTHER_GAP = re.compile(r"[^\x00-\x7f](?<=\W)")
 _ESCAPES = re.compile(r"(?:\\+u[0-9a-fA-F]{4})+")
 _SENTENCE = re.compile(r"[^\s.!?:](?:[^\n.!?:。！？]|[.!?:](?=\S))*[.!?。！？]*")
 _OPENS = re.compile(r"""(?:\A|\n|\\n|[.!?] |[:=>"'“«「(\[{。：！？])[^\w\n]*\Z""")
@@ -50,9 +54,22 @@ class Cut:
 
 def words(text: str) -> str:
     """The text's words alone, each between spaces."""
-    return f" {' '.join(filter(None, _WORD.findall(_unescaped(text))))} "
+    text = _unescaped(text)
+    if not text.isascii() and _UNSPACED_LETTER.search(text):
+        return f" {' '.join(filter(None, _WORD.findall(text)))} "
+    return f" {' '.join(without_marks(_ESCAPED_MARK.sub(' ', text)).split())} "
 
 
+def without_marks(text: str) -> str:
+    """The text with a space for each character that is no letter or digit.
+
+    A whole prompt comes through here for each case, and a table is many times faster than a search.
+    """
+    text = text.encode(errors="replace").translate(_ASCII_GAPS).decode()
+    return text if text.isascii() else _OTHER_GAP.sub(" ", text)
+
+
+@lru_cache(maxsize=64)  # each request of a conversation repeats the one before
 def folded(text: str) -> str:
     """The same, without regard to case."""
     return words(text).casefold()
@@ -60,7 +77,8 @@ def folded(text: str) -> str:
 
 def size(text: str) -> int:
     """About how many words a text has."""
-    return len(text.split()) + len(_UNSPACED_LETTER.findall(text)) // 2
+    unspaced = 0 if text.isascii() else len(_UNSPACED_LETTER.findall(text))
+    return len(text.split()) + unspaced // 2
 
 
 def sentences(text: str) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Literal
 
 from pytest_verity.conversation import messages
@@ -50,7 +50,6 @@ class Reader:
             self._earlier[turn.role].append(turn.content)
         self._asked = [inquiry.question, *self._earlier["user"], *filter(None, [inquiry.asker])]
         self._feedback = [Cut(line) for line in (feedback or "").splitlines()]
-        self._folded = cache(folded)  # each request repeats the one before
         self._replies: list[str] = []  # the words of all that a model wrote
         # Its whole answers, each with the tool that it was given to, if it was.
         self._said: dict[str, str | None] = {}
@@ -66,14 +65,12 @@ class Reader:
 
     def of_calls(self, calls: Sequence[ModelCall]) -> list[Document]:
         """The evidence in these calls of models."""
-        sent = (self._folded(part.text) for call in calls for part in call.shown)
+        sent = (folded(part.text) for call in calls for part in call.shown)
         self._is_altered = not _among(folded(self._inquiry.question), sent)
         found = []
         for call in calls:
             shown = messages.with_names(call.shown, self._names)
-            apart = {
-                self._folded(part.text) for part in shown if part.kind in ("user", "assistant")
-            }
+            apart = {folded(part.text) for part in shown if part.kind in ("user", "assistant")}
             for part in self._without_examples(shown):
                 found += self._evidence(part, apart)
             reply = messages.with_names(call.reply, self._names)
@@ -139,13 +136,13 @@ class Reader:
         key = part.kind, part.text
         if key not in self._read:  # a text that is sent again is what it was the first time
             self._read[key] = self._left_of(part, apart)
-            self._facts.append(self._folded(self._read[key]))
+            self._facts.append(folded(self._read[key]))
         origin, text = _ORIGINS[part.kind], self._read[key]
         name = part.name or origin
         return [Document(name, text, part.title, "", part.url, origin)] if text.strip() else []
 
     def _left_of(self, part: Part, apart: set[str]) -> str:
-        is_template, whole = part.kind in ("system", "user"), self._folded(part.text)
+        is_template, whole = part.kind in ("system", "user"), folded(part.text)
         cuts = [Cut(text) for text in self._asked if size(text) >= PHRASE]
         # A short turn, or the assistant's, may be what the evidence says too. It is looked for only
         # where the app must have put it: in a transcript, or for want of a message of its own.

@@ -44,13 +44,9 @@ _EMBEDDED = (
     re.compile(r"PRIVATE KEY-----\s++([\w+/=\s]{40,}?)\s*-----END"),
 )
 # A key that says what it is by its prefix, and the last part of a webhook's address.
-_KNOWN_SHAPES = (
-    re.compile(
-        r"\b((?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|ASIA|AIza)"
-        r"(?=[\w-]*\d)[\w-]{16,}+)"
-    ),
-    re.compile(r"https://[\w./-]{0,64}?hooks?[./][\w./-]{0,128}/([\w-]{20,}+)(?![\w/])"),
-)
+_PREFIX = re.compile(r"sk[-_]|rk[-_]|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|hf_|AKIA|ASIA|AIza")
+_PREFIXED = re.compile(rf"\b((?:{_PREFIX.pattern})(?=[\w-]*\d)[\w-]{{16,}}+)")
+_WEBHOOK = re.compile(r"https://[\w./-]{0,64}?hooks?[./][\w./-]{0,128}/([\w-]{20,}+)(?![\w/])")
 # A name and its value, as a link's query, code, escaped JSON, XML or a multipart form gives them.
 _NAMED = re.compile(
     r"(?:pass(?:word|wd)|secret|key|token|sig(?:nature)?)(?:"
@@ -58,6 +54,7 @@ _NAMED = re.compile(
     r""")([^\s"'&<>\\]{6,}+)""",
     re.IGNORECASE,
 )
+_NAMED_IN_LOWER_CASE = re.compile(_NAMED.pattern)
 _CODE = re.compile(r"[(\[{]|REDACTED|^[A-Z_]+$|^[a-z_.]+[,;)]*$")  # names a secret, and is none
 _NAME_BEFORE = re.compile(r"[\w-]*$")
 # What documentation puts in a password's place.
@@ -74,11 +71,13 @@ def _snake_case(name: str) -> str:
     return words.rstrip("0123456789").strip("_")
 
 
+@lru_cache(maxsize=1024)
 def is_secret_name(name: str) -> bool:
     """Whether the name alone marks a secret, as with `password` or `OPENAI_API_KEY_2`."""
     return _SECRET_NAME.search(_snake_case(name)) is not None
 
 
+@lru_cache(maxsize=1024)
 def is_vague_name(name: str) -> bool:
     """Whether the name may mark a secret (`STRIPE_KEY`) or plain data (`SORT_KEY`)."""
     return _VAGUE_NAME.search(_snake_case(name)) is not None
@@ -191,17 +190,14 @@ def in_text(text: str) -> Iterator[str]:
     return (found[1] for found in embedded(text))
 
 
-@lru_cache(maxsize=16)  # each text is searched twice, and a system prompt comes with every case
+@lru_cache(maxsize=128)  # each request of an agent repeats its prompt and its tools' descriptions
 def embedded(text: str) -> tuple[re.Match[str], ...]:
     """A match for each credential inside the text. The credential is its first group."""
     matches = [found for pattern in _EMBEDDED for found in pattern.finditer(text)]
-    matches += [
-        found
-        for pattern in _KNOWN_SHAPES
-        for found in pattern.finditer(text)
-        if is_random(found[1])
-    ]
-    for found in _NAMED.finditer(text):
+    # Two of the searches are slow on a long prompt, so a quicker one says whether each is needed.
+    prefixed = _PREFIXED.finditer(text) if _PREFIX.search(text) else ()
+    matches += [found for found in (*prefixed, *_WEBHOOK.finditer(text)) if is_random(found[1])]
+    for found in _NAMED.finditer(text) if _NAMED_IN_LOWER_CASE.search(text.casefold()) else ():
         start = _NAME_BEFORE.findall(text, max(0, found.start() - 32), found.start())[0]
         name = start + re.split(r"\W", found[0])[0]
         is_words_or_code = is_plain(found[1]) or _CODE.search(found[1])

@@ -22,9 +22,10 @@ _WORD = re.compile(r".{0,7}|[A-Za-z][a-z]{0,14}")
 
 _SCHEME = re.compile(r"\w+ \S+$")
 
-# One character, as JSON (nested to any usual depth), a URL or HTML may escape it.
+# One character, as JSON (nested to any usual depth), a URL or HTML may escape it. Each choice opens
+# with one fixed character, which lets a search skip all others.
 _ESCAPE = re.compile(
-    r"\\{1,8}u[0-9a-fA-F]{4}|\\{1,8}/|%[0-9a-fA-F]{2}|&#\d{2,3};|&#[xX][0-9a-fA-F]{2};|&amp;"
+    r"\\\\{0,7}(?:u[0-9a-fA-F]{4}|/)|%[0-9a-fA-F]{2}|&#\d{2,3};|&#[xX][0-9a-fA-F]{2};|&amp;"
 )
 _CHARACTER = re.compile(f"{_ESCAPE.pattern}|.", re.DOTALL)
 

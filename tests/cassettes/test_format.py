@@ -71,6 +71,22 @@ def test_the_quick_reader_agrees_with_yaml(text):
         assert format._as_dumped(damaged) is None
 
 
+@SEEDED
+@given(st.from_regex(r"(a[ \n#|]*a\n{0,3})?", fullmatch=True))
+@example("")
+@example("data: 1\n\ndata: [DONE]\n\n")
+@example('{\n  "a": 1\n}\n')
+def test_the_quick_reader_reads_an_apps_traffic_as_yaml_does(body):
+    headers = {"etag": ['W/"1"'], "link": ["<a>", "<b>"]}
+    uri = "http://x.invalid/?a=<masked>&b=1"
+    exchange = Exchange({"kind": "app"}, "GET", uri, body, body, 404, "Not Found", headers)
+    content = format.dump(Cassette([exchange, exchange])).encode()
+    if " \n" in body:  # no block keeps a space at the end of a line
+        assert format._as_dumped(content) is None
+    else:
+        assert asdict(format._as_dumped(content)[1]) == asdict(format._as_yaml(content)[1])
+
+
 def test_bodies_are_readable():
     assert "|-\n      Größe 退款 😀\n      next\n" in format.dump(cassette("Größe 退款 😀\nnext"))
 
