@@ -35,7 +35,9 @@ _NUMBERING = pattern(
 )
 # "**2.** Open the lid", or a table's first cell. It is numbering only if it counts on from 1.
 _RUNNING_NUMBER = pattern(
-    r"^[ \t>#*_(-]*+(\d\d?)[.):]\**\s+\S|^\| *(\d\d?) *\|(?= *\**[^\W\d])", re.MULTILINE
+    r"^[ \t>#*_(-]*+(\d\d?)[.):]\**\s+\S|^\| *(\d\d?) *\|(?= *\**[^\W\d])",
+    re.MULTILINE,
+    hint=r"[.):|](?:(?<=\d.)|(?<=\|))",
 )
 _EVERY_DAY = pattern(r"\b(?:seven|7) days (?:a|per|of the) week|(?<=24/)7", re.IGNORECASE)
 _ARITHMETIC = pattern(
@@ -50,12 +52,13 @@ _RATING = pattern(r"(?:\b|_)(?:stars?|rated|ratings?)\b")
 _QUOTATION = pattern(
     r"""(?<![\w"])"(?=\S)[^"]{1,900}+"|(?<![\w'])'(?=\w)[^\n]{1,300}?(?<=\S)'(?!\w)"""
     r"|[“„”][^“”„]{1,900}+[”“]|[«»][^«»]{1,900}+[»«]|[「『][^「」『』]{1,900}+[」』]"
-    r"|‘[^‘\n]{1,300}?’(?!\w)"
+    r"|‘[^‘\n]{1,300}?’(?!\w)",
+    hint=r"""["'“„”«»「『‘](?<!\w')""",
 )
 _SEPARATORS = ("", ".", "_", "\u066b", "\u066c")  # inside one number. The last two are Arabic
 _SYMBOLS = pattern(r"[\W_]{0,8}")  # between the numbers of a cron line, or of a subnet
 _MAGNITUDE_SIGN = pattern(r"[^\W\d\x00-\u024f] ?")  # between those of "2억 5천만"
-_NEGATIVE = pattern(r"(?<![\w%])(?:[-−‑–]|minus )[$€£¥₹]?\d")
+_NEGATIVE = pattern(r"(?:-|−|‑|–|minus )(?<![\w%][-−‑–])(?<![\w%]minus )[$€£¥₹]?\d")
 
 # Among more amounts than this, two add up to almost any small number by chance.
 _FEW_OPERANDS = 6
@@ -277,13 +280,13 @@ def _claimed(statement: str, names: Sequence[identifiers.Identifier]) -> list[Nu
     if not found:
         return found
     skipped = {at for name in names for at in range(name.start, name.end)}
-    skipped.update(each.start() for each in _EVERY_DAY.finditer(statement))
-    numbering = {at for each in _NUMBERING.finditer(statement) for at in range(*each.span())}
-
-    def is_numbering(numeral: Numeral) -> bool:
-        return numeral.start in numbering and isinstance(numeral, Amount) and numeral.is_bare
-
-    claimed = [each for each in found if each.start not in skipped and not is_numbering(each)]
+    if bare := {each.start for each in found if isinstance(each, Amount) and each.is_bare}:
+        skipped |= bare & {at for e in _NUMBERING.finditer(statement) for at in range(*e.span())}
+    claimed = [
+        each
+        for each in found
+        if each.start not in skipped and not _EVERY_DAY.match(statement, each.start)
+    ]
     return sorted(claimed, key=lambda each: each.start)
 
 

@@ -14,7 +14,8 @@ from pytest_verity.text.numerals import Date
 from pytest_verity.text.patterns import pattern
 
 NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-NAME = pattern(rf"\b({'|'.join(each[:3] for each in NAMES)})(?:[a-z]{{0,3}}day)?\b")
+_SHORT = "|".join(each[:3] for each in NAMES)
+NAME = pattern(rf"\b({_SHORT})(?:[a-z]{{0,3}}day)?\b", hint=_SHORT)
 
 _ANY_SPELLING = pattern(r"\b(mon|tue|wed|thu|fri|sat|sun)(?:s|r|rs|[a-z]{0,3}days?)?\b", re.I)
 _BEFORE_DATE = pattern(r"[-–.,:*|( ]{1,8}(?:the )?")

@@ -49,7 +49,9 @@ class Judgement(NamedTuple):
 
 def judge(subject: Subject, review: Review, audit: Audit) -> Judgement:
     """Judge a draft by its review."""
-    claims = [_sided(each, review.conflicts) for each in _claims(subject, review, audit)]
+    claims = list(_claims(subject, review, audit))
+    if review.conflicts:
+        claims = [_sided(each, review.conflicts) for each in claims]
     ruled = list(_ruled(review, subject.grounds.options))
     claims = _with_rulings(claims, ruled)
     question = subject.grounds.inquiry.question
@@ -100,19 +102,23 @@ def _other_findings(subject: Subject, label: Label) -> list[Finding]:
 def _claim(label: Label, findings: Sequence[Finding]) -> Claim:
     """How a statement stands: by its label, unless the audit or a hook outweighs that."""
     text = label.statement.text
-    by_weight = list(STATUS_OF_OPINION)
-    finding = min(findings, key=lambda each: by_weight.index(each.opinion), default=None)
-    if finding and _outweighs(finding, label):
+    if findings and _outweighs(finding := min(findings, key=_rank), label):
         status, fault = STATUS_OF_OPINION[finding.opinion], stretch_over([finding.fault], text)
         return Claim(text, status, "checks", finding.reason, finding.spans, fault)
     name = "unsupported" if label.name == "contradicted" and not label.spans else label.name
     status, reason = _MEANINGS[name]
-    is_at_fault = status in (Status.REFUTED, Status.UNSUPPORTED)
-    faults = [label.fault, *(each.fault for each in findings)] if is_at_fault else []
+    fault = ""
+    if status in (Status.REFUTED, Status.UNSUPPORTED):
+        fault = stretch_over([label.fault, *(each.fault for each in findings)], text)
     # What a model cites for a statement that it doesn't support shows nothing.
     has_spans = name in ("supported", "contradicted") or label.rules_opinion or label.by == "nli"
     spans = label.spans if has_spans else ()
-    return Claim(text, status, label.by, label.reason or reason, spans, stretch_over(faults, text))
+    return Claim(text, status, label.by, label.reason or reason, spans, fault)
+
+
+def _rank(finding: Finding) -> int:
+    """A finding's place among others, the weightiest first."""
+    return list(STATUS_OF_OPINION).index(finding.opinion)
 
 
 def _outweighs(finding: Finding, label: Label) -> bool:

@@ -107,7 +107,8 @@ class _Reader:
         if name == "guess":  # the reply doesn't say whether the draft marks it as one
             name = "marked_guess" if is_hedged(statement.text) else "unmarked_guess"
         spans = self._spans(_first(entry, "spans", "span"))
-        accounts = (*self._accounts(entry.get("accounts")), *_working(entry.get("working")))
+        given, working = entry.get("accounts"), entry.get("working")
+        accounts = (*self._accounts(given), *_working(working)) if given or working else ()
         if name in ("supported", "abstains", "no_claim"):
             return Label(statement, name, spans, accounts=accounts)
         why = " ".join(" ".join(_texts(entry.get("why"))).split())[:_LONGEST_REASON]
@@ -255,7 +256,7 @@ def _texts(value: object) -> list[str]:
 def _numbers(value: object) -> list[int]:
     if type(value) is int:
         return [value]
-    if isinstance(value, list) and all(type(each) is int for each in value):
+    if isinstance(value, list) and set(map(type, value)) <= {int}:
         return value
     if isinstance(value, list):
         return [number for each in value if not isinstance(each, list) for number in _numbers(each)]

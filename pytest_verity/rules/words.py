@@ -13,7 +13,6 @@ from pytest_verity.text.patterns import pattern
 ROOT = 4  # two stems of one root share at least this many first letters
 _LONGEST_ENDING = 3
 
-_LETTERS = pattern("[a-z]+")
 _AFTER_LATIN = pattern("(?<=[A-Za-z])(?=[\u3040-\u9fff])")  # a unit such as "GB" ends here
 _LIGHT_VERBS = english.AUXILIARIES | listed("get gets got")
 _VERBS = frozenset(english.IRREGULAR.values()) | listed(
@@ -84,7 +83,7 @@ def offsets(text: str, found: Sequence[Word]) -> list[int]:
 
 def spelling(text: str) -> frozenset[str]:
     """The text's runs of letters, in lower case: a quick way to rule out a slow pattern."""
-    return frozenset(_LETTERS.findall(text.lower()))
+    return frozenset(numerals.ascii_words(text))
 
 
 def matched(terms: frozenset[str], keys: frozenset[str]) -> frozenset[str]:

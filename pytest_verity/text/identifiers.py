@@ -56,7 +56,8 @@ _IN_CODE = pattern(
     re.ASCII,
 )
 # Every identifier has one of these, so most sentences need no closer look.
-_SIGN = pattern(r"[`@_/~]|--|\]\(|\.\w|[A-Za-z]-?\d|\d[ .)-]{1,2}\d|\+\d|code [A-Z]")
+_SIGN = pattern(r"`|@|_|/|~|--|\]\(|\.[A-Za-z]|www\.\w|code [A-Z]")
+_SIGN_IN_DIGITS = pattern(r"\d(?:(?<=[A-Za-z+].)|(?<=[A-Za-z]-.)|\.\d+\.\d|\d\d[ .-]\d{3})")
 
 # Words of programming languages and shells, which no document needs to vouch for.
 _KEYWORDS = listed(
@@ -88,7 +89,7 @@ def find(text: str) -> list[Identifier]:
         >>> [each.text for each in find("Run `sync --all` on the W200, or see example.com/help.")]
         ['sync', '--all', 'W200', 'example.com/help']
     """
-    if not _SIGN.search(text):
+    if not (_SIGN.search(text) or _SIGN_IN_DIGITS.search(text)):
         return []
     found: list[Identifier] = []
     at = 0

@@ -21,22 +21,24 @@ _MARKER = (
     r"|[\[【][^\[\]【】†]{0,40}†[^\[\]【】]{0,100}[\]】]"
     r"|[\ue000-\uf8ff](?:[\w-]{1,40}+[\ue000-\uf8ff])+|<sup>[^<]{1,20}</sup>|</?cite\b[^<>]{0,80}>"
 )
-MARKER = pattern(_MARKER, re.IGNORECASE)
+MARKER = pattern(_MARKER, re.IGNORECASE, hint=r"[\[【<\ue000-\uf8ff]")
 CITATION = pattern(
     rf" ?(?:(?:{_MARKER})(?:(?<=\])\([^)\s]*\))?|\[(?:source: ?)?{FILE_NAME}\](?!\()"
     r"|\( ?(?:see |from |per |as (?:stated|mentioned) in )?"
     r"(?:sources?|doc|documents?|passages?|spans?|ref)\b:? ?[^()]{0,40}\))",
     re.IGNORECASE,
+    hint=r"[\[(【<\ue000-\uf8ff]",
 )
 CODE = pattern(
     r"(?<![`~])(?P<fence>`{3,}+|~{3,}+)(?P<language>[\w+#-]*+)[^\n`]*+\n(?P<block>.*?)(?:(?P=fence)|\Z)"
     r"|(?P<ticks>`{1,3})(?P<inline>[^`\n]++)(?P=ticks)",
     re.DOTALL,
+    hint="[`~]",
 )
 _MARKUP = pattern(r"[\[(【<*_`\ue000-\uf8ff]")
-LINK = pattern(r"!?\[([^\[\]]{1,200})\]\([^)\s]{1,500}\)")
-_EMPHASIS = pattern(r"\*+(?=\S)|(?<=\S)\*+|(?<!\w)_+(?=\w)|(?<=[^\W_])_+(?!\w)")
-_INLINE_CODE = pattern(r"`+([^`]*)`+")
+LINK = pattern(r"!?\[([^\[\]]{1,200})\]\([^)\s]{1,500}\)", hint=r"\]\(")
+_EMPHASIS = pattern(r"\*\**(?=\S)|\*(?<=\S.)\**|_(?<!\w.)_*(?=\w)|_(?<=[^\W_].)_*(?!\w)")
+_INLINE_CODE = pattern(r"``*([^`]*)`+")
 _FENCE = pattern(r"^[ \t]*(?:```|~~~).*\n?", re.MULTILINE)
 _LINE_START = pattern(r"(?:> ?)*(?:(?:#{1,6}|[-*+•·–]|\d{1,2}[.)]|\(?[a-z]\))\s+)?")
 _TABLE_RULE = pattern(r"\s*\n[ \t]*\|?[ :]*-[-|: ]*\|")
@@ -115,7 +117,7 @@ def _link_text(link: re.Match[str]) -> str:
 
 def without_code(markdown: str) -> str:
     """The text with spaces in the place of its code, so that all else stays where it is."""
-    return CODE.sub(blank, markdown) if "`" in markdown or "~~~" in markdown else markdown
+    return CODE.sub(blank, markdown)
 
 
 def blank(found: re.Match[str]) -> str:

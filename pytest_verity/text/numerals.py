@@ -133,7 +133,9 @@ _TELLING_WORDS = _OPENING_WORDS.union(UNITS, MAGNITUDES) - {"a", "an"}
 _FIGURE_WORDS = frozenset(
     [*foreign.NUMBERS, *english.ORDINALS, *english.NUMBERS, *NAMED_TIMES, *MAGNITUDES]
 )
-_GAPS = str.maketrans(dict.fromkeys(string.punctuation + string.digits, " "))
+_ONLY_LETTERS = bytes(
+    byte if byte in string.ascii_lowercase.encode() else 32 for byte in range(256)
+)
 _LARGEST_IN_PASSING = 2  # "one of them" and "two things" count; "three" and up are figures
 _LAST_ORDINAL_IN_PASSING = 3  # "a third party"
 _NUMERATORS = ("a", "one", "two", "three")
@@ -230,7 +232,7 @@ def _dates(text: str, at: int) -> list[Numeral]:
     if (named := _DAY_THEN_MONTH.match(text, at)) and (month := _month(named["month"])):
         end = named.end("day") if named["other"] else named.end()
         return _valid(at, end, (int(named["year"] or 0), month, int(named["day"])))
-    before = _MONTH_BEFORE.search(text, max(0, at - 16), at)
+    before = _MONTH_BEFORE.search(text, max(0, at - 16), at) if text[at - 1].isspace() else None
     if before and (month := _month(before[1])) and (after := _AFTER_MONTH.match(text, at)):
         year, day = int(after["alone"] or after["year"] or 0), int(after["day"] or 0)
         if not after["last"]:
@@ -366,8 +368,12 @@ def in_words(text: str, *, in_passing: bool = True) -> list[Numeral]:
 
 def lower_words(text: str) -> list[str]:
     """The text's runs of letters, in lower case. Plain ASCII, the usual case, is split fastest."""
-    low = text.lower()
-    return low.translate(_GAPS).split() if low.isascii() else _WORD.findall(low)
+    return ascii_words(text) if text.isascii() else _WORD.findall(text.lower())
+
+
+def ascii_words(text: str) -> list[str]:
+    """The text's runs of the letters A to Z, in lower case."""
+    return text.lower().encode(errors="replace").translate(_ONLY_LETTERS).decode().split()
 
 
 def _spelt(text: str, word: re.Match[str], low: str) -> Numeral | None:
