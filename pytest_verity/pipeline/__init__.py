@@ -7,6 +7,6 @@ Read it in this order:
     prompts, replies, model_json  what the models are sent, and how their replies are read
     judge                         turn a review, its audit and the hooks' findings into claims
     decide                        the decision and the grade, each as a table
-    answer, confidence            what the asker sees, and the estimate beside it
+    answer, messages, confidence  what the asker sees, and the estimate beside it
     rubric                        in the gate, mark the draft against its reference and criteria
 """
