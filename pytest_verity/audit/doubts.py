@@ -11,6 +11,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from operator import attrgetter
 
 from pytest_verity.audit import currencies, lookup, weekdays
 from pytest_verity.audit.figures import NEXT_WORD, Stated, compounds, is_year, unread_word_after
@@ -97,8 +98,8 @@ class Finder:
                     counted_to = max(counted_to, int(running[group]))
                     first, last = (at + start - offset for at in running.span(group))
                     statement = _blanked(statement, first, last)
-            own = sorted(self._doubts_in(statement), key=lambda each: each.start)
-            found += [Doubt(kind, offset + a, offset + b) for kind, a, b in own]
+            for kind, first, last in sorted(self._doubts_in(statement), key=attrgetter("start")):
+                found.append(Doubt(kind, offset + first, offset + last))
         return found
 
     def is_in_metadata(self, doubt: Doubt, draft: str) -> bool:
@@ -134,7 +135,8 @@ class Finder:
 
     @cached_property
     def _has_negatives(self) -> bool:
-        return bool(_NEGATIVE.search(self._text))
+        has_a_sign = any(sign in self._text for sign in (*"-−‑–", "minus "))
+        return has_a_sign and bool(_NEGATIVE.search(self._text))
 
     @cached_property
     def _wording(self) -> lookup.Wording:

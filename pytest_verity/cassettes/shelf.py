@@ -77,7 +77,7 @@ class Shelf:
         finally:
             self._open.discard(tape)
         tape.save(reprompt)
-        if path.parent == self._folder and tape.runs_an_app and tape.has_reused:
+        if tape.runs_an_app and tape.has_reused and path.parent == self._folder:
             with self.ledger.lock:
                 self.ledger.reused += 1
 

@@ -6,7 +6,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -15,6 +14,7 @@ from pytest_verity.pipeline.judge import LabelledClaim
 from pytest_verity.review import Score, lowest_score
 from pytest_verity.text import english
 from pytest_verity.text.numerals import lower_words
+from pytest_verity.text.patterns import pattern
 from pytest_verity.text.words import words
 
 # The constant comes first, then one weight for each sign.
@@ -26,7 +26,7 @@ REFUTED = 0.05  # the most that a draft gets if the rules refute a claim
 _SMOOTHING = 4  # one unknown word of two says less than five of ten
 _ROOT = 5  # letters
 _GRAMMAR = english.FUNCTION_WORDS | english.NEGATORS | {"s", "t"}  # as in "it's" and "don't"
-_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")  # scripts with no gap between words
+_UNSPACED = pattern("[\u0e00-\u0eff\u3040-\u9fff]")  # scripts with no gap between words
 
 
 def of_verifier(claims: Sequence[Claim]) -> float:

@@ -25,14 +25,13 @@ class _Language(NamedTuple):
     letters: frozenset[str]
     script: str
 
-    def score(self, text: str) -> float:
-        """About how many of the text's words show that it is in this language."""
+    def score(self, text: str, words: list[str]) -> float:
+        """About how many of the text's `words` show that it is in this language."""
         if self.script:
             characters = [] if text.isascii() else re.findall(f"[{self.script}]", text)
             return len(characters) / _CHARACTERS_A_WORD
-        score = 0.0
-        for word in _WORD.findall(text):
-            score += word.lower() in self.words
+        score: float = sum(map(self.words.__contains__, map(str.lower, words)))
+        for word in () if text.isascii() else words:
             # A name may be spelt as in any language.
             if not word.isascii() and not word.istitle():
                 is_spelt_so = all(c.isascii() or c in self.letters for c in word.lower())
@@ -57,9 +56,9 @@ def language_of(draft: str, question: str = "") -> str:
 
     The question settles what a short draft leaves open.
     """
-    draft, question = draft[:_SAMPLE], question[:_SAMPLE]
+    samples = [(text, _WORD.findall(text)) for text in (draft[:_SAMPLE], question[:_SAMPLE])]
     scores = {
-        code: (language.score(draft), language.score(question))
+        code: tuple(language.score(*each) for each in samples)
         for code, language in _languages().items()
     }
     best = max(scores, key=scores.__getitem__)  # the first, on a tie

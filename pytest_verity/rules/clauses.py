@@ -20,7 +20,7 @@ _JOINT = pattern(
     r"|(?P<loose>(?:,? (?:because|since|as(?= (?:the|it|they|this|that|there|no|I) )|"
     r"so|only that|except that|other than that)|[,:]) )"
 )
-_MAY_JOIN = pattern("[,;；，—–]| (?:-|and|but|yet|wh[ei]|a?l?though|however)")
+_MAY_JOIN = pattern(",|;|；|，|—|–| (?:-|and|but|yet|wh[ei]|a?l?though|however)")
 _CONDITION = pattern(r"\b(?:if|unless|when|assuming|provided|whether|between|both)\b", re.I)
 _SUBORDINATE = pattern(r"\b(?:that|who|which|where|because|think|guess|believe)\b", re.I)
 _CONCESSION = pattern(r"(?:although|though|while|whereas)\b", re.IGNORECASE)

@@ -71,10 +71,13 @@ class Fact:
 
 
 def of_document(
-    pieces: Sequence[Piece], spans: Sequence[Span], read: Callable[[str], Reading]
+    pieces: Sequence[Piece], spans: Sequence[Span], read: Callable[[str], Reading], first: int = 0
 ) -> list[Fact]:
-    """The facts of one document, whose places count from 0. `read` may remember its readings."""
-    return list(_Reader(pieces, spans, read).facts())
+    """The facts of one document, with places from `first` on. `read` may remember its readings."""
+    found = list(_Reader(pieces, spans, read).facts())
+    for fact in found:
+        fact.place += first
+    return found
 
 
 @dataclass(slots=True)

@@ -25,11 +25,9 @@ _SHARED_DOCUMENTS = 16
 _MOST_CANDIDATES = 64
 
 
-def _facts_of(source: Source) -> list[Fact]:
+@lru_cache(_SHARED_DOCUMENTS)
+def _shared_facts_of(source: Source) -> list[Fact]:
     return facts.of_document(source.pieces, source.spans, cache(read))
-
-
-_shared_facts_of = lru_cache(_SHARED_DOCUMENTS)(_facts_of)
 
 
 class Index:
@@ -41,7 +39,7 @@ class Index:
         self._common: dict[frozenset[str], set[int]] = {}
 
     def read(self, text: str) -> Reading:
-        """The reading of a claim or a question, which is made only once."""
+        """The reading of a text, which is made only once. A claim often quotes the evidence."""
         if text not in self._readings:
             self._readings[text] = read(text)
         return self._readings[text]
@@ -52,8 +50,11 @@ class Index:
         found: list[Fact] = []
         before = 0
         for source in self.spans.sources:
-            own = _shared_facts_of(source) if source.is_shared else _facts_of(source)
-            found += [replace(fact, place=fact.place + before) if before else fact for fact in own]
+            if source.is_shared:
+                own = _shared_facts_of(source)
+                found += [replace(e, place=e.place + before) for e in own] if before else own
+            else:
+                found += facts.of_document(source.pieces, source.spans, self.read, before)
             before += len(source.pieces)
         return found
 

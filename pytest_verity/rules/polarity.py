@@ -111,7 +111,8 @@ def opposed(first: Reading, second: Reading) -> frozenset[str] | None:
     """
     ours, theirs = statuses(first), statuses(second)
     denying = first.negated or second.negated or first.lacking or second.lacking
-    if not (denying or (ours and theirs) or _unprefixed(first) or _unprefixed(second)):
+    has_opposites = not ours.keys().isdisjoint(theirs)
+    if not (denying or has_opposites or _prefixed(first, second) or _prefixed(second, first)):
         return None
     carriers: set[str] = set()
     reversals: list[bool] = []

@@ -32,8 +32,8 @@ class _Hinted(_Lazy):
     def finditer(self, text: str, *limits: int) -> Iterator[re.Match[str]]:
         return self._whole.finditer(text, *limits) if self._hint.search(text, *limits) else iter(())
 
-    def sub(self, replacement: Any, text: str) -> Any:
-        return self._whole.sub(replacement, text) if self._hint.search(text) else text
+    def sub(self, replacement: Any, text: str, count: int = 0) -> Any:
+        return self._whole.sub(replacement, text, count) if self._hint.search(text) else text
 
 
 def pattern(source: str, flags: int = 0, *, hint: str = "") -> re.Pattern[str]:

@@ -39,7 +39,9 @@ _CLOSING = pattern(r"(?<=\S)[*_]*+(?:(?<=\])\([^\s()]*+\))?")
 # A sentence ends at a gap, or where text from a PDF has lost one. "quill.Client(" goes on.
 _GAP = pattern(r"(?<=\s)|\s|(?<=[a-z]{3}\.)[A-Z][a-z]+ ")
 # What misleads sentencex: a wrapped line's end, half of a character, and a marker after "。".
-_MISLEADING = pattern(r"[\n\r\ud800-\udfff]|(?<=[。！？])(?:\[\^?\d+\])+")
+_MISLEADING = pattern(
+    r"[\n\r\ud800-\udfff]|(?<=[。！？])(?:\[\^?\d+\])+", hint=r"[\n\r\ud800-\udfff\[]"
+)
 _STEP_NUMBER = pattern(r"[\s*_]*+(?:step )?\d\d?\.[\s*_]*", re.IGNORECASE)
 _LABELLED = pattern(r"[^:]{1,40}:\**\s")
 _ALPHANUMERIC = pattern(r"[^\W_]")

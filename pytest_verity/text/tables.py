@@ -15,6 +15,7 @@ _FEWEST_LINES = 3  # fewer may have as many commas by chance
 _SCALE = pattern(
     r"(?:\bin |[_(]|[$€£] ?)(thousand|million|billion)s?\b|[$€£(]['’]?(000)s?\b|[$€£](k|m|bn)\b"
 )
+_HINT_OF_SCALE = pattern(r"illion|thousand|000|\$[kmb]|€[kmb]|£[kmb]")  # a quicker search
 _SCALE_WORDS = {"000": "thousand", "k": "thousand", "m": "million", "bn": "billion"}
 
 
@@ -31,6 +32,8 @@ def cells(row: str) -> list[str]:
 
 def delimited(lines: Sequence[str]) -> set[int]:
     """The numbers of the lines that make up a tab- or comma-separated table."""
+    if len(lines) < _FEWEST_LINES:
+        return set()
     found: set[int] = set()
     at = 0
     for separators, group in groupby(map(_separators, lines)):
@@ -68,8 +71,7 @@ def sentences(row: str, header: str) -> list[tuple[str, str]]:
 
 def scales(text: str) -> list[str]:
     """The magnitudes that captions give: "million" for "(in millions)" and for "£m"."""
-    low = text.lower()
-    if not any(sign in low for sign in ("illion", "thousand", "000", "$", "€", "£")):
-        return []  # the pattern is slow
+    if not _HINT_OF_SCALE.search(low := text.lower()):
+        return []
     found = ("".join(groups) for groups in _SCALE.findall(low))
     return list(dict.fromkeys(_SCALE_WORDS.get(each, each) for each in found))
