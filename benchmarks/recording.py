@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -87,12 +88,16 @@ def record(cases: int, concurrency: int, delay: float, app_delay: float | None) 
 
 def replay_each_alone(folder: Path, server: Server) -> None:
     """Replay each case in a fresh process that has no other cassette to borrow from."""
-    for cassette in folder.glob("cassettes/*/*.yaml"):
+
+    def replay(cassette: Path) -> None:
         alone = folder / "alone" / cassette.stem
         (alone / cassette.parent.name).mkdir(parents=True)
         shutil.copy(cassette, alone / cassette.parent.name)
         case = f"cases.yaml::{cassette.stem}"
         run_pytest(folder, server, "--verity", "-o", f"verity_cassettes={alone}", case)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(replay, folder.glob("cassettes/*/*.yaml")))
 
 
 def main() -> int:

@@ -1,6 +1,6 @@
 """How fast the gate replays, and what the plugin costs a run that doesn't use it.
 
-    python benchmarks/speed.py [ROW ...] [--rounds 3] [--keep FOLDER] [--data FOLDER]
+    python benchmarks/speed.py [ROW ...] [--rounds 2] [--keep FOLDER] [--data FOLDER]
 
 Cassettes are recorded into a temporary folder from a scripted server on loopback. Each figure is
 a whole pytest process's CPU time, the least of several interleaved rounds, with no plugin loaded
@@ -12,6 +12,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -24,6 +25,7 @@ from benchmarks.speed_projects import SHARING, Cost
 COUNT = 1_000
 MOST_MEGABYTES = 400  # for 10,000 cases
 MOST_COPIES = 2.5  # of a shared file, in one cassette
+MOST_TIMES = 15  # that a command is run in one round
 GATE = ("--verity", "cases")
 
 
@@ -46,7 +48,7 @@ class Row(NamedTuple):
     limit: float
 
 
-def gate(project: str, *flags: str, count: int = COUNT, times: int = 2) -> Run:
+def gate(project: str, *flags: str, count: int = COUNT, times: int = 3) -> Run:
     return Run(project, "verity", (*GATE, *flags), f"{count:,} case", times)
 
 
@@ -54,7 +56,7 @@ def under_recording(test: str) -> Run:
     return Run("agent/plain", "recording", (f"test_plain.py::{test}",), f"{COUNT} passed", 1)
 
 
-EMPTY = Run("empty", None, (), f"{COUNT} passed", 2)
+EMPTY = Run("empty", None, (), f"{COUNT} passed", 3)
 AGENT = gate("agent/gate", times=1)
 ROWS = {
     "real-size": Row("real-size cases / empty tests", gate("real-size"), EMPTY, 2.5),
@@ -84,19 +86,19 @@ ROWS = {
     ),
     "unrelated": Row(
         "an unrelated run, with / without the plugin",
-        Run("unrelated", "verity", (), "1 passed", 10),
-        Run("unrelated", None, (), "1 passed", 10),
+        Run("unrelated", "verity", (), "1 passed", MOST_TIMES),
+        Run("unrelated", None, (), "1 passed", MOST_TIMES),
         1.05,
     ),
 }
 
 
-def prepared(root: Path, name: str, data: Path | None) -> Path:
-    """The folder of a project, which is written and recorded unless it is there already."""
+def prepare(root: Path, data: Path | None, name: str) -> None:
+    """Write and record a project, unless it is there already."""
     makers: dict[str, Callable[[Path], None]] = {
         "empty": partial(projects.empty, count=COUNT),
         "real-size": partial(projects.real_size, count=COUNT),
-        "old": lambda folder: projects.as_release_0_2(folder, prepared(root, "real-size", data)),
+        "old": partial(projects.of_release_0_2, count=COUNT),
         "real": partial(projects.real_answers, count=COUNT, data=data),
         "small": partial(projects.small, count=COUNT),
         "gold": partial(projects.gold, count=COUNT),
@@ -113,15 +115,14 @@ def prepared(root: Path, name: str, data: Path | None) -> Path:
         folder.mkdir(parents=True)
         makers[name](folder)
         ready.touch()
-    return folder
 
 
 def measure(root: Path, runs: list[Run], rounds: int) -> dict[Run, Cost]:
     """The least cost of each run."""
     costs: dict[Run, list[Cost]] = {run: [] for run in runs}
-    for turn in range(10 * rounds):
+    for turn in range(MOST_TIMES * rounds):
         for run, found in costs.items():
-            if turn % (10 // run.times) == 0:
+            if turn % (MOST_TIMES // run.times) == 0:
                 folder = root / run.project
                 found.append(projects.pytest(folder, run.plugin, *run.arguments, says=run.says))
     return {run: min(found) for run, found in costs.items()}
@@ -151,7 +152,7 @@ def report(root: Path, rows: dict[str, Row], costs: dict[Run, Cost]) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--keep", type=Path, help="record into this folder, or reuse it")
     parser.add_argument("--data", type=Path, help="replay this folder's frontier.jsonl too")
     options = parser.parse_args()
@@ -162,8 +163,10 @@ def main() -> int:
     runs = [run for row in rows.values() for run in (row.run, row.against)]
     with tempfile.TemporaryDirectory() as temporary:
         root = (options.keep or Path(temporary)).absolute()
-        for run in runs:
-            prepared(root, run.project.partition("/")[0], options.data)
+        names = sorted({run.project.partition("/")[0] for run in runs})
+        # In other processes, since a child's peak memory starts at that of its parent.
+        with ProcessPoolExecutor() as pool:
+            list(pool.map(partial(prepare, root, options.data), names))
         return 0 if report(root, rows, measure(root, runs, options.rounds)) else 1
 
 

@@ -106,13 +106,13 @@ def sharing(folder: Path, count: int) -> None:
     _record_drafts(folder, cases[:count])
 
 
-def as_release_0_2(folder: Path, recorded: Path) -> None:
-    """A copy of a recorded project, with its cassettes as release 0.2 wrote them.
+def of_release_0_2(folder: Path, count: int) -> None:
+    """Real-size cases, with their cassettes as release 0.2 wrote them.
 
     They list no doubts, so a replay has to find those. Only the prompts, which no replay reads,
     stay today's.
     """
-    shutil.copytree(recorded, folder, dirs_exist_ok=True)
+    real_size(folder, count)
     for path in folder.glob("cassettes/*/*.yaml"):
         cassette = format.load(path)
         _, review = cassette.exchanges
