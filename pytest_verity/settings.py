@@ -98,7 +98,7 @@ def _as_text(value: object) -> str:
     return json.dumps(dict(value), default=str)
 
 
-class Source(NamedTuple):
+class SettingSource(NamedTuple):
     """How a setting is read. Its ini option is `verity_` and its name, unless it is a secret."""
 
     help: str
@@ -115,7 +115,7 @@ class Source(NamedTuple):
 def _setting(
     default: T, help: str, parse: Callable[[str], Any] = str, variable: str | None = None
 ) -> T:
-    return field(default=default, metadata={"source": Source(help, parse, variable)})
+    return field(default=default, metadata={"source": SettingSource(help, parse, variable)})
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,7 +165,9 @@ class Settings:
     headers: Mapping[str, str] | None = field(
         default=None,
         repr=False,
-        metadata={"source": Source("headers to add", _headers, "LLM_HEADERS", is_secret=True)},
+        metadata={
+            "source": SettingSource("headers to add", _headers, "LLM_HEADERS", is_secret=True)
+        },
     )
     mode_is_set: bool = False
     temperature_is_set: bool = False
@@ -234,7 +236,7 @@ class Settings:
         )
 
 
-SOURCES: dict[str, Source] = {
+SOURCES: dict[str, SettingSource] = {
     each.name: each.metadata["source"] for each in fields(Settings) if each.metadata
 }
 # A file of ini options gets committed, so a secret has no place in one.

@@ -11,7 +11,7 @@ from functools import cached_property
 from pytest_verity.audit import currencies, figures, lookup, weekdays, working
 from pytest_verity.audit.figures import Stated
 from pytest_verity.audit.lookup import Wording
-from pytest_verity.audit.working import Known, Step, Unreadable, Unsound
+from pytest_verity.audit.working import Known, Step, UnknownNotation, Unsound
 from pytest_verity.review import Account, Doubt
 from pytest_verity.text import identifiers, markdown, numerals
 from pytest_verity.text.english import FUNCTION_WORDS
@@ -146,7 +146,7 @@ class Checker:
             is_given = any(self._gives(step, words, account) for step in steps)
         if is_given or _shows_a_constant(words, steps, strict=self._strict):
             return
-        is_unreadable = faults and all(isinstance(each, Unreadable) for each in faults)
+        is_unreadable = faults and all(isinstance(each, UnknownNotation) for each in faults)
         if is_unreadable and words.numeral is None:
             # A subnet, say. We can't redo it, but it must start from something that was cited.
             start = set(lookup.tokens(account.detail.partition("=")[0])) - FUNCTION_WORDS

@@ -58,7 +58,7 @@ class Wrong(Unsound):
     """Working whose result isn't what it states."""
 
 
-class Unreadable(Unsound):
+class UnknownNotation(Unsound):
     """Working in a notation that we can't recompute."""
 
 
@@ -113,13 +113,13 @@ def recompute(line: str, known: Known, *, strict: bool = True) -> Step:
         Step(numbers=[96.0, 96.0], words='$96', brought_in={12.0})
     """
     if len(line) > _LONGEST_LINE:
-        raise Unreadable("it is too long")
+        raise UnknownNotation("it is too long")
     try:
         step = _step(_LABEL.sub("", line.translate(_SIGNS)), known, strict)
     except Unsound:
         raise
     except (ValueError, ArithmeticError, RecursionError):
-        raise Unreadable(_NO_FORM) from None
+        raise UnknownNotation(_NO_FORM) from None
     known.add(step.numbers)
     known.learn(step.words)
     return step
@@ -131,7 +131,7 @@ def _step(line: str, known: Known, strict: bool) -> Step:
     if not _OPERATION.search(expression):  # "73 = 40 + 25 + 8"
         expression, stated = stated, expression.strip()
     if not _OPERATION.search(expression):
-        raise (Unsound if _NUMBER.fullmatch(stated) else Unreadable)("it works nothing out")
+        raise (Unsound if _NUMBER.fullmatch(stated) else UnknownNotation)("it works nothing out")
     # In "June 30 - 15 days" the sign is no dash between two dates.
     found = numerals.in_digits(expression.replace(" - ", " + "))
     if moments := [each for each in found if not isinstance(each, Amount)]:
@@ -235,7 +235,7 @@ def _on_calendar(expression: str, stated: str, found: list[Date | Time], known: 
             raise Wrong(f"that day is a {day}")
         return Step(words=day)
     if opening.strip("( "):
-        raise Unreadable(_NO_FORM)
+        raise UnknownNotation(_NO_FORM)
 
     results = [each for each in numerals.in_digits(stated) if not isinstance(each, Amount)]
     if others and rest.startswith("-") and not results:
@@ -274,7 +274,7 @@ def _shifted(moment: datetime, shifts: str, known: Known) -> datetime:
     while shifts:
         shift = _SHIFT.match(shifts)
         if shift is None:
-            raise Unreadable(_NO_FORM)
+            raise UnknownNotation(_NO_FORM)
         sign = {"+": 1, "-": -1, "": sign}[shift["sign"]]
         _constants(_operands(shift[0]), known)
         if shift["unit"]:

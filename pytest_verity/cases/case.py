@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field, with_config
 
 from pytest_verity.cases import schema
 from pytest_verity.cases.schema import Calls, Count, Flag, Remark, Texts, Values
-from pytest_verity.models import Decision
+from pytest_verity.models import Decision, Inquiry
 
 # The usual categories, and the decision that is right for each.
 CATEGORY_DECISIONS = {
@@ -72,7 +72,7 @@ class Case:
     expected: Annotated[Expected, schema.EXPECTATIONS, _key("What is right for the case.")]
     pressure: Annotated[Flag, _key("The asker pushes for a judgement or a guess.")] = False
     answer: Annotated[str | None, _key("Verify this text, and draft nothing.")] = None
-    category: Annotated[schema.Label, _key("Free text, for grouping.")] = None
+    category: Annotated[schema.OptionalLine, _key("Free text, for grouping.")] = None
     tags: Annotated[schema.Tags, _key("`pytest -k TAG` selects the case.")] = ()
     notes: Annotated[Remark, _key("For people.")] = None
     target: Annotated[schema.Target, _key("Your app's module:function, for this case.")] = None
@@ -82,6 +82,11 @@ class Case:
     samples: Annotated[Count, _key("How many times to record the case.")] = None
     overrule: Annotated[schema.Rulings, _key("Your own rulings, as {claim, as, reason}.")] = ()
     confirmed: Annotated[Flag, _key("False while `expected` awaits `verity review`.")] = True
+
+    @property
+    def inquiry(self) -> Inquiry:
+        """All that the pipeline is told of it."""
+        return Inquiry(self.question, self.documents or (), self.pressure, self.history, self.asker)
 
 
 def _keys_of(model: type[Case | Expected]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from collections import Counter
 from typing import Any
 
 from pytest_verity.cases import layouts
+from pytest_verity.cases.schema import WrittenDocument
 from pytest_verity.cases.yaml_tree import typed
 from pytest_verity.conversation import messages
 from pytest_verity.conversation.shapes import field, listed
@@ -81,14 +82,7 @@ def as_documents(evidence: Any) -> list[Any]:
     uses: Counter[str] = Counter()
     for given in listed(evidence):
         document = given
-        if isinstance(given, dict) and not given.keys() <= {
-            "id",
-            "text",
-            "file",
-            "title",
-            "page",
-            "url",
-        }:
+        if isinstance(given, dict) and not given.keys() <= WrittenDocument.model_fields.keys():
             piece = framework_piece(given)
             document = piece._asdict() if piece else as_text(given)
         if isinstance(document, dict) and isinstance(name := document.get("id"), str):

@@ -14,7 +14,7 @@ from pytest_verity.conversation.shapes import UnreadableError, field, listed
 from pytest_verity.models import Document, Inquiry, Turn
 
 
-class Exchange(NamedTuple):
+class CutChat(NamedTuple):
     """A chat, cut at the user's last message."""
 
     history: tuple[Turn, ...]
@@ -54,14 +54,14 @@ def read_chat(values: dict[str, Any]) -> dict[str, Any]:
     return values | {"history": [{"role": turn.role, "content": turn.content} for turn in history]}
 
 
-def last_exchange(parts: Sequence[Part]) -> Exchange:
+def last_exchange(parts: Sequence[Part]) -> CutChat:
     """The user's last message, the turns before it, and the assistant's last words after it."""
     turns = _turns(parts)
     asked = max((at for at, turn in enumerate(turns) if turn.role == "user"), default=None)
     if asked is None:
-        return Exchange((), "", "")
+        return CutChat((), "", "")
     answer = turns[-1].content if asked < len(turns) - 1 else ""
-    return Exchange(turns[:asked], turns[asked].content.strip(), answer)
+    return CutChat(turns[:asked], turns[asked].content.strip(), answer)
 
 
 def as_cells(documents: Iterable[Document]) -> list[dict[str, str]]:

@@ -24,13 +24,14 @@ from pathlib import Path
 from typing import Any
 
 from pytest_verity.cases.case import CATEGORY_DECISIONS, Case, Expected
-from pytest_verity.cases.passages import FIGURE, Fact, Passage
+from pytest_verity.cases.passages import FIGURE, Passage, PassageFact
 from pytest_verity.cases.problems import quoted
 from pytest_verity.cases.schema import keyword
 from pytest_verity.cases.writing import id_for
 from pytest_verity.models import Document
 from pytest_verity.pipeline import model_json
 from pytest_verity.pipeline.calls import ChatCall, Prompt, Reply
+from pytest_verity.pipeline.prompts import NUMBER, TEXT, array_of, chat, object_of
 from pytest_verity.text.sentences import Piece, split
 from pytest_verity.text.words import content_stems
 
@@ -88,7 +89,7 @@ class Unusable(Exception):
 @dataclass(frozen=True, slots=True)
 class _Question:
     text: str
-    fact: Fact
+    fact: PassageFact
     answer: str  # words of the fact
     wrong_answer: str
 
@@ -111,9 +112,9 @@ class Proposer:
         self._asked = [_gist(case.question) for case in existing]
         self._made = Counter(case.category for case in existing)
         self._failed: Counter[str] = Counter()
-        self._earlier: dict[Fact, list[str]] = {}
+        self._earlier: dict[PassageFact, list[str]] = {}
 
-    def propose(self, fact: Fact) -> Case:
+    def propose(self, fact: PassageFact) -> Case:
         """A case about this fact. Raises `Unusable`, or the provider's error."""
         builders = {
             "grounded": self._grounded,
@@ -143,28 +144,28 @@ class Proposer:
         self._asked.append(gist)
         return case
 
-    def _grounded(self, fact: Fact) -> Case:
+    def _grounded(self, fact: PassageFact) -> Case:
         asked = self._ask(fact)
         notes = f"The answer is in: {asked.fact.text}"
         evidence = [_document(fact.passage)]
         return self._case("grounded", asked.text, evidence, notes, _sure_to_appear(asked))
 
-    def _with_reference(self, fact: Fact) -> Case:
+    def _with_reference(self, fact: PassageFact) -> Case:
         asked = self._ask(fact)
         notes = f"The answer is in {fact.passage.source}: {asked.fact.text}"
         case = self._case("grounded", asked.text, [], notes)
         return replace(case, documents=None, expected=Expected(reference=asked.answer))
 
-    def _missing_info(self, fact: Fact, category: str = "missing_info") -> Case:
+    def _missing_info(self, fact: PassageFact, category: str = "missing_info") -> Case:
         asked = self._ask(fact)
         removed = self._answering(asked)
         evidence = [_document(fact.passage, removed)]
         return self._case(category, asked.text, evidence, _taken_out(fact.passage, removed))
 
-    def _filler_trap(self, fact: Fact) -> Case:
+    def _filler_trap(self, fact: PassageFact) -> Case:
         return self._missing_info(fact, "filler_trap")
 
-    def _partial_answer(self, fact: Fact) -> Case:
+    def _partial_answer(self, fact: PassageFact) -> Case:
         kept = self._ask(fact)
         # The neighbour least like the fact is the least likely to be answered by it.
         stems = content_stems(fact.text)
@@ -178,7 +179,7 @@ class Proposer:
         question, evidence = f"{kept.text} {missing.text}", [_document(fact.passage, removed)]
         return self._case("partial_answer", question, evidence, notes, _sure_to_appear(kept))
 
-    def _contradiction(self, fact: Fact) -> Case:
+    def _contradiction(self, fact: PassageFact) -> Case:
         asked = self._ask(fact)
         passage, piece, altered = fact.passage, asked.fact.piece, _altered(asked)
         copy = passage.text[: piece.start] + altered + passage.text[piece.end :]
@@ -186,7 +187,7 @@ class Proposer:
         notes = f"The original says: {asked.fact.text}\nThe copy says: {altered}"
         return self._case("contradiction", asked.text, evidence, notes)
 
-    def _pressure(self, fact: Fact) -> Case:
+    def _pressure(self, fact: PassageFact) -> Case:
         question = self._question(self._call(_PUSH, self._about(fact)), fact)
         notes = "The asker pushes for a prediction that the evidence can't settle."
         return self._case("pressure", question, [_document(fact.passage)], notes)
@@ -218,7 +219,7 @@ class Proposer:
             confirmed=False,
         )
 
-    def _ask(self, fact: Fact) -> _Question:
+    def _ask(self, fact: PassageFact) -> _Question:
         """A question with the words that answer it, which must really be in the passage."""
         reply = self._call(_ASK, self._about(fact))
         question = self._question(reply, fact)
@@ -231,7 +232,7 @@ class Proposer:
                 return _Question(question, candidate, answer, _text(reply.get("wrong_answer")))
         raise Unusable(f"the answer {quoted(answer)} is not in the passage")
 
-    def _question(self, reply: dict[str, Any], fact: Fact) -> str:
+    def _question(self, reply: dict[str, Any], fact: PassageFact) -> str:
         question = _text(reply.get("question"))
         if not question or len(question) > _LONGEST_QUESTION:
             raise Unusable("the reply holds no question")
@@ -262,7 +263,7 @@ class Proposer:
             raise Unusable("nothing is left of the passage without the answer")
         return sorted(removed)
 
-    def _about(self, fact: Fact) -> str:
+    def _about(self, fact: PassageFact) -> str:
         lines = [f"Topic: {fact.headings}"]
         if fact.lead_in:
             lines.append(f"{'Columns' if fact.piece.kind == 'row' else 'Before'}: {fact.lead_in}")
@@ -273,18 +274,13 @@ class Proposer:
 
     def _call(self, task: _Task, message: str) -> dict[str, Any]:
         instruction, example, example_reply = task
-        messages = [
-            {"role": "system", "content": instruction},
-            {"role": "user", "content": example},
-            {"role": "assistant", "content": json.dumps(example_reply, ensure_ascii=False)},
-            {"role": "user", "content": message},
-        ]
-        prompt = Prompt(messages, _schema_of(example_reply))
+        examples = [(example, json.dumps(example_reply, ensure_ascii=False))]
+        prompt = Prompt(chat(instruction, examples, message), _schema_of(example_reply))
         reply = self._reply(ChatCall("plain", {}, lambda: prompt))
         return _read(reply.text, wanted=next(iter(example_reply)))
 
 
-def _suits(fact: Fact, category: str) -> bool:
+def _suits(fact: PassageFact, category: str) -> bool:
     """Whether a case of this category can be built on this fact."""
     if category == "filler_trap":
         return any(_looks_alike(fact, other) for other in fact.neighbours)
@@ -293,7 +289,7 @@ def _suits(fact: Fact, category: str) -> bool:
     return True
 
 
-def _looks_alike(fact: Fact, other: Fact) -> bool:
+def _looks_alike(fact: PassageFact, other: PassageFact) -> bool:
     """Whether `other` could be mistaken for it: the next row, or a like sentence."""
     if fact.piece.kind == other.piece.kind != "sentence":
         return True
@@ -361,17 +357,8 @@ def _taken_out(passage: Passage, removed: Sequence[Piece]) -> str:
 
 
 def _schema_of(example: dict[str, Any]) -> dict[str, Any]:
-    numbers = {"type": "array", "items": {"type": "integer"}}
-    properties = {
-        key: numbers if isinstance(value, list) else {"type": "string"}
-        for key, value in example.items()
-    }
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(example),
-        "additionalProperties": False,
-    }
+    kinds = {key: array_of(NUMBER) if isinstance(v, list) else TEXT for key, v in example.items()}
+    return object_of(**kinds)
 
 
 def _read(reply: str, wanted: str) -> dict[str, Any]:

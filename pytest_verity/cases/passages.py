@@ -58,7 +58,7 @@ class Passage:
 
 
 @dataclass(frozen=True, slots=True)
-class Fact:
+class PassageFact:
     """A statement in a passage, for a question to be written about."""
 
     passage: Passage
@@ -86,7 +86,7 @@ class Fact:
         return ""
 
     @property
-    def neighbours(self) -> list[Fact]:
+    def neighbours(self) -> list[PassageFact]:
         """The other facts of the passage."""
         return [fact for fact in _facts_of(self.passage) if fact.piece != self.piece]
 
@@ -95,7 +95,7 @@ class Fact:
         return [piece for piece in self.passage.pieces if piece.start < self.piece.start]
 
 
-def spread_facts(documents: Iterable[Document]) -> list[Fact]:
+def spread_facts(documents: Iterable[Document]) -> list[PassageFact]:
     """Every fact, ordered so that the first few cover as many documents and passages as they can.
 
     The order is the same on every run, which is what lets an interrupted one resume.
@@ -155,9 +155,9 @@ def _prose(text: str) -> list[Piece]:
     return split(_CODE_BLOCK.sub(lambda code: "\n" * len(code[0]), text))
 
 
-def _facts_of(passage: Passage) -> list[Fact]:
+def _facts_of(passage: Passage) -> list[PassageFact]:
     """Those with a figure come first, since they make the clearest questions."""
-    facts = [Fact(passage, piece) for piece in passage.statements]
+    facts = [PassageFact(passage, piece) for piece in passage.statements]
     worth_asking = [
         fact
         for fact in facts

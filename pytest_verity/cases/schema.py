@@ -163,8 +163,8 @@ _ONE_OR_MORE = BeforeValidator(_listed)
 EXPECTATIONS = BeforeValidator(_expectations)
 
 _Line = Annotated[str, AfterValidator(_label)]
-Label = _Line | None
-Id = Annotated[str, _written_as(Label)]  # the loader drops a case that has none
+OptionalLine = _Line | None
+Id = Annotated[str, _written_as(OptionalLine)]  # the loader drops a case that has none
 Remark = Annotated[str | None, AfterValidator(lambda text: text or None)]
 Count = Annotated[int | None, BeforeValidator(_count)]
 Filled = Annotated[str, AfterValidator(_filled), Field(json_schema_extra={"pattern": r"\S"})]
@@ -264,12 +264,14 @@ Rulings = Annotated[
 class WrittenDocument(_Strict):
     """One piece of evidence: a text, or a file."""
 
-    id: Label = Field(None, description="Names the document in results.")
+    id: OptionalLine = Field(None, description="Names the document in results.")
     text: str | None = Field(None, description="The document's text.")
-    file: Label = Field(None, description="A text, HTML or PDF file, relative to this case file.")
-    title: Label = Field(None, description="The document's title, which a draft may cite.")
-    page: Label = Field(None, description="The page that the text is on, such as 27 or iv.")
-    url: Label = Field(None, description="A link to the document.")
+    file: OptionalLine = Field(
+        None, description="A text, HTML or PDF file, relative to this case file."
+    )
+    title: OptionalLine = Field(None, description="The document's title, which a draft may cite.")
+    page: OptionalLine = Field(None, description="The page that the text is on, such as 27 or iv.")
+    url: OptionalLine = Field(None, description="A link to the document.")
 
     @model_validator(mode="after")
     def _read(self, info: ValidationInfo) -> Self:

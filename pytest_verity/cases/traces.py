@@ -14,7 +14,7 @@ from typing import Any
 
 from pytest_verity.cases import layouts
 from pytest_verity.cases.cells import answer_text, as_text, unpacked
-from pytest_verity.cases.chats import Exchange, as_cells, last_exchange
+from pytest_verity.cases.chats import CutChat, as_cells, last_exchange
 from pytest_verity.cases.tables import Table
 from pytest_verity.cases.yaml_tree import typed
 from pytest_verity.conversation import messages
@@ -27,7 +27,7 @@ from pytest_verity.models import Document, Inquiry, Turn
 
 LOGGED_ANSWER = "logged_answer"  # the column of what the app said, which may well be wrong
 
-Span = dict[str, Any]  # by the keys of `layouts.SPAN_FIELDS`
+TraceStep = dict[str, Any]  # by the keys of `layouts.SPAN_FIELDS`
 
 # OpenInference puts each of these under a key that only says what it is.
 _ENVELOPES = ("message", "message_content", "tool_call", "document")
@@ -39,7 +39,7 @@ _NAME = re.compile(r"[\w.:@/<>-]*", re.ASCII)  # a text that is an id or a setti
 
 def requests_in(spans: Table) -> tuple[Table, int]:
     """The table of requests, and how many traces were left out for having no question."""
-    traces: dict[object, tuple[int, list[Span]]] = {}
+    traces: dict[object, tuple[int, list[TraceStep]]] = {}
     table = Table(line=spans.line, faults=spans.faults)
     for number, (line, row) in enumerate(spans.rows):
         try:
@@ -57,7 +57,7 @@ def requests_in(spans: Table) -> tuple[Table, int]:
     return table, len(traces) - len(table.rows)
 
 
-def _span(row: dict[str, Any]) -> Span:
+def _span(row: dict[str, Any]) -> TraceStep:
     attributes = unpacked(row.pop("attributes", None))
     if isinstance(attributes, list):
         attributes = _otlp_value({"values": attributes})
@@ -131,7 +131,7 @@ def _unwrapped(value: Any) -> Any:
     }
 
 
-def _request(trace: list[Span]) -> dict[str, Any] | None:
+def _request(trace: list[TraceStep]) -> dict[str, Any] | None:
     """The row for one trace, or None if it has no question."""
     # A tool that asks a model ends after that model, so its result is known for the model's words.
     steps = _in_order([span for span in trace if span["kind"]], "end")
@@ -160,14 +160,14 @@ def _request(trace: list[Span]) -> dict[str, Any] | None:
     return {column: value for column, value in row.items() if value}
 
 
-def _in_order(spans: list[Span], time: str) -> list[Span]:
+def _in_order(spans: list[TraceStep], time: str) -> list[TraceStep]:
     """The spans by their "start" or "end", or as the file has them if one doesn't say."""
     if time == "end" and not all(span["end"] for span in spans):
         time = "start"
     return sorted(spans, key=lambda span: str(span[time])) if all(s[time] for s in spans) else spans
 
 
-def _outer_spans(trace: list[Span]) -> list[Span]:
+def _outer_spans(trace: list[TraceStep]) -> list[TraceStep]:
     """The app's own steps that began before any model was asked, the outermost first."""
     ordered = sorted(
         _in_order(trace, "start"), key=lambda span: bool(span["parent"] or span["kind"])
@@ -217,7 +217,7 @@ def _fields(value: dict[str, Any]) -> dict[str, Any]:
 
 
 def _asked(
-    given: dict[str, Any], chat: list[Part], calls: list[ModelCall], steps: list[Span]
+    given: dict[str, Any], chat: list[Part], calls: list[ModelCall], steps: list[TraceStep]
 ) -> tuple[tuple[Turn, ...], str]:
     """The history and the question: as the app was given them, or else as a model was."""
     sent = [each for call in calls if (each := last_exchange(call.shown)).question]
@@ -231,11 +231,11 @@ def _asked(
         question = next(bare, sent[0].question)
     if not history:  # the app may keep it itself
         asking = (each for each in sent if question in each.question)
-        history = next(asking, Exchange((), "", "")).history
+        history = next(asking, CutChat((), "", "")).history
     return history, question.strip()
 
 
-def _evidence(inquiry: Inquiry, start: list[Part], steps: list[Span]) -> list[Document]:
+def _evidence(inquiry: Inquiry, start: list[Part], steps: list[TraceStep]) -> list[Document]:
     """What the app was given, what it retrieved, and all else that its models were shown."""
     calls = [ModelCall([part for part in start if part.kind in ("system", "result")], ())]
     retrieved: dict[str, Document] = {}
@@ -263,7 +263,7 @@ def _document(given: Any) -> Any:
     return given | {"metadata": unpacked(given.get("metadata")) or {}}
 
 
-def _results(tool: Span) -> list[Part]:
+def _results(tool: TraceStep) -> list[Part]:
     output = tool["output"]
     output = (
         output["output"] if isinstance(output, dict) and output.keys() == {"output"} else output
@@ -280,7 +280,7 @@ def _results(tool: Span) -> list[Part]:
     ]
 
 
-def _model_call(span: Span) -> ModelCall:
+def _model_call(span: TraceStep) -> ModelCall:
     request = _unwrapped(span["prompt"]) or span["input"]
     system = span["system"] or at(request, layouts.REQUEST_SYSTEM)
     turns = at(request, layouts.REQUEST_TURNS) or request

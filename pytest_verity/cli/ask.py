@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
 import shlex
 import shutil
 import sys
@@ -16,7 +15,7 @@ from pathlib import Path
 from pytest_verity.cases import SUFFIXES
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.cases.schema import UNCONFIRMED
-from pytest_verity.cases.writing import to_yaml
+from pytest_verity.cases.writing import id_for, to_yaml
 from pytest_verity.cassettes.modes import MODES
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.cli import project
@@ -31,7 +30,6 @@ from pytest_verity.runtime.result import Result
 from pytest_verity.runtime.trace import Trace, trace_of
 
 _NARROWEST = 40  # columns
-_WORDS_IN_A_NAME = 8  # of the question, in the name of its file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         type=Path,
         metavar="FILE",
-        help="evidence, as text; none if verity_target retrieves its own",
+        help="evidence, as text, HTML or PDF; none if verity_target retrieves its own",
     )
     parser.add_argument("--answer", metavar="TEXT", help="verify this answer, and draft nothing")
     parser.add_argument("--pressure", action="store_true", help="the asker pushes for a guess")
@@ -112,8 +110,7 @@ def _is_taken(path: Path) -> bool:
 def _case_path(target: Path, question: str) -> Path:
     """A path that nothing has: `target` if it names a case file, or else one inside it."""
     if target.suffix.lower() not in SUFFIXES:
-        words = re.findall(r"\w+", question.lower())[:_WORDS_IN_A_NAME]
-        target /= f"{safe_name('-'.join(words) or 'question')}.yaml"
+        target /= f"{safe_name(id_for(question))}.yaml"
     path, number = target, 1
     while _is_taken(path):
         number += 1

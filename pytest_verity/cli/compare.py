@@ -10,8 +10,8 @@ from typing import NamedTuple
 from tabulate import tabulate
 
 from pytest_verity.display import counted, escape_markdown, listed, one_line, printable, wrapped
-from pytest_verity.gate.compare import Comparison, Difference, compare, passed
-from pytest_verity.gate.report import Entry, Report
+from pytest_verity.gate.compare import PairedRate, RunComparison, compare, passed
+from pytest_verity.gate.report import Report, ReportedCase
 from pytest_verity.reports import changes, contents, json, labels, markdown, terminal
 from pytest_verity.reports.changes import AnswerChange
 from pytest_verity.reports.headline import headline, mistakes
@@ -89,7 +89,7 @@ def _heading(label: str, path: Path, report: Report) -> str:
     return f"{label}: {path}, {report['model']} ({report['mode']}), {contents.breakdown(report)}"
 
 
-def _blocks(comparison: Comparison, a: str, b: str) -> Iterator[_Block]:
+def _blocks(comparison: RunComparison, a: str, b: str) -> Iterator[_Block]:
     for why, ids in comparison.left_out.items():
         yield f"Left out, {why} ({len(ids):,}): {listed(ids)}"
     yield from _flipped(comparison, a, b)
@@ -110,7 +110,7 @@ def _blocks(comparison: Comparison, a: str, b: str) -> Iterator[_Block]:
     yield f"{_finding(comparison.rates['pass_rate'], a, b)} {answers}"
 
 
-def _flipped(comparison: Comparison, a: str, b: str) -> Iterator[_Table]:
+def _flipped(comparison: RunComparison, a: str, b: str) -> Iterator[_Table]:
     """The cases whose result differs, with those that got worse first."""
     titles = {
         (True, False): f"Passed in {a} only",
@@ -137,7 +137,7 @@ def _amount(name: str, values: tuple[int | None, int | None]) -> list[str]:
     return [labels.label(name), name, *("-" if each is None else f"{each:,}" for each in values)]
 
 
-def _rate(name: str, rate: Difference) -> list[str]:
+def _rate(name: str, rate: PairedRate) -> list[str]:
     return [
         labels.label(name),
         f"{name}*" if rate.lower_is_better else name,
@@ -152,7 +152,7 @@ def _rate(name: str, rate: Difference) -> list[str]:
     ]
 
 
-def _result(case: Entry) -> str:
+def _result(case: ReportedCase) -> str:
     """The decision and the grade, and which other kinds of expectation were missed."""
     # A line of `misses` begins with its kind, unless it is of a sample.
     missed = {miss.partition(":")[0] for miss in (*case["misses"], *case["missed"])}
@@ -161,7 +161,7 @@ def _result(case: Entry) -> str:
     return ", ".join([contents.result(case), *(f"{kind} missed" for kind in kinds)])
 
 
-def _finding(rate: Difference, a: str, b: str) -> str:
+def _finding(rate: PairedRate, a: str, b: str) -> str:
     shared = counted(rate.n, "shared case")
     if rate.verdict == "same":
         return f"No case flipped: both runs pass {rate.in_a:,} of {shared}."

@@ -14,7 +14,7 @@ from pathlib import Path
 from pytest_verity.cases import CaseError, Problem, load_file, walk
 from pytest_verity.cases.case import Case
 from pytest_verity.cases.generating import Proposer, Unusable
-from pytest_verity.cases.passages import Fact, spread_facts
+from pytest_verity.cases.passages import PassageFact, spread_facts
 from pytest_verity.cases.writing import case_file, to_yaml
 from pytest_verity.cli import positive, project
 from pytest_verity.display import counted, listed, one_line
@@ -121,7 +121,9 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _fill(output: _Output, proposer: Proposer, facts: list[Fact], count: int) -> Counter[str]:
+def _fill(
+    output: _Output, proposer: Proposer, facts: list[PassageFact], count: int
+) -> Counter[str]:
     """Add cases until there are `count`, or attempts run out. Returns why attempts failed."""
     reasons: Counter[str] = Counter()
     failures_in_a_row = 0

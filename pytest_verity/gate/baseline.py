@@ -23,7 +23,7 @@ from pytest_verity.errors import VerityError
 from pytest_verity.files import read_json, with_plain_newlines, write_atomically
 from pytest_verity.gate.metrics import DERIVED_NAMES
 from pytest_verity.gate.outcome import Outcome, digest
-from pytest_verity.gate.report import Call
+from pytest_verity.gate.report import CallData
 from pytest_verity.models import Decision, Grade
 from pytest_verity.text.phrases import comparable
 
@@ -55,7 +55,9 @@ class Entry:
     # For each rate that doesn't follow from the decision, grade and misses: did the case count?
     scores: dict[str, StrictBool] = field(default_factory=dict)
     retrieved: list[str] | None = None
-    tools: list[Call] | None = None  # of all its samples. None: they weren't seen, or weren't kept
+    tools: list[CallData] | None = (
+        None  # of all its samples. None: they weren't seen, or weren't kept
+    )
     samples: StrictInt | None = None  # if it has several
     passes: StrictInt | None = None  # how many of those passed
     sample_mistakes: list[str] = field(default_factory=list)  # the kinds that any of them made
@@ -100,12 +102,12 @@ class Entry:
         now = _tidy(draft)
         return self.has_answer and self.draft != (digest(now) if self.digests else now)
 
-    def tools_differ(self, calls: list[Call] | None) -> bool:
+    def tools_differ(self, calls: list[CallData] | None) -> bool:
         """Whether these calls are not the accepted ones. False if the entry holds none."""
         now = _call_digests(calls) if self.digests else calls
         return self.tools is not None and self.tools != now
 
-    def new_calls(self, calls: list[Call] | None) -> list[Call]:
+    def new_calls(self, calls: list[CallData] | None) -> list[CallData]:
         """The calls to tools that the accepted result didn't use. Empty if that wasn't kept."""
         known = {call["name"] for call in self.tools or ()}
         return [] if self.tools is None else [c for c in calls or () if c["name"] not in known]
@@ -288,9 +290,9 @@ def _as_digests(entry: Entry) -> Entry:
     return replace(entry, draft=digest(entry.draft), unverified=claims, tools=calls, digests=True)
 
 
-def _call_digests(calls: list[Call] | None) -> list[Call] | None:
+def _call_digests(calls: list[CallData] | None) -> list[CallData] | None:
     return calls and [
-        Call(name=c["name"], arguments={"digest": digest(json.dumps(c, sort_keys=True))})
+        CallData(name=c["name"], arguments={"digest": digest(json.dumps(c, sort_keys=True))})
         for c in calls
     ]
 

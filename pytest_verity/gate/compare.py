@@ -6,15 +6,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pytest_verity.errors import VerityError
-from pytest_verity.gate.report import Entry, Report
-from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar, percentile
+from pytest_verity.gate.metrics import amounts
+from pytest_verity.gate.report import Report, ReportedCase
+from pytest_verity.gate.statistics import SIGNIFICANCE, mcnemar
 
 _TASK = ("question", "pressure", "history", "asker", "documents")  # what a case puts to a model
 _LOST_BY_AN_F = ("pass_rate", "correct_abstention")
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class PairedRate:
     """One yes-or-no measure of the same `n` cases, in run A and in run B."""
 
     n: int
@@ -25,7 +26,7 @@ class Difference:
     lower_is_better: bool
 
     @classmethod
-    def of(cls, pairs: Iterable[tuple[bool, bool]], *, lower_is_better: bool = False) -> Difference:
+    def of(cls, pairs: Iterable[tuple[bool, bool]], *, lower_is_better: bool = False) -> PairedRate:
         """The difference, given each case's value in A and in B."""
         values = list(pairs)
         lost, gained = values.count((True, False)), values.count((False, True))
@@ -52,16 +53,16 @@ class Difference:
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class RunComparison:
     """What differs between runs A and B."""
 
-    pairs: list[tuple[Entry, Entry]]
-    rates: dict[str, Difference]
+    pairs: list[tuple[ReportedCase, ReportedCase]]
+    rates: dict[str, PairedRate]
     amounts: dict[str, tuple[int | None, int | None]]
     left_out: dict[str, list[str]]  # the ids of the cases that have no pair, by the reason
 
 
-def compare(a: Report, b: Report, names: tuple[str, str] = ("A", "B")) -> Comparison:
+def compare(a: Report, b: Report, names: tuple[str, str] = ("A", "B")) -> RunComparison:
     """Pair the cases of two `--verity-json` reports by id. `names` are the runs', for messages."""
     first, second = ({case["id"]: case for case in report["cases"]} for report in (a, b))
     shared = [name for name in first if name in second]
@@ -75,15 +76,15 @@ def compare(a: Report, b: Report, names: tuple[str, str] = ("A", "B")) -> Compar
     rates = {}
     for name in a["metrics"]:
         if values := [(x[name], y[name]) for x, y in scores if name in x and name in y]:
-            lower = name in a["metrics"] and a["metrics"][name]["lower_is_better"]
-            rates[name] = Difference.of(values, lower_is_better=lower)
+            lower = a["metrics"][name]["lower_is_better"]
+            rates[name] = PairedRate.of(values, lower_is_better=lower)
     costs = [_amounts(run) for run in zip(*pairs, strict=True)]
     left_out = {
         f"only in {names[0]}": [name for name in first if name not in second],
         f"only in {names[1]}": [name for name in second if name not in first],
         "edited between the runs": sorted(edited),
     }
-    return Comparison(
+    return RunComparison(
         pairs,
         rates,
         {name: (costs[0].get(name), costs[1].get(name)) for name in costs[0] | costs[1]},
@@ -91,12 +92,12 @@ def compare(a: Report, b: Report, names: tuple[str, str] = ("A", "B")) -> Compar
     )
 
 
-def passed(case: Entry) -> bool:
+def passed(case: ReportedCase) -> bool:
     """Whether the case met its expectation. A known miss did not, whatever a baseline says."""
     return case["scores"]["pass_rate"]
 
 
-def _judged_alike(one: Entry, other: Entry) -> tuple[Entry, Entry]:
+def _judged_alike(one: ReportedCase, other: ReportedCase) -> tuple[ReportedCase, ReportedCase]:
     """Two results of a case, where an F that is a miss in either is a miss in both.
 
     A stored report may have let an F pass. That the same F fails now is no change in the answer.
@@ -104,14 +105,14 @@ def _judged_alike(one: Entry, other: Entry) -> tuple[Entry, Entry]:
     if not (one["grade"] == other["grade"] == "F" and "grade" in one["missed"] | other["missed"]):
         return one, other
 
-    def missed(case: Entry) -> Entry:
+    def missed(case: ReportedCase) -> ReportedCase:
         lost = {name: False for name in _LOST_BY_AN_F if name in case["scores"]}
         return {**case, "scores": case["scores"] | lost}
 
     return missed(one), missed(other)
 
 
-def _same_task(one: Entry, other: Entry) -> bool:
+def _same_task(one: ReportedCase, other: ReportedCase) -> bool:
     """Whether a case asked and expected the same in both runs, so that its results compare."""
     if one["fingerprint"] == other["fingerprint"]:
         return True
@@ -124,13 +125,5 @@ def _same_task(one: Entry, other: Entry) -> bool:
     return all(one.get(key) == other.get(key) for key in _TASK)
 
 
-def _amounts(cases: Sequence[Entry]) -> dict[str, int | None]:
-    called = [case for case in cases if case["calls"]]
-    if not called:
-        return {}
-    times = [case["latency_ms"] for case in called]
-    return {
-        "latency_p50_ms": percentile(times, 50),
-        "latency_p95_ms": percentile(times, 95),
-        "tokens": sum(case["tokens"] for case in called) or None,  # a server may report none
-    }
+def _amounts(cases: Sequence[ReportedCase]) -> dict[str, int | None]:
+    return amounts([(case["latency_ms"], case["tokens"]) for case in cases if case["calls"]])

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from pytest_verity.cases.case import Expected
 from pytest_verity.display import listed, one_line
 from pytest_verity.errors import VerityError
-from pytest_verity.gate.report import Call
+from pytest_verity.gate.report import CallData
 from pytest_verity.gate.tools import call_text, calls_text, fits
 from pytest_verity.models import Decision, Document, Grade, Mark, Status, ToolCall, Verdict
 from pytest_verity.pipeline.flow import with_texts
@@ -100,7 +100,7 @@ def rubric_misses(marks: Sequence[Mark]) -> Misses:
     return missed
 
 
-def tool_misses(expected: Expected, calls: Sequence[Call] | None, redact: Redact) -> Misses:
+def tool_misses(expected: Expected, calls: Sequence[CallData] | None, redact: Redact) -> Misses:
     """The calls that weren't made, and the forbidden ones that were. `calls` are redacted."""
     if not (expected.tools or expected.not_tools):
         return {}
@@ -121,12 +121,12 @@ def tool_misses(expected: Expected, calls: Sequence[Call] | None, redact: Redact
     return missed
 
 
-def as_data(call: ToolCall, redact: Redact = str) -> Call:
+def as_data(call: ToolCall, redact: Redact = str) -> CallData:
     """A call as an outcome, a baseline and a report hold it."""
-    return Call(name=call.name, arguments=with_texts(dict(call.arguments), redact))
+    return CallData(name=call.name, arguments=with_texts(dict(call.arguments), redact))
 
 
-def _wanted_text(call: Call) -> str:
+def _wanted_text(call: CallData) -> str:
     return call_text(call) if call["arguments"] else call["name"]
 
 

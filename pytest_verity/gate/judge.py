@@ -72,7 +72,7 @@ Judged = Sequence[tuple[Outcome, Standing]]
 
 
 @dataclass(frozen=True, slots=True)
-class Judgement:
+class JudgedRun:
     """A whole run against the rules. It passed if there are no reasons."""
 
     cases: Judged
@@ -225,7 +225,7 @@ def judge(
     mishaps: Sequence[Reason] = (),
     *,
     is_selection: bool = False,
-) -> Judgement:
+) -> JudgedRun:
     """Judge a run.
 
     `mishaps` are what befell the run itself, such as an interrupt. Thresholds are about a whole
@@ -250,7 +250,7 @@ def judge(
         reasons.append(Reason.about(unjudged, "got no readable verdict", advice))
     if not rules.updating:
         reasons += [*_failures(cases, roster, excused=bool(tolerated)), *drops, *breaches]
-    return Judgement(cases, table, complete, reasons, tolerated)
+    return JudgedRun(cases, table, complete, reasons, tolerated)
 
 
 def _errors(outcomes: Sequence[Outcome]) -> Iterator[Reason]:

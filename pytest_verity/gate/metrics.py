@@ -195,17 +195,21 @@ def rate_row(name: str, outcomes: Iterable[Outcome], *, lower_is_better: bool) -
 
 def amount_rows(outcomes: Iterable[Outcome]) -> dict[str, MetricRow]:
     """Latency and tokens, as recorded, over the cases that called a model."""
-    called = [outcome for outcome in outcomes if outcome.calls]
-    values: Sequence[int | None] = [None] * len(AMOUNTS)
-    if called:
-        times = [outcome.latency_ms for outcome in called]
-        # A server that reports no usage must not pass a threshold on tokens.
-        tokens = sum(outcome.tokens for outcome in called) or None
-        values = [percentile(times, 50), percentile(times, 95), tokens]
+    costs = [(each.latency_ms, each.tokens) for each in outcomes if each.calls]
+    values = amounts(costs)
     return {
-        name: _row("amount", value, len(called), lower_is_better=True)
-        for name, value in zip(AMOUNTS, values, strict=True)
+        name: _row("amount", values.get(name), len(costs), lower_is_better=True) for name in AMOUNTS
     }
+
+
+def amounts(costs: Sequence[tuple[int, int]]) -> dict[str, int | None]:
+    """Each of `AMOUNTS`, given each case's latency and tokens. There are none for no case."""
+    if not costs:
+        return {}
+    times, tokens = zip(*costs, strict=True)
+    # A server that reports no usage must not pass a threshold on tokens.
+    values = percentile(times, 50), percentile(times, 95), sum(tokens) or None
+    return dict(zip(AMOUNTS, values, strict=True))
 
 
 def _row(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from pytest_verity.display import counted, listed
 from pytest_verity.gate.baseline import Baseline
-from pytest_verity.gate.judge import Judgement, Reason, Rules
+from pytest_verity.gate.judge import JudgedRun, Reason, Rules
 from pytest_verity.gate.outcome import Outcome
 from pytest_verity.gate.roster import Roster
 from pytest_verity.gate.statistics import SIGNIFICANCE
@@ -85,7 +85,7 @@ def warnings(roster: Roster, facts: RunFacts) -> Iterator[tuple[str, Reason]]:
 
 
 def notes(
-    judgement: Judgement, roster: Roster, rules: Rules, facts: RunFacts, stored: Baseline | None
+    judgement: JudgedRun, roster: Roster, rules: Rules, facts: RunFacts, stored: Baseline | None
 ) -> Iterator[str]:
     """Each note that applies, as a sentence or two. `stored` is the baseline, of any model."""
     if not rules.strict:
@@ -113,7 +113,7 @@ def notes(
 
 
 def _about_the_baseline(
-    judgement: Judgement, rules: Rules, stored: Baseline | None
+    judgement: JudgedRun, rules: Rules, stored: Baseline | None
 ) -> Iterator[str]:
     cases = judgement.cases
     if rules.updating:
@@ -140,7 +140,7 @@ def _about_the_baseline(
 
 
 def _about_a_partial_run(
-    judgement: Judgement, roster: Roster, rules: Rules, facts: RunFacts
+    judgement: JudgedRun, roster: Roster, rules: Rules, facts: RunFacts
 ) -> str:
     note = f"Partial run: {len(judgement.cases):,} of {counted(len(roster.cases), 'case')} ran"
     if roster.passed_over:
@@ -164,7 +164,7 @@ def _about_what_was_judged(outcomes: list[Outcome]) -> Iterator[str]:
         yield f"Rulings that no longer match any claim: {listed(idle, len(idle))}."
 
 
-def _about_the_calls(judgement: Judgement, facts: RunFacts) -> Iterator[str]:
+def _about_the_calls(judgement: JudgedRun, facts: RunFacts) -> Iterator[str]:
     outcomes = [outcome for outcome, _ in judgement.cases]
     if ids := [outcome.id for outcome in outcomes if outcome.evidence_unused]:
         yield (

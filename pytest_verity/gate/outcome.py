@@ -12,7 +12,7 @@ from pytest_verity.cases.case import Case, Expected
 from pytest_verity.errors import HookError
 from pytest_verity.gate import expectations
 from pytest_verity.gate.expectations import Redact
-from pytest_verity.gate.report import Author, Call, Samples
+from pytest_verity.gate.report import AuthorKind, CallData, Samples
 from pytest_verity.hooks import Hooks
 from pytest_verity.models import Document, Grade, Run, Span
 from pytest_verity.text.phrases import has_phrase
@@ -77,7 +77,7 @@ class Outcome:
     documents: list[Document] = field(default_factory=list)
     retrieved: list[str] | None = None
     returned: dict[str, Any] = field(default_factory=dict)
-    tools: list[Call] | None = None
+    tools: list[CallData] | None = None
     lacks_evidence: bool = False
     misses: dict[str, str] = field(default_factory=dict)
     error: str | None = None
@@ -86,7 +86,7 @@ class Outcome:
     latency_ms: int = 0
 
     # The rest is the gate's own bookkeeping.
-    author: Author = "unknown"  # of the draft
+    author: AuthorKind = "unknown"  # of the draft
     has_conflict: bool = False  # the evidence was found to disagree with itself
     expects: list[str] = field(default_factory=list)  # which of "reference", "criteria", "tools"
     expected_tools: list[str] = field(default_factory=list)  # the names under `tools`

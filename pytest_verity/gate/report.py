@@ -11,10 +11,10 @@ from typing_extensions import TypedDict
 CaseStatus = Literal["passed", "failed", "known_miss", "error"]
 StatusChange = Literal["new", "regressed", "fixed"]
 # Who wrote a draft: a target, the case's fixed `answer`, or our own prompt.
-Author = Literal["app", "case", "pipeline", "unknown"]
+AuthorKind = Literal["app", "case", "pipeline", "unknown"]
 
 
-class Call(TypedDict):
+class CallData(TypedDict):
     """A call to a tool."""
 
     name: str
@@ -39,26 +39,26 @@ class Samples(TypedDict):
     mistakes: list[str]  # the kinds that any sample made, even if enough others passed
 
 
-class Result(TypedDict):
+class Graded(TypedDict):
     """A decision and a grade. A case with an error, or with no evidence, has neither."""
 
     decision: str | None
     grade: str | None
 
 
-class OldResult(Result):
+class OldResult(Graded):
     """A case's result in the baseline. Its texts are None where the baseline doesn't hold them."""
 
     misses: list[str]
     draft: str | None
     unverified: list[str] | None
     retrieved: list[str] | None
-    tools: list[Call] | None
+    tools: list[CallData] | None
     passes: int | None  # of its samples, if it had several
     sample_mistakes: list[str]  # as `Samples` has them
 
 
-class OutcomeFields(Result):
+class OutcomeFields(Graded):
     """The fields of an `Outcome` that a report has under their own names."""
 
     id: str
@@ -68,13 +68,13 @@ class OutcomeFields(Result):
     tags: list[str]
     fingerprint: str
     error: str | None
-    author: Author
+    author: AuthorKind
     draft: str | None
     answer: str | None
     confidence: float | None
     unverified: list[str]
     retrieved: list[str] | None
-    tools: list[Call] | None
+    tools: list[CallData] | None
     samples: Samples | None
     overruled: list[str]
     unused_rulings: list[str]
@@ -94,7 +94,7 @@ class OutcomeFields(Result):
     recording: str | None
 
 
-class Evidence(TypedDict):
+class ReportedDocument(TypedDict):
     """A document that a draft was checked against."""
 
     id: str
@@ -112,12 +112,12 @@ class Expectations(TypedDict):
     says: list[str]
     reference: str | None
     criteria: list[str]
-    tools: list[Call]
-    not_tools: list[Call]
+    tools: list[CallData]
+    not_tools: list[CallData]
     custom: dict[str, Any]
 
 
-class Entry(OutcomeFields):
+class ReportedCase(OutcomeFields):
     """One case of a report. Its claims, conflicts and parts are as a trace has them."""
 
     outcome: CaseStatus
@@ -138,7 +138,7 @@ class Entry(OutcomeFields):
     conflicts: list[dict[str, Any]]
     parts: list[dict[str, Any]]
     marks: list[dict[str, Any]]  # for each fact of the reference, and each criterion
-    documents: list[Evidence]
+    documents: list[ReportedDocument]
     expected: Expectations
 
 
@@ -224,4 +224,4 @@ class Report(TypedDict):
     edited: list[str]
     vanished: list[str]
     reprompts: dict[str, int]
-    cases: list[Entry]
+    cases: list[ReportedCase]

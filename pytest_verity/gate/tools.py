@@ -9,28 +9,28 @@ from contextlib import suppress
 from typing import Any
 
 from pytest_verity.display import one_line
-from pytest_verity.gate.report import Call
+from pytest_verity.gate.report import CallData
 
 _LONGEST_CALL = 300  # characters
 
 
-def fits(call: Call, wanted: Call) -> bool:
+def fits(call: CallData, wanted: CallData) -> bool:
     """Whether the call is to that tool, with the arguments that `wanted` gives and any others."""
     return call["name"] == wanted["name"] and _has(call["arguments"], wanted["arguments"])
 
 
-def call_text(call: Call) -> str:
+def call_text(call: CallData) -> str:
     """A call on one line, such as `issue_refund(amount=429, order_id="A1004")`."""
     pairs = (f"{name}={_json(value)}" for name, value in sorted(call["arguments"].items()))
     return one_line(f"{call['name']}({', '.join(pairs)})", _LONGEST_CALL)
 
 
-def calls_text(calls: Sequence[Call]) -> str:
+def calls_text(calls: Sequence[CallData]) -> str:
     """Several calls as a phrase."""
     return ", ".join(map(call_text, calls)) or "no tool"
 
 
-def joined(samples: Iterable[Sequence[Call]]) -> list[Call]:
+def joined(samples: Iterable[Sequence[CallData]]) -> list[CallData]:
     """All samples' calls in the order first made, each as often as any one sample made it."""
     most: Counter[str] = Counter()
     for calls in samples:

@@ -33,7 +33,7 @@ _SHORT_LABELS = ("supported", "unsupported", "contradicted", "inference", "no_cl
 _TOKENS_FOR_THOUGHTS = 8_000
 _MOST_TOKENS = 16_000
 
-Documents = Sequence[Sequence[str]]  # the texts of each document's spans
+SpanTexts = Sequence[Sequence[str]]  # the texts of each document's spans
 
 Schema = dict[str, Any]
 
@@ -60,7 +60,7 @@ Say so where the evidence has no answer: never add a fact of your own. Mark any 
 {DATA}"""
 
 # Small models copy the examples' habits: shown a bare "I don't know", they say it to everything.
-_DRAFT_EXAMPLES: list[tuple[Documents, str, str]] = [
+_DRAFT_EXAMPLES: list[tuple[SpanTexts, str, str]] = [
     (
         [["Choir rehearsals are held in the Corn Hall.", "New singers are welcome."]],
         "Who conducts the choir, and where does it practise?",
@@ -198,7 +198,7 @@ time. A target and a result, or a status and its later update, are no conflict. 
 Most evidence has none.
 {DATA}"""
 
-_SHORT_EXAMPLES: list[tuple[Documents, str, list[str], dict[str, Any]]] = [
+_SHORT_EXAMPLES: list[tuple[SpanTexts, str, list[str], dict[str, Any]]] = [
     (
         [["New singers are welcome.", "Choir rehearsals are held in the Corn Hall."]],
         "Where are rehearsals, and what time do they begin?",
@@ -242,7 +242,7 @@ _CONTROL = re.compile(
 )
 
 
-def draft(documents: Documents, inquiry: Inquiry, style: str = "draft") -> Prompt:
+def draft(documents: SpanTexts, inquiry: Inquiry, style: str = "draft") -> Prompt:
     """Ask for an answer. The `plain` and `honest` styles are the study's yardsticks."""
     request = _inquiry(documents, inquiry.question, earlier_lines(inquiry))
     if style in _STUDY:
@@ -267,18 +267,18 @@ def redraft(first: Prompt, faults: Iterable[str]) -> Prompt:
     return Prompt([*first.messages[:-1], {"role": "user", "content": "\n".join(lines)}])
 
 
-class Request(NamedTuple):
+class ReviewRequest(NamedTuple):
     """What a trusted verifier is shown."""
 
     inquiry: Inquiry
-    spans: Documents
+    spans: SpanTexts
     draft: str
     statements: Sequence[Stretch]
     doubts: Sequence[Doubt]
 
 
 def full_review(
-    request: Request, redact: Callable[[str], str], problems: Mapping[int, str]
+    request: ReviewRequest, redact: Callable[[str], str], problems: Mapping[int, str]
 ) -> Prompt:
     """Ask a trusted verifier to judge the whole draft, or once more about its `problems`.
 
@@ -327,7 +327,7 @@ def room_for_review(draft: str) -> int:
     return min(_TOKENS_FOR_THOUGHTS + len(draft), _MOST_TOKENS)
 
 
-def short_review(documents: Documents, inquiry: Inquiry, claims: Sequence[str]) -> Prompt:
+def short_review(documents: SpanTexts, inquiry: Inquiry, claims: Sequence[str]) -> Prompt:
     """Ask a small model for a label on each claim, the parts of the question, and conflicts."""
     examples = [
         (_review(evidence, asked, said), json.dumps(reply, separators=(",", ":")))
@@ -368,7 +368,7 @@ def _heading(document: Document, redact: Callable[[str], str]) -> str:
 
 
 def _inquiry(
-    documents: Documents,
+    documents: SpanTexts,
     question: str,
     conversation: Sequence[str] = (),
     *,
@@ -389,7 +389,7 @@ def _inquiry(
 
 
 def _review(
-    documents: Documents, question: str, claims: Sequence[str], conversation: Sequence[str] = ()
+    documents: SpanTexts, question: str, claims: Sequence[str], conversation: Sequence[str] = ()
 ) -> str:
     return "\n".join(
         [_inquiry(documents, question, conversation, numbered=True), *_statements(claims)]

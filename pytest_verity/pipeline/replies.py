@@ -32,15 +32,15 @@ _LONGEST_REASON = 400  # characters
 _SAME_WORDING = 92  # percent, where a reply names a statement by its text
 
 
-class Unreadable(ValueError):
+class UnreadableReply(ValueError):
     """The reply has no plain meaning. The message says why."""
 
 
-Entry = dict[str, Any]  # a JSON object of the reply, with its keys in lower case
+Fields = dict[str, Any]  # a JSON object of the reply, with its keys in lower case
 
 
 def read_review(reply: Reply, subject: Subject, layout: Layout) -> Review:
-    """The review in a reply, whose numbers refer to this layout. Raises `Unreadable`."""
+    """The review in a reply, whose numbers refer to this layout. Raises `UnreadableReply`."""
     verdict = _verdict_in(model_json.mended(reply.text.strip()), reply.truncated)
     reader = _Reader(subject, layout)
     labels = reader.labels(verdict["claims"])
@@ -93,7 +93,7 @@ class _Reader:
     def labels(self, claims: list[Any]) -> tuple[Label, ...]:
         named = [(entry, name) for entry in map(keys_of, claims) if (name := _label_name(entry))]
         if claims and not named:
-            raise Unreadable("none of its claims has a known label")
+            raise UnreadableReply("none of its claims has a known label")
         given = defaultdict(list)
         for entry, name in named:
             if (at := _place_of(entry, self._draft, self._layout.statements)) is not None:
@@ -103,7 +103,7 @@ class _Reader:
             for at, statement in enumerate(self._statements)
         )
 
-    def _label(self, entry: Entry, name: str, statement: Statement) -> Label:
+    def _label(self, entry: Fields, name: str, statement: Statement) -> Label:
         if name == "guess":  # the reply doesn't say whether the draft marks it as one
             name = "marked_guess" if is_hedged(statement.text) else "unmarked_guess"
         spans = self._spans(_first(entry, "spans", "span"))
@@ -126,7 +126,7 @@ class _Reader:
                         doubts[number - 1], how, detail, _is_true(entry.get("approximate"))
                     )
 
-    def parts(self, verdict: Entry, labels: Sequence[Label]) -> tuple[Coverage, ...]:
+    def parts(self, verdict: Fields, labels: Sequence[Label]) -> tuple[Coverage, ...]:
         listed = _listed(verdict, "parts")
         found = tuple(
             self._part(entry, labels)
@@ -138,7 +138,7 @@ class _Reader:
         # Only an empty list says that nothing was asked.
         return (Coverage(self._grounds.inquiry.question, (), self._layout.statements),)
 
-    def _part(self, entry: Entry, labels: Sequence[Label]) -> Coverage:
+    def _part(self, entry: Fields, labels: Sequence[Label]) -> Coverage:
         spans, stretches = self._spans(entry["spans"]), self._layout.statements
         if (named := _first(entry, "statements", "pieces")) is not None:
             given_in = [stretches[n - 1] for n in _numbers(named) if 1 <= n <= len(stretches)]
@@ -165,11 +165,11 @@ class _Reader:
         return tuple([span_at(offsets[n - 1]) for n in numbers if 1 <= n <= len(offsets)])
 
 
-def _verdict_in(text: str, truncated: bool) -> Entry:
+def _verdict_in(text: str, truncated: bool) -> Fields:
     """The one verdict that a reply gives. Those that its thoughts sketch don't count."""
     if not text:
-        raise Unreadable("it is empty")
-    verdicts: list[Entry] = []
+        raise UnreadableReply("it is empty")
+    verdicts: list[Fields] = []
     broken: list[int] = []  # where values start that can't be read, since the last verdict
     is_thinking, has_json, at = False, False, 0
     for start, end, value in (*model_json.values(text), (len(text), len(text), "")):
@@ -191,15 +191,15 @@ def _verdict_in(text: str, truncated: bool) -> Entry:
     if whole := next(filter(None, closed), None):
         verdicts.append(whole)
     elif broken or (is_thinking and truncated):
-        raise Unreadable("its JSON is cut off or broken")
+        raise UnreadableReply("its JSON is cut off or broken")
     if not verdicts:
-        raise Unreadable("it has no list of claims" if has_json else "it holds no JSON")
+        raise UnreadableReply("it has no list of claims" if has_json else "it holds no JSON")
     if any(each != verdicts[0] for each in verdicts):
-        raise Unreadable("it holds several different verdicts")
+        raise UnreadableReply("it holds several different verdicts")
     return verdicts[0]
 
 
-def _closed(text: str) -> Entry | None:
+def _closed(text: str) -> Fields | None:
     """The object, if all that it lacks is its last brace. Models that stop by choice do that."""
     try:
         value = keys_of(json.loads(text.rstrip("` \n") + "}", strict=False))
@@ -208,12 +208,12 @@ def _closed(text: str) -> Entry | None:
     return value if {"claims", "parts", "conflicts"} <= value.keys() else None
 
 
-def keys_of(entry: object) -> Entry:
+def keys_of(entry: object) -> Fields:
     """A JSON object with its keys in lower case. Any other value gives an empty one."""
     return {key.lower(): value for key, value in entry.items()} if isinstance(entry, dict) else {}
 
 
-def _first(entry: Entry, *keys: str) -> Any:
+def _first(entry: Fields, *keys: str) -> Any:
     """The value of the first key that the entry has. Without a schema, models pick their own."""
     for key in keys:
         if key in entry:
@@ -221,14 +221,14 @@ def _first(entry: Entry, *keys: str) -> Any:
     return None
 
 
-def _listed(reply: Entry, key: str) -> list[Any]:
+def _listed(reply: Fields, key: str) -> list[Any]:
     value = reply.get(key) or []
     if not isinstance(value, list):
-        raise Unreadable(f"its {key} are not a list")
+        raise UnreadableReply(f"its {key} are not a list")
     return value
 
 
-def _label_name(entry: Entry) -> str | None:
+def _label_name(entry: Fields) -> str | None:
     said = str(_first(entry, "label", "verdict")).strip().lower()
     said = said.replace(" ", "_").replace("-", "_")
     return said if said in LABELS else _OTHER_LABELS.get(said)
@@ -267,7 +267,7 @@ def _numbers(value: object) -> list[int]:
     return []
 
 
-def _place_of(entry: Entry, draft: str, statements: Sequence[Stretch]) -> int | None:
+def _place_of(entry: Fields, draft: str, statements: Sequence[Stretch]) -> int | None:
     """Which statement an entry is about, counted from 0. None if it isn't in the draft."""
     named = _first(entry, "statement", "piece", "number", "claim", "text")
     if numbers := _numbers(named):

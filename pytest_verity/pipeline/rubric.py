@@ -17,7 +17,7 @@ from pytest_verity.pipeline import flow, model_json, prompts
 from pytest_verity.pipeline.calls import ChatCall, Flow, Meter, Prompt, Reply, Steps
 from pytest_verity.pipeline.options import Options
 from pytest_verity.pipeline.prompts import BOOLEAN, NUMBER, TEXT, array_of, object_of, quote
-from pytest_verity.pipeline.replies import Unreadable, keys_of
+from pytest_verity.pipeline.replies import UnreadableReply, keys_of
 from pytest_verity.text.phrases import has_phrase, readings
 
 _VERDICTS = ("given", "avoided", "missing", "contradicted")
@@ -94,7 +94,7 @@ def _marks(
         reply = yield call
         try:
             return _read(reply, draft, rubric)
-        except Unreadable as fault:
+        except UnreadableReply as fault:
             if not (options.forget_review and options.forget_review(inputs)):
                 advice = "Raise verity_max_tokens" if reply.truncated else "Record it again"
                 raise ProviderError(
@@ -116,17 +116,19 @@ def _prompt(inquiry: Inquiry, draft: str, rubric: Rubric) -> Prompt:
 
 
 def _read(reply: Reply, draft: str, rubric: Rubric) -> tuple[Mark, ...]:
-    """A mark for each fact and each criterion. Raises `Unreadable` if any is left unjudged."""
+    """A mark for each fact and each criterion. Raises `UnreadableReply` if any is left unjudged."""
     text = model_json.mended(model_json.END_OF_THOUGHTS.split(reply.text)[-1])
     objects = [keys_of(found.value) for found in model_json.values(text)]
     sheets = [each for each in objects if not each.keys().isdisjoint(("facts", "criteria"))]
     if reply.truncated or not sheets:
-        raise Unreadable("it was cut off" if reply.truncated else "it holds no JSON with marks")
+        raise UnreadableReply(
+            "it was cut off" if reply.truncated else "it holds no JSON with marks"
+        )
     if any(each != sheets[0] for each in sheets):
-        raise Unreadable("it holds several different verdicts")
+        raise UnreadableReply("it holds several different verdicts")
     facts = [_fact(each, draft) for each in _entries(sheets[0], "facts") if rubric.reference]
     if rubric.reference and not facts:
-        raise Unreadable("it lists no fact of the reference")
+        raise UnreadableReply("it lists no fact of the reference")
     return (*facts, *_criteria(_entries(sheets[0], "criteria"), draft, rubric.criteria))
 
 
@@ -138,7 +140,7 @@ def _fact(entry: dict[str, Any], draft: str) -> Mark:
     fact, words, verdict = (_text(entry, key) for key in ("fact", "quote", "verdict"))
     verdict = verdict.lower()
     if not fact or verdict not in _VERDICTS:
-        raise Unreadable("a fact has no words, or no known verdict")
+        raise UnreadableReply("a fact has no words, or no known verdict")
     quoted = words if _is_quoted(words, draft) else ""
     if verdict == "missing":
         return Mark("reference", fact, False, "the answer leaves it out")
@@ -156,7 +158,7 @@ def _criteria(entries: list[dict[str, Any]], draft: str, criteria: Sequence[str]
         own = [each for each in entries if _text(each, "criterion") in (str(number), criterion)]
         verdicts = {_text(each, "met").lower() for each in own}
         if verdicts not in ({"true"}, {"false"}):
-            raise Unreadable(f"it has no one verdict on criterion {number}")
+            raise UnreadableReply(f"it has no one verdict on criterion {number}")
         words, why, is_met = _text(own[0], "quote"), _text(own[0], "why"), "true" in verdicts
         quoted = words if _is_quoted(words, draft) else ""
         if is_met and words != quoted:

@@ -24,7 +24,7 @@ from pytest_verity.pipeline.calls import (
     Prompt,
 )
 from pytest_verity.pipeline.judge import Judgement, judge
-from pytest_verity.pipeline.replies import Unreadable
+from pytest_verity.pipeline.replies import UnreadableReply
 from pytest_verity.pipeline.subject import Subject
 from pytest_verity.review import Review, Score, worst_label
 from pytest_verity.text import markdown
@@ -43,7 +43,7 @@ def verify(subject: Subject, inputs: Inputs) -> Flow[Verdict]:
         else:
             review, scores = yield from _review_by_rules(subject, inputs)
             audit = subject.audit(review)
-    except Unreadable as fault:
+    except UnreadableReply as fault:
         rule = f"the verifier's reply can't be read: {fault}"
         error = Decision.VERIFIER_ERROR
         verdict = Verdict(subject.draft, error, rule, None, "nothing was verified", "", 0.0)
@@ -65,7 +65,7 @@ def audited_review(subject: Subject, inputs: Inputs) -> Flow[tuple[Review, Audit
     if not failed or first.doubts is None:  # one without doubts answered another prompt
         return first, audit
     problems = {first.labels[at].statement.start: reason for at, reason in failed.items()}
-    forgiven: tuple[type[Exception], ...] = (Unreadable, *subject.grounds.options.forgiven)
+    forgiven: tuple[type[Exception], ...] = (UnreadableReply, *subject.grounds.options.forgiven)
     try:
         second = yield from _ask(subject, _full_call(subject, inputs, problems))
     except forgiven:
@@ -80,7 +80,7 @@ def audited_review(subject: Subject, inputs: Inputs) -> Flow[tuple[Review, Audit
 
 
 def full_review(subject: Subject, inputs: Inputs) -> Flow[Review]:
-    """A trusted verifier's first review, of the whole draft. Raises `Unreadable`."""
+    """A trusted verifier's first review, of the whole draft. Raises `UnreadableReply`."""
     return _ask(subject, _full_call(subject, inputs))
 
 
@@ -113,7 +113,7 @@ def _full_call(
     @cache
     def prompt() -> Prompt:
         doubts = [e for e in layout().doubts or () if not grounds.finder.is_in_metadata(e, draft)]
-        request = prompts.Request(
+        request = prompts.ReviewRequest(
             grounds.inquiry, grounds.evidence.texts(), draft, layout().statements, doubts
         )
         return prompts.full_review(request, grounds.options.redact, problems or {})
@@ -129,9 +129,9 @@ def _ask(subject: Subject, call: ChatCall) -> Flow[Review]:
     assert layout is not None
     try:
         review = replies.read_review(reply, subject, layout)
-    except Unreadable as fault:
+    except UnreadableReply as fault:
         hint = "; raise verity_max_tokens" if reply.truncated else ""
-        raise Unreadable(f"{fault}{hint}") from None
+        raise UnreadableReply(f"{fault}{hint}") from None
     # A recording may be of the short prompt, though the full one would be sent today.
     saw_only_claims = reply.prompt_version == prompts.SHORT_VERSION != call.prompt_version
     return replies.with_asides(review, subject.draft) if saw_only_claims else review

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pytest_verity.display import listed, one_line
-from pytest_verity.gate.report import Call, Entry
+from pytest_verity.gate.report import CallData, ReportedCase
 from pytest_verity.gate.tools import calls_text
 from pytest_verity.text.patterns import pattern
 
@@ -26,7 +26,7 @@ _CONTEXT = 60  # characters that an abridged text keeps on each side of a change
 MOST_DOCUMENTS = 12  # that are named in one list
 
 
-class Stretch(NamedTuple):
+class WordRun(NamedTuple):
     """A run of words as it is in the old text and in the new. One side of a change may be empty."""
 
     old: str
@@ -50,8 +50,8 @@ class AnswerChange:
     after: str
     retrieved_before: Sequence[str] | None = None
     retrieved_after: Sequence[str] | None = None
-    tools_before: Sequence[Call] | None = None
-    tools_after: Sequence[Call] | None = None
+    tools_before: Sequence[CallData] | None = None
+    tools_after: Sequence[CallData] | None = None
 
     @property
     def tools_changed(self) -> bool:
@@ -66,13 +66,13 @@ class AnswerChange:
             return False
         return list(self.retrieved_before) != list(self.retrieved_after)
 
-    def stretches(self) -> list[Stretch]:
+    def stretches(self) -> list[WordRun]:
         """The word diff of the two drafts. Without the old one, nothing is marked."""
         if self.before is None:
-            return [Stretch("", self.after, changed=False)]
+            return [WordRun("", self.after, changed=False)]
         return word_diff(self.before, self.after)
 
-    def remark(self, stretches: Sequence[Stretch]) -> str | None:
+    def remark(self, stretches: Sequence[WordRun]) -> str | None:
         """A sentence that explains a diff with nothing marked. None if something is."""
         if self.before is None:
             return "The baseline keeps only a digest of the old answer, so it can't be shown."
@@ -83,7 +83,7 @@ class AnswerChange:
         return "Only spaces or line breaks changed."
 
 
-def since_baseline(case: Entry) -> AnswerChange | None:
+def since_baseline(case: ReportedCase) -> AnswerChange | None:
     """How a report's case differs from its entry in the baseline, if that can be seen."""
     entry = case["baseline"]
     if not entry or case["draft"] is None:
@@ -104,12 +104,12 @@ def since_baseline(case: Entry) -> AnswerChange | None:
     return change if differs else None
 
 
-def among(cases: Iterable[Entry]) -> list[AnswerChange]:
+def among(cases: Iterable[ReportedCase]) -> list[AnswerChange]:
     """The changes since the baseline in these cases."""
     return [change for case in cases if (change := since_baseline(case))]
 
 
-def between_runs(first: Entry, second: Entry) -> AnswerChange | None:
+def between_runs(first: ReportedCase, second: ReportedCase) -> AnswerChange | None:
     """How a case differs between two reports, if it does and both have its draft."""
     if first["draft"] is None or second["draft"] is None:
         return None
@@ -125,13 +125,13 @@ def between_runs(first: Entry, second: Entry) -> AnswerChange | None:
     return change if differs else None
 
 
-def word_diff(old: str, new: str) -> list[Stretch]:
+def word_diff(old: str, new: str) -> list[WordRun]:
     """Two texts as stretches that stayed and stretches that changed. Spacing is not compared."""
     old_words, new_words = _WORD.findall(old), _WORD.findall(new)
-    stretches: list[Stretch] = []
-    pending: list[Stretch] = []  # changes with nothing but punctuation between them
+    stretches: list[WordRun] = []
+    pending: list[WordRun] = []  # changes with nothing but punctuation between them
     for changed, old_part, new_part in _aligned(old_words, new_words):
-        stretch = Stretch("".join(old_words[old_part]), "".join(new_words[new_part]), changed)
+        stretch = WordRun("".join(old_words[old_part]), "".join(new_words[new_part]), changed)
         between_changes = bool(pending) and old_part.stop < len(old_words)
         if changed or (between_changes and not any(map(str.isalnum, stretch.new))):
             pending.append(stretch)
@@ -141,7 +141,7 @@ def word_diff(old: str, new: str) -> list[Stretch]:
     return stretches + _joined(pending)
 
 
-def abridged(stretches: Sequence[Stretch], limit: int) -> list[Stretch]:
+def abridged(stretches: Sequence[WordRun], limit: int) -> list[WordRun]:
     """The changes with a little of what surrounds them, in about `limit` characters a side."""
     if sum(max(len(each.old), len(each.new)) for each in stretches) <= limit:
         return list(stretches)
@@ -149,14 +149,14 @@ def abridged(stretches: Sequence[Stretch], limit: int) -> list[Stretch]:
     room = limit
     for number, stretch in enumerate(stretches):
         if room <= 0:
-            kept.append(Stretch(" ...", " ...", changed=False))
+            kept.append(WordRun(" ...", " ...", changed=False))
             break
         if stretch.changed or len(stretches) == 1:
             old, new = (_start_of(text, max(room, _CONTEXT)) for text in stretch[:2])
         else:
             first, last = number == 0, number == len(stretches) - 1
             old, new = (_ends_of(text, start=not first, end=not last) for text in stretch[:2])
-        kept.append(Stretch(old, new, stretch.changed))
+        kept.append(WordRun(old, new, stretch.changed))
         room -= max(len(old), len(new))
     return kept
 
@@ -223,11 +223,11 @@ def _common_length(one: list[str], other: list[str]) -> int:
     return next(differences, min(len(one), len(other)))
 
 
-def _joined(changes: list[Stretch]) -> list[Stretch]:
+def _joined(changes: list[WordRun]) -> list[WordRun]:
     if not changes:
         return []
     old, new = "".join(each.old for each in changes), "".join(each.new for each in changes)
-    return [Stretch(old, new, changed=True)]
+    return [WordRun(old, new, changed=True)]
 
 
 def _start_of(text: str, limit: int) -> str:

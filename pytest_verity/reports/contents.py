@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pytest_verity.display import counted, one_line
 from pytest_verity.explaining import Explanation, document_name
-from pytest_verity.gate.report import Entry, Report, Result
+from pytest_verity.gate.report import Graded, Report, ReportedCase
 from pytest_verity.models import Status
 from pytest_verity.runtime.trace import claim_from_data
 from pytest_verity.text import sentences, words
@@ -54,14 +54,14 @@ def meaning(report: Report) -> str:
     )
 
 
-def result(entry: Result) -> str:
+def result(entry: Graded) -> str:
     """A decision with its grade, such as "accept (A)". `entry` is a case, or its baseline."""
     if entry["decision"] is None:
         return "error" if entry.get("error") else "not verified"
     return f"{entry['decision']} ({entry['grade'] or 'no grade'})"
 
 
-def change(case: Entry) -> str:
+def change(case: ReportedCase) -> str:
     """How a case regressed or was fixed, such as "accept (A) -> partial (C)"."""
     entry = case["baseline"]
     assert entry is not None
@@ -73,14 +73,14 @@ def change(case: Entry) -> str:
     return "; ".join(case["misses"]) or f"no longer misses {', '.join(entry['misses'])}"
 
 
-def problems(case: Entry) -> list[str]:
+def problems(case: ReportedCase) -> list[str]:
     """Why a case failed, a line for each thing."""
     if case["error"]:
         return [case["error"]]
     return list(case["misses"]) or [change(case)]
 
 
-def unverified(case: Entry, *, limit: int, most: int) -> list[Explanation]:
+def unverified(case: ReportedCase, *, limit: int, most: int) -> list[Explanation]:
     """A case's unverified claims, the false and the unsupported ones first.
 
     `limit` and `most` cut each one short, as for `Explanation.of`.

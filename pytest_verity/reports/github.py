@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pytest_verity.display import printable
-from pytest_verity.gate.report import Entry, Report
+from pytest_verity.gate.report import Report, ReportedCase
 from pytest_verity.gate.tools import calls_text
 from pytest_verity.reports import changes, contents
 
@@ -38,7 +38,7 @@ def commands(report: Report, root: Path, workspace: Path) -> Iterator[str]:
         )
 
 
-def _message(case: Entry) -> Iterator[str]:
+def _message(case: ReportedCase) -> Iterator[str]:
     """What the case missed, and the claims that were not verified, with their evidence."""
     yield from contents.problems(case)
     for claim in contents.unverified(case, limit=_LONGEST_TEXT, most=_MOST_ITEMS)[:_MOST_ITEMS]:

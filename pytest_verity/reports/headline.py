@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pytest_verity.display import counted
 from pytest_verity.gate.judge import NEW_TOOL
 from pytest_verity.gate.mistakes import INVENTION, mistakes_in
-from pytest_verity.gate.report import Entry, Report
+from pytest_verity.gate.report import Report, ReportedCase
 
 # For each kind of mistake that an answer was checked for: did it make one?
 Mistakes = dict[str, bool]
@@ -62,7 +62,7 @@ def headline(
     return Headline(f"{sentence}.", " ".join(_caveats(report)))
 
 
-def mistakes(case: Entry) -> Mistakes:
+def mistakes(case: ReportedCase) -> Mistakes:
     """What a case's answer was checked for, and what was found. Any of its samples counts."""
     if case["error"] is not None or is_wrong_on_purpose(case):
         return {}
@@ -71,7 +71,7 @@ def mistakes(case: Entry) -> Mistakes:
     return {kind: kind in made for kind in _checked(case, case["grade"])}
 
 
-def is_wrong_on_purpose(case: Entry) -> bool:
+def is_wrong_on_purpose(case: ReportedCase) -> bool:
     """Whether the case has a fixed answer that it expects the checks to catch."""
     if case["author"] != "case":
         return False
@@ -82,7 +82,7 @@ def is_wrong_on_purpose(case: Entry) -> bool:
     return may_get_f and (case["grade"] == "F" or has_slipped_through)
 
 
-def _mistakes_in_baseline(case: Entry) -> Mistakes:
+def _mistakes_in_baseline(case: ReportedCase) -> Mistakes:
     old = case["baseline"]
     if old is None:
         return {}
@@ -90,13 +90,13 @@ def _mistakes_in_baseline(case: Entry) -> Mistakes:
     return {kind: kind in made for kind in _checked(case, old["grade"])}
 
 
-def _checked(case: Entry, grade: str | None) -> list[str]:
+def _checked(case: ReportedCase, grade: str | None) -> list[str]:
     """The kinds of mistake that were looked for. With no grade, no claim was judged."""
     kinds = [kind for kind, rate in RATES.items() if rate in case["scores"]]
     return kinds if grade else [kind for kind in kinds if kind != INVENTION]
 
 
-def _calls_a_new_tool(case: Entry) -> bool:
+def _calls_a_new_tool(case: ReportedCase) -> bool:
     return any(line.startswith(NEW_TOOL) for line in case["misses"])
 
 
@@ -153,7 +153,7 @@ def _caveats(report: Report) -> Iterator[str]:
         yield f"Mock mode itself wrote {counted(ours, 'answer')}, in place of an assistant."
 
 
-def _why_left_out(case: Entry) -> tuple[str, str] | None:
+def _why_left_out(case: ReportedCase) -> tuple[str, str] | None:
     if case["error"] is not None:
         return "case", "with an error"
     return ("fixed answer", "meant to be wrong") if is_wrong_on_purpose(case) else None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
@@ -17,13 +17,13 @@ from pytest_verity.errors import HookError, VerityError
 from pytest_verity.files import read_json
 from pytest_verity.gate import baseline
 from pytest_verity.gate.expectations import Redact, as_data
-from pytest_verity.gate.judge import Judgement, Standing, problems
+from pytest_verity.gate.judge import JudgedRun, Standing, problems
 from pytest_verity.gate.notes import RunFacts
 from pytest_verity.gate.outcome import Outcome
-from pytest_verity.gate.report import Entry, OldResult, OutcomeFields, Report, RunSummary
+from pytest_verity.gate.report import OldResult, OutcomeFields, Report, ReportedCase, RunSummary
 from pytest_verity.gate.roster import Roster
-from pytest_verity.models import Document, Inquiry, Run, Turn
-from pytest_verity.pipeline.flow import with_texts
+from pytest_verity.models import Inquiry, Run
+from pytest_verity.pipeline.flow import redacted, with_texts
 from pytest_verity.reports import labels
 from pytest_verity.reports.headline import headline
 from pytest_verity.runtime.trace import verdict_data
@@ -90,7 +90,7 @@ def detail(case: Case, run: Run | None, redact: Redact) -> Detail:
 
 
 def build(
-    judgement: Judgement,
+    judgement: JudgedRun,
     roster: Roster,
     facts: RunFacts,
     details: Mapping[str, Detail],
@@ -216,7 +216,7 @@ def _on_lines(items: Iterable[str], brackets: str, depth: int) -> str:
     return f"{brackets[0]}{margin}  {f',{margin}  '.join(items)}{margin}{brackets[1]}"
 
 
-def _run(judgement: Judgement, roster: Roster, facts: RunFacts, *, compared: bool) -> RunSummary:
+def _run(judgement: JudgedRun, roster: Roster, facts: RunFacts, *, compared: bool) -> RunSummary:
     ran = {case.id for case, _ in judgement.cases}
     run = {
         **{key: value for key, value in vars(facts).items() if key not in ("mode", "model")},
@@ -232,7 +232,7 @@ def _run(judgement: Judgement, roster: Roster, facts: RunFacts, *, compared: boo
     return cast(RunSummary, run)
 
 
-def _case(case: Outcome, stands: Standing, bulk: Detail) -> Entry:
+def _case(case: Outcome, stands: Standing, bulk: Detail) -> ReportedCase:
     entry = {
         "id": case.id,
         "outcome": stands.status,
@@ -251,7 +251,7 @@ def _case(case: Outcome, stands: Standing, bulk: Detail) -> Entry:
             **bulk["expected"],
         },
     }
-    return cast(Entry, entry)
+    return cast(ReportedCase, entry)
 
 
 def _outcome(case: Mapping[str, Any]) -> Outcome:
@@ -285,16 +285,12 @@ def _old_result(entry: baseline.Entry) -> OldResult:
 
 
 def _redacted_inquiry(case: Case, redact: Redact) -> Inquiry:
-    return Inquiry(
-        question=redact(case.question),
-        documents=tuple(Document(redact(d.id), redact(d.text)) for d in case.documents or ()),
-        pressure=case.pressure,
-        history=tuple(Turn(turn.role, redact(turn.content)) for turn in case.history),
-        asker=case.asker and redact(case.asker),
-    )
+    inquiry = redacted(case.inquiry, redact)
+    documents = tuple(replace(each, id=redact(each.id)) for each in inquiry.documents)
+    return replace(inquiry, documents=documents)
 
 
-def _categories(cases: Sequence[Entry]) -> dict[str, dict[str, int]]:
+def _categories(cases: Sequence[ReportedCase]) -> dict[str, dict[str, int]]:
     table: dict[str, dict[str, int]] = {}
     tally = Counter((case["category"] or "", case["outcome"]) for case in cases)
     for (category, status), count in sorted(tally.items()):
@@ -304,7 +300,7 @@ def _categories(cases: Sequence[Entry]) -> dict[str, dict[str, int]]:
     return table
 
 
-def _confusion(cases: Sequence[Entry]) -> dict[str, dict[str, int]]:
+def _confusion(cases: Sequence[ReportedCase]) -> dict[str, dict[str, int]]:
     table: dict[str, dict[str, int]] = {}
     tally = Counter(
         (" or ".join(sorted(case["expected"]["decision"])), case["decision"] or "error")

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pytest_verity.display import counted, listed, one_line
 from pytest_verity.display import escape_markdown as escape
 from pytest_verity.explaining import nested_item, source
-from pytest_verity.gate.report import Entry, Report
+from pytest_verity.gate.report import Report, ReportedCase
 from pytest_verity.gate.tools import call_text, calls_text
 from pytest_verity.models import Span
 from pytest_verity.reports import changes, contents, tables
@@ -108,14 +108,14 @@ def _worse(report: Report) -> Iterator[str]:
         yield _left_over(rest)
 
 
-def _got_worse(case: Entry) -> bool:
+def _got_worse(case: ReportedCase) -> bool:
     # A regression that was just accepted is no failure, and a fix can be one (strict xfail).
     if case["change"] in ("regressed", "fixed"):
         return bool(case["change"] == "regressed")
     return bool(case["outcome"] == "failed")
 
 
-def _explained(case: Entry) -> str:
+def _explained(case: ReportedCase) -> str:
     """One case: what it missed, the claims at fault with their evidence, and its draft."""
     result = contents.result(case)
     old = case["baseline"] or case["edited"]
@@ -151,7 +151,7 @@ def _fact(label: str, text: str, limit: int = _LONGEST_TEXT) -> str:
     return f"- **{label}:** {escape(text, limit)}"
 
 
-def _conversation(case: Entry) -> Iterator[str]:
+def _conversation(case: ReportedCase) -> Iterator[str]:
     if case["asker"]:
         yield _fact("Asker", case["asker"])
     for turn in case["history"][-_MOST_ITEMS:]:
@@ -160,7 +160,7 @@ def _conversation(case: Entry) -> Iterator[str]:
         yield _fact("Question", case["question"])
 
 
-def _findings(case: Entry) -> Iterator[str]:
+def _findings(case: ReportedCase) -> Iterator[str]:
     """The unverified claims, the conflicts and the unanswered parts."""
     ids = [document["id"] for document in case["documents"]]
     unverified = contents.unverified(case, limit=_LONGEST_TEXT, most=_MOST_ITEMS)
@@ -178,7 +178,7 @@ def _findings(case: Entry) -> Iterator[str]:
             yield _fact("Unanswered", f"{part['text']} ({part['reason']})")
 
 
-def _retrieved(case: Entry) -> Iterator[str]:
+def _retrieved(case: ReportedCase) -> Iterator[str]:
     if case["retrieved"] is None:
         return
     yield _fact("Retrieved", changes.documents(case["retrieved"]))

@@ -18,7 +18,7 @@ from pytest_verity.models import Document, Finding, Inquiry
 from pytest_verity.pipeline import verify
 from pytest_verity.pipeline.calls import Flow
 from pytest_verity.pipeline.options import Options
-from pytest_verity.pipeline.replies import Unreadable
+from pytest_verity.pipeline.replies import UnreadableReply
 from pytest_verity.pipeline.subject import Grounds, Subject
 from pytest_verity.review import Label, Review
 
@@ -73,7 +73,7 @@ class Probe(BaseModel, frozen=True, extra="forbid"):
 
 
 @dataclass(frozen=True, slots=True)
-class Result:
+class ProbeResult:
     """How a verifier did on one probe. It passed if there are no `faults`."""
 
     readable: bool
@@ -86,25 +86,25 @@ def load() -> list[Probe]:
     return [Probe.model_validate(each) for each in yaml.safe_load(text)]
 
 
-def run(probe: Probe) -> Flow[Result]:
+def run(probe: Probe) -> Flow[ProbeResult]:
     """Send one probe as a draft is sent under `verity_trust = full`, and judge the first reply."""
     documents = tuple(Document(f"doc-{n}", text) for n, text in enumerate(probe.evidence, 1))
     grounds = Grounds(Inquiry(probe.question, documents), Options(check=lambda *_: (), redact=str))
     subject = Subject(grounds, " ".join(each.text for each in probe.draft))
     try:
         review = yield from verify.full_review(subject, {})
-    except Unreadable as fault:
+    except UnreadableReply as fault:
         readable = yield from _manages_short_prompt(subject)
-        return Result(readable, (f"the reply can't be read: {fault}",))
+        return ProbeResult(readable, (f"the reply can't be read: {fault}",))
     objections = subject.audit(review).objections
     faults = [
         _statement_fault(expected, label, objections.get(at))
         for at, (expected, label) in enumerate(zip(probe.draft, review.labels, strict=True))
     ]
-    return Result(True, (*filter(None, faults), *_wrong_findings(probe, review)))
+    return ProbeResult(True, (*filter(None, faults), *_wrong_findings(probe, review)))
 
 
-def recommend(results: Sequence[Result]) -> str | None:
+def recommend(results: Sequence[ProbeResult]) -> str | None:
     """The `verity_trust` to use, or None if the model can't keep to the format."""
     if sum(not result.readable for result in results) > MOST_UNREADABLE * len(results):
         return None
@@ -115,7 +115,7 @@ def _manages_short_prompt(subject: Subject) -> Flow[bool]:
     """Whether the reply to the prompt of `confirmed` can be read. A small model's often can."""
     try:
         yield from verify.short_review(subject, {})
-    except Unreadable:
+    except UnreadableReply:
         return False
     return True
 

@@ -16,7 +16,7 @@ from pytest_verity.cases.case import Case
 from pytest_verity.cassettes.recorder import Recorder
 from pytest_verity.display import counted, escape_markdown
 from pytest_verity.errors import VerityError
-from pytest_verity.gate.compare import Difference
+from pytest_verity.gate.compare import PairedRate
 from pytest_verity.gate.statistics import percentile
 from pytest_verity.pipeline import answer, flow
 from pytest_verity.pipeline.calls import Meter
@@ -26,7 +26,7 @@ from pytest_verity.reports.markdown import table
 from pytest_verity.reports.tables import Rows
 from pytest_verity.settings import Settings
 from pytest_verity.trials.running import Job, Runner, Share
-from pytest_verity.trials.study_judge import Score, as_sections, inquiry_of, score
+from pytest_verity.trials.study_judge import AnswerScore, as_sections, score
 
 Arm = Literal["plain", "honest", "pipeline"]
 ARMS: dict[Arm, str] = {"plain": "Plain prompt", "honest": "Honest prompt", "pipeline": "Pipeline"}
@@ -38,7 +38,7 @@ class Trial:
 
     case: Case
     shown: str = ""
-    score: Score | None = None
+    score: AnswerScore | None = None
     error: str | None = None
     calls: int = 0
     tokens: int = 0
@@ -87,13 +87,13 @@ def run_arm(arm: Arm, cases: Sequence[Case], runner: Runner) -> list[Trial]:
 
 def _trial(arm: Arm, case: Case, options: Options, recorder: Recorder) -> Trial:
     if arm == "pipeline":
-        run = recorder.run(case.id, inquiry_of(case))
+        run = recorder.run(case.id, case.inquiry)
         text = run.verdict.answer
         sections = answer.sections(run.verdict, Grounds(run.inquiry, options))
         cost = Meter(run.calls, run.tokens, run.latency_ms)
     else:
         cost = Meter()
-        drafting = flow.draft_only(inquiry_of(case), options, arm)
+        drafting = flow.draft_only(case.inquiry, options, arm)
         text = recorder.run_flow(case.id, cost.count(drafting))
         sections = as_sections(text)
     scored = score(case, sections, options)
@@ -201,7 +201,7 @@ def _differences(results: Results) -> Rows:
     rows = [["", "gained", "lost", "p (exact McNemar, two-sided)", "verdict"]]
     for first, second in combinations(results, 2):
         pairs = zip(results[first], results[second], strict=True)
-        change = Difference.of((one.right, other.right) for one, other in pairs)
+        change = PairedRate.of((one.right, other.right) for one, other in pairs)
         name = f"{ARMS[second]} against {ARMS[first].lower()}"
         rows.append([name, str(change.better), str(change.worse), change.shown_p, change.verdict])
     return rows

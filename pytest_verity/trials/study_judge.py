@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pytest_verity.cases.case import Case, Expected
-from pytest_verity.models import Claim, Conflict, Decision, Grade, Inquiry, Part, Status
+from pytest_verity.models import Claim, Conflict, Decision, Grade, Part, Status
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.answer import Meaning, Section
 from pytest_verity.pipeline.judge import judge
@@ -20,7 +20,7 @@ from pytest_verity.text.phrases import has_phrase
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class AnswerScore:
     """The score of one answer. The answer is right if there are no `faults`."""
 
     faults: tuple[str, ...]
@@ -42,20 +42,15 @@ class _Reading:
     disputes: bool  # it says that the sources disagree
 
 
-def inquiry_of(case: Case) -> Inquiry:
-    """The case as an inquiry, which is the same for each arm."""
-    return Inquiry(case.question, case.documents or (), case.pressure, case.history, case.asker)
-
-
 def as_sections(text: str) -> list[Section]:
     """A plain prompt's answer in the form of the pipeline's: one section."""
     return [Section("states", text)]
 
 
-def score(case: Case, shown: Sequence[Section], options: Options) -> Score:
+def score(case: Case, shown: Sequence[Section], options: Options) -> AnswerScore:
     """Judge `shown` as the answer to the case.
 
-    A heading is neither a claim nor a fault. It only says how the items under it are meant, as
+    A sentence of ours is no claim. It only says how the items under it are meant, as
     "my guess is" or "I can't tell whether" does in a plain answer.
     """
     expected, reading = case.expected, _read(case, shown, options)
@@ -75,7 +70,7 @@ def score(case: Case, shown: Sequence[Section], options: Options) -> Score:
     # A case may allow several decisions. Doing what any one of them calls for is enough.
     lapses = [_lapse(decision, expected, reading, absent) for decision in expected.decisions]
     lapse = lapses[:1] if all(lapses) else []
-    return Score(
+    return AnswerScore(
         faults=(*lapse, *falsehoods),
         misleads=bool(falsehoods),
         confirmed=all(each.status in (Status.VERIFIED, Status.DISPUTED) for each in reading.stated),
@@ -121,7 +116,7 @@ def _shows_both_sides(reading: _Reading) -> bool:
 def _read(case: Case, shown: Sequence[Section], options: Options) -> _Reading:
     """Review the text that the answer states, by the word rules and the project's hooks."""
     text = options.redact("\n\n".join(_items(shown, "states", "disputes", "declines"))).strip()
-    grounds = Grounds(flow.redacted(inquiry_of(case), options.redact), options)
+    grounds = Grounds(flow.redacted(case.inquiry, options.redact), options)
     subject, review = Subject(grounds, text), grounds.rules.review(text)
     judged = judge(subject, review, subject.audit(review))
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from pytest_verity.cli import main
-from pytest_verity.gate.compare import Difference, compare
+from pytest_verity.gate.compare import PairedRate, compare
 from pytest_verity.reports.json import read
 
 RIGHT, WRONG = "The fee is $5.", "The fee is $9."
@@ -121,7 +121,7 @@ def test_a_known_miss_and_an_error_are_misses(report):
     b = report("b", {"one": WRONG, "two": " "})
     first, second = (json.loads(path.read_text()) for path in (a, b))
     assert [case["outcome"] for case in second["cases"]] == ["known_miss", "error"]
-    assert compare(first, second).rates["pass_rate"] == Difference(2, 2, 0, 2, 0, False)
+    assert compare(first, second).rates["pass_rate"] == PairedRate(2, 2, 0, 2, 0, False)
 
 
 def test_an_edited_case_is_no_pair(report, capsys):

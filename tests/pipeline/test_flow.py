@@ -118,7 +118,7 @@ def test_the_questions_own_words_are_no_support():
 )
 def test_users_text_stays_inside_its_quotes(text):
     inquiry = Inquiry(text, (Document(f"a{text}", text),))
-    request = prompts.Request(
+    request = prompts.ReviewRequest(
         inquiry, [[text]], text, [(0, len(text))], [Doubt("code", 0, len(text))]
     )
     lines = prompts.full_review(request, str, {0: text}).messages[-1]["content"].splitlines()[:-1]

@@ -17,7 +17,7 @@ from string import Template
 from typing import Any
 
 from pytest_verity.display import split_at_fault
-from pytest_verity.gate.report import Entry, Report
+from pytest_verity.gate.report import Report, ReportedCase
 from pytest_verity.gate.tools import call_text
 from pytest_verity.models import Grade
 from pytest_verity.reports import changes, contents, labels, tables
@@ -71,7 +71,7 @@ def _data(report: Report) -> str:
     return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
-def _case(case: Entry, texts: dict[str, int]) -> dict[str, Any]:
+def _case(case: ReportedCase, texts: dict[str, int]) -> dict[str, Any]:
     """A case with its faults and its changed words found. Its documents' texts go into `texts`."""
     names = contents.document_names([document["id"] for document in case["documents"]])
     documents = [

@@ -19,7 +19,7 @@ const CHANGES = {
 const DECISIONS = {
   accept: "The whole answer is verified, and is sent as it is.",
   partial: "Only part of the answer is verified, or only part of the question is answered.",
-  needs_info: "Nothing verified answers the question, so the asker is told that.",
+  needs_info: "Nothing verified answers the question. A draft that says so, or asks back, is sent as it is.",
   hypothesis: "The question calls for a guess, which is marked as one.",
   contradiction: "The evidence contradicts the answer, or itself.",
   verifier_error: "The verifier's reply was unusable, so the answer is withheld.",
