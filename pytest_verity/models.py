@@ -238,6 +238,7 @@ class Verdict:
     # Whether each marker, such as [2], names a document that supports its statement.
     citations_hold: bool | None = None  # None: the draft has no marker
     excerpt: str = ""  # as much of the draft as the asker may see
+    stranded: tuple[Claim, ...] = ()  # verified, but not in it: they depend on a withheld line
     stands_alone: bool = False  # the excerpt is the whole answer, with no word of ours
 
 

@@ -6,7 +6,6 @@ import yaml
 
 from benchmarks.accuracy import common
 from pytest_verity.cases import load_paths
-from pytest_verity.models import Inquiry
 from pytest_verity.pipeline import flow
 from pytest_verity.pipeline.calls import Reply, drive
 
@@ -15,9 +14,8 @@ def verdicts(root):
     """Each development case, with its verdict."""
     scripts = yaml.safe_load((root / "tests/data/right_verifier.yaml").read_text("utf-8"))
     for case in load_paths([root / "cases/development"], root):
-        inquiry = Inquiry(case.question, case.documents, case.pressure)
         model = _Model(scripts[case.id], case)
-        yield case, drive(flow.answer(inquiry, common.TRUSTED), model.reply).verdict
+        yield case, drive(flow.answer(case.inquiry, common.TRUSTED), model.reply).verdict
 
 
 class _Model:

@@ -1,19 +1,22 @@
-"""Evidence that was found in another way than today's, and that a cassette keeps as verified."""
+"""Evidence as a cassette had it verified, where today's has another date or is read otherwise."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+from pytest_verity.cassettes import clock
 from pytest_verity.cassettes.tape import Tape
+from pytest_verity.cassettes.volatile import Comparison
 from pytest_verity.conversation.cutting import folded
 from pytest_verity.conversation.messages import is_conversation, result_text
 from pytest_verity.conversation.shapes import listed, parsed
 from pytest_verity.documents import METADATA, default_id
 from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline.calls import App, Draft
-from pytest_verity.runtime.app_evidence import draft_of, with_evidence
+from pytest_verity.runtime.app_evidence import draft_of, with_evidence, with_standing
 from pytest_verity.runtime.app_results import AppResult
 from pytest_verity.runtime.own_app import OwnApp
 
@@ -58,7 +61,7 @@ def kept_evidence(
 
 def keeping_evidence(app: App, tape: Tape, redact: Callable[[str], str]) -> App:
     """The app, which gives the evidence that its cassette keeps if the fixture has wrapped it."""
-    if not isinstance(app, OwnApp) or tape.mode.reverifies:
+    if not isinstance(app, OwnApp):
         return app
     return replace(app, to_draft=partial(_kept_draft, tape, redact))
 
@@ -69,14 +72,36 @@ def _kept_draft(
     result: AppResult,
     inquiry: Inquiry,
     feedback: str | None,
+    standing: Sequence[Document],
 ) -> Draft:
     draft = draft_of(result, inquiry, feedback)
     today = inquiry.documents if draft.documents is None else draft.documents
     asked = inquiry.question, redact(draft.text).strip()
-    for old in tape.offered():
-        inputs = old.notes.get("inputs", {})
-        if KEPT in old.notes and (inputs.get("question"), inputs.get("draft")) == asked:
-            kept = kept_evidence(inputs["evidence"], today, result, inquiry, redact)
-            if kept is not None:
-                return with_evidence(draft, kept, result, inquiry)
+    reviews = [
+        old.notes
+        for old in tape.offered()
+        if tuple(map(old.notes.get("inputs", {}).get, ("question", "draft"))) == asked
+    ]
+    for notes in () if tape.mode.reverifies else (each for each in reviews if KEPT in each):
+        kept = kept_evidence(notes["inputs"]["evidence"], today, result, inquiry, redact)
+        if kept is not None:
+            draft = with_evidence(draft, kept, result, inquiry)
+            break
+    return _on_its_day(with_standing(draft, standing, inquiry), reviews, tape, redact)
+
+
+def _on_its_day(
+    draft: Draft, reviews: Sequence[Mapping[str, Any]], tape: Tape, redact: Callable[[str], str]
+) -> Draft:
+    """The draft with a recorded review's evidence, if only the clock makes today's differ."""
+    documents = draft.documents or ()
+    now = [redact(each.text) for each in documents]
+    for notes in reviews:
+        then = notes["inputs"]["evidence"]
+        if documents and "clock" in notes and Comparison(notes).alike(then, now):
+            tape.draft_notes = {"clock": notes["clock"]}
+            pairs = zip(documents, then, strict=True)
+            return replace(draft, documents=tuple(replace(each, text=text) for each, text in pairs))
+    has_a_date = any(map(clock.may_show_in, now))
+    tape.draft_notes = {"clock": clock.Period.so_far().note()} if has_a_date else {}
     return draft

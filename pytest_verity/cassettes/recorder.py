@@ -229,8 +229,7 @@ class Recorder:
         return self._session(tape).mark(run, Rubric(expected.reference, expected.criteria))
 
     def _answer(self, case: Case, target: Target | None, tape: Tape) -> Run:
-        documents = case.documents or ()
-        inquiry = Inquiry(case.question, documents, case.pressure, case.history, case.asker)
+        inquiry = case.inquiry
         expected = Decision.VERIFIER_ERROR in case.expected.decisions
         session = self._session(tape, expects_verifier_error=expected, rulings=case.overrule)
         if target is None:

@@ -57,10 +57,13 @@ class Stream:
         self._calls: dict[object, _Open] = {}  # by their place in the message
         self._start = 0  # of the reply that is coming in
         self._writer: object = None  # the run of a model, where a framework says
+        self._is_in_a_tool = False  # that run began while a tool's result was awaited
+        self._has_chunks = False  # OpenAI's helper gives each chunk, then events that repeat it
         self._texts: list[str] = []  # events that were bare texts
         self._size = self._texts_size = 0
         self._repeats = True  # each bare text has begun with the one before
         self._unseen: list[str] = []  # the assistant's pieces that `new_text` has yet to give
+        self._has_said = False
         self._seen_texts = 0
 
     @property
@@ -101,8 +104,13 @@ class Stream:
             self._bare_text(event)
             return
         kind = word(event, "type", "event")
+        if event is None or (self._has_chunks and "." in kind):  # None is a chunk with no text
+            return
         if isinstance(event, tuple):
             self._of_a_graph(event)
+        elif kind == "chunk" and at(event, "chunk.choices") is not None:
+            self._has_chunks = True
+            self.add(field(event, "chunk"))
         elif kind in _INSIDE:
             self._now_writing(field(event, "run_id"))
             self.add(at(event, _INSIDE[kind]))
@@ -280,8 +288,10 @@ class Stream:
         if not isinstance(target, _Open):
             self._parts.append(target := _Open(kind))
         if kind == "assistant":
-            starts_another = self._size and target is not self._text  # as after a tool's call
-            self._unseen.append(f"\n\n{text}" if starts_another else text)
+            starts_another = self._has_said and target is not self._text  # as after a tool's call
+            if not self._is_in_a_tool:  # a model that a tool calls writes that tool's result
+                self._has_said = True
+                self._unseen.append(f"\n\n{text}" if starts_another else text)
             self._text = target
         target.pieces.append(text)
         self._size += len(text) if kind == "assistant" else 0
@@ -305,5 +315,8 @@ class Stream:
 
     def _now_writing(self, writer: object) -> None:
         if writer is not None and writer != self._writer:
+            parts = self.parts()
+            answered = {part.id for part in parts if part.kind == "result"}
+            self._is_in_a_tool = any(p.kind == "call" and p.id not in answered for p in parts)
             self._writer = writer
             self._new_reply()

@@ -9,11 +9,10 @@ from typing import Literal, NamedTuple
 from pytest_verity.display import escape_markdown, one_line
 from pytest_verity.documents import is_default_id
 from pytest_verity.models import Claim, Decision, Document, Span, Status, Verdict
-from pytest_verity.pipeline.judge import LabelledClaim
 from pytest_verity.pipeline.subject import Grounds
-from pytest_verity.review import Review
 from pytest_verity.sources import public_name
-from pytest_verity.text.markdown import Statement, as_sentence, without_bullet
+from pytest_verity.text.markdown import as_sentence
+from pytest_verity.text.outline import is_listed, refers_back
 
 _GUESSES = (Status.MARKED_INFERENCE, Status.UNMARKED_INFERENCE)
 _LONGEST_PART = 300  # characters of the question that are repeated
@@ -79,7 +78,8 @@ def sections(verdict: Verdict, grounds: Grounds) -> list[Section]:
 
     open_parts = dict.fromkeys(part.text for part in verdict.parts if not part.answered)
     is_only_disputed = verdict.conflicts and len(verdict.parts) == 1
-    if open_parts and not is_only_disputed:
+    is_all_open = not shown and len(verdict.parts) == 1  # to list it would only echo the asker
+    if open_parts and not (is_only_disputed or is_all_open):
         texts = (one_line(text[:1].upper() + text[1:], _LONGEST_PART) for text in open_parts)
         shown.append(Section("withholds", say["open"], [Item(text) for text in texts]))
     elif not shown:
@@ -93,60 +93,6 @@ def sections(verdict: Verdict, grounds: Grounds) -> list[Section]:
     return [each for at, each in enumerate(shown) if each not in shown[:at]]
 
 
-def excerpt(draft: str, review: Review, claims: Sequence[LabelledClaim]) -> str:
-    """The draft's verified statements, in its own layout, with the lines that lead in to them.
-
-    Greetings, offers and questions go too, since they may speak of what is withheld.
-    """
-    verified = [each.label.statement for each in claims if each.claim.verified]
-    if review.examined:  # the rules cut sentences into clauses, which can't be put back
-        return " ".join(dict.fromkeys(as_sentence(each.text) for each in verified))
-    text, end = "", 0
-    for statement in _with_lead_ins(draft, review, claims):
-        if statement.is_row:  # half a table is no table
-            text += f"\n- {statement.text}"
-        else:
-            text += _gap(draft, end, statement.start) + draft[statement.start : statement.end]
-        end = statement.end
-    return text.strip()
-
-
-def _with_lead_ins(
-    draft: str, review: Review, claims: Sequence[LabelledClaim]
-) -> Iterator[Statement]:
-    """Each verified statement, after any heading, or line such as "Never:", that it is under."""
-    claim_at = {each.label.statement.start: each.claim for each in claims}
-    heading = opener = previous = None
-    for statement in (label.statement for label in review.labels):
-        if previous is not opener and not _is_listed(draft, statement.start):
-            opener = None
-        claim, previous = claim_at.get(statement.start), statement
-        if draft.startswith("#", statement.start):
-            heading, opener = None if claim else statement, None
-        elif statement.leads_in(draft) and not claim:
-            opener = statement
-        if claim and claim.verified:
-            yield from filter(None, (heading, opener, statement))
-            heading = opener = None
-
-
-def _gap(draft: str, end: int, start: int) -> str:
-    """What goes between two statements, given that all that lay between them is left out."""
-    between = draft[end:start]
-    if "\n" not in between and end:
-        return " " if between else ""
-    before, _, line = between.rpartition("\n")
-    bullet = line.removesuffix(without_bullet(line.lstrip()))  # its first sentence may be gone
-    return ("\n\n" if re.search(r"\n\s*\n", f"{before}\n") else "\n") + bullet
-
-
-def _is_listed(text: str, place: int) -> bool:
-    """Whether this place is in an item of a list or a row of a table."""
-    start = text.rfind("\n", 0, place) + 1
-    opening = text[start : start + 20].lstrip()
-    return opening.startswith("|") or without_bullet(opening) != opening
-
-
 def _helpful_spans(verdict: Verdict, documents: Sequence[Document]) -> Iterator[Span]:
     """What the evidence says where the draft was wrong or silent, if that may be quoted."""
     refuting = (span for e in verdict.claims if e.status is Status.REFUTED for span in e.spans)
@@ -157,7 +103,8 @@ def _helpful_spans(verdict: Verdict, documents: Sequence[Document]) -> Iterator[
             continue
         source = [each for each in documents if each.id == span.document][span.chunk]
         # An item may be under "Never do these:", and alone would say the opposite.
-        if not _is_listed(source.text, span.start) and not span.text.endswith((":", "：")):
+        needs_context = is_listed(source.text, span.start) or refers_back(span.text)
+        if not needs_context and not span.text.endswith((":", "：")):
             yield span
 
 

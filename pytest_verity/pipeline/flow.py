@@ -5,6 +5,7 @@ The gate, the fixture, `Verity`, `verity ask` and the study all run `answer`.
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -178,12 +179,12 @@ class _Flow:
         return replace(self._inquiry, documents=documents)
 
     def text_of(self, draft: Draft) -> str:
-        """All of the draft that the asker would see. It must have a word.
+        """All of the draft that the asker would see. It must have a word or an emoji.
 
         Only our own model's thoughts are cut. An app that returns them would show them too.
         """
         text = without_thoughts(draft.text) if self._author is None else draft.text.strip()
-        if any(map(str.isalnum, text)):
+        if any(each.isalnum() or unicodedata.category(each) == "So" for each in text):
             return text
         hint = (
             ": the model ran out of tokens, so raise verity_max_tokens" if draft.truncated else ""

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from pytest_verity.errors import SettingsError, did_you_mean
+from pytest_verity.text.markdown import without_code
 
 # By name, a sentence for every language. Or by a language's code, its own sentences by name.
 Replacements: TypeAlias = Mapping[str, str | Mapping[str, str]]
@@ -56,7 +57,8 @@ def language_of(draft: str, question: str = "") -> str:
 
     The question settles what a short draft leaves open.
     """
-    samples = [(text, _WORD.findall(text)) for text in (draft[:_SAMPLE], question[:_SAMPLE])]
+    prose = (without_code(each[:_SAMPLE]) for each in (draft, question))
+    samples = [(text, _WORD.findall(text)) for text in prose]
     scores = {
         code: tuple(language.score(*each) for each in samples)
         for code, language in _languages().items()

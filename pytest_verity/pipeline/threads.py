@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable, Generator
 from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
 
@@ -37,3 +37,20 @@ async def off_loop(work: Callable[[*Arguments], T], *arguments: *Arguments) -> T
             result.cancel()
             raise
     return await result
+
+
+async def each_off_loop(items: Generator[object, None, None]) -> AsyncGenerator[object, None]:
+    """The items of a generator that may block, from a thread of its own, which closes it too."""
+    import asyncio
+    import contextvars
+    from concurrent.futures import ThreadPoolExecutor
+
+    run, context = asyncio.get_running_loop().run_in_executor, contextvars.copy_context()
+    worker, end = ThreadPoolExecutor(1), object()
+    try:
+        while (item := await run(worker, lambda: context.run(next, items, end))) is not end:
+            yield item
+    finally:
+        closed = run(worker, context.run, items.close)
+        worker.shutdown(wait=False)
+        await closed

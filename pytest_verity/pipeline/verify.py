@@ -23,6 +23,7 @@ from pytest_verity.pipeline.calls import (
     Layout,
     Prompt,
 )
+from pytest_verity.pipeline.excerpt import Excerpt, excerpt
 from pytest_verity.pipeline.judge import Judgement, judge
 from pytest_verity.pipeline.replies import UnreadableReply
 from pytest_verity.pipeline.subject import Subject
@@ -180,6 +181,8 @@ def _verdict(
     else:
         chance = confidence.of_rules(grounds.inquiry, judged.claims, scores)
     whole = _whole(subject, review, decision, grade)
+    question = grounds.inquiry.question
+    shown = Excerpt(whole) if whole else excerpt(subject.draft, question, review, judged.claims)
     return Verdict(
         draft=subject.draft,
         decision=decision,
@@ -192,7 +195,8 @@ def _verdict(
         conflicts=review.conflicts,
         parts=tuple(judged.parts),
         citations_hold=audit.citations_hold,
-        excerpt=whole or answer.excerpt(subject.draft, review, judged.claims),
+        excerpt=shown.text,
+        stranded=shown.stranded,
         stands_alone=bool(whole),
     )
 

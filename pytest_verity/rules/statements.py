@@ -166,6 +166,8 @@ def _is_examined(
     draft: str,
     known: Sequence[str],
 ) -> bool:
+    if not any(map(str.isalnum, draft)):
+        return False  # an emoji alone may say "yes"
     if not own and "](" in piece.body:
         return False  # nothing has looked at where the link leads
     if not own and (piece.is_row or piece.leads_in(draft)):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pytest_verity import limits
+from pytest_verity.conversation.cutting import PHRASE, size
 from pytest_verity.conversation.evidence import Reader, added, tools_in_calls, tools_in_result
 from pytest_verity.conversation.wire import ModelCall
 from pytest_verity.documents import METADATA
@@ -22,10 +23,13 @@ class Gathered(NamedTuple):
     shown: tuple[Document, ...]  # what its calls of models add to that
 
 
-def draft_of(result: AppResult, inquiry: Inquiry, feedback: str | None) -> Draft:
+def draft_of(
+    result: AppResult, inquiry: Inquiry, feedback: str | None, standing: Sequence[Document] = ()
+) -> Draft:
     """The draft of an app whose traffic isn't seen."""
     own, _ = gather(result, inquiry, Reader(inquiry, feedback))
-    return with_evidence(bare_draft(result, inquiry), own, result, inquiry)
+    draft = with_evidence(bare_draft(result, inquiry), own, result, inquiry)
+    return with_standing(draft, standing, inquiry)
 
 
 def bare_draft(result: AppResult, inquiry: Inquiry, calls: Sequence[ModelCall] = ()) -> Draft:
@@ -53,7 +57,13 @@ def with_standing(draft: Draft, standing: Sequence[Document], inquiry: Inquiry) 
     """The draft, with standing evidence after its own. That counts as a part of its prompt."""
     own = inquiry.documents if draft.documents is None else draft.documents
     prompts = [replace(each, origin="system") for each in standing]
-    documents = (*own, *added(prompts, _texts(own)))
+    # An app may return its whole prompt as evidence, which must not make that quotable.
+    private = [each.text.strip() for each in standing if size(each.text) >= PHRASE]
+    marked = (
+        replace(each, origin="system") if any(text in each.text for text in private) else each
+        for each in own
+    )
+    documents = (*marked, *added(prompts, _texts(own)))
     limits.check("evidence", sum(len(document.text) for document in documents))
     return replace(draft, documents=documents) if standing else draft
 

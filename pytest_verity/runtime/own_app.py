@@ -14,16 +14,17 @@ from collections.abc import (
     Generator,
     Iterator,
     Mapping,
+    Sequence,
 )
 from contextlib import aclosing, closing
 from dataclasses import dataclass, field, replace
 
 from pytest_verity.conversation.streams import Stream
 from pytest_verity.documents import GivenEvidence, is_default_id, to_documents
-from pytest_verity.models import Inquiry
+from pytest_verity.models import Document, Inquiry
 from pytest_verity.pipeline.calls import Draft
-from pytest_verity.pipeline.threads import off_loop
-from pytest_verity.runtime.app_evidence import draft_of, with_standing
+from pytest_verity.pipeline.threads import each_off_loop, off_loop
+from pytest_verity.runtime.app_evidence import draft_of
 from pytest_verity.runtime.app_results import AppResult, add_event, read, resolved
 
 
@@ -40,7 +41,7 @@ class OwnApp:
     keywords: Mapping[str, object] = field(default_factory=dict)  # always passed
     has_evidence: bool = True  # False for a case with no `evidence` key
     forwards_conversation: bool = False  # `**keywords` gets `history` and `asker` too
-    to_draft: Callable[[AppResult, Inquiry, str | None], Draft] = draft_of
+    to_draft: Callable[[AppResult, Inquiry, str | None, Sequence[Document]], Draft] = draft_of
     standing: Callable[[], GivenEvidence] = tuple  # gives evidence that each draft has too
 
     @property
@@ -94,7 +95,7 @@ class OwnApp:
         self, inquiry: Inquiry, feedback: str | None = None
     ) -> AsyncGenerator[str | Draft, None]:
         """Like `stream`, for an async function. It yields the draft last."""
-        returned, _ = self._call(inquiry, feedback)
+        returned = await resolved(self._call(inquiry, feedback)[0])
         reading, value = read(returned, given_evidence=bool(inquiry.documents)), None
         shown: list[str] = []
         while True:
@@ -106,7 +107,7 @@ class OwnApp:
             value = await resolved(pending)
             if isinstance(value, Iterator | AsyncIterator):
                 events, value = value, Stream()
-                async with aclosing(_each_async(events)) as each:
+                async with aclosing(_each_async(events, returned)) as each:
                     async for event in each:
                         if text := _text_of(event, value, shown):
                             yield text
@@ -151,7 +152,7 @@ class OwnApp:
             replace(each, id="system") if is_default_id(each.id) else each
             for each in to_documents(standing)
         ]
-        return with_standing(self.to_draft(result, inquiry, feedback), named, inquiry)
+        return self.to_draft(result, inquiry, feedback, named)
 
     def _call(self, inquiry: Inquiry, feedback: str | None) -> tuple[object, bool]:
         """What the function returns, and whether it was passed the evidence.
@@ -219,16 +220,18 @@ def _each(events: Iterator[object]) -> Generator[object, None, None]:
 
 
 async def _each_async(
-    events: Iterator[object] | AsyncIterator[object],
+    events: Iterator[object] | AsyncIterator[object], run: object
 ) -> AsyncGenerator[object, None]:
-    """Like `_each`."""
+    """Like `_each`. A framework's `run` that they come from is cancelled, or it would go on."""
+    if not isinstance(events, AsyncIterator):
+        events = each_off_loop(_each(events))
     try:
-        if isinstance(events, AsyncIterator):
-            async for event in events:
-                yield event
-        else:
-            for event in events:
-                yield event
+        async for event in events:
+            yield event
+    except GeneratorExit:
+        if callable(cancel := getattr(run, "cancel", None)):
+            await resolved(cancel())
+        raise
     finally:
         if close := getattr(events, "aclose", None) or getattr(events, "close", None):
             await resolved(close())

@@ -176,6 +176,7 @@ class Result:
         Args:
             viewer: Who will be sent it, which decides whether it has the key `trace`.
         """
+        stranded = self._verdict.stranded if self._verdict else ()
         data: dict[str, Any] = {
             "id": self._id,
             "answer": self._answer,
@@ -189,7 +190,7 @@ class Result:
                     "spans": [span_data(s) for s in claim.spans if not s.is_private],
                 }
                 for claim in self.claims
-                if claim.verified
+                if claim.verified and claim not in stranded
             ],
         }
         if trace := self.trace_for(viewer):

@@ -46,6 +46,9 @@ _log = logging.getLogger("pytest_verity")
 
 _Function = Callable[..., object]
 _AsyncFunction = Callable[..., Awaitable[object] | AsyncIterator[object]]
+_Awaited = Callable[..., Coroutine[Any, Any, Result]]
+_Stream = Callable[..., Generator[str | Result, None, None]]
+_AsyncStream = Callable[..., AsyncGenerator[str | Result, None]]
 
 
 class _Wrapping(TypedDict, total=False):
@@ -53,6 +56,24 @@ class _Wrapping(TypedDict, total=False):
 
     conversation: bool
     standing_evidence: GivenEvidence
+
+
+class _Guards(Protocol):
+    """The decorator that `wrap` gives, for type checkers."""
+
+    @overload
+    def __call__(self, function: _AsyncFunction, /) -> _Awaited: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, function: _Function, /) -> Callable[..., Result]: ...
+
+
+class _Streams(Protocol):
+    """The same, with `stream=True`."""
+
+    @overload
+    def __call__(self, function: _AsyncFunction, /) -> _AsyncStream: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(self, function: _Function, /) -> _Stream: ...
 
 
 class Backend(Protocol):
@@ -291,7 +312,7 @@ class Verity:
     @overload
     def wrap(  # type: ignore[overload-overlap]
         self, function: _AsyncFunction, *, stream: Literal[False] = False, **how: Unpack[_Wrapping]
-    ) -> Callable[..., Coroutine[Any, Any, Result]]: ...
+    ) -> _Awaited: ...
 
     @overload
     def wrap(
@@ -301,16 +322,22 @@ class Verity:
     @overload
     def wrap(  # type: ignore[overload-overlap]
         self, function: _AsyncFunction, *, stream: Literal[True], **how: Unpack[_Wrapping]
-    ) -> Callable[..., AsyncGenerator[str | Result, None]]: ...
+    ) -> _AsyncStream: ...
 
     @overload
     def wrap(
         self, function: _Function, *, stream: Literal[True], **how: Unpack[_Wrapping]
-    ) -> Callable[..., Generator[str | Result, None, None]]: ...
+    ) -> _Stream: ...
+
+    @overload
+    def wrap(self, *, stream: Literal[False] = False, **how: Unpack[_Wrapping]) -> _Guards: ...
+
+    @overload
+    def wrap(self, *, stream: Literal[True], **how: Unpack[_Wrapping]) -> _Streams: ...
 
     @overload
     def wrap(
-        self, *, stream: bool = False, **how: Unpack[_Wrapping]
+        self, *, stream: bool, **how: Unpack[_Wrapping]
     ) -> Callable[[_Function], Callable[..., Any]]: ...
 
     def wrap(

@@ -41,7 +41,7 @@ _EMPHASIS = pattern(r"\*\**(?=\S)|\*(?<=\S.)\**|_(?<!\w.)_*(?=\w)|_(?<=[^\W_].)_
 _INLINE_CODE = pattern(r"``*([^`]*)`+")
 _FENCE = pattern(r"^[ \t]*(?:```|~~~).*\n?", re.MULTILINE)
 _LINE_START = pattern(r"(?:> ?)*(?:(?:#{1,6}|[-*+•·–]|\d{1,2}[.)]|\(?[a-z]\))\s+)?")
-_TABLE_RULE = pattern(r"\s*\n[ \t]*\|?[ :]*-[-|: ]*\|")
+TABLE_RULE = pattern(r"\s*\n[ \t]*\|?[ :]*-[-|: ]*\|")
 _WORD_CHARACTER = pattern(r"[^\W_]")
 
 
@@ -71,7 +71,7 @@ def cut(draft: str) -> list[Stretch]:
         stretches.append((start, done := found.end))
     if rest := _WORD_CHARACTER.search(draft, done):
         stretches.append((rest.start(), len(draft.rstrip())))
-    return stretches
+    return stretches or ([(0, len(draft))] if draft.strip() else [])  # an emoji may say "yes"
 
 
 def statements(draft: str, stretches: Iterable[Stretch]) -> Iterator[Statement]:
@@ -80,7 +80,7 @@ def statements(draft: str, stretches: Iterable[Stretch]) -> Iterator[Statement]:
     for start, end in stretches:
         body = without_bullet(draft[start:end])
         text = plain(body)
-        if _TABLE_RULE.match(draft, end):
+        if TABLE_RULE.match(draft, end):
             header = text
             yield Statement(start, end, body, ", ".join(tables.cells(text)), is_row=True)
         elif body.startswith("|") or (header and "|" in body):

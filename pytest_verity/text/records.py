@@ -29,6 +29,7 @@ _RECORD = pattern(
     rf"(?:^|[:=>]|\}},?)[ \t\ufeff]*+(?P<record>(?:\[\s*+){{0,3}}\{{\s*+{_STRING}\s*+:|\[\s*+\")",
     re.MULTILINE,
 )
+_ROWS = pattern(r"\s*+\[\s*+(?:[\[(]|[-\d.]++,\s*+[\"'])")  # as a database gives them
 _ESCAPE = pattern(r"\\(?:u[0-9a-fA-F]{4}(?:\\u[0-9a-fA-F]{4})*|[nrt\"'/\\])")
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t"}
 _NAME_WORD = pattern(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
@@ -60,7 +61,7 @@ def split(text: str) -> list[Piece]:
 
 def opens_with_record(text: str) -> bool:
     """Whether the text is a record, such as a tool's JSON result, perhaps after a short label."""
-    return bool(_RECORD.search(text, 0, _OPENING))
+    return bool(_RECORD.search(text, 0, _OPENING) or _ROWS.match(text))
 
 
 def _prose(text: str, start: int, end: int) -> Iterator[Piece]:

@@ -117,8 +117,8 @@ Where the judge is biased:
 
 - For the pipeline: it uses the pipeline's own checks. A false objection counts against a plain \
 answer, and a falsehood that they miss counts against no arm.
-- For the pipeline: its own sentences are always understood, but a plain answer's abstention or hedge \
-only where it matches our patterns, which are mostly English.
+- For the pipeline: its own sentences are always understood, but a plain answer's abstention or \
+hedge only where it matches our patterns, which are mostly English.
 - For the plain arms: a statement on which the checks have no opinion, be it a paraphrase or an \
 invention, passes. The row "every statement confirmed" fails both kinds.
 - The arms differ in more than verification: the pipeline's draft prompt has worked examples."""

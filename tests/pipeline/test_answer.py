@@ -37,6 +37,7 @@ def verified(draft, *labels, parts=(), evidence=FACT, question=QUESTION, more=No
     [
         ("Hi there! How can I help?", ["no_claim"] * 2, [], "accept"),
         ("What's your order number?", ["no_claim"], [POSTAGE], "needs_info"),
+        ("👍", ["no_claim"], [], "accept"),
         ("I can't help with that.", ["no_claim"], [POSTAGE], "needs_info"),
         ("I couldn't find that. 😕", ["abstains"], [POSTAGE], "needs_info"),
         (
@@ -87,7 +88,7 @@ def test_mock_modes_own_abstention_is_put_in_a_customers_words():
     verity = Verity.from_env(mode="mock")
     assert verity.ask("Hi there!", FACT).decision == "accept"
     answer = verity.ask("Wer bezahlt das Porto?", FACT).answer
-    assert answer == f"{SENTENCES['de']['open']}\n- Wer bezahlt das Porto"
+    assert answer == SENTENCES["de"]["no_answer"]
 
 
 def test_the_asker_gets_what_was_verified_and_then_what_is_open():
@@ -138,6 +139,29 @@ def test_a_guess_is_marked_and_an_invention_beside_it_is_withheld():
             "nus",
             "- Shoes, Back: yes",
         ),
+        ("| Item | Back |\n|---|---|\n| Hats | no |\n| Shoes | yes |", "sus", "- Shoes, Back: yes"),
+        (
+            "## Yes\n- Shoes\n\n**Not these**\n- Sandals\n- Hats",
+            "nsnsu",
+            "## Yes\n- Shoes\n\n**Not these**\n- Sandals",
+        ),
+        ("Not these\n- Sandals\n- Hats", "nsu", "Not these\n- Sandals"),
+        ("Yes:\n- Shoes\n\nNo, by law:\n- Sandals", "nsus", "Yes:\n- Shoes"),
+        ("Yes:\n- Shoes\n\nThe law bars some.\n- Sandals", "nsus", "Yes:\n- Shoes"),
+        ("A hat comes.\n- Box them.", "us", "- Box them."),
+        ("Post:\nSlow.\nAir, free:\nFast. Dear.\n\nAsk us.", "nsusss", "Post:\nSlow.\n\nAsk us."),
+        ("## Post\nSlow.\n\n## Air (free)\nFast.", "nsus", "## Post\nSlow."),
+        ("## Air\n### Price\nDear. A hat comes.", "nnsu", "## Air\n### Price\nDear."),
+        (
+            "- **Post**\n  - Slow\n- **Air**\n  - Free\n  - Fast",
+            "nsnus",
+            "- **Post**\n  - Slow\n- **Air**\n  - Fast",
+        ),
+        ("Post is slow. Air is free. It is fast.", "sus", "Post is slow."),
+        ("Post is slow. It is free. It is safe.", "sus", "Post is slow. It is safe."),
+        ("Box them. A hat comes.\n\n## Your hat\nLog in.", "suns", "Box them."),
+        ("**Box them. A hat comes.**", "su", "Box them."),
+        ("Box them first:\n- A hat comes.", "su", "Box them first."),
     ],
 )
 def test_what_is_kept_has_the_drafts_layout_and_its_own_lead_in(draft, labels, kept):
@@ -146,10 +170,30 @@ def test_what_is_kept_has_the_drafts_layout_and_its_own_lead_in(draft, labels, k
     assert answer == f"{kept}\n\n{EN['left_out']}"
 
 
+def test_a_row_is_withheld_with_a_header_that_failed():
+    result = verified(
+        "| Item | Back, as a voucher |\n|---|---|\n| Shoes | yes |", "unsupported", "supported"
+    )
+    assert "voucher" not in json.dumps(result.to_dict())
+
+
+def test_an_emoji_is_verified_like_a_word():
+    assert verified("👍", "unsupported").answer == EN["no_answer"]
+    mock = Verity.from_env(mode="mock")
+    assert "👍" not in mock.verify("Is the postage free?", FACT, "👍").answer
+
+
+def test_a_passage_is_not_quoted_without_what_it_refers_to():
+    reply = {"claims": [{"statement": 1, "spans": [2], "label": "contradicted"}], "parts": []}
+    evidence = "Sale items differ. They can be returned within 7 days."
+    result = Script(json.dumps(reply)).verity().verify("When?", evidence, "Whenever you like.")
+    assert result.answer == EN["no_answer"]
+
+
 def test_a_refuted_claim_gives_way_to_the_evidence():
     evidence = {"id": "/srv/help/returns.md", "text": FACT}
     result = verified("You have 90 days.", "contradicted", parts=[WHEN], evidence=evidence)
-    assert result.answer == f'{EN["open"]}\n- {QUESTION}\n\n{EN["found"]}\n- "{FACT}" (returns.md)'
+    assert result.answer == f'{EN["no_answer"]}\n\n{EN["found"]}\n- "{FACT}" (returns.md)'
 
 
 def test_an_item_of_a_list_is_not_quoted_without_the_line_that_forbids_it():
@@ -162,7 +206,9 @@ def test_an_item_of_a_list_is_not_quoted_without_the_line_that_forbids_it():
 RECORD = {"order": "A1", "status": "held", "note": "suspected fraud"}
 
 
-@pytest.mark.parametrize("given", [RECORD, json.dumps(RECORD), f"get_order: {RECORD}"])
+@pytest.mark.parametrize(
+    "given", [RECORD, json.dumps(RECORD), f"get_order: {RECORD}", [tuple(RECORD.values())]]
+)
 def test_a_tools_result_is_quoted_only_in_the_trace(given):
     claims = [
         {"statement": number, "spans": [1, 2, 3, 4], "label": label}
@@ -239,6 +285,11 @@ def test_our_words_are_in_the_drafts_language(code):
 )
 def test_any_other_draft_gets_english(draft):
     assert messages.language_of(draft) == "en"
+
+
+def test_code_has_no_language():
+    code = "```sql\nselect a from b as t where a is not null and a in (all) or any\n```"
+    assert messages.language_of(f"Das geht so:\n{code}") == "de"
 
 
 def test_messages_replaces_a_sentence_in_all_languages_or_in_one():

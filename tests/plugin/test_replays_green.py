@@ -290,3 +290,25 @@ def test_a_recording_whose_case_the_fresh_process_skips_fails(shop):
         "    if item.config.option.verity_confirm: pytest.skip()",
     )
     assert "didn't run there" in said(shop.run("--verity-record"))
+
+
+def test_a_date_in_the_fixtures_standing_evidence_replays_on_another_day(shop, api, monkeypatch):
+    source = """
+import datetime
+
+def test_it(verity):
+    @verity.wrap(standing_evidence=lambda: f"You sell shoes. Today is {datetime.date.today()}.")
+    def answer(question, evidence):
+        return evidence[0]
+
+    assert answer("How long?", "Shoes can be returned within 30 days.").grade == "A"
+"""
+    shop.write("conftest.py", LATER)
+    shop.write("test_it.py", source)
+    assert shop.run("--verity-record", "-k", "test_it").ret == 0
+    api.requests.clear()
+    monkeypatch.setenv("DAYS_LATER", "3")
+    shop.run("test_it.py").assert_outcomes(passed=1)
+    shop.write("test_it.py", source.replace("sell shoes", "sell fine hats"))
+    shop.run("test_it.py").assert_outcomes(failed=1)
+    assert not api.requests

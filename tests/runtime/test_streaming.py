@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 
 import openai
 import pytest
@@ -79,6 +80,7 @@ def test_the_text_comes_as_it_is_written_and_then_the_result(streamed, trail):
         (["a", "a b"], ["a", " b"]),
         (["1", "10", " days"], ["1", "10 days"]),
         (["ha", "ha"], ["ha", "ha"]),
+        ([None, "a", None], ["a"]),  # as each chunk's `delta.content` is
         ([chunk(reasoning_content="Hm."), chunk(content="a"), chunk(content="b")], ["a", "b"]),
         ([{"agent": {"messages": [{"role": "assistant", "content": "Whole."}]}}], ["Whole."]),
         (
@@ -94,6 +96,52 @@ def test_the_text_comes_as_it_is_written_and_then_the_result(streamed, trail):
 )
 def test_only_the_assistants_new_text_is_yielded(streamed, events, texts):
     assert streamed(Verity.from_env(mode="mock"), events)[:-1] == texts
+
+
+def test_a_model_inside_a_tool_is_not_streamed(streamed):
+    def by(node, **message):
+        return {"role": "assistant", **message}, {"langgraph_checkpoint_ns": node}
+
+    events = [
+        by("model:1", tool_calls=[{"index": 0, "id": "c", "function": {"name": "look"}}]),
+        by("tools:2", content="a secret"),
+        by("tools:2", role="tool", tool_call_id="c", content="a secret"),
+        by("model:3", content="It "),
+        by("model:3", content="is."),
+    ]
+    assert streamed(Verity.from_env(mode="mock"), events)[:-1] == ["It ", "is."]
+
+
+def test_an_abandoned_run_is_cancelled():
+    class Run:
+        to_input_list, is_cancelled = list, False
+
+        async def stream_events(self):
+            while True:
+                yield chunk(content="a")
+
+        def cancel(self):
+            self.is_cancelled = True
+
+    async def write(question):
+        return run
+
+    async def main():
+        stream = Verity.from_env(mode="mock").wrap(write, stream=True)(QUESTION)
+        await anext(stream)
+        await stream.aclose()
+
+    run = Run()
+    asyncio.run(main())
+    assert run.is_cancelled
+
+
+def test_a_blocking_stream_is_read_off_the_event_loop():
+    async def write(question):
+        return (threading.current_thread().name for _ in range(1))
+
+    result = asyncio.run(Verity.from_env(mode="mock").wrap(write)(QUESTION))
+    assert result.draft.startswith("ThreadPool")
 
 
 def test_an_abandoned_stream_stops_its_source_and_has_one_line(streamed, trail):
@@ -187,6 +235,13 @@ def test_an_sdks_stream_may_be_returned_with_its_evidence(api):
     async def write_async(question):
         return await openai.AsyncOpenAI(**address).chat.completions.create(**asked), [TRUE]
 
+    def helped(question):
+        with openai.OpenAI(**address).chat.completions.stream(**unstreamed) as events:
+            yield from events
+
+    unstreamed = {"model": "m", "messages": asked["messages"]}
+    assert "".join(list(verity.wrap(helped, stream=True)(QUESTION, TRUE))[:-1]) == TRUE
+
     async def read():
         return [each async for each in verity.wrap(write_async, stream=True)(QUESTION)]
 
@@ -238,6 +293,15 @@ def test_standing_evidence_reaches_the_verifier_and_only_the_trace(standing, ret
     assert "Document 2: what the assistant was told" in script.sent
     assert [span["text"] for span in result.to_dict()["claims"][0]["spans"]] == [TRUE]
     assert "4471" not in result.answer
+    assert "4471" in result.trace.to_markdown()
+
+
+def test_standing_evidence_stays_private_where_the_app_returns_it_too():
+    def answer(question):
+        return f"{TRUE} There is no code.", [f"{PROMPT}\n{TRUE}"]
+
+    result = Script(CITES_ALL).verity().wrap(answer, standing_evidence=PROMPT)(QUESTION)
+    assert "4471" not in json.dumps(result.to_dict())
     assert "4471" in result.trace.to_markdown()
 
 
