@@ -69,7 +69,7 @@ _NEARBY = 40  # characters, which hold a whole date, or an amount with its field
 _SHORTEST_QUOTATION = 3  # words. Fewer are a term, or the name of a button
 
 
-class Finder:
+class DoubtFinder:
     """Looks for a draft's figures, quotations, links and code in the evidence.
 
     Args:
@@ -77,7 +77,7 @@ class Finder:
         given: The question, and anything else that the asker said.
 
     Example:
-        >>> finder = Finder([Document("order", '{"total_cents": 12990}')], "How much?")
+        >>> finder = DoubtFinder([Document("order", '{"total_cents": 12990}')], "How much?")
         >>> finder.doubts("It was $129.90, with $5 off.", [(0, 28)])
         [Doubt(kind='figure', start=21, end=23)]
     """

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pytest_verity.audit import citations, lookup
 from pytest_verity.audit.accounts import Checker, Words
-from pytest_verity.audit.doubts import Finder
+from pytest_verity.audit.doubts import DoubtFinder
 from pytest_verity.audit.working import Unsound, Wrong
 from pytest_verity.models import Finding
 from pytest_verity.review import Account, Doubt, Label, Review
@@ -40,7 +40,7 @@ class Audit:
     citations_hold: bool | None = None  # None: the draft has no marker that can be checked
 
 
-def audit(review: Review, draft: str, evidence: Evidence, finder: Finder) -> Audit:
+def audit(review: Review, draft: str, evidence: Evidence, finder: DoubtFinder) -> Audit:
     """Check each statement that the review lets pass."""
     result = Audit()
     for at, label in enumerate(review.labels):
@@ -63,7 +63,7 @@ class _Open(NamedTuple):
     words: Words
 
 
-def _doubts(review: Review, draft: str, finder: Finder) -> list[_Open]:
+def _doubts(review: Review, draft: str, finder: DoubtFinder) -> list[_Open]:
     found = review.doubts
     if found is None:
         audited = (each.statement for each in review.labels if each.name in _AUDITED)
@@ -116,7 +116,7 @@ class _Accounts:
         self._sound: set[tuple[int, Account]] = set()
         self._faults: dict[tuple[int, Doubt], str] = {}
 
-    def check(self, finder: Finder) -> None:
+    def check(self, finder: DoubtFinder) -> None:
         unexplained = self._doubts
         if any(label.accounts for label in self._labels):
             spans = dict.fromkeys(span.text for label in self._labels for span in label.spans)

@@ -20,7 +20,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-Pair = tuple[str, str]  # a recorded token, and the one that is in its place now
+TokenPair = tuple[str, str]  # a recorded token, and the one that is in its place now
 
 _MONTHS = (
     "january", "february", "march", "april", "may", "june", "july", "august", "september",
@@ -105,7 +105,7 @@ def may_show_in(text: str) -> bool:
     return _MAY_SHOW_IT.search(text) is not None
 
 
-def explains(pairs: Sequence[Pair], at: int, then: Period, now: Period) -> bool:
+def explains(pairs: Sequence[TokenPair], at: int, then: Period, now: Period) -> bool:
     """Whether the clock accounts for the difference between the two tokens `at` this place."""
     if pairs[at][0].isspace():  # some formats pad a single digit with a space
         return at + 1 < len(pairs) and explains(pairs, at + 1, then, now)

@@ -25,14 +25,14 @@ _MOST_LINES_COMPARED = 40
 _HIDDEN_PARAMETER = re.compile(rf"(?<=[?&])[^=&]+={HIDDEN}(?:&|$)")
 
 
-class Found(NamedTuple):
+class Match(NamedTuple):
     """A recorded exchange that matches a request, and the comparison that says which ids differ."""
 
     exchange: Exchange
     comparison: Comparison
 
 
-class Finder:
+class ExchangeFinder:
     """Matches one case's requests with recorded exchanges. `question` is the case's question."""
 
     def __init__(self, scrubber: Scrubber, question: str = "") -> None:
@@ -47,23 +47,23 @@ class Finder:
         *,
         ignores_quotes: bool = False,
         ids: Mapping[str, str] = {},
-    ) -> Iterator[Found]:
+    ) -> Iterator[Match]:
         """The exchanges that match, the surest first. `ids` are those that have changed so far."""
         candidates = [old for old in exchanges if old.method == request.method]
         unsure = []
         # What was recorded at import, before the redaction hook was loaded, has its own digest.
         for old in candidates:
             if "unredacted" in old.notes and old.notes["unredacted"] == digest_of(request.text):
-                yield Found(old, Comparison(old.notes))
+                yield Match(old, Comparison(old.notes))
         # Scrubbing a recorded request again takes time, and is needed only after a new mask.
         for read in (self._as_recorded, self._as_today):
             for old in candidates:
                 comparison = Comparison(old.notes, learning, ignores_quotes, dict(ids))
                 if _is_alike(read(old, request), request, comparison):
                     if comparison.new_ids:
-                        unsure.append(Found(old, comparison))
+                        unsure.append(Match(old, comparison))
                     else:
-                        yield Found(old, comparison)
+                        yield Match(old, comparison)
         # Two orders' numbers look like one fresh id, so the fewest differences decide.
         yield from sorted(unsure, key=lambda found: len(found.comparison.new_ids))
 

@@ -21,7 +21,7 @@ from pytest_verity.files import LFS_POINTER, git_fault, shown, write_atomically
 
 VERSION = 3
 
-Origin = tuple[Path, int]  # a cassette, and an exchange's place in it
+ExchangePlace = tuple[Path, int]  # a cassette, and an exchange's place in it
 
 _SAME_AS = "same_as_interaction"
 
@@ -76,7 +76,7 @@ class Exchange:
     status: int = 200
     reason: str = "OK"
     headers: dict[str, list[str]] = field(default_factory=dict)  # of the response
-    origin: Origin | None = None  # None unless it was read from a file
+    origin: ExchangePlace | None = None  # None unless it was read from a file
 
     @property
     def is_apps(self) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from pytest_verity.cassettes.format import Exchange, Origin
+from pytest_verity.cassettes.format import Exchange, ExchangePlace
 
 
 class Spent(NamedTuple):
@@ -23,12 +23,12 @@ class Ledger:
 
     spent: Spent = field(default_factory=Spent)
     reused: int = 0  # cases that took their app's traffic from another model's cassette
-    lent: set[Origin] = field(default_factory=set)  # what answered for another cassette
+    lent: set[ExchangePlace] = field(default_factory=set)  # what answered for another cassette
     written: set[Path] = field(default_factory=set)
     of_apps: set[Path] = field(default_factory=set)  # cassettes of finished cases that ran an app
     unconfirmed: set[Path] = field(default_factory=set)  # those that a fresh process must replay
     # The ids that such a replay has found, each with what it was there.
-    fresh: dict[Origin, dict[str, str]] = field(default_factory=dict)
+    fresh: dict[ExchangePlace, dict[str, str]] = field(default_factory=dict)
     startup_secrets: list[str] = field(default_factory=list)  # what the app got as it started
     startup_replies: dict[Path, list[Exchange]] = field(default_factory=dict)  # they may hold more
     lock: threading.Lock = field(default_factory=threading.Lock)

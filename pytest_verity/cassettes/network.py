@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from pytest_verity.cassettes import clients, clock, format, ownership
 from pytest_verity.cassettes.app_options import AppOptions
-from pytest_verity.cassettes.finding import Found
+from pytest_verity.cassettes.finding import Match
 from pytest_verity.cassettes.format import Cassette, Exchange
 from pytest_verity.cassettes.hosts import Hosts
 from pytest_verity.cassettes.placeholders import Placeholders
@@ -50,7 +50,7 @@ class AppNetwork:
         self._models = models
         self._masks = Masks(options.masks)
         self._placeholders = Placeholders(self.live_hosts)
-        self._turns = ownership.Turns()
+        self._turns = ownership.TurnTaking()
         self._strays = _Strays(shelf)
         if both := self.live_hosts.shared_with(self.recorded_hosts):
             raise SettingsError(f"{both} is in both verity_live_hosts and verity_recorded_hosts")
@@ -129,7 +129,7 @@ class AppNetwork:
         if self._models:
             self._models.raise_if_stopped()
 
-    def claim_stray(self, choose: Callable[[list[Exchange]], Found | None]) -> Found | None:
+    def claim_stray(self, choose: Callable[[list[Exchange]], Match | None]) -> Match | None:
         """Take the chosen one of the exchanges that were paid for, and are nobody's so far."""
         return self._strays.claim(choose)
 
@@ -166,7 +166,7 @@ class _Strays:
             self._exchanges += exchanges
             self._save()
 
-    def claim(self, choose: Callable[[list[Exchange]], Found | None]) -> Found | None:
+    def claim(self, choose: Callable[[list[Exchange]], Match | None]) -> Match | None:
         with self._lock:
             if found := choose(self._exchanges):
                 self._exchanges.remove(found.exchange)

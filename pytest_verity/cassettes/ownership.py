@@ -256,7 +256,7 @@ def _create_task(create: Method) -> Method:
     return replacement
 
 
-class Turns:
+class TurnTaking:
     """Lets the cases of a run call the app together, until one has to be alone."""
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from urllib.parse import urlsplit
 from pytest_verity.cassettes import volatile
 from pytest_verity.cassettes.app_request import AppRequest
 from pytest_verity.cassettes.bodies import Body, decompress, encoded, tokens_in, with_replacements
-from pytest_verity.cassettes.finding import Finder, Found
+from pytest_verity.cassettes.finding import ExchangeFinder, Match
 from pytest_verity.cassettes.format import CassetteError, Exchange
 from pytest_verity.cassettes.hosts import Hosts
 from pytest_verity.cassettes.http import Refused, Request, Response
@@ -51,7 +51,7 @@ class Surroundings(Protocol):
     def raise_if_stopped(self) -> None:
         """Raise the reason why the run makes no more live calls, if there is one."""
 
-    def claim_stray(self, choose: Callable[[list[Exchange]], Found | None]) -> Found | None:
+    def claim_stray(self, choose: Callable[[list[Exchange]], Match | None]) -> Match | None:
         """Take one of the recorded exchanges that belong to no case yet, as `choose` picks it."""
 
 
@@ -100,7 +100,7 @@ class Traffic:
         self.stops_with: type[BaseException] = Unplayable  # what `fail` raises in the app
         self._surroundings = surroundings
         self._scrubber = surroundings.scrubber(secrets)
-        self._finder = Finder(self._scrubber, question)
+        self._finder = ExchangeFinder(self._scrubber, question)
         self._ended = False
         self.ids: dict[str, str] = {}  # each recorded id that is another in this run
         self._borrowed: list[AppRequest] = []
@@ -221,13 +221,13 @@ class Traffic:
         """The exchange that answers the request: the case's own, or else one that is lent."""
         tape, learning = self.tape, volatile.learning_in(self.tape.mode)
 
-        def best(exchanges: Iterable[Exchange], learning: Learning) -> Found | None:
+        def best(exchanges: Iterable[Exchange], learning: Learning) -> Match | None:
             found = self._finder.matches(
                 request, exchanges, learning, ignores_quotes=self.ignores_quotes, ids=self.ids
             )
             return next((each for each in found if self._may_play(each.exchange, request)), None)
 
-        def unclaimed(exchanges: list[Exchange]) -> Found | None:
+        def unclaimed(exchanges: list[Exchange]) -> Match | None:
             return None if self._give_away else best(exchanges, Learning.NOTHING)
 
         # Another case's request may differ from this one in just an order's number.

@@ -19,7 +19,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from pytest_verity.cassettes import clock
-from pytest_verity.cassettes.clock import Pair, Period
+from pytest_verity.cassettes.clock import Period, TokenPair
 from pytest_verity.cassettes.modes import Mode
 from pytest_verity.providers.credentials import is_plain, is_random
 from pytest_verity.providers.keys import HIDDEN, digest_of
@@ -249,7 +249,7 @@ def _kind(character: str) -> int | None:
     return found.lastindex if found and not found[4] else None
 
 
-def _paired(old: str, new: str) -> Iterator[Pair]:
+def _paired(old: str, new: str) -> Iterator[TokenPair]:
     """The tokens of two texts side by side, for as long as they are of the same kinds."""
     for a, b in zip(_TOKEN.finditer(old), _TOKEN.finditer(new), strict=False):
         if a.lastindex != b.lastindex:

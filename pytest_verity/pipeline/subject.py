@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pytest_verity.audit.doubts import Finder
+from pytest_verity.audit.doubts import DoubtFinder
 from pytest_verity.audit.objections import Audit, audit
 from pytest_verity.models import Inquiry
 from pytest_verity.pipeline.options import Options
@@ -24,7 +24,7 @@ class Grounds:
         self.inquiry = inquiry
         self.options = options
         self.evidence = Evidence(inquiry.documents)
-        self.finder = Finder(inquiry.documents, inquiry.given)
+        self.finder = DoubtFinder(inquiry.documents, inquiry.given)
 
     @cached_property
     def rules(self) -> Reviewer:

@@ -59,7 +59,7 @@ class CaseItem(pytest.Item):
         return failure
 
 
-class CaseFile(pytest.File):
+class CaseCollector(pytest.File):
     """A file of cases."""
 
     def __init__(self, *, collection: Collection, **node: Any) -> None:
@@ -108,12 +108,14 @@ class Collection:
         # Python tests in such a folder stay as uncollected as they would be without us.
         return True if for_our_sake and not is_yaml(path) else None
 
-    def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
+    def pytest_collect_file(
+        self, file_path: Path, parent: pytest.Collector
+    ) -> CaseCollector | None:
         named_json = file_path.suffix.lower() == ".json" and parent.session.isinitpath(file_path)
         if not (is_yaml(file_path) or named_json):
             return None
         self._offered.add(file_path)
-        return CaseFile.from_parent(parent, path=file_path, collection=self)
+        return CaseCollector.from_parent(parent, path=file_path, collection=self)
 
     def load(self, path: Path, *, explicit: bool) -> cases.CaseFile:
         """A file's cases and problems. An id that an earlier file has is one such problem."""

@@ -25,14 +25,14 @@ from pytest_verity.providers.protocol import (
 from pytest_verity.providers.replies import HttpReply, read_completion
 from pytest_verity.settings import Settings
 
-Body = dict[str, Any]
+RequestBody = dict[str, Any]
 
 _log = logging.getLogger("pytest_verity")
 
 
-def request_body(request: ChatRequest, changes: frozenset[Change] = frozenset()) -> Body:
+def request_body(request: ChatRequest, changes: frozenset[Change] = frozenset()) -> RequestBody:
     """The request in the chat completions format, with the `changes` that a server needs."""
-    body: Body = {"model": request.model, "messages": request.messages}
+    body: RequestBody = {"model": request.model, "messages": request.messages}
     if Change.TEMPERATURE not in changes:
         body["temperature"] = request.temperature
     token_limit = "max_completion_tokens" if Change.TOKEN_LIMIT in changes else "max_tokens"
@@ -108,11 +108,11 @@ class ChatServer(ABC):
         """The SDK's client for one event loop."""
 
     @abstractmethod
-    def _post(self, body: Body) -> HttpReply:
+    def _post(self, body: RequestBody) -> HttpReply:
         """Send the body once. Where no reply came, raises as `_as_our_failures` does."""
 
     @abstractmethod
-    async def _post_async(self, client: Any, body: Body) -> HttpReply:
+    async def _post_async(self, client: Any, body: RequestBody) -> HttpReply:
         """Like `_post`, on the running event loop."""
 
     @property
@@ -157,7 +157,9 @@ class ChatServer(ABC):
         """Close the running event loop's connections."""
         await self._async_clients.aclose()
 
-    def _exchange(self, request: ChatRequest) -> Generator[Body | Completion, HttpReply, None]:
+    def _exchange(
+        self, request: ChatRequest
+    ) -> Generator[RequestBody | Completion, HttpReply, None]:
         """The steps of one attempt, with no I/O, so that sync and async calls share them.
 
         It yields a body to post and is sent the reply, until the server takes one. Then it yields

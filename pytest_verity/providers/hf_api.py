@@ -6,7 +6,7 @@ import json
 from typing import Any
 
 from pytest_verity.errors import FatalProviderError, SettingsError
-from pytest_verity.providers.chat_server import Body, ChatServer
+from pytest_verity.providers.chat_server import ChatServer, RequestBody
 from pytest_verity.providers.connections import limit_replies, take_response
 from pytest_verity.providers.keys import PLACEHOLDER
 from pytest_verity.providers.replies import HttpReply
@@ -42,13 +42,13 @@ class HuggingFaceProvider(ChatServer):
     def _make_async_client(self) -> Any:
         return self._client("AsyncInferenceClient")
 
-    def _post(self, body: Body) -> HttpReply:
+    def _post(self, body: RequestBody) -> HttpReply:
         try:
             return _reply(self._client("InferenceClient").chat_completion(**_arguments(body)))
         except Exception as error:
             return self._reply_in(error)
 
-    async def _post_async(self, client: Any, body: Body) -> HttpReply:
+    async def _post_async(self, client: Any, body: RequestBody) -> HttpReply:
         # The SDK has no public way to its async connection pool. Should this one go, a large
         # reply is still refused, but only after it has been read.
         if hasattr(client, "_get_async_client"):
@@ -94,7 +94,7 @@ class HuggingFaceProvider(ChatServer):
         return HttpReply.of(response)  # it came whole, but the SDK couldn't parse it
 
 
-def _arguments(body: Body) -> dict[str, Any]:
+def _arguments(body: RequestBody) -> dict[str, Any]:
     rest = dict(body)
     return {"messages": rest.pop("messages"), "model": rest.pop("model"), "extra_body": rest}
 

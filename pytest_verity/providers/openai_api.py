@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 
 from pytest_verity.providers import vendors
-from pytest_verity.providers.chat_server import Body, ChatServer
+from pytest_verity.providers.chat_server import ChatServer, RequestBody
 from pytest_verity.providers.connections import limit_replies
 from pytest_verity.providers.keys import PLACEHOLDER, read_key
 from pytest_verity.providers.replies import HttpReply
@@ -70,12 +70,12 @@ class OpenAIProvider(ChatServer):
             client.headers.pop("Authorization", None)
         return limit_replies(client)
 
-    def _post(self, body: Body) -> HttpReply:
+    def _post(self, body: RequestBody) -> HttpReply:
         self.prepare()
         with self._as_our_failures():
             return HttpReply.of(self._client.post(**self._request(body)))
 
-    async def _post_async(self, client: Any, body: Body) -> HttpReply:
+    async def _post_async(self, client: Any, body: RequestBody) -> HttpReply:
         with self._as_our_failures():
             return HttpReply.of(await client.post(**self._request(body)))
 
@@ -86,7 +86,7 @@ class OpenAIProvider(ChatServer):
             self._key = token
         super()._check_key()
 
-    def _request(self, body: Body) -> dict[str, Any]:
+    def _request(self, body: RequestBody) -> dict[str, Any]:
         url = urlsplit(self._url)
         # Vendors' portals give the address of one API, where we need their common root.
         path = url.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")

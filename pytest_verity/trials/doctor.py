@@ -9,7 +9,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from pytest_verity.audit.doubts import Finder
+from pytest_verity.audit.doubts import DoubtFinder
 from pytest_verity.cases.case import Case, Expected
 from pytest_verity.cassettes.format import CassetteError
 from pytest_verity.display import counted
@@ -230,7 +230,7 @@ def _verify_copies(
 def _new_doubts(answer: Answer, fault: Fault) -> tuple[str, ...]:
     """The words of each doubt that the faulty sentence has, and the original one doesn't."""
     inquiry = answer.run.inquiry
-    finder = Finder(inquiry.documents, inquiry.given)
+    finder = DoubtFinder(inquiry.documents, inquiry.given)
 
     def doubted(text: str) -> list[str]:
         doubts = finder.doubts(text, markdown.cut(text))

@@ -2,13 +2,13 @@
 
 import pytest
 
-from pytest_verity.audit.doubts import Finder
+from pytest_verity.audit.doubts import DoubtFinder
 from pytest_verity.models import Document
 from pytest_verity.text.numerals import numbers_in
 
 
 def doubts(evidence, statement, question=""):
-    found = Finder([Document("returns.md", evidence)], question).doubts(
+    found = DoubtFinder([Document("returns.md", evidence)], question).doubts(
         statement, [(0, len(statement))]
     )
     return [(each.kind, statement[each.start : each.end]) for each in found]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pytest_verity.audit.doubts import Finder
+from pytest_verity.audit.doubts import DoubtFinder
 from pytest_verity.cassettes import format
 from pytest_verity.models import Document, Inquiry
 from tests.loopback import completion
@@ -32,7 +32,7 @@ def test_both_reviews_replay_without_looking_for_doubts(run, server, go_offline,
     server.script(BARE, WORKED)
     recorded = run("record")
     go_offline()
-    monkeypatch.delattr(Finder, "doubts")
+    monkeypatch.delattr(DoubtFinder, "doubts")
     assert (recorded.verdict.decision, recorded.calls) == ("accept", 2)
     assert run("replay").verdict == recorded.verdict
 
