@@ -15,7 +15,7 @@ Offsets = tuple[int, int, int]  # a span, as its document's index, its start and
 
 # A document of this many characters is worth keeping for the next case that has it, and is not
 # too large to keep.
-_SHARED_SIZES = range(4_000, 250_000)
+_SHARED_SIZES = range(1_000, 250_000)
 _SHARED_DOCUMENTS = 16
 
 
