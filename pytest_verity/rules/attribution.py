@@ -17,7 +17,8 @@ SOURCE = (
 )
 NAMES_SOURCE = pattern(SOURCE)
 NUMBERED_SOURCE = pattern(
-    r"\b(?i:passage|document|doc|source|span|excerpt)s? #?\d\d?(?:(?:,|,? and| or) \d\d?)*\b"
+    r"\b(?i:passage|document|doc|source|span|excerpt)s? #?\d\d?(?:(?:,|,? and| or) \d\d?)*\b",
+    hint=r" #?\d",
 )
 
 _CONNECTIVE = pattern(

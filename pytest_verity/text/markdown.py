@@ -93,7 +93,7 @@ def statements(draft: str, stretches: Iterable[Stretch]) -> Iterator[Statement]:
 
 def without_bullet(verbatim: str) -> str:
     """A statement less the "-", "2." or "##" that opens its line."""
-    opening = _LINE_START.match(verbatim)
+    opening = None if verbatim[:1].isupper() else _LINE_START.match(verbatim)
     return verbatim[opening.end() :] if opening else verbatim
 
 

@@ -97,6 +97,7 @@ _FIELD_NAME = pattern(r"(\w++)[\"']? ?[:=] ?[\"']?-?\Z")
 _ORDINAL_SUFFIX = pattern(rf"{_ORDINAL}(?![a-z])")
 _RANGE_LINK = pattern(_TO)
 
+_OPENS_DATE_IN_DIGITS = pattern(r"\d++(?:[-/.]\d| ?[年년月월])")
 _ISO_DATE = pattern(r"(\d{4})([-/.])(\d\d?)\2(\d\d?)(?!\d)|(\d{4})-(0[1-9]|1[0-2])(?![\d-])")
 _SHORT_DATE = pattern(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|(?<=/)\d\d)(?!\d)")
 _CJK_DATE = pattern(r"(?:(\d{4}) ?[年년] ?)?(\d\d?) ?[月월](?: ?(\d\d?) ?[日号일])?")
@@ -218,8 +219,8 @@ def _share_unit(first: Amount, second: Numeral) -> None:
         second.readings += (first.value - first.value % 100 + second.value,)
 
 
-def _dates(text: str, at: int) -> list[Numeral]:
-    """The date whose first digit is here, or both ends of "4-6 March"."""
+def _date_in_digits(text: str, at: int) -> list[Numeral] | None:
+    """The date here whose month is a number. None if nothing here is written like one."""
     if iso := _ISO_DATE.match(text, at):
         year, month, day = int(iso[1] or iso[5]), int(iso[3] or iso[6]), int(iso[4] or 0)
         return _valid(at, iso.end(), (year, month, day))
@@ -229,6 +230,13 @@ def _dates(text: str, at: int) -> list[Numeral]:
         return _valid(at, short.end(), (year, second, first), (year, first, second))
     if cjk := _CJK_DATE.match(text, at):
         return _valid(at, cjk.end(), (int(cjk[1] or 0), int(cjk[2]), int(cjk[3] or 0)))
+    return None
+
+
+def _dates(text: str, at: int) -> list[Numeral]:
+    """The date whose first digit is here, or both ends of "4-6 March"."""
+    if _OPENS_DATE_IN_DIGITS.match(text, at) and (found := _date_in_digits(text, at)) is not None:
+        return found
     if (named := _DAY_THEN_MONTH.match(text, at)) and (month := _month(named["month"])):
         end = named.end("day") if named["other"] else named.end()
         return _valid(at, end, (int(named["year"] or 0), month, int(named["day"])))
