@@ -7,7 +7,7 @@ implementation serves threads, asyncio and cassettes.
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Generator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, TypeAlias, TypeVar, cast
 
 from pytest_verity.models import Document, Inquiry, ToolCall
@@ -150,15 +150,15 @@ async def drive_async(
     flow: Steps[T], reply: Callable[[Call], Awaitable[Reply]], draft: Draft | None = None
 ) -> T:
     """Like `drive`. No thread waits for a model, and the event loop runs no check or hook."""
-    step = await off_loop(_resume, flow.send, draft)
+    step = await off_loop(_resume_with_prompt, flow.send, draft)
     while not isinstance(step, _Finished):
         try:
             pending = _ask(step) if isinstance(step, AppCall) else reply(step)
             outcome = pending if isinstance(pending, Draft) else await pending
         except Exception as error:
-            step = await off_loop(_resume, flow.throw, error)
+            step = await off_loop(_resume_with_prompt, flow.throw, error)
         else:
-            step = await off_loop(_resume, flow.send, outcome)
+            step = await off_loop(_resume_with_prompt, flow.send, outcome)
     return cast(T, step.result)
 
 
@@ -204,6 +204,17 @@ def _resume(resume: Callable[[Any], Call | AppCall], value: object) -> Call | Ap
         return resume(value)
     except StopIteration as stop:
         return _Finished(stop.value)
+
+
+def _resume_with_prompt(
+    resume: Callable[[Any], Call | AppCall], value: object
+) -> Call | AppCall | _Finished:
+    """Like `_resume`, but a call's prompt is built already, so the event loop won't have to."""
+    step = _resume(resume, value)
+    if not isinstance(step, ChatCall):
+        return step
+    prompt = step.prompt()
+    return replace(step, prompt=lambda: prompt)
 
 
 def _ask(call: AppCall) -> Draft | Awaitable[Draft]:

@@ -21,6 +21,8 @@ from pytest_verity.text.markdown import Stretch
 SHORT_VERSION = 1  # of `short_review`
 FULL_VERSION = 3  # of `full_review`
 
+_TO_JSON = json.JSONEncoder(ensure_ascii=False).encode
+
 HOWS = ("computed", "restated", "counted", "example", "fault")
 _FULL_LABELS = (
     "supported", "unsupported", "contradicted", "marked_guess", "unmarked_guess", "abstains",
@@ -348,8 +350,7 @@ def short_review(documents: SpanTexts, inquiry: Inquiry, claims: Sequence[str]) 
 
 def quote(text: str) -> str:
     """The text as a JSON string in which nothing looks like a span number or a control token."""
-    quoted = json.dumps(text, ensure_ascii=False)
-    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", quoted)
+    return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", _TO_JSON(text))
 
 
 def earlier_lines(inquiry: Inquiry) -> list[str]:

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 
 from pytest_verity.errors import ProviderError, SettingsError, VerityError
 from pytest_verity.pipeline.calls import Call, ChatCall, EntailmentCall, Reply
-from pytest_verity.pipeline.threads import off_loop
 from pytest_verity.providers import built_in
 from pytest_verity.providers.chat_server import ChatServer
 from pytest_verity.providers.connections import check_size, in_own_thread, run_within, within
@@ -149,7 +148,7 @@ class Models:
 
         if isinstance(call, EntailmentCall):
             return await asyncio.to_thread(self._entail, call)
-        request, failure = await off_loop(self._request, call), None
+        request, failure = self._request(call), None
         for failed in itertools.count():
             with closing(self._waits(failure, failed, deadline)) as waits:
                 for seconds in waits:
