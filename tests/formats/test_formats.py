@@ -1,7 +1,7 @@
 """What an earlier release stored still opens.
 
 Never edit or regenerate a sample: a new version of a format gets a folder of its own.
-Each cassette is a copy of one that was recorded from smollm2-1.7b.
+Each cassette is a copy of a real recording: of smollm2-1.7b, or in v3 of the example agent.
 """
 
 import json
@@ -10,15 +10,16 @@ from pathlib import Path
 
 import pytest
 
-from pytest_verity import User, Verity
+from pytest_verity import ProviderError, User, Verity
 from pytest_verity.cases import load_paths
 from pytest_verity.cassettes import format as cassette_format
 from pytest_verity.cli import main
 from pytest_verity.reports import html
 from pytest_verity.reports import json as json_report
+from tests.runtime.scripted import EVIDENCE, QUESTION, TRUE, Script, review
 
 V1 = Path(__file__).parent / "v1"
-V2 = V1.with_name("v2")
+V2, V3 = V1.with_name("v2"), V1.with_name("v3")
 CASE = "building-permit-status"
 
 
@@ -99,3 +100,33 @@ def test_an_audit_line_has_the_keys_that_its_readers_know(tmp_path):
     today = json.loads((tmp_path / "audit").read_text())
     assert (today["version"], today["decision"]) == (stored["version"], stored["decision"])
     assert shape(stored) <= shape(today)
+
+
+def test_an_agents_project_of_version_0_3_replays_to_the_same_results(pytester):
+    shutil.copytree(V3 / "project", pytester.path, dirs_exist_ok=True)
+    assert pytester.runpytest_subprocess("--verity", "--verity-json=today.json").ret == 0
+    today, stored = map(json_report.read, (pytester.path / "today.json", V3 / "report.json"))
+    for case, before in zip(today["cases"], stored["cases"], strict=True):
+        for key in ("draft", "outcome", "baseline", "tools", "samples", "marks", "overruled"):
+            assert case[key] == before[key]
+    assert shape(stored) <= shape(today)
+    assert "large-refund" in html.render(stored)
+
+
+def write_audit_lines(path):
+    """One line for a streamed answer, and one for an outage."""
+    script = Script(review("supported"), ProviderError("down"))
+    verity = script.verity(audit=path, audit_text=True, on_error="withhold")
+    history = [{"role": "user", "content": "I bought shoes."}]
+    stream = verity.wrap(lambda question, evidence: iter([TRUE]), stream=True)
+    list(stream(QUESTION, EVIDENCE, history=history, asker="Is on the Plus plan."))
+    verity.verify("And boots?", EVIDENCE, TRUE)
+
+
+def test_the_audit_lines_of_version_0_3_keep_their_keys_and_import(pytester):
+    write_audit_lines(today := pytester.path / "today.jsonl")
+    lines = (path.read_text().splitlines() for path in (V3 / "audit.jsonl", today))
+    for stored, now in zip(*lines, strict=True):
+        assert shape(json.loads(stored)) <= shape(json.loads(now))
+    assert main(["import", str(V3 / "audit.jsonl"), "-o", "cases.yaml"]) == 0
+    assert "I bought shoes." in (pytester.path / "cases.yaml").read_text()
