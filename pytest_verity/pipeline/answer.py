@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple
 
 from pytest_verity.display import escape_markdown, one_line
 from pytest_verity.documents import is_default_id
-from pytest_verity.models import Claim, Decision, Document, Span, Status, Verdict
+from pytest_verity.models import Claim, Decision, Span, Status, Verdict
 from pytest_verity.pipeline.subject import Grounds
 from pytest_verity.sources import public_name
-from pytest_verity.text.markdown import as_sentence
+from pytest_verity.text.markdown import as_sentence, plain
 from pytest_verity.text.outline import is_listed, refers_back
 
 _GUESSES = (Status.MARKED_INFERENCE, Status.UNMARKED_INFERENCE)
@@ -23,7 +23,7 @@ Meaning = Literal["states", "guesses", "withholds", "disputes", "declines", "not
 
 
 class Item(NamedTuple):
-    """A line under a heading. A quotation has a `source`: its document's name, or "" for none."""
+    """A line under a heading. A quotation has a `source`: where it stands, or "" for nowhere."""
 
     text: str
     source: str | None = None
@@ -73,7 +73,7 @@ def sections(verdict: Verdict, grounds: Grounds) -> list[Section]:
     for conflict in verdict.conflicts:
         sides = (conflict.first, conflict.second)
         # One side alone would read as the answer.
-        both = () if any(side.is_private for side in sides) else _quotations(sides)
+        both = () if any(side.is_private for side in sides) else _quotations(sides, grounds)
         shown.append(Section("disputes", say["conflict"], both))
 
     open_parts = dict.fromkeys(part.text for part in verdict.parts if not part.answered)
@@ -86,14 +86,14 @@ def sections(verdict: Verdict, grounds: Grounds) -> list[Section]:
         shown.append(Section("withholds", say["no_answer"]))
     elif withheld and not (options.show_unverified or is_only_disputed):
         shown.append(Section("withholds", say["left_out"]))
-    if found := _quotations(_helpful_spans(verdict, grounds.inquiry.documents)):
+    if found := _quotations(_helpful_spans(verdict, grounds), grounds):
         shown.append(Section("declines", say["found"], found))
     if withheld and options.show_unverified:
         shown.append(Section("withholds", say["unverified"], _statements(withheld)))
     return [each for at, each in enumerate(shown) if each not in shown[:at]]
 
 
-def _helpful_spans(verdict: Verdict, documents: Sequence[Document]) -> Iterator[Span]:
+def _helpful_spans(verdict: Verdict, grounds: Grounds) -> Iterator[Span]:
     """What the evidence says where the draft was wrong or silent, if that may be quoted."""
     refuting = (span for e in verdict.claims if e.status is Status.REFUTED for span in e.spans)
     overlooked = (span for part in verdict.parts for span in part.overlooked)
@@ -101,9 +101,9 @@ def _helpful_spans(verdict: Verdict, documents: Sequence[Document]) -> Iterator[
     for span in dict.fromkeys([*refuting, *overlooked]):
         if span.is_private or span in disputed:
             continue
-        source = [each for each in documents if each.id == span.document][span.chunk]
         # An item may be under "Never do these:", and alone would say the opposite.
-        needs_context = is_listed(source.text, span.start) or refers_back(span.text)
+        text = grounds.evidence.source_of(span).document.text
+        needs_context = is_listed(text, span.start) or refers_back(span.text)
         if not needs_context and not span.text.endswith((":", "：")):
             yield span
 
@@ -112,11 +112,14 @@ def _statements(claims: Iterable[Claim]) -> list[Item]:
     return [Item(as_sentence(claim.text)) for claim in claims]
 
 
-def _quotations(spans: Iterable[Span]) -> list[Item]:
-    return [
-        Item(" ".join(e.text.split()), "" if is_default_id(e.document) else public_name(e.document))
-        for e in spans
-    ]
+def _quotations(spans: Iterable[Span], grounds: Grounds) -> list[Item]:
+    """Each passage with its document's name and its heading, which may say what it is about."""
+    items = []
+    for span in spans:
+        name = "" if is_default_id(span.document) else public_name(span.document)
+        heading = plain(grounds.evidence.source_of(span).heading_above(span))
+        items.append(Item(" ".join(span.text.split()), ", ".join(filter(None, [name, heading]))))
+    return items
 
 
 def _inert(text: str) -> str:

@@ -9,13 +9,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from pytest_verity.models import Claim
 from pytest_verity.pipeline.judge import LabelledClaim
 from pytest_verity.review import Review
 from pytest_verity.text import outline
-from pytest_verity.text.markdown import Statement, as_sentence, without_bullet
+from pytest_verity.text.markdown import TABLE_RULE, Statement, as_sentence, without_bullet
 from pytest_verity.text.words import content_stems
 
 
@@ -27,7 +28,7 @@ class Excerpt(NamedTuple):
 
 
 def excerpt(draft: str, question: str, review: Review, claims: Sequence[LabelledClaim]) -> Excerpt:
-    """The draft's excerpt. Greetings, offers and questions go, as they may speak of a fault."""
+    """The draft's excerpt. A closing offer or question goes, as it may speak of a fault."""
     verified = [each for each in claims if each.claim.verified]
     if review.examined or not verified:  # the rules cut clauses, which can't be put back
         sentences = (as_sentence(each.label.statement.text) for each in verified)
@@ -36,17 +37,21 @@ def excerpt(draft: str, question: str, review: Review, claims: Sequence[Labelled
     parents = outline.parents(draft, statements)
     barred = set(_barred(question, parents, claims))
     kept = {each.label.statement for each in verified} - barred
-    kept |= {parent for statement in kept for parent in parents[statement]}
+    # What claims nothing may still say what the next statement is about.
+    claiming = {each.label.statement for each in claims}
+    for later, statement in pairwise(reversed(statements)):
+        if later in kept and statement not in claiming and statement not in barred:
+            kept.add(statement)
     leading = {parent for statement in kept for parent in parents[statement]}
 
     text, end = "", 0
-    for statement in filter(kept.__contains__, statements):
-        if not statement.is_row:
-            said = _closed(draft[statement.start : statement.end], statement in leading)
-            text += _gap(draft, end, statement.start) + said
-        elif not outline.is_header(draft, statement):  # half a table is no table
-            text += f"\n- {statement.text}"
+    for statement in (each for each in statements if each in kept or each in leading):
+        said = _closed(draft[statement.start : statement.end], statement in leading)
+        text += _gap(draft, end, statement.start) + said
         end = statement.end
+        if rule := TABLE_RULE.match(draft, end):
+            end = rule.end() + len(draft[rule.end() :].partition("\n")[0])
+            text += draft[statement.end : end]
     return Excerpt(text.strip(), tuple(e.claim for e in verified if e.label.statement in barred))
 
 
@@ -60,13 +65,14 @@ def _barred(
     sound += (span.text for claim in verified for span in claim.spans)
     known = cache(lambda: {stem for text in sound for stem in content_stems(text)})
     barred: set[Statement] = set()
-    barred_stems: set[str] = set()
+    failed = (claim.text for claim in claim_of.values() if not claim.verified)
+    failed_stems = {stem for text in failed for stem in content_stems(text)}
     is_subject_barred = False  # that of the last statement which names its own
     for statement, above in parents.items():
         if claim := claim_of.get(statement):
             fails = not claim.verified
         else:  # a heading may repeat an invention, as in "How to claim your voucher"
-            echoed = barred_stems and barred_stems & content_stems(statement.text)
+            echoed = failed_stems & content_stems(statement.text)
             fails = bool(echoed and echoed - known())
         fails |= not barred.isdisjoint(above)
         if outline.refers_back(statement.text):
@@ -75,7 +81,6 @@ def _barred(
             is_subject_barred = fails
         if fails:
             barred.add(statement)
-            barred_stems |= content_stems(statement.text)
             yield statement
 
 

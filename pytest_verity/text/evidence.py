@@ -46,6 +46,11 @@ class Source:
         text = self.document.text[start:end]
         return Span(self.document.id, start, end, text, self.chunk, self.is_private)
 
+    def heading_above(self, span: Span) -> str:
+        """The nearest heading before one of its spans, or an empty text."""
+        above = [e for e in self.pieces if e.kind == "heading" and e.end <= span.start]
+        return self.document.text[above[-1].start : above[-1].end] if above else ""
+
 
 _shared_source = lru_cache(_SHARED_DOCUMENTS)(Source)
 
@@ -102,6 +107,10 @@ class Evidence(Sequence[Span]):
         """The span at offsets that were recorded, however the documents would be cut today."""
         number, start, end = offsets
         return self.sources[number].span(start, end)
+
+    def source_of(self, span: Span) -> Source:
+        """The source that a span is from."""
+        return [each for each in self.sources if each.document.id == span.document][span.chunk]
 
     def texts(self) -> list[list[str]]:
         """The spans as a prompt shows them, document by document. A JSON field has its path."""

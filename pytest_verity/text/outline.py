@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from pytest_verity.text.english import PRONOUNS
@@ -11,22 +12,35 @@ from pytest_verity.text.patterns import pattern
 
 Parents: TypeAlias = dict[Statement, list[Statement]]
 
-# How deep a statement lies. A heading has the number of its marks, and an item adds its indent.
-_BOLD, _PROSE, _ANNOUNCED, _LISTED = 7, 8, 9, 10
-_BOLD_LINE = pattern(r"(\*\*|__)[^*_\n]+\1[:：]?")
-_FIRST_WORD = pattern(r"\w+")
+# How deep a line lies. A heading has the number of its marks, and an item adds its indent.
+_TITLE, _PROSE, _ANNOUNCED, _LISTED = 7, 8, 9, 10
+_LONGEST_TITLE = 60  # characters
+_BOLD = pattern(r"[^\w*]*+(\*\*|__)[^*_\n]+\1\W*")
+_LABELLED = pattern(r"[^:：\n]{1,40}[:：](?!\d|//)|(\*\*|__)[^*_\n]+\1(?:\Z| [-–—] )")
+_SENTENCE_END = pattern(r"[.!。！।]\W*\Z")
+_FIRST_WORDS = pattern(r"\W*+(if (?:not|so)\b|\w+)")
+_POINTING_BACK = PRONOUNS | {"otherwise", "instead", "if not", "if so"}
 _BLANK_LINE = pattern(r"\n\s*\n")
-_ENDS = tuple(".!?。！？")
 _COLONS = tuple(":：")
 
 
-class _Open(NamedTuple):
-    statement: Statement
+class _Line(NamedTuple):
+    """A line that later ones may be under, with its statements so far."""
+
     depth: int
+    statements: list[Statement]
+
+    @property
+    def label(self) -> list[Statement]:
+        """Its last statement that opens as "Express: ..." does, if it has one."""
+        labelled = (each for each in reversed(self.statements) if _LABELLED.match(each.body))
+        return [found] if (found := next(labelled, None)) else []
 
 
 def parents(text: str, statements: Sequence[Statement]) -> Parents:
     """What each statement is under, the outermost first, in the order of the statements.
+
+    A list, a table or code is under whatever sentence comes before it, since that may negate it.
 
     Example:
         >>> from pytest_verity.text.markdown import cut, statements
@@ -36,40 +50,35 @@ def parents(text: str, statements: Sequence[Statement]) -> Parents:
         ['Care', 'Never:']
     """
     found: Parents = {}
-    stack: list[_Open] = []
+    stack: list[_Line] = []
     end = 0
     for statement in statements:
         gap, end = text[end : statement.start], statement.end
+        if stack and "\n" not in gap:
+            found[statement] = [*_governing(stack[:-1]), *stack[-1].label]
+            stack[-1].statements[:] = [*stack[-1].label, statement]
+            continue
         depth = _depth(text, statement)
         if depth == _PROSE and stack and _is_announced(statement, stack[-1], gap):
             depth = _ANNOUNCED
-        if depth >= _LISTED and stack and "\n" not in gap:  # an item goes on
-            *outer, first = stack
-            is_label = _BOLD_LINE.fullmatch(first.statement.body)
-            found[statement] = _governing(stack if is_label else outer, statement)
-            continue
         stack = [each for each in stack if each.depth < depth]
-        found[statement] = _governing(stack, statement)
-        stack.append(_Open(statement, depth))
+        found[statement] = list(_governing(stack))
+        stack.append(_Line(depth, [statement]))
     return found
-
-
-def is_header(text: str, statement: Statement) -> bool:
-    """Whether the statement is the row that names a table's columns."""
-    return bool(TABLE_RULE.match(text, statement.end))
 
 
 def is_listed(text: str, place: int) -> bool:
     """Whether this place is in an item of a list or a row of a table."""
     start = text.rfind("\n", 0, place) + 1
     opening = text[start : start + 20].lstrip()
-    return opening.startswith("|") or without_bullet(opening) != opening
+    has_own_bullet = opening and (opening[0] in "|・" or unicodedata.category(opening[0]) == "So")
+    return bool(has_own_bullet) or without_bullet(opening) != opening
 
 
 def refers_back(sentence: str) -> bool:
     """Whether an English sentence opens with a word, such as "It", for something said before."""
-    first = _FIRST_WORD.search(sentence)
-    return bool(first and first[0].lower() in PRONOUNS)
+    first = _FIRST_WORDS.match(sentence[:100].lower())
+    return bool(first and first[1] in _POINTING_BACK)
 
 
 def _depth(text: str, statement: Statement) -> int:
@@ -77,29 +86,31 @@ def _depth(text: str, statement: Statement) -> int:
     line = text[start : end if end >= 0 else None]
     said = line.strip()
     indent = len(line) - len(line.lstrip())
-    if said.startswith("#") and without_bullet(said) != said:
+    has_marker = without_bullet(said) != said
+    if said.startswith("#") and has_marker:
         return len(said) - len(said.lstrip("#"))
     if statement.is_row:
-        return _LISTED + indent + (not is_header(text, statement))
-    if indent > 1 or is_listed(text, statement.start):
+        return _LISTED + indent + (not TABLE_RULE.match(text, statement.end))
+    is_sentence = _SENTENCE_END.search(said[-20:])
+    if _BOLD.fullmatch(said) and not (is_sentence or has_marker or indent > 1):
+        return _TITLE
+    if indent > 1 or said.startswith(("```", "~~~")) or is_listed(text, statement.start):
         return _LISTED + indent
-    return _BOLD if _BOLD_LINE.fullmatch(said) and not statement.text.endswith(_ENDS) else _PROSE
+    # Titles come in too many styles to know. All are short, and none is a sentence.
+    is_title = len(said) <= _LONGEST_TITLE and not (is_sentence or _LABELLED.match(said))
+    return _TITLE if is_title and said == statement.body else _PROSE
 
 
-def _is_announced(statement: Statement, last: _Open, gap: str) -> bool:
+def _is_announced(statement: Statement, last: _Line, gap: str) -> bool:
     """Whether prose is in the paragraph that follows a line such as "Express:"."""
     if statement.text.endswith(_COLONS):
         return False
     if last.depth == _ANNOUNCED:
         return not _BLANK_LINE.search(gap)
-    return last.depth == _PROSE and last.statement.text.endswith(_COLONS)
+    return last.depth == _PROSE and last.statements[-1].text.endswith(_COLONS)
 
 
-def _governing(stack: Sequence[_Open], statement: Statement) -> list[Statement]:
-    """Those that it depends on. A whole sentence before a list leads in only to bare items."""
-    is_whole = statement.is_row or statement.text.endswith(_ENDS)
-    return [
-        above
-        for above, depth in stack
-        if not (is_whole and depth in (_PROSE, _ANNOUNCED) and above.text.endswith(_ENDS))
-    ]
+def _governing(stack: Sequence[_Line]) -> Iterator[Statement]:
+    """The statements of these lines on which a deeper line depends."""
+    for line in stack:
+        yield from dict.fromkeys([*line.label, line.statements[-1]])

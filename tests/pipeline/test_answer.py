@@ -134,12 +134,21 @@ def test_a_guess_is_marked_and_an_invention_beside_it_is_withheld():
         ("## Gifts\nA hat.\n\n## Returns\nShoes go back.", "nuns", "## Returns\nShoes go back."),
         ("- Box them.\n- A hat comes. Post them.", "sus", "- Box them.\n- Post them."),
         ("Box them. A hat comes. Post them.\n\nWait.", "suss", "Box them. Post them.\n\nWait."),
-        (
-            "| Item | Back |\n|---|---|\n| Hats | no |\n| Shoes | yes |",
-            "nus",
-            "- Shoes, Back: yes",
-        ),
-        ("| Item | Back |\n|---|---|\n| Hats | no |\n| Shoes | yes |", "sus", "- Shoes, Back: yes"),
+        ("| No |\n|---|\n| Hats |\n| Shoes |", "nus", "| No |\n|---|\n| Shoes |"),
+        ("Hat | Is\n--|--\nCap | red\nFez | tan", "sus", "Hat | Is\n--|--\nFez | tan"),
+        ("A hat comes.\n\nSome are barred.\n- Socks.", "uns", "Some are barred.\n- Socks."),
+        ("A hat comes.\n\nNow what is barred.\n\nSocks.", "uns", "Now what is barred.\n\nSocks."),
+        ("Box them.\n\nThe law bars these.\n- Socks.", "sus", "Box them."),
+        ("Box them.\n\nThe law bars these.\n・Socks", "sus", "Box them."),
+        ("Box them.\n\nNever run this.\n```\npurge\n```", "sus", "Box them."),
+        ("**What is barred?**\nHats. Socks.", "nus", "**What is barred?**\nSocks."),
+        ("❌ **Barred**\n\nHats. Socks.", "nus", "❌ **Barred**\n\nSocks."),
+        ("【Barred】\n❌ Hats\n❌ Socks", "nus", "【Barred】\n❌ Socks"),
+        ("**Post:** Slow.\n\n**Air:** Free. Fast.", "sus", "**Post:** Slow."),
+        ("- Post: slow.\n- Air: free. Fast.", "sus", "- Post: slow."),
+        ("- Box them. But by law not these.\n  - Socks", "sus", "- Box them."),
+        ("Box them. In Ohio it is free. Otherwise pay.", "sus", "Box them."),
+        ("Box them.\n\n## Your hat\nLog in. A hat comes.", "snsu", "Box them."),
         (
             "## Yes\n- Shoes\n\n**Not these**\n- Sandals\n- Hats",
             "nsnsu",
@@ -148,7 +157,6 @@ def test_a_guess_is_marked_and_an_invention_beside_it_is_withheld():
         ("Not these\n- Sandals\n- Hats", "nsu", "Not these\n- Sandals"),
         ("Yes:\n- Shoes\n\nNo, by law:\n- Sandals", "nsus", "Yes:\n- Shoes"),
         ("Yes:\n- Shoes\n\nThe law bars some.\n- Sandals", "nsus", "Yes:\n- Shoes"),
-        ("A hat comes.\n- Box them.", "us", "- Box them."),
         ("Post:\nSlow.\nAir, free:\nFast. Dear.\n\nAsk us.", "nsusss", "Post:\nSlow.\n\nAsk us."),
         ("## Post\nSlow.\n\n## Air (free)\nFast.", "nsus", "## Post\nSlow."),
         ("## Air\n### Price\nDear. A hat comes.", "nnsu", "## Air\n### Price\nDear."),
@@ -194,6 +202,13 @@ def test_a_refuted_claim_gives_way_to_the_evidence():
     evidence = {"id": "/srv/help/returns.md", "text": FACT}
     result = verified("You have 90 days.", "contradicted", parts=[WHEN], evidence=evidence)
     assert result.answer == f'{EN["no_answer"]}\n\n{EN["found"]}\n- "{FACT}" (returns.md)'
+
+
+def test_a_passage_is_quoted_with_its_heading():
+    reply = {"claims": [{"statement": 1, "spans": [2], "label": "contradicted"}], "parts": []}
+    evidence = {"id": "returns.md", "text": "## Sale items\n\nReturns are not accepted."}
+    result = Script(json.dumps(reply)).verity().verify("When?", evidence, "Whenever you like.")
+    assert result.answer.endswith('"Returns are not accepted." (returns.md, Sale items)')
 
 
 def test_an_item_of_a_list_is_not_quoted_without_the_line_that_forbids_it():
