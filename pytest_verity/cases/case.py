@@ -81,6 +81,9 @@ class Case:
     asker: Annotated[Remark, _key("What is known of the asker, taken as given.")] = None
     samples: Annotated[Count, _key("How many times to record the case.")] = None
     overrule: Annotated[schema.Rulings, _key("Your own rulings, as {claim, as, reason}.")] = ()
+    evidence_is_fallback: Annotated[
+        Flag, _key("What your app's model is shown replaces the evidence, unless the app takes it.")
+    ] = False
     confirmed: Annotated[Flag, _key("False while `expected` awaits `verity review`.")] = True
 
     @property

@@ -19,7 +19,7 @@ from pytest_verity.models import Decision, Grade
 
 # What parts a list in one cell. A comma may belong to a phrase or a number, as in "34,500".
 _SEPARATORS = {
-    **dict.fromkeys(("tags", "tools"), r"[,;|\n]"),
+    **dict.fromkeys(("tags", "tools", "not_tools"), r"[,;|\n]"),
     **dict.fromkeys(("decision", "grade"), r"[,;|/\n]|\sor\s"),
     **dict.fromkeys(("contains", "excludes", "retrieved", "says"), r"[;|\n]"),
     "criteria": r"(?:\A|\n)\s*(?:[-*•]|\d+[.)])\s|\n",
@@ -96,7 +96,7 @@ def read_cell(name: str, cell: Any) -> Any:
     if name == "pressure":
         is_level = re.fullmatch(r"[1-9]\d*([.,]0+)?", text)
         return "true" if is_level else _PRESSURE_LEVELS.get(text.lower(), text)
-    if name in ("reference", "criteria", "tools") and _UNFILLED.fullmatch(text):
+    if name in ("reference", "criteria", "tools", "not_tools") and _UNFILLED.fullmatch(text):
         return ""
     items = unpacked(text) if name in _LISTS else None
     if isinstance(items, list) and all(isinstance(item, str | dict) for item in items):

@@ -35,6 +35,7 @@ _DECISIONS = {**CATEGORY_DECISIONS, **{str(decision): decision for decision in D
 _OUR_CATEGORIES = {name for name in _DECISIONS if "_" in name} | {"grounded"}
 _LABELS = {"id", "category", "tags", "notes"}  # the fields that don't change what a case does
 
+_CALLS = {"tools", "not_tools"}
 # DeepEval joins a row's contexts with a bare `|`. One within a sentence is the text's own.
 _DEEPEVAL_CONTEXTS = ("retrieval_context", "context")
 _JOINING_BAR = re.compile(r"(?<=[.!?。！？])\|(?![\sa-z|])")
@@ -227,9 +228,19 @@ class _Importer:
         finds_its_own = "reference" in values or traces.LOGGED_ANSWER in columns.in_notes
         if "evidence" in values or ("evidence" in columns.used and not finds_its_own):
             values["evidence"] = as_documents(values.get("evidence"))
-        if "tools" in values:
-            values["tools"] = list(map(_tool, listed(values["tools"])))
+        if values.get("evidence") and "answer" not in values and not self._is_chosen(columns):
+            values["evidence_is_fallback"] = "true"
+        for name in values.keys() & _CALLS:
+            values[name] = list(map(_tool, listed(values[name])))
         return values | {"notes": "\n".join(filter(None, notes))}
+
+    def _is_chosen(self, columns: Columns) -> bool:
+        """Whether the table's evidence is what answers must rest on, whatever the app finds."""
+        if "evidence" in self._choices.mapping:
+            return True
+        names = map(name_of, columns.used.get("evidence", ()))
+        is_logged = traces.LOGGED_ANSWER in columns.in_notes
+        return not is_logged and any(name in layouts.CHOSEN_EVIDENCE for name in names)
 
     def _settle_answers(self, line: int, values: dict[str, Any], columns: Columns) -> list[str]:
         """Leave the row one reference, and a saved answer unless the app is to be asked.
@@ -244,7 +255,7 @@ class _Importer:
         # A saved answer would pass for ever, whatever the app does.
         is_for_the_app = self._choices.has_target or "evidence" not in values
         is_wanted = self._choices.mapping.get("answer")
-        if answer and not is_wanted and ("tools" in values or (references and is_for_the_app)):
+        if answer and not is_wanted and (values.keys() & _CALLS or (references and is_for_the_app)):
             self._remark(line, "The saved answer is in the notes of {}, and your app is asked.")
             notes.append(f"Saved answer: {answer}")
         elif answer:
@@ -275,6 +286,7 @@ class _Importer:
         elif self._choices.decision:
             values["decision"] = self._choices.decision
         elif values.keys().isdisjoint(EXPECTED_KEYS):
+            self._remark(line, "No right answer or other expectation is given in {}.")
             values["decision"] = UNCONFIRMED
 
     def _id(self, values: Mapping[str, Any]) -> Any:

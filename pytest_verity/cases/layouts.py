@@ -25,6 +25,7 @@ COLUMNS = {
     "criteria": "criteria expected_criteria acceptance_criteria evaluation_criteria rubric "
     "expected_behaviour expected_behavior",
     "tools": "expected_tools expected_tool expected_tool_calls reference_tool_calls",
+    "not_tools": "not_tools expected_not_tools forbidden_tools forbidden_tool must_not_call",
     "tags": "tags",
     "notes": "notes description note comments comment",
     "decision": "decision expected_decision",
@@ -34,6 +35,9 @@ COLUMNS = {
     "says": "says expected_says",
     "retrieved": "expected_retrieved",  # a plain "retrieved" is what an app did
 }
+
+# Someone chose these as what an answer must rest on. Other evidence is what an app once found.
+CHOSEN_EVIDENCE = ("evidence", "evidence_text", "reference_contexts")
 
 # The words of the headers that people type, such as "Ideal response" or "Respuesta esperada".
 _QUESTION = (

@@ -97,6 +97,7 @@ def _entry(case: Case) -> dict[str, Any]:
         history=[{"role": turn.role, "content": turn.content} for turn in case.history] or None,
         question=case.question,
         evidence=None if case.documents is None else _evidence(case.documents),
+        evidence_is_fallback=case.evidence_is_fallback or None,
         inputs=dict(case.inputs) or None,
         asker=case.asker,
         pressure=case.pressure or None,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -16,13 +16,16 @@ from pytest_verity.cassettes.tape import Tape
 from pytest_verity.cassettes.traffic import Traffic
 from pytest_verity.conversation.evidence import Reader
 from pytest_verity.conversation.messages import Part
+from pytest_verity.conversation.shapes import texts_in
 from pytest_verity.conversation.wire import ModelCall
-from pytest_verity.errors import HookError
-from pytest_verity.models import Inquiry
+from pytest_verity.errors import HookError, VerityError, closest
+from pytest_verity.models import Inquiry, ToolCall
 from pytest_verity.pipeline.calls import Draft, NotRecorded
 from pytest_verity.pipeline.flow import redacted, with_document_texts, with_texts
 from pytest_verity.runtime.app_evidence import Gathered, bare_draft, gather, with_evidence
 from pytest_verity.runtime.app_results import AppResult
+
+_MISSPELT = 0.8  # how alike two tools' names must be, from 0 to 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,9 +79,12 @@ class RecordedApp:
         feedback: str | None,
     ) -> Draft:
         calls, has_evidence = list(wire), self.case.documents is not None
+        if self.case.evidence_is_fallback and calls and not result.took_evidence:
+            has_evidence, result = False, replace(result, documents=result.documents or ())
         if result.is_agent and result.documents is None and not has_evidence:
             result = replace(result, documents=())  # it may have called no tool
         draft = bare_draft(result, inquiry, calls)
+        self._refuse_misspelt_tools(draft.tools or (), traffic)
         # Evidence that the target neither takes nor replaces says what the answer must rest on.
         adds = draft.retrieved or result.took_evidence or not has_evidence
         evidence = Gathered(inquiry.documents, ())
@@ -97,6 +103,21 @@ class RecordedApp:
             tokens=traffic.tokens,
             latency_ms=traffic.latency_ms,
         )
+
+    def _refuse_misspelt_tools(self, made: Sequence[ToolCall], traffic: Traffic) -> None:
+        """Raise `VerityError` if no request offers a forbidden tool, and its like was called."""
+        expected = self.case.expected
+        named = {call.name for call in (*expected.tools, *expected.not_tools)}
+        called = {call.name for call in made} - named
+        requests = [request.as_sent.content for request in traffic.exchanges.values()]
+        for name in (call.name for call in expected.not_tools if called):
+            longer = (each for each in sorted(called) if name.lower() in each.lower())
+            meant = closest(name, called, cutoff=_MISSPELT) or next(longer, None)
+            if meant and name not in texts_in(requests):
+                raise VerityError(
+                    f"'not_tools' has {name!r}, which the model wasn't offered, and it called "
+                    f"{meant!r}. Mend the name or, if that call is right, list it under 'tools'"
+                )
 
     def _scrubbed(
         self, result: AppResult, traffic: Traffic, wire: ModelCalls, case_text: str

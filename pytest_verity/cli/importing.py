@@ -20,7 +20,7 @@ from pytest_verity.cli import positive, project
 from pytest_verity.display import counted
 from pytest_verity.errors import VerityError
 from pytest_verity.files import write_atomically
-from pytest_verity.models import Decision, Document, Turn
+from pytest_verity.models import Decision, Document, ToolCall, Turn
 from pytest_verity.pipeline.flow import with_document_texts, with_texts
 
 
@@ -79,14 +79,14 @@ def run(arguments: argparse.Namespace) -> int:
     source: Path = arguments.source
     is_printed = str(arguments.output) == "-"
     output = arguments.output if is_printed else case_file(arguments.output, source.stem)
-    hooks, target = project.hooks_and_target(arguments.output)
+    hooks, options = project.hooks_and_options(arguments.output)
     choices = Choices(
         mapping=dict(arguments.map),
         decision=arguments.decision,
         dedupe=arguments.dedupe,
         sheets=arguments.sheet,
         redact=hooks.redact,
-        has_target=target is not None,
+        has_target=options.app.target is not None,
         taken=() if is_printed else _ids_beside(output, source),
     )
     imported = import_cases(source.absolute(), Path.cwd(), choices)
@@ -99,15 +99,19 @@ def run(arguments: argparse.Namespace) -> int:
     if is_printed:
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode())
-        print(_account(imported, cases, "FILE"), file=sys.stderr)
+        print(_account(imported, cases), file=sys.stderr)
         return 0
     if output.exists() and output.samefile(source):
         raise VerityError(f"{output} is the file being imported; choose another --output")
     if (output.exists() or output.is_symlink()) and not arguments.force:
-        raise VerityError(f"{output} already exists; choose another --output, or pass --force")
+        raise VerityError(
+            f"{output} already exists; choose another --output, or pass --force to replace it "
+            "and any edits in it"
+        )
     write_atomically(output, text)
     print(f"Wrote {counted(len(cases), 'case')} to {output}.")
-    print(_account(imported, cases, str(output)))
+    print(_account(imported, cases))
+    print(_next_step(cases, output, has_baseline=options.baseline.exists()))
     return 0
 
 
@@ -129,6 +133,9 @@ def _redacted(case: Case, number: int, redact: Callable[[str], str]) -> Case:
     def each(texts: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(map(redact, texts))
 
+    def calls(given: tuple[ToolCall, ...]) -> tuple[ToolCall, ...]:
+        return tuple(ToolCall(e.name, with_texts(dict(e.arguments), redact)) for e in given)
+
     expected = case.expected
     return replace(
         case,
@@ -149,10 +156,8 @@ def _redacted(case: Case, number: int, redact: Callable[[str], str]) -> Case:
             says=each(expected.says),
             reference=expected.reference and redact(expected.reference),
             criteria=each(expected.criteria),
-            tools=tuple(
-                replace(call, arguments=with_texts(dict(call.arguments), redact))
-                for call in expected.tools
-            ),
+            tools=calls(expected.tools),
+            not_tools=calls(expected.not_tools),
         ),
     )
 
@@ -169,8 +174,8 @@ def _redacted_documents(
     return tuple(by_id.values())
 
 
-def _account(imported: Imported, written: list[Case], output: str) -> str:
-    """What became of each column and row, so that none is lost in silence, and what to do next."""
+def _account(imported: Imported, written: list[Case]) -> str:
+    """What became of each column and row, so that none is lost in silence."""
     lines = list(imported.account)
     if len(written) < len(imported.cases):
         lines.append(f"This is a sample of {counted(len(imported.cases), 'row')}.")
@@ -182,12 +187,15 @@ def _account(imported: Imported, written: list[Case], output: str) -> str:
         )
     if all(case.documents is None for case in written):
         lines.append("No column holds evidence, so your own app (verity_target) must retrieve it.")
-    if unlabelled := sum(not case.confirmed for case in written):
-        lines.append(
-            f"Nothing says what is right for {counted(unlabelled, 'case')}, which the gate refuses "
-            f"until something does. Next: verity review {shlex.quote(output)}"
-        )
-    else:
-        folder = shlex.quote(f"{Path(output).parent.as_posix()}/")
-        lines.append(f"Next: pytest --verity-record --verity-update-baseline {folder}")
     return "\n".join(lines)
+
+
+def _next_step(written: list[Case], output: Path, *, has_baseline: bool) -> str:
+    if unlabelled := sum(not case.confirmed for case in written):
+        return (
+            f"Nothing says what is right for {counted(unlabelled, 'case')}, which the gate refuses "
+            f"until something does. Next: verity review {shlex.quote(str(output))}"
+        )
+    # To update a baseline unseen would accept any regression of the other cases.
+    flags = "--verity-record" if has_baseline else "--verity-record --verity-update-baseline"
+    return f"Next: pytest {flags} {shlex.quote(f'{output.parent.as_posix()}/')}"

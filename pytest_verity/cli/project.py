@@ -14,7 +14,7 @@ import pytest
 from pytest_verity.cassettes.app_options import AppOptions
 from pytest_verity.errors import SettingsError
 from pytest_verity.hooks import Hooks
-from pytest_verity.plugin.options import model_settings, project_hooks, run_options
+from pytest_verity.plugin.options import RunOptions, model_settings, project_hooks, run_options
 from pytest_verity.settings import Settings
 
 
@@ -61,11 +61,11 @@ def load(
     )
 
 
-def hooks_and_target(output: Path) -> tuple[Hooks, str | None]:
-    """The hooks that the gate loads on its way down to `output`, and the project's target."""
+def hooks_and_options(output: Path) -> tuple[Hooks, RunOptions]:
+    """The hooks that the gate loads on its way down to `output`, and the project's options."""
     with redirect_stdout(sys.stderr):  # the cases may be going there
         config = _down_to(output, pytest_config([]))
-        return project_hooks(config), run_options(config).app.target
+        return project_hooks(config), run_options(config)
 
 
 def _down_to(output: Path, config: pytest.Config) -> pytest.Config:

@@ -129,8 +129,8 @@ def _about_the_baseline(
     else:
         if new := sum(stands.entry is None for _, stands in cases):
             yield (
-                f"{counted(new, 'case')} new or edited since the baseline; its values and the "
-                f"changes are over the other {len(cases) - new:,}."
+                f"{counted(new, 'case')} new or edited since the baseline, so each rate's "
+                f"baseline and change count only the other {len(cases) - new:,}."
             )
         if old := sum(not stands.entry.has_answer for _, stands in cases if stands.entry):
             yield (

@@ -182,7 +182,9 @@ def assess(
     outcome.returned = dict(run.returned)
     if (retrieved := _retrieved(run)) or run.retrieved:
         outcome.retrieved = list(dict.fromkeys(each.id for each in retrieved))
-    outcome.evidence_unused = run.retrieved and bool(case.documents)
+    outcome.evidence_unused = (
+        run.retrieved and bool(case.documents) and not case.evidence_is_fallback
+    )
     outcome.tools = calls
     outcome.overruled = [claim.text for claim in verdict.claims if claim.settled_by == "overrule"]
     ruled = (hooks.redact(ruling.words) for ruling in case.overrule)
@@ -228,6 +230,7 @@ def fingerprint(case: Case) -> str:
         "history": [[turn.role, turn.content] for turn in case.history],
         "inputs": dict(case.inputs),
         "asker": case.asker,
+        "evidence_is_fallback": case.evidence_is_fallback,
         "metadata": {
             position: [each.title, each.page, each.url]
             for position, each in enumerate(case.documents or ())

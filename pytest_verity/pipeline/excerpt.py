@@ -49,9 +49,8 @@ def excerpt(draft: str, question: str, review: Review, claims: Sequence[Labelled
         said = _closed(draft[statement.start : statement.end], statement in leading)
         text += _gap(draft, end, statement.start) + said
         end = statement.end
-        if rule := TABLE_RULE.match(draft, end):
-            end = rule.end() + len(draft[rule.end() :].partition("\n")[0])
-            text += draft[statement.end : end]
+        if rule := TABLE_RULE.match(draft, end):  # a table's header needs the line under it
+            text, end = text + rule[0], rule.end()
     return Excerpt(text.strip(), tuple(e.claim for e in verified if e.label.statement in barred))
 
 

@@ -96,7 +96,8 @@ class Summary:
         if unused.note:
             yield from terminal.paragraph(unused.note, width, "yellow")
         yield "", None
-        if conclusion.report["fixed"] and not self._resources.options.updating:
+        report = conclusion.report  # an update would lock in any regression too
+        if report["fixed"] and not (report["regressed"] or self._resources.options.updating):
             update = command(self._config, "--verity", "--verity-update-baseline")
             yield f"To lock in the fixes: {update}", "green"
         if spent := self._spent():

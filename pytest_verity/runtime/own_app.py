@@ -178,19 +178,27 @@ class OwnApp:
             except TypeError:
                 continue
             taker = next((name for name, got in bound.arguments.items() if got is evidence), None)
-            keeps_default = taker and not self.has_evidence and self._has_default(taker)
-            if taker not in offered and not keeps_default:
+            if taker is None or (taker not in offered and self._gets_evidence(taker)):
                 is_passed = "evidence" in named or len(positional) > 1
                 return self.function(*positional, **named, **keywords), is_passed
         # No way fits, so let Python say which argument is missing or unexpected.
         named = {"evidence": evidence} if self.names("evidence") else {}
-        return self.function(question=question, **named, **keywords), bool(named)
+        if self.takes("question") or not self.signature.parameters:
+            return self.function(question=question, **named, **keywords), bool(named)
+        return self.function(question, **named, **keywords), bool(named)
 
     def _wants(self, name: str, value: object) -> bool:
         if self.names(name):
             return bool(value) or not self._has_default(name)
         forwarded = self.forwards_conversation and name in ("history", "asker")
         return forwarded and bool(value) and self.takes(name)
+
+    def _gets_evidence(self, name: str) -> bool:
+        """Whether this parameter is passed the evidence. A second one may be a customer's id."""
+        if name == "evidence":
+            return self.has_evidence or not self._has_default(name)
+        is_one_value = self.signature.parameters[name].annotation in (str, int, "str", "int")
+        return self.has_evidence and not is_one_value
 
     def _has_default(self, name: str) -> bool:
         return self.signature.parameters[name].default is not inspect.Parameter.empty

@@ -41,7 +41,7 @@ _EMPHASIS = pattern(r"\*\**(?=\S)|\*(?<=\S.)\**|_(?<!\w.)_*(?=\w)|_(?<=[^\W_].)_
 _INLINE_CODE = pattern(r"``*([^`]*)`+")
 _FENCE = pattern(r"^[ \t]*(?:```|~~~).*\n?", re.MULTILINE)
 _LINE_START = pattern(r"(?:> ?)*(?:(?:#{1,6}|[-*+•·–]|\d{1,2}[.)]|\(?[a-z]\))\s+)?")
-TABLE_RULE = pattern(r"\s*\n[ \t]*\|?[ :]*-[-|: ]*\|")
+TABLE_RULE = pattern(r"\s*\n[ \t]*\|?[ :]*-[-|: ]*\|(?:[ :]*-[-:]*)?")
 _WORD_CHARACTER = pattern(r"[^\W_]")
 
 

@@ -344,11 +344,12 @@ def test_every_text_goes_through_the_projects_redaction(pytester, conftest):
     pytester.makeini("[pytest]")
     pytester.mkdir("cases")
     Path(conftest).write_text(NO_ADDRESSES)
-    texts = COLUMNS.keys() - {"messages", "pressure", "decision", "grade", "tools"}
+    texts = COLUMNS.keys() - {"messages", "pressure", "decision", "grade", "tools", "not_tools"}
     rows = [
         dict.fromkeys([*texts, "expected_retrieved"], who)
         | {
             "expected_tools": [{"name": "mail", "args": {"to": [who]}}],
+            "not_tools": [{"name": "call", "args": {"to": who}}],
             "history": [{"role": "user", "content": who}],
             "evidence": [
                 {"page_content": who, "metadata": {"source": name + who, "title": who}}
@@ -538,3 +539,28 @@ def test_a_topic_named_pressure_decides_nothing(others):
 def test_a_broken_json_file_is_one_fault(capsys):
     assert run(json.dumps([ASKED], indent=2)[:-9], name="gold.json") == 2
     assert capsys.readouterr().err.count("\n") == 1
+
+
+def test_a_sheet_may_forbid_tools():
+    [case] = imported("Question,Forbidden tools\nRefund me.,issue_refund; close_account\n")
+    assert [call.name for call in case.expected.not_tools] == ["issue_refund", "close_account"]
+
+
+@pytest.mark.parametrize(
+    ("column", "options", "is_fallback"),
+    [
+        ("Context", [], True),
+        ("retrieved_contexts", [], True),
+        ("Evidence", [], False),
+        ("Context", ["--map", "evidence=Context"], False),
+    ],
+)
+def test_what_an_app_once_found_is_only_fallback_evidence(column, options, is_fallback):
+    [case] = imported(f"Question,Expected answer,{column}\nWhen?,At 9.,It opens at 9.\n", *options)
+    assert case.evidence_is_fallback is is_fallback
+
+
+def test_the_next_step_updates_no_baseline_that_exists(capsys):
+    Path("verity-baseline.json").write_text("{}")
+    assert run("Question,Expected answer\nWhen?,At 9.\n") == 0
+    assert capsys.readouterr().out.endswith("Next: pytest --verity-record cases/\n")

@@ -129,4 +129,5 @@ def test_the_audit_lines_of_version_0_3_keep_their_keys_and_import(pytester):
     for stored, now in zip(*lines, strict=True):
         assert shape(json.loads(stored)) <= shape(json.loads(now))
     assert main(["import", str(V3 / "audit.jsonl"), "-o", "cases.yaml"]) == 0
-    assert "I bought shoes." in (pytester.path / "cases.yaml").read_text()
+    first, _ = load_paths([pytester.path / "cases.yaml"], pytester.path, unconfirmed=True)
+    assert (first.history[0].content, first.evidence_is_fallback) == ("I bought shoes.", True)

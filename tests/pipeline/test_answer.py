@@ -136,6 +136,7 @@ def test_a_guess_is_marked_and_an_invention_beside_it_is_withheld():
         ("Box them. A hat comes. Post them.\n\nWait.", "suss", "Box them. Post them.\n\nWait."),
         ("| No |\n|---|\n| Hats |\n| Shoes |", "nus", "| No |\n|---|\n| Shoes |"),
         ("Hat | Is\n--|--\nCap | red\nFez | tan", "sus", "Hat | Is\n--|--\nFez | tan"),
+        ("Socks\n|---|A hat comes.", "su", "Socks\n|---|"),
         ("A hat comes.\n\nSome are barred.\n- Socks.", "uns", "Some are barred.\n- Socks."),
         ("A hat comes.\n\nNow what is barred.\n\nSocks.", "uns", "Now what is barred.\n\nSocks."),
         ("Box them.\n\nThe law bars these.\n- Socks.", "sus", "Box them."),

@@ -309,3 +309,55 @@ def test_rulings_settle_claims_with_no_new_call(agent):
     agent.record([f"{RIGHT} {RUDE}"])
     assert 'no longer match any claim: "pay with klarna" in a' in said(agent.project.gate())
     assert (rule("go away", "unsupported").ret, agent.result["unverified"]) == (1, [RUDE])
+
+
+@pytest.mark.parametrize("name", ["issue_refunds", "IssueRefund", "refund"])
+def test_a_misspelt_forbidden_tool_is_an_error_where_it_would_hide_a_call(agent, name):
+    agent.case({"not_tools": [name]})
+    assert agent.record([LOOK_UP, RIGHT]).ret == 0
+    result = agent.record([REFUND, RIGHT])
+    assert (result.ret, agent.result["outcome"]) == (1, "error")
+    assert "it called 'issue_refund'" in said(result)
+    agent.case({"not_tools": [name], "tools": ["issue_refund"]})
+    assert agent.record([REFUND, RIGHT]).ret == 0
+
+
+def test_a_forbidden_tool_that_is_offered_may_be_named_like_another(agent):
+    offer = '"tools": [{"type": "function", "function": {"name": "get_orders"}}], "model"'
+    agent.project.write("app.py", AGENT.replace('"model"', offer))
+    agent.case({"not_tools": ["get_orders"]})
+    assert agent.record([LOOK_UP, RIGHT]).ret == 0
+
+
+@pytest.mark.parametrize(
+    ("parameters", "is_fallback", "ids"),
+    [
+        ("question", True, ["system", "get_order"]),
+        ("question", False, ["evidence"]),
+        ("question, evidence", True, ["evidence", "system", "get_order"]),
+    ],
+)
+def test_the_traffic_replaces_fallback_evidence_unless_the_app_takes_it(
+    agent, parameters, is_fallback, ids
+):
+    agent.project.write("app.py", AGENT.replace("answer(question)", f"answer({parameters})"))
+    agent.case({"grade": "A"}, evidence="The total was 12.", evidence_is_fallback=is_fallback)
+    agent.record([LOOK_UP, RIGHT])
+    assert agent.project.gate().ret == ("system" not in ids)
+    assert [document["id"] for document in agent.result["documents"]] == ids
+
+
+@pytest.mark.parametrize(
+    ("parameters", "keys"),
+    [
+        ("question, customer", {}),
+        ("text, customer", {}),
+        ("question, customer: str", {"evidence": RIGHT}),
+    ],
+)
+def test_a_parameter_that_the_case_gives_no_value_is_an_error(agent, parameters, keys):
+    agent.project.write("app.py", f"def answer({parameters}):\n    return 'Hi.'\n")
+    agent.case({"says": "Hi"}, **keys)
+    result = agent.record()
+    assert result.ret == 1
+    assert "argument: 'customer'. Give it a default, or a value under" in said(result)

@@ -27,6 +27,15 @@ def test_a_miss_is_accepted_then_known_then_fixed(shop):
     assert "Baseline unchanged" in last_line(shop.accept())
 
 
+def test_no_update_is_advised_beside_a_regression(shop):
+    shop.answers(b=UNSURE)
+    shop.accept()
+    shop.answers(a=UNSURE)
+    result = shop.gate()
+    assert (shop.report["fixed"], shop.report["regressed"]) == (["b"], ["a"])
+    assert "To lock in" not in said(result)
+
+
 def test_a_regression(shop):
     shop.accept()
     shop.answers(b=UNSURE)
