@@ -46,6 +46,11 @@ class Source:
         text = self.document.text[start:end]
         return Span(self.document.id, start, end, text, self.chunk, self.is_private)
 
+    def shown(self, piece: Piece) -> str:
+        """A piece as a prompt shows it. A JSON field has its path."""
+        text = self.document.text[piece.start : piece.end]
+        return f"{piece.path}: {records.value_of(text)}" if piece.path else text
+
     def heading_above(self, span: Span) -> str:
         """The nearest heading before one of its spans, or an empty text."""
         above = [e for e in self.pieces if e.kind == "heading" and e.end <= span.start]
@@ -113,14 +118,8 @@ class Evidence(Sequence[Span]):
         return [each for each in self.sources if each.document.id == span.document][span.chunk]
 
     def texts(self) -> list[list[str]]:
-        """The spans as a prompt shows them, document by document. A JSON field has its path."""
-        return [
-            [
-                f"{piece.path}: {records.value_of(span.text)}" if piece.path else span.text
-                for piece, span in zip(source.pieces, source.spans, strict=True)
-            ]
-            for source in self.sources
-        ]
+        """The spans as a prompt shows them, document by document."""
+        return [list(map(source.shown, source.pieces)) for source in self.sources]
 
 
 def overlap(one: Span, other: Span) -> bool:
