@@ -219,10 +219,8 @@ def _as_dumped(content: bytes) -> tuple[int, Cassette] | None:
 
 def _block(scalar: str, indent: int) -> str:
     """The text of one of `_scalar`'s blocks, or of its empty text."""
-    style, *lines = scalar.split("\n")
-    while style != "|+" and lines and not lines[-1]:
-        lines.pop()
-    return "\n".join([line[indent:] for line in lines]) + "\n" * (style == "|")
+    style, _, text = scalar.replace("\n" + " " * indent, "\n").partition("\n")
+    return text if style == "|+" else text.rstrip("\n") + "\n" * (style == "|")
 
 
 def _notes(text: str, earlier: list[Exchange]) -> dict[str, Any]:

@@ -46,7 +46,7 @@ class Shelf:
 
     def path(self, name: str, folder: str = "") -> Path:
         """Where a case's cassette is kept, or another one in its `folder`."""
-        return self._folder / folder / f"{safe_name(name)}.yaml"
+        return self._folder.joinpath(folder, f"{safe_name(name)}.yaml")
 
     def sample_path(self, name: str, number: int) -> Path:
         """Where a case's sample is kept. The first is the case's own cassette."""
@@ -137,7 +137,5 @@ class Shelf:
 
 
 def _files(folder: Path, pattern: str) -> list[Path]:
-    found = (
-        path for suffix in (".yaml", UNFINISHED) for path in sorted(folder.glob(pattern + suffix))
-    )
-    return [path for path in found if path.is_file()]
+    kinds = (sorted(folder.glob(pattern + end), key=str) for end in (".yaml", UNFINISHED))
+    return [path for found in kinds for path in found if path.is_file()]
