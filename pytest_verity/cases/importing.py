@@ -34,8 +34,8 @@ _DECISIONS = {**CATEGORY_DECISIONS, **{str(decision): decision for decision in D
 # Categories that no list of topics would have, as it might have "Pressure".
 _OUR_CATEGORIES = {name for name in _DECISIONS if "_" in name} | {"grounded"}
 _LABELS = {"id", "category", "tags", "notes"}  # the fields that don't change what a case does
-
 _CALLS = {"tools", "not_tools"}
+
 # DeepEval joins a row's contexts with a bare `|`. One within a sentence is the text's own.
 _DEEPEVAL_CONTEXTS = ("retrieval_context", "context")
 _JOINING_BAR = re.compile(r"(?<=[.!?。！？])\|(?![\sa-z|])")

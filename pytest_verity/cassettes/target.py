@@ -177,11 +177,10 @@ class Target:
         del report.stack[: max(ours, default=-1) + 1]
         if not report.stack and isinstance(error, TypeError | ValueError):
             # The app's own code didn't fail: its arguments or its result didn't fit.
-            is_missing = "required" in str(error) and isinstance(error, TypeError)
-            advice = ". Give it a default, or a value under the case's `inputs`" * is_missing
-            return TargetError(
-                f"{self.name} can't be used: {type(error).__name__}: {error}{advice}"
-            )
+            problem = f"{self.name} can't be used: {type(error).__name__}: {error}"
+            if isinstance(error, TypeError) and "required" in str(error):
+                problem += ". Give it a default, or a value under the case's `inputs`"
+            return TargetError(problem)
         message = f"{self.name} {what}:\n{''.join(report.format()).rstrip()}"
         if threading.current_thread() is not threading.main_thread():
             message += "\nIf your app isn't safe for threads, set verity_concurrency = 1."
