@@ -1,10 +1,10 @@
-import asyncio
 import json
 import re
 import runpy
 import socket
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
@@ -66,14 +66,11 @@ def test_fifty_requests_at_once_are_neither_mixed_up_nor_lost(chat, api, audit):
     api.draft = draft
     tokens = {number: ["agent", "customer"][number % 2] for number in range(10, 60)}
 
-    async def ask_all():
-        async with httpx.AsyncClient(base_url=chat.base_url, timeout=60, trust_env=False) as client:
-            asks = (
-                ask(client, token, f"{QUESTION} (ticket 7000{n})") for n, token in tokens.items()
-            )
-            return await asyncio.gather(*asks)
-
-    replies = [reply.raise_for_status().json() for reply in asyncio.run(ask_all())]
+    # On threads, since an earlier test's browser may have an event loop running on this one.
+    questions = (f"{QUESTION} (ticket 7000{number})" for number in tokens)
+    with ThreadPoolExecutor(len(tokens)) as pool:
+        asked = pool.map(ask, [chat] * len(tokens), tokens.values(), questions)
+        replies = [reply.raise_for_status().json() for reply in asked]
     written = audit.read_text().splitlines()
     lines = {line["id"]: line for line in map(json.loads, written)}
     assert (api.most_at_once, len(written), len(lines)) == (50, 50, 50)
