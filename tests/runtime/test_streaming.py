@@ -225,6 +225,19 @@ def test_a_second_draft_is_not_streamed():
     assert (text, result.answer, result.reprompted) == (INVENTED, TRUE, True)
 
 
+def test_the_sdks_stream_helper_gives_each_text_once(api):
+    completions = openai.OpenAI(base_url=api.url, api_key="none").chat.completions
+    if not hasattr(completions, "stream"):
+        pytest.skip("this release of the SDK has no such helper")
+
+    def write(question):
+        with completions.stream(model="m", messages=[{"role": "user", "content": "?"}]) as events:
+            yield from events
+
+    *texts, _ = Verity.from_env().wrap(write, stream=True)(QUESTION, TRUE)
+    assert "".join(texts) == TRUE
+
+
 def test_an_sdks_stream_may_be_returned_with_its_evidence(api):
     asked = {"model": "m", "messages": [{"role": "user", "content": "?"}], "stream": True}
     verity, address = Verity.from_env(), {"base_url": api.url, "api_key": "none"}
@@ -234,13 +247,6 @@ def test_an_sdks_stream_may_be_returned_with_its_evidence(api):
 
     async def write_async(question):
         return await openai.AsyncOpenAI(**address).chat.completions.create(**asked), [TRUE]
-
-    def helped(question):
-        with openai.OpenAI(**address).chat.completions.stream(**unstreamed) as events:
-            yield from events
-
-    unstreamed = {"model": "m", "messages": asked["messages"]}
-    assert "".join(list(verity.wrap(helped, stream=True)(QUESTION, TRUE))[:-1]) == TRUE
 
     async def read():
         return [each async for each in verity.wrap(write_async, stream=True)(QUESTION)]
