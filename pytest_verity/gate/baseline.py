@@ -55,9 +55,8 @@ class Entry:
     # For each rate that doesn't follow from the decision, grade and misses: did the case count?
     scores: dict[str, StrictBool] = field(default_factory=dict)
     retrieved: list[str] | None = None
-    tools: list[CallData] | None = (
-        None  # of all its samples. None: they weren't seen, or weren't kept
-    )
+    # Those of all its samples. None: they weren't seen, or weren't kept.
+    tools: list[CallData] | None = None
     samples: StrictInt | None = None  # if it has several
     passes: StrictInt | None = None  # how many of those passed
     sample_mistakes: list[str] = field(default_factory=list)  # the kinds that any of them made

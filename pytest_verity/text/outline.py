@@ -25,16 +25,11 @@ _COLONS = tuple(":：")
 
 
 class _Line(NamedTuple):
-    """A line that later ones may be under, with its statements so far."""
+    """A line that later ones may be under, as far as it has been read."""
 
     depth: int
-    statements: list[Statement]
-
-    @property
-    def label(self) -> list[Statement]:
-        """Its last statement that opens as "Express: ..." does, if it has one."""
-        labelled = (each for each in reversed(self.statements) if _LABELLED.match(each.body))
-        return [found] if (found := next(labelled, None)) else []
+    last: Statement
+    label: tuple[Statement, ...]  # its last statement that opens as "Express: ..." does, if any
 
 
 def parents(text: str, statements: Sequence[Statement]) -> Parents:
@@ -54,16 +49,17 @@ def parents(text: str, statements: Sequence[Statement]) -> Parents:
     end = 0
     for statement in statements:
         gap, end = text[end : statement.start], statement.end
+        label = (statement,) if _LABELLED.match(statement.body) else ()
         if stack and "\n" not in gap:
             found[statement] = [*_governing(stack[:-1]), *stack[-1].label]
-            stack[-1].statements[:] = [*stack[-1].label, statement]
+            stack[-1] = _Line(stack[-1].depth, statement, label or stack[-1].label)
             continue
         depth = _depth(text, statement)
         if depth == _PROSE and stack and _is_announced(statement, stack[-1], gap):
             depth = _ANNOUNCED
         stack = [each for each in stack if each.depth < depth]
         found[statement] = list(_governing(stack))
-        stack.append(_Line(depth, [statement]))
+        stack.append(_Line(depth, statement, label))
     return found
 
 
@@ -101,16 +97,16 @@ def _depth(text: str, statement: Statement) -> int:
     return _TITLE if is_title and said == statement.body else _PROSE
 
 
-def _is_announced(statement: Statement, last: _Line, gap: str) -> bool:
+def _is_announced(statement: Statement, above: _Line, gap: str) -> bool:
     """Whether prose is in the paragraph that follows a line such as "Express:"."""
     if statement.text.endswith(_COLONS):
         return False
-    if last.depth == _ANNOUNCED:
+    if above.depth == _ANNOUNCED:
         return not _BLANK_LINE.search(gap)
-    return last.depth == _PROSE and last.statements[-1].text.endswith(_COLONS)
+    return above.depth == _PROSE and above.last.text.endswith(_COLONS)
 
 
 def _governing(stack: Sequence[_Line]) -> Iterator[Statement]:
     """The statements of these lines on which a deeper line depends."""
     for line in stack:
-        yield from dict.fromkeys([*line.label, line.statements[-1]])
+        yield from dict.fromkeys([*line.label, line.last])
